@@ -1,0 +1,75 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef _WIN32
+#include <malloc.h>
+#endif
+
+#define PLAIN_ALIGNMENT _Alignof(max_align_t)
+
+static void *libc_allocate(void *user, size_t size, size_t align) {
+    (void)user;
+    if (align <= PLAIN_ALIGNMENT) {
+        return malloc(size);
+    }
+#ifdef _WIN32
+    return _aligned_malloc(size, align);
+#else
+    void *block = NULL;
+    return posix_memalign(&block, align, size) == 0 ? block : NULL;
+#endif
+}
+
+static void libc_release(void *user, void *block, size_t size, size_t align) {
+    (void)user, (void)size, (void)align;
+#ifdef _WIN32
+    if (align > PLAIN_ALIGNMENT) {
+        _aligned_free(block);
+        return;
+    }
+#endif
+    free(block);
+}
+
+pcz_allocator memory_allocator_or_default(const pcz_allocator *allocator) {
+    if (allocator && allocator->allocate) {
+        return *allocator;
+    }
+    return (pcz_allocator){.allocate = libc_allocate, .release = libc_release};
+}
+
+bool memory_allocator_is_whole(const pcz_allocator *allocator) {
+    return !allocator || !allocator->allocate == !allocator->release;
+}
+
+void *memory_allocate(const pcz_allocator *allocator, size_t size) {
+    return allocator->allocate(allocator->user, size ? size : 1, PLAIN_ALIGNMENT);
+}
+
+void *memory_allocate_zeroed(const pcz_allocator *allocator, size_t size) {
+    void *block = memory_allocate(allocator, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void *memory_copy(const pcz_allocator *allocator, const void *source, size_t size) {
+    void *block = memory_allocate(allocator, size);
+    return block && size ? memcpy(block, source, size) : block;
+}
+
+void memory_release(const pcz_allocator *allocator, const void *block, size_t size) {
+    if (block) {
+        allocator->release(allocator->user, (void *)block, size ? size : 1, PLAIN_ALIGNMENT);
+    }
+}
+
+char *memory_copy_text(const pcz_allocator *allocator, const char *text) {
+    return memory_copy(allocator, text, strlen(text) + 1);
+}
+
+void memory_release_text(const pcz_allocator *allocator, const char *text) {
+    if (text) {
+        memory_release(allocator, text, strlen(text) + 1);
+    }
+}

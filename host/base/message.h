@@ -1,0 +1,33 @@
+/* Error messages and log lines. Text that does not fit is cut between characters. */
+#ifndef PCZ_BASE_MESSAGE_H
+#define PCZ_BASE_MESSAGE_H
+
+#include <pcz/base.h>
+
+#ifdef __MINGW32__
+#define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#else
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#endif
+
+/* These three ignore a null `error`. An argument may point into it. */
+PRINTF_LIKE(2) void message_set(pcz_error *error, const char *format, ...);
+PRINTF_LIKE(2) void message_append(pcz_error *error, const char *format, ...);
+PRINTF_LIKE(2) void message_prepend(pcz_error *error, const char *format, ...);
+
+PRINTF_LIKE(3) void message_log(const pcz_log *log, pcz_log_level level, const char *format, ...);
+
+/* return FAIL(error, PCZ_ERROR_ARGUMENT, "the radius is %g", radius); */
+#define FAIL(error, status, ...) (message_set(error, __VA_ARGS__), (pcz_status)(status))
+#define FAIL_MEMORY(error) FAIL(error, PCZ_ERROR_MEMORY, "out of memory")
+
+/* Returns a failed status to the caller. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const pcz_status tried = (call);                                                           \
+        if (tried != PCZ_OK) {                                                                     \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,1 @@
+geom_sources = files()

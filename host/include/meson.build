@@ -1,0 +1,1 @@
+install_subdir('pcz', install_dir: get_option('includedir'))

@@ -1,0 +1,130 @@
+/* A view answers what a camera sees. It never leaves out what is visible: a limit or a tolerance
+ * only ever adds to the answer.
+ */
+#ifndef PCZ_VIEW_H
+#define PCZ_VIEW_H
+
+#include <pcz/base.h>
+
+PCZ_BEGIN_DECLS
+
+#define PCZ_MAX_VIEW_PLANES 8u
+#define PCZ_BUDGET_UNLIMITED UINT32_MAX
+
+/* How a projection matrix maps depth. Either handedness, an infinite far plane, an off-axis
+ * frustum and an oblique near plane need no flag. */
+enum {
+    PCZ_CLIP_ZERO_TO_ONE = 1 << 0, /* as Direct3D, Metal and Vulkan; otherwise -1 to 1 */
+    PCZ_CLIP_REVERSED = 1 << 1     /* near is 1 */
+};
+
+/* Column-major, for column vectors: clip = projection * view * point. */
+typedef struct pcz_matrices {
+    double view[16];
+    double projection[16];
+    uint32_t clip;
+} pcz_matrices;
+
+typedef struct pcz_camera {
+    pcz_vec3 eye;
+    pcz_vec3 forward;    /* all zero means -Z */
+    pcz_vec3 up;         /* all zero means +Y; if it is along `forward`, another is chosen */
+    double fov;          /* vertical; zero means 60 degrees */
+    double aspect;       /* width over height; zero means 16/9 */
+    double z_near;       /* applies to objects; portals are clipped from the eye */
+    double z_far;        /* zero means unlimited */
+    double ortho_height; /* above zero makes it orthographic */
+    const pcz_matrices *matrices; /* if given, they replace all of the above */
+    /* A node to ride on. All of the above is then relative to the node's position and rotation,
+     * and the start zone is traced from the node's home to the eye, as a chase camera needs. */
+    pcz_node node;
+    pcz_zone zone; /* where the eye is; null means from `node`, else by volume */
+    uint64_t reserved[4];
+} pcz_camera;
+
+enum {
+    /* If the eye is in no zone's volume, start in every zone, as an editor would want. */
+    PCZ_VIEW_ALL_WHEN_LOST = 1 << 0,
+    /* Ignore portals: everything in the frustum. */
+    PCZ_VIEW_NO_PORTALS = 1 << 1,
+    PCZ_VIEW_NO_ANTI_PORTALS = 1 << 2,
+    /* List the beams, for debugging and drawing. */
+    PCZ_VIEW_BEAMS = 1 << 3
+};
+
+typedef struct pcz_view_desc {
+    pcz_camera camera;
+    /* For stereo. The answer is the union, and each rectangle holds for either eye. */
+    const pcz_camera *second_eye;
+    uint32_t mask; /* zero means all bits */
+    uint32_t flags;
+    pcz_order order;
+    /* How many beams to follow exactly; past that, each zone's beams are merged, which bounds the
+     * work and widens the answer. Zero means a default that keeps ordinary levels exact. */
+    uint32_t budget;
+    /* Further world planes that objects must be in front of, such as a water surface. */
+    const pcz_plane *planes;
+    uint32_t plane_count;
+    /* Further zones to start in. An orthographic view finds for itself those that its near
+     * rectangle meets, through portals and by volume; among them the default zone, unless the
+     * rectangle is within one convex volume or the eye's zone has no volume. */
+    uint32_t zone_count;
+    const pcz_zone *zones;
+    uint64_t reserved[8];
+} pcz_view_desc;
+
+/* Part of the screen, which runs from -1 to 1 rightwards and upwards (with your own matrices,
+ * whichever way they have it). */
+typedef struct pcz_rect {
+    float min_x, min_y, max_x, max_y;
+} pcz_rect;
+
+typedef struct pcz_visible_zone {
+    pcz_zone zone;
+    pcz_rect scissor; /* holds all that is seen of the zone */
+} pcz_visible_zone;
+
+/* One way of seeing into a zone. */
+typedef struct pcz_beam {
+    pcz_zone zone;
+    pcz_portal portal; /* that it came through; null for a start, or a merged beam */
+    uint32_t parent;   /* the beam that met the portal; its own index if there is none */
+    uint32_t plane_count;
+    const pcz_plane *planes; /* in the world, facing inwards: sides, entry, near and far */
+    bool merged;
+} pcz_beam;
+
+/* The view owns this and its arrays until it is next run or destroyed. */
+typedef struct pcz_visible {
+    const pcz_object *objects;     /* each once */
+    const pcz_visible_zone *zones; /* each once, in the order reached */
+    const pcz_light *lights;       /* that reach a visible zone, wherever they are */
+    const pcz_portal *dead_ends;   /* open portals in view that lead nowhere */
+    const pcz_beam *beams;         /* with PCZ_VIEW_BEAMS */
+    uint32_t object_count, zone_count, light_count, dead_end_count, beam_count;
+    pcz_zone start;
+    bool lost;  /* the eye had to be located and was in no volume, so `start` is the default zone */
+    bool exact; /* false if a limit widened the answer */
+    bool sky;   /* a sky zone was reached */
+    pcz_rect sky_scissor;
+    uint32_t portal_tests;
+    uint32_t plugin_faults; /* bad answers from an index, as the log tells; pcz made up for them */
+} pcz_visible;
+
+/* Scratch memory and an answer. Keep one for each thread or camera and run it again and again: it
+ * allocates only when an answer or a world is larger than any before. */
+typedef struct pcz_view pcz_view;
+
+/* `allocator` may be null. A view is tied to no world. */
+PCZ_API pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out);
+PCZ_API void pcz_view_destroy(pcz_view *view);
+
+/* Why the last run failed; valid until the next. Never null. */
+PCZ_API const char *pcz_view_error(const pcz_view *view);
+
+PCZ_API pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc,
+                                 const pcz_visible **out);
+
+PCZ_END_DECLS
+
+#endif

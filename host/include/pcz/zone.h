@@ -1,0 +1,109 @@
+/* A zone is a room, a street or any other part of space, with an index of what is in it. */
+#ifndef PCZ_ZONE_H
+#define PCZ_ZONE_H
+
+#include <pcz/base.h>
+
+PCZ_BEGIN_DECLS
+
+#define PCZ_MAX_PIECE_PLANES 1024u
+#define PCZ_MAX_TREE_DEPTH 1024u
+
+typedef uint32_t pcz_volume_kind;
+enum {
+    PCZ_VOLUME_NONE = 0,
+    PCZ_VOLUME_BOX = 1,       /* `box` */
+    PCZ_VOLUME_ENCLOSURE = 2, /* the bounds of `node`, whatever they become */
+    PCZ_VOLUME_PIECES = 3,    /* the union of convex pieces */
+    PCZ_VOLUME_TREE = 4       /* the leaves of a plane tree that carry one label */
+};
+
+/* A branch of a plane tree. A point strictly in front takes `front`, any other `back`. A child
+ * above zero is a later branch, zero is solid, and one below zero is a leaf labelled -1 - child.
+ * No branch has two parents. */
+typedef struct pcz_branch {
+    pcz_plane plane;
+    int32_t front, back;
+} pcz_branch;
+
+/* The space that a zone fills. Portals decide where a moving node is; a volume places new nodes
+ * and cameras, and catches a node that slips through a wall. Boxes and pieces may overlap their
+ * neighbours or stop short of a portal. A plane tree is taken as exact, and overrules portals. */
+typedef struct pcz_volume {
+    pcz_volume_kind kind;
+    pcz_node node; /* whose coordinates it is in; null means the zone's carrier, else the world */
+    pcz_box box;   /* for a tree, optional: nothing outside it belongs to the zone */
+
+    const pcz_plane *planes;     /* of all pieces, one piece after another, facing inwards */
+    const uint32_t *piece_sizes; /* how many planes each has */
+    uint32_t piece_count;
+
+    uint32_t branch_count;
+    const pcz_branch *branches; /* the root is first; only what leads to `label` is kept */
+    uint32_t label;
+    uint64_t reserved[2];
+} pcz_volume;
+
+enum {
+    PCZ_ZONE_SKY = 1 << 0,
+    /* Its volume is only a rough guide: it places new nodes, and never relocates one that moves. */
+    PCZ_ZONE_ROUGH_VOLUME = 1 << 1
+};
+
+typedef struct pcz_zone_desc {
+    const char *name; /* unique among zones; may be null */
+    const char *type; /* null means the type that the default zone has */
+    const pcz_option *options;
+    uint32_t option_count;
+    uint32_t flags;
+    int32_t priority; /* wins where volumes overlap */
+    pcz_volume volume;
+    /* A node that carries the zone: a building, a lift, a ship. When it moves or turns, the zone,
+     * its portals and all in it go along, at a cost that does not depend on the contents. Its
+     * scale applies to its children, portals and volumes, but not to mere passengers. A carrier
+     * never enters a zone that it carries. */
+    pcz_node carrier;
+    uint64_t id; /* the caller's */
+    uint64_t reserved[6];
+} pcz_zone_desc;
+
+PCZ_API pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone *out);
+
+/* Its nodes are located again, anchored ones too. Its sides of portals are destroyed; the other
+ * sides stay, unlinked and ready to link again. */
+PCZ_API pcz_status pcz_zone_destroy(pcz_world *world, pcz_zone zone);
+
+PCZ_API pcz_status pcz_zone_find(const pcz_world *world, const char *name, pcz_zone *out);
+
+/* Its pointers are the world's, valid until that zone is next edited. */
+PCZ_API pcz_status pcz_zone_get(const pcz_world *world, pcz_zone zone, pcz_zone_desc *out);
+
+PCZ_API pcz_status pcz_zone_set_flags(pcz_world *world, pcz_zone zone, uint32_t flags);
+PCZ_API pcz_status pcz_zone_set_priority(pcz_world *world, pcz_zone zone, int32_t priority);
+
+/* Null removes it. No node moves: see pcz_world_relocate. */
+PCZ_API pcz_status pcz_zone_set_volume(pcz_world *world, pcz_zone zone, const pcz_volume *volume);
+
+/* Gives a live zone another type or other options, at once. Handles, homes and answers stay as
+ * they are, and a failure leaves the old index in place. */
+PCZ_API pcz_status pcz_zone_set_type(pcz_world *world, pcz_zone zone, const char *type,
+                                     const pcz_option *options, uint32_t option_count);
+
+/* [updated] A world box round its volume; infinite if it has none, or an unbounded one. */
+PCZ_API pcz_status pcz_zone_bounds(const pcz_world *world, pcz_zone zone, pcz_box *out);
+
+/* [updated] Whether its own volume holds a world point, whatever other zones claim. */
+PCZ_API pcz_status pcz_zone_contains(const pcz_world *world, pcz_zone zone, pcz_vec3 point,
+                                     bool *out);
+
+/* [updated] The nodes that touch it, visitors too. */
+PCZ_API pcz_status pcz_zone_nodes(const pcz_world *world, pcz_zone zone, pcz_object *out,
+                                  uint32_t capacity, uint32_t *count);
+
+/* [updated] The sides of portals that are in it, and its anti-portals. */
+PCZ_API pcz_status pcz_zone_portals(const pcz_world *world, pcz_zone zone, pcz_portal *out,
+                                    uint32_t capacity, uint32_t *count);
+
+PCZ_END_DECLS
+
+#endif

@@ -1,0 +1,3 @@
+loader_sources = files()
+loader_args = []
+loader_deps = []

@@ -1,0 +1,38 @@
+public_include = include_directories('include')
+private_include = include_directories('.')
+
+# Memory, arrays and messages, linked privately into each of our libraries.
+base_lib = static_library('pcz-base',
+  files('base/array.c', 'base/id_set.c', 'base/memory.c', 'base/message.c', 'base/name_map.c'),
+  include_directories: [public_include, private_include],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+base_dep = declare_dependency(
+  link_with: base_lib,
+  include_directories: [public_include, private_include],
+)
+
+subdir('include')
+subdir('geom')
+subdir('loader')
+subdir('scene')
+subdir('vis')
+subdir('query')
+
+pcz_lib = library('pcz',
+  geom_sources, loader_sources, scene_sources, vis_sources, query_sources,
+  c_args: ['-DPCZ_BUILDING'] + loader_args,
+  dependencies: [base_dep, cglm_dep, math_dep] + loader_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+pcz_dep = declare_dependency(link_with: pcz_lib, include_directories: public_include)
+pcz_plugin_dep = declare_dependency(include_directories: public_include)
+
+subdir('package')
+subdir('io')
+subdir('check')
+subdir('render')
+subdir('cli')

@@ -1,0 +1,1 @@
+vis_sources = files()

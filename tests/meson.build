@@ -1,0 +1,22 @@
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if not cmocka_dep.found()
+  subdir_done()
+endif
+
+test_env = environment({
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'PCZ_PLUGIN_PATH': plugin_build_dir,
+  # Public levels and heightmaps. Tests that need them skip when the folder is absent.
+  'PCZ_TEST_DATA': meson.project_source_root() / '..' / 'shared',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+})
+
+subdir('plugins')
+subdir('loader')
+subdir('core')
+subdir('io')
+subdir('check')
+subdir('render')
+subdir('cli')
+subdir('bench')
+subdir('platform')
