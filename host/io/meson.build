@@ -1,0 +1,1 @@
+pcz_io_dep = dependency('', required: false)
