@@ -11,6 +11,7 @@ test_env = environment({
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })
 
+subdir('support')
 subdir('plugins')
 subdir('loader')
 subdir('core')
