@@ -1,3 +1,22 @@
-loader_sources = files()
-loader_args = []
-loader_deps = []
+on_windows = host_machine.system() == 'windows'
+
+loader_sources = files(
+  'load.c', 'loaded_plugin.c', 'options.c', 'plugin_image.c', 'plugin_set.c', 'registry.c',
+  'replace.c', 'tables.c', 'zone_index.c',
+  on_windows ? 'system_windows.c' : 'system_posix.c',
+)
+loader_deps = on_windows ? [] : [dependency('dl')]
+
+# A library that finds this file is in its build tree, and takes the plugins from there.
+configure_file(output: 'uninstalled', configuration: {})
+
+bindir_to_prefix = ''
+foreach part : get_option('bindir').split('/')
+  bindir_to_prefix += '../'
+endforeach
+
+loader_args = [
+  '-DUNINSTALLED_MARKER="loader/uninstalled"',
+  '-DPLUGINS_FROM_BINDIR="@0@"'.format(bindir_to_prefix + plugin_install_dir),
+  '-DPLUGINS_AT_PREFIX="@0@"'.format(get_option('prefix') / plugin_install_dir),
+]

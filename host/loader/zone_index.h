@@ -12,6 +12,7 @@ typedef struct loaded_type {
     const pcz_ext_order *order;  /* null unless it has that extension, whole */
     struct loaded_plugin *plugin;
     pcz_type_info info;
+    pcz_zone_type lent; /* `table` as other plugins get it; its calls pass `origin` on */
 } loaded_type;
 
 typedef struct zone_index {

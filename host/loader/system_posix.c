@@ -1,0 +1,215 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for memfd_create and secure_getenv
+#include "loader/system.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define OPEN_MODE (RTLD_NOW | RTLD_LOCAL)
+
+static pcz_status fail_with_errno(pcz_error *error) {
+    const int code = errno;
+    const bool absent = code == ENOENT || code == ENOTDIR;
+    return FAIL(error, absent ? PCZ_ERROR_NOT_FOUND : PCZ_ERROR_IO, "%s", strerror(code));
+}
+
+/* dlopen dies of SIGBUS on a file that ends early, as one does while the linker is writing it. */
+static pcz_status check_whole(int file, pcz_error *error) {
+    struct stat status;
+    ElfW(Ehdr) header;
+    if (fstat(file, &status) != 0 || pread(file, &header, sizeof header, 0) != sizeof header ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
+        return FAIL(error, PCZ_ERROR_PLUGIN, "it is not a shared library");
+    }
+    if (header.e_phentsize != sizeof(ElfW(Phdr))) {
+        return FAIL(error, PCZ_ERROR_PLUGIN, "it is not a shared library for this machine");
+    }
+    const uint64_t size = (uint64_t)status.st_size;
+    bool whole = header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize <= size;
+    for (size_t i = 0; whole && i < header.e_phnum; i++) {
+        ElfW(Phdr) part;
+        const off_t place = (off_t)(header.e_phoff + i * sizeof part);
+        whole = pread(file, &part, sizeof part, place) == sizeof part && part.p_offset <= size &&
+                part.p_filesz <= size - part.p_offset;
+    }
+    return whole ? PCZ_OK
+                 : FAIL(error, PCZ_ERROR_PLUGIN, "the file is cut short; is it still being built?");
+}
+
+/* A file in memory with the same bytes, or -1. */
+static int copy_to_memory(int file, const char *path) {
+    const int copy = memfd_create(strrchr(path, '/') + 1, MFD_CLOEXEC);
+    ssize_t sent = copy < 0 ? 0 : 1;
+    while (sent > 0) {
+        sent = sendfile(copy, file, NULL, 1 << 20);
+    }
+    if (sent < 0) {
+        close(copy);
+        return -1;
+    }
+    return copy;
+}
+
+/* dlopen goes by name, and an image that cannot be unloaded keeps its name for good, so the copy
+ * moves up to a descriptor whose name is free. Debuggers need the process's number in it. */
+static void *open_copy(int *copy) {
+    char process[16] = "";
+    if (readlink("/proc/self", process, sizeof process - 1) <= 0) {
+        return NULL;
+    }
+    for (;;) {
+        char name[64];
+        snprintf(name, sizeof name, "/proc/%s/fd/%d", process, *copy);
+        void *earlier = dlopen(name, OPEN_MODE | RTLD_NOLOAD);
+        if (!earlier) {
+            return dlopen(name, OPEN_MODE);
+        }
+        dlclose(earlier);
+        const int higher = fcntl(*copy, F_DUPFD_CLOEXEC, *copy + 1);
+        if (higher < 0) {
+            return NULL;
+        }
+        close(*copy);
+        *copy = higher;
+    }
+}
+
+static pcz_status open_in_place(const char *path, shared_library *out, pcz_error *error) {
+    out->handle = dlopen(path, OPEN_MODE);
+    if (out->handle) {
+        return PCZ_OK;
+    }
+    const char *reason = dlerror();
+    const size_t length = strlen(path);
+    if (strncmp(reason, path, length) == 0 && reason[length] == ':') {
+        reason += length + strlen(": ");
+    }
+    return FAIL(error, PCZ_ERROR_PLUGIN, "%s", reason);
+}
+
+static pcz_status open_either(const char *path, int *copy, shared_library *out, pcz_error *error) {
+    void *handle = open_copy(copy);
+    if (!handle) {
+        /* The original brings in the libraries that it finds by $ORIGIN, or says what is wrong. */
+        TRY(open_in_place(path, out, error));
+        handle = open_copy(copy);
+        if (!handle) {
+            return PCZ_OK;
+        }
+        dlclose(out->handle);
+    }
+    *out = (shared_library){.handle = handle, .copied = true, .copy = *copy};
+    return PCZ_OK;
+}
+
+pcz_status system_open_library(const char *path, bool in_place, shared_library *out,
+                               pcz_error *error) {
+    *out = (shared_library){0};
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) {
+        return fail_with_errno(error);
+    }
+    int copy = in_place || !system_is_file(path) ? -1 : copy_to_memory(file, path);
+    pcz_status status = check_whole(copy < 0 ? file : copy, error);
+    close(file);
+    if (status == PCZ_OK) {
+        status = copy < 0 ? open_in_place(path, out, error) : open_either(path, &copy, out, error);
+    }
+    if (copy >= 0 && !out->copied) {
+        close(copy);
+    }
+    return status;
+}
+
+void system_close_library(shared_library *library) {
+    if (library->handle) {
+        dlclose(library->handle);
+    }
+    if (library->copied) {
+        close(library->copy);
+    }
+    *library = (shared_library){0};
+}
+
+pcz_plugin_entry_fn system_find_entry(const shared_library *library) {
+    void *symbol = dlsym(library->handle, "pcz_plugin_entry");
+    pcz_plugin_entry_fn entry = NULL;
+    memcpy(&entry, &symbol, sizeof entry);
+    return entry;
+}
+
+pcz_status system_list_folder(const char *folder, name_visitor visit, void *context,
+                              pcz_error *error) {
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return fail_with_errno(error);
+    }
+    pcz_status status = PCZ_OK;
+    for (const struct dirent *entry; status == PCZ_OK && (entry = readdir(listing));) {
+        status = visit(context, entry->d_name);
+    }
+    closedir(listing);
+    return status;
+}
+
+bool system_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool system_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool system_absolute_path(const char *path, file_path *out) {
+    out->text[0] = '\0';
+    if (path[0] != '/' && !getcwd(out->text, sizeof out->text)) {
+        return false;
+    }
+    const size_t used = strlen(out->text);
+    const size_t room = sizeof out->text - used;
+    return (size_t)snprintf(out->text + used, room, "%s%s", used > 1 ? "/" : "", path) < room;
+}
+
+/* Asks the kernel, because dladdr may name the file relative to a former working directory. */
+bool system_own_folder(file_path *out) {
+    FILE *mappings = fopen("/proc/self/maps", "re");
+    if (!mappings) {
+        return false;
+    }
+    const uintmax_t here = (uintptr_t)system_own_folder;
+    const char *path = NULL;
+    while (!path && fgets(out->text, sizeof out->text, mappings)) {
+        char *dash = NULL;
+        const uintmax_t start = strtoumax(out->text, &dash, 16);
+        if (*dash == '-' && start <= here && here < strtoumax(dash + 1, NULL, 16)) {
+            path = strchr(out->text, '/');
+        }
+    }
+    fclose(mappings);
+    if (path) {
+        *strrchr(path, '/') = '\0';
+        memmove(out->text, path, strlen(path) + 1);
+    }
+    return path != NULL;
+}
+
+pcz_status system_environment(const pcz_allocator *allocator, const char *name, char **out) {
+    const char *value = secure_getenv(name);
+    *out = value ? memory_copy_text(allocator, value) : NULL;
+    return value && !*out ? PCZ_ERROR_MEMORY : PCZ_OK;
+}

@@ -1,0 +1,136 @@
+#include "loader/zone_index.h"
+
+#include "base/message.h"
+#include "loader/loaded_plugin.h"
+#include "loader/options.h"
+
+enum { MAX_ALIGNMENT = 64 };
+
+static const zone_index *index_of(const pcz_host *host) {
+    return (const zone_index *)host;
+}
+
+static void *host_allocate(const pcz_host *host, size_t size, size_t align) {
+    const zone_index *index = index_of(host);
+    if (size == 0 || align == 0 || align > MAX_ALIGNMENT || (align & (align - 1)) != 0) {
+        message_log(&index->log, PCZ_LOG_WARNING,
+                    "zone type '%s' asked for %zu bytes aligned to %zu, which the ABI forbids",
+                    index->type->info.name, size, align);
+        return NULL;
+    }
+    return index->allocator.allocate(index->allocator.user, size, align);
+}
+
+static void host_release(const pcz_host *host, void *block, size_t size, size_t align) {
+    const pcz_allocator *allocator = &index_of(host)->allocator;
+    if (block) {
+        allocator->release(allocator->user, block, size, align);
+    }
+}
+
+static void host_log(const pcz_host *host, pcz_log_level level, const char *text) {
+    const zone_index *index = index_of(host);
+    if (!text) {
+        return;
+    }
+    if (level == PCZ_LOG_ERROR && index->creation_error && !index->creation_error->message[0]) {
+        message_set(index->creation_error, "%s", text);
+        return;
+    }
+    const bool known = level >= PCZ_LOG_ERROR && level <= PCZ_LOG_INFO;
+    message_log(&index->log, known ? level : PCZ_LOG_INFO, "zone type '%s': %s",
+                index->type->info.name, text);
+}
+
+static const pcz_zone_type *host_find_type(const pcz_host *host, const char *name) {
+    const plugin_list *needs = &index_of(host)->type->plugin->needs;
+    const loaded_type *type = name ? plugin_list_find_type(needs, name) : NULL;
+    return type ? &type->lent : NULL;
+}
+
+static const void *host_extension(const pcz_host *host, const char *id) {
+    (void)host, (void)id;
+    return NULL;
+}
+
+/* Any other code would tell the caller something untrue, such as that a handle is stale. */
+static pcz_status status_for_caller(pcz_status status) {
+    const bool passes = status == PCZ_ERROR_ARGUMENT || status == PCZ_ERROR_MEMORY ||
+                        status == PCZ_ERROR_LIMIT || status == PCZ_ERROR_UNSUPPORTED ||
+                        status == PCZ_ERROR_FORMAT;
+    return passes ? status : PCZ_ERROR_PLUGIN;
+}
+
+pcz_status zone_index_start(zone_index *index, pcz_error *error) {
+    const loaded_type *type = index->type;
+    const pcz_index_desc desc = {
+        .struct_size = sizeof desc, .option_count = index->option_count, .options = index->options};
+    pcz_error said = {""};
+    pcz_index *state = NULL;
+    index->creation_error = &said;
+    const pcz_status status = type->table.create(type->origin, &index->host, &desc, &state);
+    index->creation_error = NULL;
+
+    if (status == PCZ_OK && state) {
+        index->state = state;
+        host_log(&index->host, PCZ_LOG_ERROR, said.message[0] ? said.message : NULL);
+        return PCZ_OK;
+    }
+    if (status == PCZ_OK) {
+        message_set(&said, "`create` succeeded but gave no index");
+    } else if (!said.message[0] && status == PCZ_ERROR_MEMORY) {
+        message_set(&said, "out of memory");
+    } else if (!said.message[0]) {
+        message_set(&said, "`create` failed with status %d", status);
+    }
+    return FAIL(error, status_for_caller(status), "zone type '%s': %s", type->info.name,
+                said.message);
+}
+
+void zone_index_stop(zone_index *index) {
+    if (index->state) {
+        index->type->table.destroy(index->state);
+        index->state = NULL;
+    }
+}
+
+pcz_status zone_index_create(const loaded_type *type, const pcz_option *options,
+                             uint32_t option_count, bool drop_unknown,
+                             const pcz_allocator *allocator, const pcz_log *log, zone_index **out,
+                             pcz_error *error) {
+    zone_index *index = memory_allocate(allocator, sizeof *index);
+    if (!index) {
+        return FAIL_MEMORY(error);
+    }
+    *index = (zone_index){.host = {.struct_size = sizeof(pcz_host),
+                                   .abi = PCZ_ABI,
+                                   .allocate = host_allocate,
+                                   .release = host_release,
+                                   .log = host_log,
+                                   .find_type = host_find_type,
+                                   .extension = host_extension},
+                          .type = type,
+                          .allocator = *allocator,
+                          .log = *log};
+    pcz_status status = options_copy(index, options, option_count, drop_unknown, error);
+    if (status == PCZ_OK) {
+        status = zone_index_start(index, error);
+    } else {
+        message_prepend(error, "zone type '%s': ", type->info.name);
+    }
+    if (status != PCZ_OK) {
+        zone_index_destroy(index);
+        return status;
+    }
+    *out = index;
+    return PCZ_OK;
+}
+
+void zone_index_destroy(zone_index *index) {
+    if (index) {
+        zone_index_stop(index);
+        const pcz_allocator allocator = index->allocator;
+        memory_release(&allocator, index->options, index->options_size);
+        memory_release(&allocator, index, sizeof *index);
+    }
+}
