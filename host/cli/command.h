@@ -28,6 +28,11 @@ typedef struct command {
         }                                                                                          \
     } while (0)
 
+extern const command command_cull;
+extern const command command_info;
+extern const command command_locate;
+extern const command command_move;
 extern const command command_plugins;
+extern const command command_ray;
 
 #endif

@@ -6,10 +6,17 @@
 #include <errno.h>
 #include <string.h>
 
+// clang-format off
 static const command *const commands[] = {
+    &command_info,
+    &command_cull,
+    &command_locate,
+    &command_move,
+    &command_ray,
     &command_plugins,
     NULL,
 };
+// clang-format on
 
 static const command *find_command(const char *name) {
     const command *const *each = commands;

@@ -4,14 +4,25 @@ endif
 
 cli_sources = files(
   'arguments.c',
+  'camera.c',
+  'camera_file.c',
+  'census.c',
+  'command_cull.c',
+  'command_info.c',
+  'command_locate.c',
+  'command_move.c',
   'command_plugins.c',
+  'command_ray.c',
   'help.c',
   'json.c',
   'main.c',
   'plugins.c',
+  'progress.c',
+  'session.c',
+  'sight.c',
   'terminal.c',
 )
-cli_deps = [base_dep, math_dep, pcz_dep]
+cli_deps = [base_dep, math_dep, pcz_dep, pcz_io_dep]
 cli_args = []
 
 pcz_command = executable('pcz', cli_sources,

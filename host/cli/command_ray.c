@@ -1,0 +1,76 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/plugins.h"
+#include "cli/session.h"
+#include "cli/terminal.h"
+
+static void print_json(const session *open, const pcz_hits *found) {
+    json out = json_begin(stdout);
+    json_begin_list(&out, "hits");
+    for (uint32_t i = 0; i < found->count; i++) {
+        json_begin_object(&out, NULL);
+        json_text(&out, "object", session_node_name(open, found->hits[i].node));
+        json_text(&out, "zone", session_zone_name(open, found->hits[i].zone));
+        json_number(&out, "distance", found->hits[i].distance);
+        json_end_object(&out);
+    }
+    json_end_list(&out);
+    json_end(&out);
+}
+
+static void print_text(const session *open, const pcz_hits *found) {
+    for (uint32_t i = 0; i < found->count; i++) {
+        const pcz_hit *hit = &found->hits[i];
+        print_line("%-10.6g %s in %s", hit->distance, session_node_name(open, hit->node),
+                   session_zone_name(open, hit->zone));
+    }
+    if (found->count == 0) {
+        print_line("no hits");
+    }
+}
+
+static int cast(const session *open) {
+    pcz_ray_desc ray = {
+        .origin = arguments_vector(open->args, "--from", (pcz_vec3){0}),
+        .direction = arguments_vector(open->args, "--dir", (pcz_vec3){0}),
+        .max_distance = arguments_number(open->args, "--far", 0),
+        .mode = PCZ_RAY_ALL,
+        .refine = pcz_level_refine,
+        .user = open->level,
+    };
+    TRY_EXIT(session_start_zone(open, &ray.zone));
+    pcz_query *query = NULL;
+    if (pcz_query_create(NULL, &query) != PCZ_OK) {
+        return fail("out of memory");
+    }
+    const pcz_hits *found = NULL;
+    int status = EXIT_DONE;
+    if (pcz_query_ray(query, open->world, &ray, &found) == PCZ_OK) {
+        (open->args->json ? print_json : print_text)(open, found);
+    } else {
+        status = fail("%s", pcz_query_error(query));
+    }
+    pcz_query_destroy(query);
+    return status;
+}
+
+static int run(const arguments *args) {
+    return session_run(args, cast);
+}
+
+static const option options[] = {
+    {"--from", OPTION_VECTOR, OPTION_REQUIRED, "X,Y,Z", "where the ray starts"},
+    {"--dir", OPTION_VECTOR, OPTION_REQUIRED, "X,Y,Z", "its direction, of any length"},
+    {"--far", OPTION_NUMBER, 0, "DISTANCE", "how far it goes; else unlimited"},
+    {"--zone", OPTION_TEXT, 0, "NAME", "the zone that it starts in; else found from --from"},
+    {0},
+};
+
+const command command_ray = {
+    .name = "ray",
+    .operands = "LEVEL",
+    .summary = "List the objects that a ray hits, nearest first",
+    .details = "It tests triangles, goes through open portals, and gives each object's first hit.",
+    .options = {options, level_options, plugin_options},
+    .run = run,
+};

@@ -1,0 +1,178 @@
+#include "cli/session.h"
+
+#include "cli/command.h"
+#include "cli/plugins.h"
+#include "cli/progress.h"
+#include "cli/terminal.h"
+
+#include <string.h>
+
+enum { MAX_FINDINGS_SHOWN = 10 };
+
+const option level_options[] = {
+    {"--zone-type", OPTION_TEXT, 0, "NAME", "use this type for every zone that owns no geometry"},
+    {"--close", OPTION_TEXT, OPTION_REPEATS, "PORTAL", "shut a door after loading"},
+    {"--open", OPTION_TEXT, OPTION_REPEATS, "PORTAL[=0..1]", "open one, wholly or in part"},
+    {0},
+};
+
+/* The one asked for, else "default", else the first that is loaded. Null if none is. */
+static const char *choose_zone_type(const session *open) {
+    const char *asked = arguments_text(open->args, "--zone-type");
+    if (asked || pcz_registry_type(open->registry, "default")) {
+        return asked ? asked : "default";
+    }
+    const pcz_plugin_info *plugin = NULL;
+    for (uint32_t i = 0; (plugin = pcz_registry_plugin(open->registry, i)); i++) {
+        if (plugin->type_count > 0) {
+            return plugin->types[0]->name;
+        }
+    }
+    return NULL;
+}
+
+static int create_world(session *open) {
+    const pcz_world_desc desc = {.zone_type = choose_zone_type(open)};
+    if (!desc.zone_type) {
+        return fail("no zone type is loaded: name a plugin with --plugin FILE, or its folder in "
+                    "PCZ_PLUGIN_PATH");
+    }
+    if (pcz_world_create(open->registry, &desc, &open->world) != PCZ_OK) {
+        return fail("%s", pcz_registry_error(open->registry));
+    }
+    return EXIT_DONE;
+}
+
+static int load_level(session *open, progress *meter) {
+    const pcz_level_desc desc = {.progress = progress_begin(meter)};
+    const pcz_status created = pcz_level_create(open->world, &desc, &open->level);
+    if (created != PCZ_OK) {
+        return fail("%s", pcz_status_text(created));
+    }
+    const pcz_load_desc load = {.zone_type = arguments_text(open->args, "--zone-type")};
+    const pcz_status loaded =
+        pcz_level_load(open->level, arguments_operand(open->args, 0), &load, NULL);
+    progress_end(meter);
+    return loaded == PCZ_OK ? EXIT_DONE : fail("%s", pcz_level_error(open->level));
+}
+
+static void show_findings(const session *open) {
+    uint32_t count = 0;
+    const pcz_finding *finding = NULL;
+    for (uint32_t i = 0; (finding = pcz_level_finding(open->level, i)); i++) {
+        if (finding->severity != PCZ_LOG_INFO && count++ < MAX_FINDINGS_SHOWN) {
+            warn("%s: %s", finding->subject, finding->message);
+        }
+    }
+    if (count > MAX_FINDINGS_SHOWN) {
+        warn("and %u more, which 'pcz check' lists", count - MAX_FINDINGS_SHOWN);
+    }
+}
+
+static int set_openness(const session *open, const char *name, double openness) {
+    pcz_portal portal;
+    if (pcz_portal_find(open->world, name, &portal) != PCZ_OK) {
+        return fail("%s has no portal '%s'; 'pcz info --list' names them",
+                    arguments_operand(open->args, 0), name);
+    }
+    if (pcz_portal_set_openness(open->world, portal, openness) != PCZ_OK) {
+        return fail("%s", pcz_world_error(open->world));
+    }
+    return EXIT_DONE;
+}
+
+/* A name may hold an equals sign itself, so the whole is tried as a name first. */
+static int open_portal(const session *open, const char *text) {
+    const char *equals = strrchr(text, '=');
+    pcz_portal portal;
+    if (!equals || pcz_portal_find(open->world, text, &portal) == PCZ_OK) {
+        return set_openness(open, text, 1);
+    }
+    double openness = 0;
+    if (!parse_numbers(equals + 1, ',', &openness, 1) || !(openness >= 0 && openness <= 1)) {
+        return fail_usage(open->args->command, "--open takes an openness from 0 to 1, not '%s'",
+                          equals + 1);
+    }
+    char name[PCZ_MAX_NAME + 2]; /* so that one too long is not cut down to a real name */
+    snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
+    return set_openness(open, name, openness);
+}
+
+static int set_doors(const session *open) {
+    for (uint32_t i = 0; i < open->args->count; i++) {
+        const argument *item = &open->args->items[i];
+        if (item->option && strcmp(item->option->name, "--close") == 0) {
+            TRY_EXIT(set_openness(open, item->text, 0));
+        } else if (item->option && strcmp(item->option->name, "--open") == 0) {
+            TRY_EXIT(open_portal(open, item->text));
+        }
+    }
+    return EXIT_DONE;
+}
+
+static int open_and_work(session *open, progress *meter, bool quiet, int (*work)(const session *)) {
+    TRY_EXIT(plugins_load(open->args, &open->registry));
+    TRY_EXIT(create_world(open));
+    TRY_EXIT(load_level(open, meter));
+    if (!quiet) {
+        show_findings(open);
+    }
+    TRY_EXIT(set_doors(open));
+    if (pcz_world_update(open->world, NULL) != PCZ_OK) {
+        return fail("%s", pcz_world_error(open->world));
+    }
+    return work(open);
+}
+
+static int run(const arguments *args, bool quiet, int (*work)(const session *)) {
+    session open = {.args = args};
+    progress meter = {0};
+    const int status = open_and_work(&open, &meter, quiet, work);
+    progress_end(&meter);
+    pcz_level_destroy(open.level);
+    pcz_world_destroy(open.world);
+    pcz_registry_destroy(open.registry);
+    return status;
+}
+
+int session_run(const arguments *args, int (*work)(const session *)) {
+    return run(args, false, work);
+}
+
+int session_run_quietly(const arguments *args, int (*work)(const session *)) {
+    return run(args, true, work);
+}
+
+int session_start_zone(const session *open, pcz_zone *out) {
+    const char *name = arguments_text(open->args, "--zone");
+    *out = (pcz_zone){0};
+    if (name && pcz_zone_find(open->world, name, out) != PCZ_OK) {
+        return fail("%s has no zone '%s'; 'pcz info --list' names them",
+                    arguments_operand(open->args, 0), name);
+    }
+    return EXIT_DONE;
+}
+
+static const char *or_unnamed(const char *name) {
+    return name ? name : "(unnamed)";
+}
+
+const char *session_zone_name(const session *open, pcz_zone zone) {
+    pcz_zone_desc desc;
+    return or_unnamed(pcz_zone_get(open->world, zone, &desc) == PCZ_OK ? desc.name : NULL);
+}
+
+const char *session_portal_name(const session *open, pcz_portal portal) {
+    pcz_portal_info info;
+    return or_unnamed(pcz_portal_get(open->world, portal, &info) == PCZ_OK ? info.desc.name : NULL);
+}
+
+const char *session_node_name(const session *open, pcz_node node) {
+    return or_unnamed(pcz_level_name(open->level, node));
+}
+
+const char *session_light_name(const session *open, pcz_light light) {
+    pcz_light_desc desc = {0};
+    pcz_light_get(open->world, light, &desc);
+    return session_node_name(open, desc.node);
+}

@@ -1,0 +1,35 @@
+/* A level opened as the command line asks, with the world and the plugins that it needs. */
+#ifndef PCZ_CLI_SESSION_H
+#define PCZ_CLI_SESSION_H
+
+#include "cli/arguments.h"
+
+#include <pcz/level.h>
+
+/* --zone-type, --close and --open. A command that has them has plugin_options too. */
+extern const option level_options[];
+
+typedef struct session {
+    const arguments *args;
+    pcz_registry *registry;
+    pcz_world *world; /* updated */
+    pcz_level *level;
+} session;
+
+/* Opens the level that the first operand names, does `work`, and closes it. Each returns an exit
+ * status, having said what is wrong. */
+int session_run(const arguments *args, int (*work)(const session *));
+
+/* As session_run, for a command that prints the level's findings itself. */
+int session_run_quietly(const arguments *args, int (*work)(const session *));
+
+/* The zone that --zone names, or null without that option. */
+int session_start_zone(const session *open, pcz_zone *out);
+
+/* Never null. */
+const char *session_zone_name(const session *open, pcz_zone zone);
+const char *session_portal_name(const session *open, pcz_portal portal);
+const char *session_node_name(const session *open, pcz_node node);
+const char *session_light_name(const session *open, pcz_light light);
+
+#endif
