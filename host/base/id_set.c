@@ -70,6 +70,13 @@ void id_set_remove(id_set *set, uint32_t id) {
     set->count--;
 }
 
+void id_set_clear(id_set *set) {
+    if (set->count) {
+        memset(set->cells, 0xFF, set->capacity * sizeof *set->cells);
+        set->count = 0;
+    }
+}
+
 void id_set_release(const pcz_allocator *allocator, id_set *set) {
     memory_release(allocator, set->cells, set->capacity * sizeof *set->cells);
     *set = (id_set){0};

@@ -15,6 +15,7 @@ typedef struct id_set {
 bool id_set_reserve(const pcz_allocator *allocator, id_set *set, uint32_t extra);
 bool id_set_add(const pcz_allocator *allocator, id_set *set, uint32_t id);
 void id_set_remove(id_set *set, uint32_t id);
+void id_set_clear(id_set *set);
 void id_set_release(const pcz_allocator *allocator, id_set *set);
 
 #endif

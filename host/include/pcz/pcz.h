@@ -8,7 +8,8 @@
  * Coordinates  Doubles, right-handed, in any unit, with any axis up. Angles are radians.
  * Updates      Edits take effect together at the next pcz_world_update. Until then views, queries
  *              and calls marked [updated] answer for the world as the last update left it. Other
- *              getters return what you have set.
+ *              getters return what you have set. A view or query that starts in a world, zone or
+ *              node that has had no update yet fails with PCZ_ERROR_UNFINISHED.
  * Threads      Calls that take a const world may run at once on any number of threads, each with
  *              its own view or query. A call that takes a mutable world needs it to itself.
  *              Separate worlds are independent. pcz starts no threads and has no globals.

@@ -72,6 +72,7 @@ typedef struct pcz_index_ray {
     uint32_t mask;
     float origin[3];
     float direction[3]; /* unit length; components may be zero */
+    float margin;       /* how much larger every box counts, on each side, to allow for rounding */
     /* A hint: the host wants only near hits. Search near to far, and flush after each find. */
     uint32_t eager;
 } pcz_index_ray;
@@ -234,8 +235,10 @@ static inline bool pcz_ray_meets(const pcz_index_ray *ray, float max_distance,
     float leave = max_distance;
     for (int axis = 0; axis < 3; axis++) {
         const float scale = pcz_ray_reciprocal(ray->direction[axis]);
-        const float first = ((scale < 0 ? box->max : box->min)[axis] - ray->origin[axis]) * scale;
-        const float last = ((scale < 0 ? box->min : box->max)[axis] - ray->origin[axis]) * scale;
+        const float at_min = (box->min[axis] - (ray->origin[axis] + ray->margin)) * scale;
+        const float at_max = (box->max[axis] - (ray->origin[axis] - ray->margin)) * scale;
+        const float first = scale < 0 ? at_max : at_min;
+        const float last = scale < 0 ? at_min : at_max;
         enter = first > enter ? first : enter;
         leave = last < leave ? last : leave;
     }

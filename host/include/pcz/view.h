@@ -125,6 +125,46 @@ PCZ_API const char *pcz_view_error(const pcz_view *view);
 PCZ_API pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc,
                                  const pcz_visible **out);
 
+typedef uint32_t pcz_reason;
+enum {
+    PCZ_REASON_VISIBLE = 0,
+    PCZ_REASON_NO_BOUNDS = 1,
+    PCZ_REASON_MASK = 2,
+    PCZ_REASON_PLANE = 3,         /* it is wholly behind `plane` */
+    PCZ_REASON_ANTI_PORTAL = 4,   /* `portal` hides it, or hides the way to its zone */
+    PCZ_REASON_BESIDE_PORTAL = 5, /* its zone is seen through `portal`, but not that part of it */
+    PCZ_REASON_PORTAL_SHUT = 6,   /* `portal`, on the way to its zone, stops sight */
+    PCZ_REASON_PORTAL_UNSEEN = 7, /* `portal`, on the way to its zone, is out of view */
+    PCZ_REASON_UNCONNECTED = 8    /* no portals lead to its zone */
+};
+
+typedef uint32_t pcz_view_plane;
+enum {
+    PCZ_PLANE_LEFT = 0,
+    PCZ_PLANE_RIGHT = 1,
+    PCZ_PLANE_BOTTOM = 2,
+    PCZ_PLANE_TOP = 3,
+    PCZ_PLANE_NEAR = 4,
+    PCZ_PLANE_FAR = 5,
+    PCZ_PLANE_SEVERAL = 6, /* outside the frustum, though behind no one plane */
+    PCZ_PLANE_EXTRA = 7    /* plus its place in the descriptor's planes */
+};
+
+typedef struct pcz_explanation {
+    pcz_reason reason;
+    pcz_view_plane plane;
+    pcz_portal portal;
+    /* From the eye: those that it is seen through, or else those as far as the view got. Past the
+     * budget the way is not known, and the list is empty. */
+    const pcz_portal *portals;
+    uint32_t portal_count;
+} pcz_explanation;
+
+/* Why the view's last run did or did not list a node. The world must have had no update since. The
+ * view owns the answer until its next call. */
+PCZ_API pcz_status pcz_view_explain(pcz_view *view, const pcz_world *world, pcz_node node,
+                                    const pcz_explanation **out);
+
 PCZ_END_DECLS
 
 #endif
