@@ -1,0 +1,151 @@
+/* pcz_ray_meets, eight boxes at a time, over a list and over a tree. */
+#ifndef ZONE_SIMD_CAST_H
+#define ZONE_SIMD_CAST_H
+
+#include "common/simd/frontier.h"
+
+typedef struct cast_query {
+    floats origin[3], scale[3];
+    uint32_t first_rows[3], last_rows[3]; /* of the faces where the ray enters and leaves a box */
+    uint32_t mask;
+} cast_query;
+
+INLINE void cast_prepare(cast_query *query, const pcz_index_ray *ray) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const float scale = pcz_ray_reciprocal(ray->direction[axis]);
+        const uint32_t flip = BLOCK_MAX * (uint32_t)(scale < 0);
+        query->origin[axis] = splat(ray->origin[axis]);
+        query->scale[axis] = splat(scale);
+        query->first_rows[axis] = BLOCK_MIN + axis + flip;
+        query->last_rows[axis] = BLOCK_MAX + axis - flip;
+    }
+    query->mask = ray->mask;
+}
+
+INLINE floats distance_to(const cast_query *query, const float *row, int axis) {
+    return multiply(subtract(load(row), query->origin[axis]), query->scale[axis]);
+}
+
+/* Also writes how far along the ray each lane begins. */
+INLINE uint32_t lanes_hit(const cast_query *query, const zone_block *block, float max_distance,
+                          float distances[BLOCK_LANES]) {
+    floats enter = splat(0);
+    floats leave = splat(max_distance);
+    for (int axis = 0; axis < 3; axis++) {
+        enter = maximum(distance_to(query, block->rows[query->first_rows[axis]], axis), enter);
+        leave = minimum(distance_to(query, block->rows[query->last_rows[axis]], axis), leave);
+    }
+    store(distances, enter);
+    return unflagged(either(below(leave, enter), lacks(block->masks, query->mask)));
+}
+
+INLINE uint32_t nearest_lane(uint32_t lanes, const float distances[BLOCK_LANES]) {
+    uint32_t nearest = lowest_lane(lanes);
+    for (lanes &= lanes - 1; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_lane(lanes);
+        nearest = distances[lane] < distances[nearest] ? lane : nearest;
+    }
+    return nearest;
+}
+
+/* Hands over a leaf's hits one at a time, nearest first, since each may shorten the ray. */
+INLINE bool report_eagerly(pcz_sink *sink, const zone_block *leaf, uint32_t lanes,
+                           const float distances[BLOCK_LANES]) {
+    while (lanes) {
+        const uint32_t lane = nearest_lane(lanes, distances);
+        if (distances[lane] > sink->max_distance) {
+            break;
+        }
+        if (!pcz_sink_push(sink, leaf->ids[lane]) || !sink->flush(sink)) {
+            return false;
+        }
+        lanes ^= 1u << lane;
+    }
+    return true;
+}
+
+KERNEL bool cast_list(const zone_block *blocks, uint32_t count, const pcz_index_ray *ray,
+                      pcz_sink *sink) {
+    cast_query query;
+    cast_prepare(&query, ray);
+    for (uint32_t i = 0; i < count; i++) {
+        float distances[BLOCK_LANES];
+        const uint32_t lanes = lanes_hit(&query, &blocks[i], sink->max_distance, distances);
+        if (ray->eager ? !report_eagerly(sink, &blocks[i], lanes, distances)
+                       : !report(sink, &blocks[i], lanes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+INLINE bool cast_in_batches(const zone_tree *tree, const cast_query *query, pcz_sink *sink) {
+    float distances[BLOCK_LANES];
+    frontier ahead;
+    frontier_start(&ahead, 0);
+    while (ahead.node_count > 0) {
+        uint32_t batch[BATCH];
+        const uint32_t count = frontier_take(&ahead, batch);
+        for (uint32_t i = 0; i < count; i++) {
+            const zone_block *node = &tree->nodes[batch[i]];
+            frontier_add(&ahead, tree, node, lanes_hit(query, node, sink->max_distance, distances));
+        }
+        for (uint32_t i = 0; i < ahead.leaf_count; i++) {
+            const zone_block *leaf = &tree->leaves[ahead.leaves[i] ^ TREE_LEAF];
+            if (!report(sink, leaf, lanes_hit(query, leaf, sink->max_distance, distances))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+typedef struct waypoint {
+    uint32_t child;
+    float distance;
+} waypoint;
+
+/* Stacks a node's chosen children with the nearest on top, and returns the new top. */
+INLINE waypoint *stack_children(waypoint *top, const zone_tree *tree, const zone_block *node,
+                                uint32_t lanes, const float distances[BLOCK_LANES]) {
+    const waypoint *bottom = top;
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_lane(lanes);
+        block_prefetch(tree_block(tree, node->ids[lane]));
+        waypoint *place = top++;
+        for (; place > bottom && place[-1].distance < distances[lane]; place--) {
+            *place = place[-1];
+        }
+        *place = (waypoint){node->ids[lane], distances[lane]};
+    }
+    return top;
+}
+
+INLINE bool cast_near_first(const zone_tree *tree, const cast_query *query, pcz_sink *sink) {
+    waypoint stack[BLOCK_LANES * TREE_MAX_DEPTH];
+    waypoint *top = stack;
+    *top++ = (waypoint){0};
+    while (top > stack) {
+        const waypoint next = *--top;
+        if (next.distance > sink->max_distance) {
+            continue;
+        }
+        float distances[BLOCK_LANES];
+        const zone_block *block = tree_block(tree, next.child);
+        const uint32_t lanes = lanes_hit(query, block, sink->max_distance, distances);
+        if (!(next.child & TREE_LEAF)) {
+            top = stack_children(top, tree, block, lanes, distances);
+        } else if (!report_eagerly(sink, block, lanes, distances)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+KERNEL bool cast_tree(const zone_tree *tree, const pcz_index_ray *ray, pcz_sink *sink) {
+    cast_query query;
+    cast_prepare(&query, ray);
+    return ray->eager ? cast_near_first(tree, &query, sink) : cast_in_batches(tree, &query, sink);
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* An eight-way tree of blocks, as the kernels search it. Each zone type builds it its own way. */
+#ifndef ZONE_TREE_H
+#define ZONE_TREE_H
+
+#include "common/block.h"
+
+/* No path from the root passes more nodes than this, which bounds a search's stack. */
+enum { TREE_MAX_DEPTH = 32 };
+
+/* Marks a child as an index into the leaves, and not the nodes. */
+#define TREE_LEAF 0x80000000u
+
+/* A leaf's lanes are items. A node's lanes are children, with a box and a mask that cover all the
+ * items below. The root is the first node. */
+typedef struct zone_tree {
+    zone_block *nodes;
+    zone_block *leaves;
+} zone_tree;
+
+static inline zone_block *tree_block(const zone_tree *tree, uint32_t child) {
+    return (child & TREE_LEAF ? tree->leaves : tree->nodes) + (child & ~TREE_LEAF);
+}
+
+#endif

@@ -1,0 +1,1 @@
+plugin_sources += {'zone_default': files('zone_default.c')}

@@ -1,0 +1,122 @@
+/* The "default" zone type: a flat list with no gaps, tested eight boxes at a time. */
+#include "common/kernels.h"
+#include "common/services.h"
+
+struct pcz_index {
+    const zone_kernels *kernels;
+    struct {
+        zone_block *items;
+        uint32_t capacity;
+    } blocks;
+    uint32_t count;
+    zone_seats seats; /* places in the list */
+    const pcz_host *host;
+};
+
+static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
+                         const pcz_index_desc *desc, pcz_index **out) {
+    (void)type;
+    const zone_kernels *kernels = NULL;
+    const pcz_status status = zone_kernels_choose(host, desc, &kernels);
+    if (status != PCZ_OK) {
+        return status;
+    }
+    pcz_index *index = zone_allocate(host, 1, sizeof *index);
+    if (!index) {
+        return PCZ_ERROR_MEMORY;
+    }
+    *index = (pcz_index){.kernels = kernels, .host = host};
+    *out = index;
+    return PCZ_OK;
+}
+
+static void destroy(pcz_index *index) {
+    zone_release_array(index->host, &index->blocks);
+    zone_release_array(index->host, &index->seats);
+    zone_release(index->host, index, 1, sizeof *index);
+}
+
+static zone_block *block_of(const pcz_index *index, uint32_t seat) {
+    return &index->blocks.items[seat / BLOCK_LANES];
+}
+
+static void put(pcz_index *index, uint32_t seat, const pcz_item *item) {
+    block_put(block_of(index, seat), seat % BLOCK_LANES, item);
+    index->seats.items[item->slot] = seat;
+}
+
+/* The last item fills the gap. */
+static void remove_slot(pcz_index *index, uint32_t slot) {
+    const uint32_t last = --index->count;
+    const pcz_item filler = block_get(block_of(index, last), last % BLOCK_LANES);
+    put(index, index->seats.items[slot], &filler);
+    block_vacate(block_of(index, last), last % BLOCK_LANES);
+}
+
+static void append(pcz_index *index, const pcz_item *item) {
+    const uint32_t seat = index->count++;
+    if (seat % BLOCK_LANES == 0) {
+        block_clear(block_of(index, seat));
+    }
+    put(index, seat, item);
+}
+
+static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
+    const uint32_t final_count = index->count - changes->removed_count + changes->added_count;
+    if (!zone_seats_reserve(index->host, &index->seats, changes->slot_limit) ||
+        !zone_reserve(index->host, &index->blocks, blocks_for(index->count),
+                      blocks_for(final_count))) {
+        return PCZ_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < changes->removed_count; i++) {
+        remove_slot(index, changes->removed[i]);
+    }
+    for (uint32_t i = 0; i < changes->moved_count; i++) {
+        const uint32_t seat = index->seats.items[changes->moved[i].slot];
+        block_put(block_of(index, seat), seat % BLOCK_LANES, &changes->moved[i]);
+    }
+    for (uint32_t i = 0; i < changes->added_count; i++) {
+        append(index, &changes->added[i]);
+    }
+    return PCZ_OK;
+}
+
+static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
+    index->kernels->cull_list(index->blocks.items, blocks_for(index->count), region, sink);
+    return PCZ_OK;
+}
+
+static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
+    index->kernels->cast_list(index->blocks.items, blocks_for(index->count), ray, sink);
+    return PCZ_OK;
+}
+
+static const pcz_option_info options[] = {ZONE_SIMD_OPTION};
+
+static const pcz_zone_type list_type = {
+    .struct_size = sizeof(pcz_zone_type),
+    .flags = PCZ_TYPE_EXACT,
+    .name = "default",
+    .create = create,
+    .destroy = destroy,
+    .apply = apply,
+    .cull = cull,
+    .cast = cast,
+    .options = options,
+    .option_count = sizeof options / sizeof *options,
+    .summary = "A flat list tested with vector instructions, for rooms",
+};
+
+const pcz_plugin *PCZ_PLUGIN_ENTRY(uint32_t host_abi) {
+    static const pcz_zone_type *const types[] = {&list_type};
+    static const pcz_plugin plugin = {
+        .struct_size = sizeof(pcz_plugin),
+        .abi = PCZ_ABI,
+        .id = "zone_default",
+        .version = 1,
+        .flags = PCZ_PLUGIN_CORE,
+        .type_count = 1,
+        .types = types,
+    };
+    return host_abi >> 16 == PCZ_ABI_MAJOR ? &plugin : NULL;
+}
