@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const option common_options[] = {
     {"--json", OPTION_SWITCH, 0, NULL, "print one JSON object a line, and nothing else"},
@@ -187,4 +188,14 @@ pcz_vec3 arguments_vector(const arguments *args, const char *name, pcz_vec3 othe
     double xyz[3];
     return text && parse_numbers(text, ',', xyz, 3) ? (pcz_vec3){xyz[0], xyz[1], xyz[2]}
                                                     : otherwise;
+}
+
+int arguments_check_output(const arguments *args, const char *extension) {
+    const char *path = arguments_text(args, "-o");
+    const char *dot = strrchr(path, '.');
+    if (dot && !strchr(dot, '/') && strcasecmp(dot, extension) != 0) {
+        return fail_usage(args->command, "%s writes %s files, not '%s'", args->command->name,
+                          extension, path);
+    }
+    return EXIT_DONE;
 }

@@ -53,6 +53,10 @@ double arguments_number(const arguments *args, const char *name, double otherwis
 uint32_t arguments_count(const arguments *args, const char *name, uint32_t otherwise);
 pcz_vec3 arguments_vector(const arguments *args, const char *name, pcz_vec3 otherwise);
 
+/* Refuses a -o that has some other extension, since it may be the level itself, named by a slip.
+ * Returns an exit status. */
+int arguments_check_output(const arguments *args, const char *extension);
+
 /* Whether `text` is just `count` numbers with `separator` between them. They may not be finite. */
 bool parse_numbers(const char *text, char separator, double *out, uint32_t count);
 

@@ -34,5 +34,6 @@ extern const command command_locate;
 extern const command command_move;
 extern const command command_plugins;
 extern const command command_ray;
+extern const command command_render;
 
 #endif

@@ -13,6 +13,9 @@ static const command *const commands[] = {
     &command_locate,
     &command_move,
     &command_ray,
+#ifdef PCZ_HAS_RENDERER
+    &command_render,
+#endif
     &command_plugins,
     NULL,
 };

@@ -25,6 +25,12 @@ cli_sources = files(
 cli_deps = [base_dep, math_dep, pcz_dep, pcz_io_dep]
 cli_args = []
 
+if pcz_render_dep.found()
+  cli_sources += files('command_render.c')
+  cli_deps += pcz_render_dep
+  cli_args += '-DPCZ_HAS_RENDERER'
+endif
+
 pcz_command = executable('pcz', cli_sources,
   c_args: cli_args,
   dependencies: cli_deps,

@@ -1,0 +1,49 @@
+pcz_render_dep = dependency('', required: false)
+
+render_wanted = get_option('renderer').require(pcz_io_dep.found(),
+  error_message: 'the renderer draws levels, so it needs the loaders')
+render_deps = [
+  dependency('epoxy', include_type: 'system', required: render_wanted),
+  dependency('spng', include_type: 'system', required: render_wanted),
+]
+if not render_deps[0].found() or not render_deps[1].found()
+  subdir_done()
+endif
+if not cc.has_header('epoxy/egl.h', dependencies: render_deps, required: render_wanted)
+  subdir_done()
+endif
+
+shader_sources = custom_target('shaders',
+  input: files(
+    'shaders/common.glsl',
+    'shaders/overlay.frag', 'shaders/overlay.vert',
+    'shaders/sky.frag', 'shaders/sky.vert',
+    'shaders/surface.frag', 'shaders/surface.vert',
+  ),
+  output: 'shaders.c',
+  command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'],
+)
+
+pcz_render_lib = library('pcz-render',
+  files(
+    'lens.c', 'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'png.c', 'portals.c',
+    'program.c', 'renderer.c', 'sky.c', 'uploads.c',
+  ),
+  shader_sources,
+  # A caller's allocator need not align a matrix for AVX.
+  c_args: ['-DPCZ_BUILDING', '-DCGLM_ALL_UNALIGNED'],
+  dependencies: [base_dep, cglm_dep, math_dep, pcz_dep, pcz_io_dep] + render_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+  install_rpath: '$ORIGIN',
+)
+pcz_render_dep = declare_dependency(link_with: pcz_render_lib, dependencies: [pcz_dep, pcz_io_dep])
+
+pkgconfig.generate(
+  name: 'pcz-render',
+  description: 'Draws pcz levels with OpenGL, with or without a window',
+  libraries: ['-L${libdir}', '-lpcz-render'],
+  requires: ['pcz-io'],
+  requires_private: get_option('default_library') == 'shared' ? [] : ['epoxy', 'spng'],
+)

@@ -1,0 +1,87 @@
+/* Draws a level with OpenGL 3.3, well enough to read it. Link libpcz-render. The conventions of
+ * <pcz/pcz.h> apply.
+ *
+ * A renderer draws into whatever context and framebuffer are current: a window's, or those of a
+ * pcz_offscreen. Use each on the thread that its context is current on.
+ */
+#ifndef PCZ_RENDER_H
+#define PCZ_RENDER_H
+
+#include <pcz/level.h>
+
+PCZ_BEGIN_DECLS
+
+#define PCZ_MAX_PICTURE_SIDE 16384u
+
+/* Keeps a level's meshes and images on the GPU, each from when it is first drawn. */
+typedef struct pcz_renderer pcz_renderer;
+
+/* Needs a current context of OpenGL 3.3 or later, else PCZ_ERROR_UNSUPPORTED. The level and its
+ * world, whose allocator and log it uses, must outlive it. */
+PCZ_API pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out,
+                                       pcz_error *error);
+
+/* Its context must be current. Null is ignored. */
+PCZ_API void pcz_renderer_destroy(pcz_renderer *renderer);
+
+/* Why the last draw failed; valid until the next. Never null. */
+PCZ_API const char *pcz_renderer_error(const pcz_renderer *renderer);
+
+/* Frees all that it has uploaded. Call it when meshes have been unloaded. */
+PCZ_API void pcz_renderer_trim(pcz_renderer *renderer);
+
+enum {
+    PCZ_DRAW_ZONE_TINTS = 1 << 0, /* each object in the colour of its home */
+    /* Those of the visible zones: green if open, red if shut, magenta if they lead nowhere, and
+     * orange for anti-portals. */
+    PCZ_DRAW_PORTALS = 1 << 1
+};
+
+typedef struct pcz_draw_desc {
+    pcz_camera camera; /* need not be the one that `visible` was culled for */
+    const pcz_visible *visible;
+    uint32_t width, height; /* of the framebuffer, which needs a depth buffer */
+    uint32_t flags;
+    /* World units in a metre; zero means one. It scales the nearest distance drawn, the haze, and
+     * lights that have no range. */
+    double metre;
+    uint64_t reserved[8];
+} pcz_draw_desc;
+
+/* [updated] Clears the framebuffer and draws the objects of `visible`, and the sky if it has that.
+ * An object looks the same whatever else is drawn, so culling changes no pixel of a sealed level.
+ * Colours come out as sRGB. OpenGL's state is not restored. An image that cannot be decoded is
+ * logged and drawn white. */
+PCZ_API pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc);
+
+/* An OpenGL context and a framebuffer with depth and stencil, through EGL, with no window. */
+typedef struct pcz_offscreen pcz_offscreen;
+
+typedef struct pcz_offscreen_desc {
+    uint32_t width, height;
+    uint32_t samples; /* to a pixel, at most; zero means four */
+    pcz_allocator allocator;
+    uint64_t reserved[4];
+} pcz_offscreen_desc;
+
+/* Makes both current on this thread. PCZ_ERROR_UNSUPPORTED if no EGL driver can. */
+PCZ_API pcz_status pcz_offscreen_create(const pcz_offscreen_desc *desc, pcz_offscreen **out,
+                                        pcz_error *error);
+
+/* Null is ignored. */
+PCZ_API void pcz_offscreen_destroy(pcz_offscreen *offscreen);
+
+/* Makes it current again, after another was. */
+PCZ_API pcz_status pcz_offscreen_use(pcz_offscreen *offscreen, pcz_error *error);
+
+/* Makes it current, and fills width * height * 4 bytes, the top row first. */
+PCZ_API pcz_status pcz_offscreen_read(pcz_offscreen *offscreen, uint8_t *rgba, pcz_error *error);
+
+/* Writes width * height * 4 bytes, the top row first. The file appears whole or not at all. It
+ * needs no context, and is safe on any thread. */
+PCZ_API pcz_status pcz_png_write(const char *path, const uint8_t *rgba, uint32_t width,
+                                 uint32_t height, pcz_error *error);
+
+PCZ_END_DECLS
+
+#endif

@@ -1,0 +1,63 @@
+/* The renderer's state, and what the passes of one picture share. */
+#ifndef PCZ_RENDER_FRAME_H
+#define PCZ_RENDER_FRAME_H
+
+#include "base/array.h"
+#include "render/lens.h"
+#include "render/program.h"
+#include "render/uploads.h"
+
+#include <pcz/render.h>
+
+typedef struct drawable {
+    pcz_node node;
+    const pcz_mesh *mesh;
+    const gpu_surface *surfaces;
+    pcz_box bounds;
+    double distance;
+} drawable;
+
+typedef struct overlay_vertex {
+    vec3 position;
+    vec4 color;
+} overlay_vertex;
+
+struct pcz_renderer {
+    const pcz_level *level;
+    const pcz_world *world;
+    pcz_allocator allocator;
+    pcz_error error;
+    programs programs;
+    uploads uploads;
+    GLuint blank_vertex_array, overlay_vertex_array, overlay_buffer;
+
+    /* Scratch, kept from one picture to the next. */
+    ARRAY(drawable) drawables;
+    ARRAY(pcz_light) lights;
+    ARRAY(pcz_portal) portals;
+    ARRAY(overlay_vertex) overlay;
+};
+
+typedef struct sunlight {
+    pcz_vec3 direction; /* towards it */
+    pcz_vec3 color;
+} sunlight;
+
+typedef struct frame {
+    pcz_renderer *renderer;
+    const pcz_draw_desc *desc;
+    lens lens;
+    double metre;
+    sunlight sun;
+} frame;
+
+/* Puts a program in use, with the uniforms of common.glsl set. */
+static inline void frame_use_program(const frame *picture, GLuint program) {
+    glUseProgram(program);
+    uniform_mat4(program, "to_clip", picture->lens.to_clip[0]);
+    uniform_vector(program, "world_up", pcz_level_up(picture->renderer->level));
+    uniform_float(program, "metre", (float)picture->metre);
+    uniform_vector(program, "sun_direction", picture->sun.direction);
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* A camera as the shaders need it. They work relative to the eye, in the world's axes, so that
+ * floats are enough however far the level is from the origin. */
+#ifndef PCZ_RENDER_LENS_H
+#define PCZ_RENDER_LENS_H
+
+#include <pcz/pcz.h>
+
+#include <cglm/cglm.h>
+
+typedef struct lens {
+    pcz_vec3 eye;
+    /* Screen point x, y is along forward + x * right + y * up; or, if orthographic, along forward
+     * from x * right + y * up. */
+    pcz_vec3 forward, right, up;
+    bool orthographic;
+    bool mirrored; /* so that fronts are clockwise */
+    mat4 to_clip;
+} lens;
+
+pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, double metre,
+                            lens *out);
+
+void lens_point(const lens *view, pcz_vec3 point, vec3 out);
+void lens_transform(const lens *view, const pcz_transform *transform, mat4 out);
+
+static inline void to_floats(pcz_vec3 vector, vec3 out) {
+    glm_vec3_copy((vec3){(float)vector.x, (float)vector.y, (float)vector.z}, out);
+}
+
+#endif

@@ -1,0 +1,145 @@
+#include "base/vec3.h"
+#include "render/lighting.h"
+#include "render/passes.h"
+
+#include <stdlib.h>
+
+#define TINT_STRENGTH 0.75f
+
+/* Ties go by handle, so that surfaces in one plane overlap alike whatever else is drawn. */
+static int nearer_first(const void *first, const void *second) {
+    const drawable *a = first, *b = second;
+    if (a->distance != b->distance) {
+        return a->distance < b->distance ? -1 : 1;
+    }
+    return (a->node.bits > b->node.bits) - (a->node.bits < b->node.bits);
+}
+
+bool gather_objects(const frame *picture) {
+    pcz_renderer *renderer = picture->renderer;
+    const pcz_visible *visible = picture->desc->visible;
+    renderer->drawables.count = 0;
+    for (uint32_t i = 0; i < visible->object_count; i++) {
+        drawable item = {.node = visible->objects[i].node};
+        item.mesh = pcz_level_mesh(renderer->level, item.node);
+        if (!item.mesh ||
+            pcz_node_world_bounds(renderer->world, item.node, &item.bounds) != PCZ_OK) {
+            continue;
+        }
+        const pcz_vec3 middle = vec3_scale(vec3_add(item.bounds.min, item.bounds.max), 0.5);
+        /* fmin turns the NaN of a global object's middle into a distance. */
+        item.distance = fmin(vec3_length(vec3_sub(middle, picture->lens.eye)), INFINITY);
+        item.surfaces = uploads_mesh(&renderer->uploads, item.mesh);
+        if (!item.surfaces || !array_push(&renderer->allocator, &renderer->drawables, item)) {
+            return false;
+        }
+    }
+    if (renderer->drawables.count > 1) {
+        qsort(renderer->drawables.items, renderer->drawables.count, sizeof(drawable), nearer_first);
+    }
+    return true;
+}
+
+static void place_object(const frame *picture, pcz_node node) {
+    pcz_transform place = {0};
+    pcz_node_world_transform(picture->renderer->world, node, &place);
+    mat4 to_eye;
+    lens_transform(&picture->lens, &place, to_eye);
+
+    /* The inverse transpose, at a size that neither a tiny nor a huge scale takes out of range. */
+    const pcz_vec3 across[3] = {vec3_cross(place.y, place.z), vec3_cross(place.z, place.x),
+                                vec3_cross(place.x, place.y)};
+    const double size = vec3_length(across[0]) + vec3_length(across[1]) + vec3_length(across[2]);
+    const bool mirrored = vec3_dot(place.x, across[0]) < 0;
+    mat3 normal_to_eye;
+    for (int i = 0; i < 3; i++) {
+        to_floats(vec3_scale(across[i], (mirrored ? -1 : 1) / size), normal_to_eye[i]);
+    }
+    const GLuint program = picture->renderer->programs.surface;
+    uniform_mat4(program, "to_eye", to_eye[0]);
+    uniform_mat3(program, "normal_to_eye", normal_to_eye[0]);
+    glFrontFace(mirrored != picture->lens.mirrored ? GL_CW : GL_CCW);
+}
+
+static bool begin_object(const frame *picture, const drawable *item) {
+    pcz_zone home = {0};
+    pcz_node_home(picture->renderer->world, item->node, &home);
+    vec4 tint = {0, 0, 0, picture->desc->flags & PCZ_DRAW_ZONE_TINTS ? TINT_STRENGTH : 0};
+    look_of_zone(home, tint);
+    uniform_vec4s(picture->renderer->programs.surface, "tint", tint, 1);
+    place_object(picture, item->node);
+    return lighting_apply(picture, home, item->bounds);
+}
+
+static GLint wrap_mode(pcz_wrap wrap) {
+    return wrap == PCZ_WRAP_CLAMP    ? GL_CLAMP_TO_EDGE
+           : wrap == PCZ_WRAP_MIRROR ? GL_MIRRORED_REPEAT
+                                     : GL_REPEAT;
+}
+
+static void draw_surface(GLuint program, const pcz_surface *surface, const gpu_surface *gpu) {
+    const pcz_material *material = surface->material;
+    const float smoothness = 1 - glm_clamp_zo(material->roughness);
+    uniform_vec4s(program, "base_color", gpu->look.color, 1);
+    uniform_vec3(program, "emissive", gpu->look.emissive);
+    uniform_float(program, "shine", smoothness * smoothness);
+    uniform_float(program, "alpha_cutoff",
+                  material->alpha_mode == PCZ_ALPHA_MASK ? material->alpha_cutoff : -1);
+    uniform_int(program, "tiled", gpu->look.stand_in && surface->uvs);
+    uniform_int(program, "has_image", gpu->texture != 0);
+    glBindTexture(GL_TEXTURE_2D, gpu->texture);
+    if (gpu->texture) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(material->wrap_u));
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(material->wrap_v));
+    }
+    (material->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    glBindVertexArray(gpu->vertex_array);
+    /* What the attributes that a surface lacks read as. */
+    glVertexAttrib3f(ATTRIBUTE_NORMAL, 0, 0, 0);
+    glVertexAttrib2f(ATTRIBUTE_UV, 0, 0);
+    glVertexAttrib4f(ATTRIBUTE_COLOR, 1, 1, 1, 1);
+    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * surface->triangle_count), GL_UNSIGNED_INT, NULL);
+}
+
+static bool draw_object(const frame *picture, const drawable *item, bool blended) {
+    bool begun = false;
+    for (uint32_t i = 0; i < item->mesh->surface_count; i++) {
+        if (item->surfaces[i].look.blended != blended) {
+            continue;
+        }
+        if (!begun && !begin_object(picture, item)) {
+            return false;
+        }
+        begun = true;
+        draw_surface(picture->renderer->programs.surface, &item->mesh->surfaces[i],
+                     &item->surfaces[i]);
+    }
+    return true;
+}
+
+static bool draw_objects(const frame *picture, bool blended) {
+    const pcz_renderer *renderer = picture->renderer;
+    const GLuint program = renderer->programs.surface;
+    frame_use_program(picture, program);
+    uniform_int(program, "blended", blended);
+    uniform_vector(program, "parallel_view",
+                   picture->lens.orthographic ? picture->lens.forward : (pcz_vec3){0});
+    (blended ? glEnable : glDisable)(GL_BLEND);
+    glDepthMask(!blended);
+    const uint32_t count = renderer->drawables.count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!draw_object(picture, &renderer->drawables.items[blended ? count - 1 - i : i],
+                         blended)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool draw_opaque_objects(const frame *picture) {
+    return draw_objects(picture, false);
+}
+
+bool draw_blended_objects(const frame *picture) {
+    return draw_objects(picture, true);
+}

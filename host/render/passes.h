@@ -1,0 +1,14 @@
+/* The steps of one picture, in order. Each returns false if memory ran out. */
+#ifndef PCZ_RENDER_PASSES_H
+#define PCZ_RENDER_PASSES_H
+
+#include "render/frame.h"
+
+/* Lists the visible objects that have meshes, nearest first, and uploads what is new. */
+bool gather_objects(const frame *picture);
+bool draw_opaque_objects(const frame *picture);
+void draw_sky(const frame *picture);
+bool draw_blended_objects(const frame *picture);
+bool draw_portals(const frame *picture);
+
+#endif

@@ -1,0 +1,137 @@
+#include "render/lighting.h"
+#include "render/passes.h"
+#include "render/picture.h"
+
+enum { KNOWN_FLAGS = PCZ_DRAW_ZONE_TINTS | PCZ_DRAW_PORTALS, MAX_STALE_ERRORS = 16 };
+
+static bool has_context(void) {
+    return epoxy_gl_version() >= 33 && epoxy_is_desktop_gl();
+}
+
+pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_error *error) {
+    if (!level || !out) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "a renderer needs a level and somewhere to go");
+    }
+    *out = NULL;
+    if (!has_context()) {
+        return FAIL(error, PCZ_ERROR_UNSUPPORTED, "no context of OpenGL 3.3 or later is current");
+    }
+    const pcz_world *world = pcz_level_world(level);
+    const pcz_allocator allocator = pcz_world_allocator(world);
+    pcz_renderer *renderer = memory_allocate(&allocator, sizeof *renderer);
+    if (!renderer) {
+        return FAIL_MEMORY(error);
+    }
+    *renderer = (pcz_renderer){
+        .level = level,
+        .world = world,
+        .allocator = allocator,
+        .uploads = {.allocator = allocator, .log = pcz_world_log(world)},
+    };
+    glGenVertexArrays(1, &renderer->blank_vertex_array);
+    glGenVertexArrays(1, &renderer->overlay_vertex_array);
+    glGenBuffers(1, &renderer->overlay_buffer);
+    const pcz_status status = programs_create(&renderer->programs, error);
+    if (status == PCZ_OK) {
+        *out = renderer;
+    } else {
+        pcz_renderer_destroy(renderer);
+    }
+    return status;
+}
+
+void pcz_renderer_destroy(pcz_renderer *renderer) {
+    if (!renderer) {
+        return;
+    }
+    const pcz_allocator allocator = renderer->allocator;
+    uploads_clear(&renderer->uploads);
+    programs_release(&renderer->programs);
+    glDeleteVertexArrays(1, &renderer->blank_vertex_array);
+    glDeleteVertexArrays(1, &renderer->overlay_vertex_array);
+    glDeleteBuffers(1, &renderer->overlay_buffer);
+    array_release(&allocator, &renderer->drawables);
+    array_release(&allocator, &renderer->lights);
+    array_release(&allocator, &renderer->portals);
+    array_release(&allocator, &renderer->overlay);
+    memory_release(&allocator, renderer, sizeof *renderer);
+}
+
+const char *pcz_renderer_error(const pcz_renderer *renderer) {
+    return renderer ? renderer->error.message : "the renderer is null";
+}
+
+void pcz_renderer_trim(pcz_renderer *renderer) {
+    if (renderer) {
+        uploads_clear(&renderer->uploads);
+    }
+}
+
+static pcz_status check_desc(const pcz_draw_desc *desc, pcz_error *error) {
+    if (!desc || !desc->visible) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "a picture needs the answer of a view");
+    }
+    if (!RESERVED_IS_ZERO(desc) || (desc->flags & ~(uint32_t)KNOWN_FLAGS)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "an unknown flag or a reserved field is set");
+    }
+    if (!(desc->metre >= 0 && desc->metre <= PCZ_MAX_COORDINATE)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "a metre must be finite and not negative");
+    }
+    return picture_check_size(desc->width, desc->height, error);
+}
+
+static void clear(const pcz_draw_desc *desc) {
+    /* Errors that the application left behind are not ours to report. */
+    for (int i = 0; i < MAX_STALE_ERRORS && glGetError() != GL_NO_ERROR; i++) {
+    }
+    glViewport(0, 0, (GLsizei)desc->width, (GLsizei)desc->height);
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_STENCIL_TEST);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+    glCullFace(GL_BACK);
+    glActiveTexture(GL_TEXTURE0);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glClearColor(0, 0, 0, 1);
+    glClearDepth(1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
+
+static bool draw_passes(frame *picture) {
+    clear(picture->desc);
+    if (!lighting_find_sun(picture->renderer, &picture->sun) || !gather_objects(picture) ||
+        !draw_opaque_objects(picture)) {
+        return false;
+    }
+    if (picture->desc->visible->sky) {
+        draw_sky(picture);
+    }
+    return draw_blended_objects(picture) &&
+           (!(picture->desc->flags & PCZ_DRAW_PORTALS) || draw_portals(picture));
+}
+
+pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) {
+    if (!renderer) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    pcz_error *error = &renderer->error;
+    TRY(check_desc(desc, error));
+    frame picture = {.renderer = renderer, .desc = desc};
+    picture.metre = desc->metre > 0 ? desc->metre : 1;
+    const pcz_status status =
+        lens_from_camera(renderer->world, &desc->camera, picture.metre, &picture.lens);
+    if (status != PCZ_OK) {
+        return FAIL(error, status, "the camera cannot be used: %s", pcz_status_text(status));
+    }
+    const bool drawn = draw_passes(&picture);
+    const GLenum fault = glGetError();
+    if (!drawn || fault == GL_OUT_OF_MEMORY) {
+        return FAIL_MEMORY(error);
+    }
+    if (fault != GL_NO_ERROR) {
+        return FAIL(error, PCZ_ERROR_UNSUPPORTED, "OpenGL gave error 0x%x", fault);
+    }
+    return PCZ_OK;
+}

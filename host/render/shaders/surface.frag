@@ -1,0 +1,95 @@
+const int MAX_LAMPS = 16; // as in lighting.h
+
+uniform vec4 base_color;
+uniform vec3 emissive;
+uniform bool has_image;
+uniform sampler2D image;
+uniform float alpha_cutoff;
+uniform bool blended;
+uniform float shine;
+uniform bool tiled; // a stand-in for a texture that the file only names
+uniform vec4 tint;
+
+uniform bool outdoors;
+uniform vec3 sun_color;
+uniform float fill; // light from nowhere, so that no room is too dark to read
+uniform int lamp_count;
+uniform vec4 lamp_places[MAX_LAMPS]; // position, reach
+uniform vec4 lamp_colors[MAX_LAMPS]; // colour, cosine of the inner angle
+uniform vec4 lamp_cones[MAX_LAMPS];  // direction, cosine of the outer angle
+
+uniform vec3 parallel_view; // the direction of an orthographic view, else zero
+
+centroid in vec3 position;
+centroid in vec3 smooth_normal;
+centroid in vec4 color;
+in vec3 plane_position;
+in vec2 uv;
+
+out vec4 pixel;
+
+// Faint lines where the missing texture would repeat, which show scale and slope.
+float tile_lines() {
+    vec2 cell = 2.0 * uv;
+    vec2 blur = max(fwidth(cell), 1e-5);
+    vec2 line = 1.0 - smoothstep(0.0, 0.012 + blur.x + blur.y, 0.5 - abs(fract(cell) - 0.5));
+    return 1.0 - 0.22 * max(line.x, line.y) * (1.0 - smoothstep(0.01, 0.15, blur.x + blur.y));
+}
+
+vec3 daylight(vec3 normal) {
+    float upward = 0.5 + 0.5 * dot(normal, world_up);
+    return mix(vec3(0.26, 0.22, 0.19), vec3(0.33, 0.40, 0.54), upward);
+}
+
+// Each of a room's six sides gets another shade, and what is near gets a little more.
+vec3 fill_light(vec3 normal, vec3 to_viewer, float metres) {
+    float sided = 0.5 + 0.5 * dot(normal, normalize(vec3(0.55, 0.3, 0.15) + 0.6 * world_up));
+    float near = max(dot(normal, to_viewer), 0.0) / (1.0 + 0.02 * metres * metres);
+    return fill * (mix(vec3(0.20, 0.21, 0.26), vec3(0.82, 0.78, 0.70), sided) + 0.45 * near);
+}
+
+vec3 reflected(vec3 albedo, vec3 normal, vec3 to_viewer, vec3 to_light) {
+    float glint = pow(max(dot(normal, normalize(to_light + to_viewer)), 0.0), 8.0 + 80.0 * shine);
+    return (albedo + 0.5 * shine * glint) * max(dot(normal, to_light), 0.0);
+}
+
+vec3 lamplight(vec3 albedo, vec3 normal, vec3 to_viewer) {
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < lamp_count; i++) {
+        vec3 offset = (lamp_places[i].xyz - position) / lamp_places[i].w;
+        float square = max(dot(offset, offset), 1e-12);
+        vec3 to_lamp = offset * inversesqrt(square);
+        float window = max(1.0 - square, 0.0);
+        float cone = smoothstep(lamp_cones[i].w, lamp_colors[i].w, -dot(to_lamp, lamp_cones[i].xyz));
+        vec3 light = lamp_colors[i].rgb * cone * window * window / (1.0 + 10.0 * square);
+        sum += light * (reflected(albedo, normal, to_viewer, to_lamp) + 0.2 * albedo);
+    }
+    return sum;
+}
+
+void main() {
+    vec4 albedo = base_color * color * (has_image ? texture(image, uv) : vec4(1.0));
+    vec3 face = normalize(cross(dFdx(plane_position / metre), dFdy(plane_position / metre)));
+    float lines = tiled ? tile_lines() : 1.0;
+    if (albedo.a < alpha_cutoff) {
+        discard;
+    }
+    float brightness = dot(albedo.rgb, vec3(0.33));
+    albedo.rgb = lines * mix(albedo.rgb, tint.rgb * (0.45 + brightness), tint.a);
+
+    bool parallel = parallel_view != vec3(0.0);
+    vec3 to_viewer = parallel ? -parallel_view : -normalize(position);
+    float metres = parallel ? 7.0 : length(position) / metre;
+    vec3 normal = smooth_normal == vec3(0.0) ? faceforward(face, -to_viewer, face)
+                                             : normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
+
+    vec3 light = emissive + lamplight(albedo.rgb, normal, to_viewer);
+    if (outdoors) {
+        light += albedo.rgb * daylight(normal);
+        light += sun_color * reflected(albedo.rgb, normal, to_viewer, sun_direction);
+        light = mix(HORIZON, light, exp(-metres / 900.0));
+    } else {
+        light += albedo.rgb * fill_light(normal, to_viewer, metres);
+    }
+    pixel = vec4(to_display(light), blended ? albedo.a : 1.0);
+}

@@ -1,0 +1,23 @@
+uniform mat4 to_eye;
+uniform mat3 normal_to_eye;
+
+layout(location = 0) in vec3 vertex_position;
+layout(location = 1) in vec3 vertex_normal; // zero for flat shading
+layout(location = 2) in vec2 vertex_uv;
+layout(location = 3) in vec4 vertex_color;
+
+// Centroids, because a thin triangle's pixel centre can lie far outside it.
+centroid out vec3 position;
+centroid out vec3 smooth_normal;
+centroid out vec4 color;
+out vec3 plane_position;
+out vec2 uv;
+
+void main() {
+    position = (to_eye * vec4(vertex_position, 1.0)).xyz;
+    plane_position = position;
+    smooth_normal = normal_to_eye * vertex_normal;
+    uv = vertex_uv;
+    color = vertex_color;
+    gl_Position = to_clip * vec4(position, 1.0);
+}

@@ -1,0 +1,38 @@
+/* A level's meshes and images as the GPU has them, each uploaded when it is first asked for. */
+#ifndef PCZ_RENDER_UPLOADS_H
+#define PCZ_RENDER_UPLOADS_H
+
+#include "render/look.h"
+
+#include <epoxy/gl.h>
+
+enum { ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_UV, ATTRIBUTE_COLOR, ATTRIBUTE_COUNT };
+
+typedef struct gpu_surface {
+    GLuint vertex_array, buffer;
+    GLuint texture; /* zero if it has none */
+    look look;
+} gpu_surface;
+
+typedef struct upload {
+    uint64_t key;
+    bool used;
+    GLuint texture;        /* of an image */
+    gpu_surface *surfaces; /* of a mesh */
+    uint32_t surface_count;
+} upload;
+
+/* A hash table by key. It is empty with only the allocator and the log set. */
+typedef struct uploads {
+    pcz_allocator allocator;
+    pcz_log log;
+    upload *cells;
+    uint32_t count, capacity;
+} uploads;
+
+/* One for each surface of the mesh, valid until the table is cleared. Null if memory ran out. */
+const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh);
+
+void uploads_clear(uploads *table);
+
+#endif
