@@ -6,6 +6,8 @@ plugin_include = include_directories('.')
 plugin_sources = {}
 subdir('common')
 subdir('zone_default')
+subdir('zone_octree')
+subdir('zone_bsp')
 
 plugin_modules = []
 plugin_archives = []

@@ -4,26 +4,32 @@
 
 #include "common/simd/frontier.h"
 
+/* The face of a box at which the ray enters or leaves it, along one axis. */
+typedef struct cast_face {
+    float origin; /* shifted by the margin */
+    uint32_t row;
+} cast_face;
+
 typedef struct cast_query {
-    floats origin[3], scale[3];
-    uint32_t first_rows[3], last_rows[3]; /* of the faces where the ray enters and leaves a box */
+    cast_face first[3], last[3];
+    float scale[3];
     uint32_t mask;
 } cast_query;
 
 INLINE void cast_prepare(cast_query *query, const pcz_index_ray *ray) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const float scale = pcz_ray_reciprocal(ray->direction[axis]);
-        const uint32_t flip = BLOCK_MAX * (uint32_t)(scale < 0);
-        query->origin[axis] = splat(ray->origin[axis]);
-        query->scale[axis] = splat(scale);
-        query->first_rows[axis] = BLOCK_MIN + axis + flip;
-        query->last_rows[axis] = BLOCK_MAX + axis - flip;
+        const cast_face faces[2] = {{ray->origin[axis] + ray->margin, BLOCK_MIN + axis},
+                                    {ray->origin[axis] - ray->margin, BLOCK_MAX + axis}};
+        query->scale[axis] = pcz_ray_reciprocal(ray->direction[axis]);
+        const bool backwards = query->scale[axis] < 0;
+        query->first[axis] = faces[backwards];
+        query->last[axis] = faces[!backwards];
     }
     query->mask = ray->mask;
 }
 
-INLINE floats distance_to(const cast_query *query, const float *row, int axis) {
-    return multiply(subtract(load(row), query->origin[axis]), query->scale[axis]);
+INLINE floats distance_to(const zone_block *block, cast_face face, float scale) {
+    return multiply(subtract(load(block->rows[face.row]), splat(face.origin)), splat(scale));
 }
 
 /* Also writes how far along the ray each lane begins. */
@@ -32,8 +38,8 @@ INLINE uint32_t lanes_hit(const cast_query *query, const zone_block *block, floa
     floats enter = splat(0);
     floats leave = splat(max_distance);
     for (int axis = 0; axis < 3; axis++) {
-        enter = maximum(distance_to(query, block->rows[query->first_rows[axis]], axis), enter);
-        leave = minimum(distance_to(query, block->rows[query->last_rows[axis]], axis), leave);
+        enter = maximum(distance_to(block, query->first[axis], query->scale[axis]), enter);
+        leave = minimum(distance_to(block, query->last[axis], query->scale[axis]), leave);
     }
     store(distances, enter);
     return unflagged(either(below(leave, enter), lacks(block->masks, query->mask)));

@@ -1,0 +1,60 @@
+/* A binary space partition by axis-aligned planes. An item belongs to the cell of its centre.
+ *
+ * Up to seven planes are folded into each node of a zone_tree, so that searches test eight cells at
+ * once. The planes themselves are needed only to place an item and to order cells from an eye. */
+#ifndef ZONE_BSP_BSP_H
+#define ZONE_BSP_BSP_H
+
+#include "common/services.h"
+#include "common/tree.h"
+
+typedef struct bsp_plane {
+    float position;
+    uint8_t axis;
+    /* What lies below and above: a lane of the node, or BSP_PLANE plus another of its planes. */
+    uint8_t sides[2];
+} bsp_plane;
+
+enum { BSP_PLANE = BLOCK_LANES };
+
+/* How a node's lanes divide its space. */
+typedef struct bsp_partition {
+    bsp_plane planes[BLOCK_LANES - 1];
+    uint8_t top; /* as a plane's side */
+    /* How many more items may arrive below before the node is worth rebuilding. */
+    uint32_t patience;
+} bsp_partition;
+
+typedef struct bsp_blocks {
+    zone_block *items;
+    uint32_t count, capacity;
+} bsp_blocks;
+
+/* Blocks that a local rebuild abandons stay in the arrays until the next full one. */
+typedef struct bsp_tree {
+    bsp_blocks nodes, leaves;
+    struct {
+        bsp_partition *items; /* one for each node */
+        uint32_t capacity;
+    } partitions;
+    zone_seats seats; /* places among the leaves' lanes */
+    uint32_t item_count;
+    uint32_t built_leaf_count, edit_count; /* at, and since, the last full build */
+    const pcz_host *host;
+} bsp_tree;
+
+static inline zone_tree bsp_search_tree(const bsp_tree *tree) {
+    return (zone_tree){tree->nodes.items, tree->leaves.items};
+}
+
+/* build.c: Appends a node over at least one item, and all below it. Reorders the items, seats them
+ * and gives the lane that stands for the node. `depth` counts the nodes above it; it returns
+ * PCZ_ERROR_LIMIT if that leaves too little. */
+pcz_status bsp_build(bsp_tree *tree, pcz_item *items, uint32_t count, uint32_t depth,
+                     pcz_item *lane);
+
+/* edit.c */
+pcz_status bsp_apply(bsp_tree *tree, const pcz_changes *changes);
+void bsp_release(bsp_tree *tree);
+
+#endif

@@ -1,0 +1,89 @@
+/* Building a subtree from the top down. */
+#include "zone_bsp/bsp.h"
+#include "zone_bsp/split.h"
+
+/* Deeper cells are halved by count, which keeps a whole tree within TREE_MAX_DEPTH. */
+enum { MAX_FREE_DEPTH = 16 };
+
+/* The cell that most needs dividing, or `count` if each fits a leaf. */
+static uint32_t neediest_cell(const bsp_cell *cells, uint32_t count, bool by_area) {
+    uint32_t neediest = count;
+    double most = -1;
+    for (uint32_t i = 0; i < count; i++) {
+        const double need = cells[i].count * (by_area ? bsp_area(&cells[i].bounds) + 1e-60 : 1);
+        if (cells[i].count > BLOCK_LANES && need > most) {
+            neediest = i;
+            most = need;
+        }
+    }
+    return neediest;
+}
+
+/* Divides cells[0] into as many as eight, and returns how many. */
+static uint32_t divide(bsp_cell cells[BLOCK_LANES], bool by_area, bsp_partition *partition) {
+    uint8_t *links[BLOCK_LANES] = {&partition->top}; /* what points to each lane */
+    uint32_t count = 1;
+    for (uint32_t i = 0; count < BLOCK_LANES && (i = neediest_cell(cells, count, by_area)) < count;
+         count++) {
+        const bsp_split split = (by_area ? bsp_split_by_area : bsp_split_by_count)(&cells[i]);
+        bsp_plane *plane = &partition->planes[count - 1];
+        *plane = (bsp_plane){split.position, (uint8_t)split.axis, {(uint8_t)i, (uint8_t)count}};
+        *links[i] = (uint8_t)(BSP_PLANE + count - 1);
+        links[i] = &plane->sides[0];
+        links[count] = &plane->sides[1];
+        cells[i] = split.halves[0];
+        cells[count] = split.halves[1];
+    }
+    return count;
+}
+
+static pcz_status build_leaf(bsp_tree *tree, const bsp_cell *cell, pcz_item *lane) {
+    const uint32_t index = tree->leaves.count;
+    if (index >= UINT32_MAX / BLOCK_LANES) {
+        return PCZ_ERROR_LIMIT;
+    }
+    if (!zone_reserve(tree->host, &tree->leaves, index, index + 1)) {
+        return PCZ_ERROR_MEMORY;
+    }
+    zone_block *leaf = &tree->leaves.items[tree->leaves.count++];
+    block_clear(leaf);
+    for (uint32_t i = 0; i < cell->count; i++) {
+        block_put(leaf, i, &cell->items[i]);
+        tree->seats.items[cell->items[i].slot] = index * BLOCK_LANES + i;
+    }
+    *lane = block_summary(leaf, index | TREE_LEAF);
+    return PCZ_OK;
+}
+
+static pcz_status build_node(bsp_tree *tree, const bsp_cell *cell, uint32_t depth, pcz_item *lane) {
+    const uint32_t index = tree->nodes.count;
+    if (depth >= TREE_MAX_DEPTH) {
+        return PCZ_ERROR_LIMIT;
+    }
+    if (!zone_reserve(tree->host, &tree->nodes, index, index + 1) ||
+        !zone_reserve(tree->host, &tree->partitions, index, index + 1)) {
+        return PCZ_ERROR_MEMORY;
+    }
+    block_clear(&tree->nodes.items[tree->nodes.count++]);
+    tree->partitions.items[index] = (bsp_partition){.patience = cell->count / 2};
+    bsp_cell cells[BLOCK_LANES] = {*cell};
+    const uint32_t count = divide(cells, depth < MAX_FREE_DEPTH, &tree->partitions.items[index]);
+    for (uint32_t i = 0; i < count; i++) {
+        pcz_item child;
+        const pcz_status status = cells[i].count <= BLOCK_LANES
+                                      ? build_leaf(tree, &cells[i], &child)
+                                      : build_node(tree, &cells[i], depth + 1, &child);
+        if (status != PCZ_OK) {
+            return status;
+        }
+        block_put(&tree->nodes.items[index], i, &child);
+    }
+    *lane = block_summary(&tree->nodes.items[index], index);
+    return PCZ_OK;
+}
+
+pcz_status bsp_build(bsp_tree *tree, pcz_item *items, uint32_t count, uint32_t depth,
+                     pcz_item *lane) {
+    const bsp_cell cell = bsp_cell_of(items, count);
+    return build_node(tree, &cell, depth, lane);
+}

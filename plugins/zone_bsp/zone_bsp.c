@@ -1,0 +1,124 @@
+/* The "bsp" zone type: its searches and its place in the plugin ABI. */
+#include "common/kernels.h"
+#include "zone_bsp/bsp.h"
+
+#include <pcz/ext/order.h>
+
+#include <string.h>
+
+struct pcz_index {
+    const zone_kernels *kernels;
+    bsp_tree tree;
+};
+
+static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
+                         const pcz_index_desc *desc, pcz_index **out) {
+    (void)type;
+    const zone_kernels *kernels = NULL;
+    const pcz_status status = zone_kernels_choose(host, desc, &kernels);
+    if (status != PCZ_OK) {
+        return status;
+    }
+    pcz_index *index = zone_allocate(host, 1, sizeof *index);
+    if (!index) {
+        return PCZ_ERROR_MEMORY;
+    }
+    *index = (pcz_index){.kernels = kernels, .tree.host = host};
+    *out = index;
+    return PCZ_OK;
+}
+
+static void destroy(pcz_index *index) {
+    bsp_release(&index->tree);
+    zone_release(index->tree.host, index, 1, sizeof *index);
+}
+
+static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
+    return bsp_apply(&index->tree, changes);
+}
+
+static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
+    const zone_tree tree = bsp_search_tree(&index->tree);
+    if (tree.nodes) {
+        index->kernels->cull_tree(&tree, region, sink);
+    }
+    return PCZ_OK;
+}
+
+static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
+    const zone_tree tree = bsp_search_tree(&index->tree);
+    if (tree.nodes) {
+        index->kernels->cast_tree(&tree, ray, sink);
+    }
+    return PCZ_OK;
+}
+
+typedef struct eye_order {
+    zone_lane_order base;
+    const bsp_partition *partitions;
+    const float *eye;
+} eye_order;
+
+/* Nothing on the far side of a plane can hide anything on the eye's side. */
+static uint32_t list_side(const bsp_partition *partition, uint8_t side, const float eye[3],
+                          uint8_t *lanes) {
+    if (side < BSP_PLANE) {
+        *lanes = side;
+        return 1;
+    }
+    const bsp_plane *plane = &partition->planes[side - BSP_PLANE];
+    const bool above = eye[plane->axis] >= plane->position;
+    const uint32_t count = list_side(partition, plane->sides[above], eye, lanes);
+    return count + list_side(partition, plane->sides[!above], eye, lanes + count);
+}
+
+static uint32_t list_near_first(const zone_lane_order *base, uint32_t node, uint8_t *lanes) {
+    const eye_order *order = (const eye_order *)base;
+    return list_side(&order->partitions[node], order->partitions[node].top, order->eye, lanes);
+}
+
+static pcz_status cull_near_first(const pcz_index *index, const pcz_region *region,
+                                  const float eye[3], pcz_sink *sink) {
+    const zone_tree tree = bsp_search_tree(&index->tree);
+    const eye_order order = {{list_near_first}, index->tree.partitions.items, eye};
+    if (tree.nodes) {
+        index->kernels->cull_tree_in_order(&tree, region, &order.base, sink);
+    }
+    return PCZ_OK;
+}
+
+static const void *extension(const pcz_zone_type *type, const char *id) {
+    (void)type;
+    static const pcz_ext_order order = {sizeof order, cull_near_first};
+    return strcmp(id, PCZ_EXT_ORDER) == 0 ? &order : NULL;
+}
+
+static const pcz_option_info options[] = {ZONE_SIMD_OPTION};
+
+static const pcz_zone_type bsp_type = {
+    .struct_size = sizeof(pcz_zone_type),
+    .flags = PCZ_TYPE_EXACT,
+    .name = "bsp",
+    .create = create,
+    .destroy = destroy,
+    .apply = apply,
+    .cull = cull,
+    .cast = cast,
+    .extension = extension,
+    .options = options,
+    .option_count = sizeof options / sizeof *options,
+    .summary = "A BSP tree with front-to-back order, for still, uneven scenes",
+};
+
+const pcz_plugin *PCZ_PLUGIN_ENTRY(uint32_t host_abi) {
+    static const pcz_zone_type *const types[] = {&bsp_type};
+    static const pcz_plugin plugin = {
+        .struct_size = sizeof(pcz_plugin),
+        .abi = PCZ_ABI,
+        .id = "zone_bsp",
+        .version = 1,
+        .type_count = 1,
+        .types = types,
+    };
+    return host_abi >> 16 == PCZ_ABI_MAJOR ? &plugin : NULL;
+}
