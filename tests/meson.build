@@ -8,8 +8,13 @@ test_env = environment({
   'PCZ_PLUGIN_PATH': plugin_build_dir,
   # Public levels and heightmaps. Tests that need them skip when the folder is absent.
   'PCZ_TEST_DATA': meson.project_source_root() / '..' / 'shared',
+  'PCZ_BUILD_ROOT': meson.project_build_root(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'PYTHONPATH': meson.current_source_dir() / 'support',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })
+
+python = find_program('python3')
 
 subdir('support')
 subdir('plugins')
@@ -21,3 +26,4 @@ subdir('render')
 subdir('cli')
 subdir('bench')
 subdir('platform')
+subdir('project')
