@@ -17,6 +17,7 @@ test_env = environment({
 python = find_program('python3')
 
 subdir('support')
+subdir('oracle')
 subdir('plugins')
 subdir('loader')
 subdir('core')
