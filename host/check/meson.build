@@ -1,0 +1,14 @@
+check_sources = []
+check_deps = [base_dep, math_dep, pcz_dep]
+
+subdir('plugin')
+
+pcz_check_lib = library('pcz-check', check_sources,
+  c_args: '-DPCZ_BUILDING',
+  dependencies: check_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+  install_rpath: '$ORIGIN',
+)
+pcz_check_dep = declare_dependency(link_with: pcz_check_lib, dependencies: pcz_dep)

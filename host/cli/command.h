@@ -32,6 +32,7 @@ extern const command command_cull;
 extern const command command_info;
 extern const command command_locate;
 extern const command command_move;
+extern const command command_plugin_check;
 extern const command command_plugins;
 extern const command command_ray;
 extern const command command_render;

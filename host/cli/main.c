@@ -17,6 +17,7 @@ static const command *const commands[] = {
     &command_render,
 #endif
     &command_plugins,
+    &command_plugin_check,
     NULL,
 };
 // clang-format on

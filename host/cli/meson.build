@@ -11,6 +11,7 @@ cli_sources = files(
   'command_info.c',
   'command_locate.c',
   'command_move.c',
+  'command_plugin_check.c',
   'command_plugins.c',
   'command_ray.c',
   'help.c',
@@ -22,7 +23,7 @@ cli_sources = files(
   'sight.c',
   'terminal.c',
 )
-cli_deps = [base_dep, math_dep, pcz_dep, pcz_io_dep]
+cli_deps = [base_dep, math_dep, pcz_dep, pcz_check_dep, pcz_io_dep]
 cli_args = []
 
 if pcz_render_dep.found()

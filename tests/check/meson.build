@@ -1,0 +1,62 @@
+if host_machine.system() != 'linux' or meson.is_cross_build()
+  subdir_done()
+endif
+
+flawed_plugins = []
+foreach flaw : [
+  'none', 'loads', 'one-export', 'standalone', 'entry', 'unknown-extensions', 'creates',
+  'returns', 'returns-hang', 'returns-exit', 'succeeds', 'sink-capacity', 'sink-stop', 'held-only',
+  'once-each', 'cull-complete', 'cast-complete', 'follows-changes', 'extreme-boxes', 'exact',
+  'repeatable', 'allocator-use', 'within-blocks', 'no-leaks', 'out-of-memory',
+  'borrowed-arguments', 'queries-allocate-nothing', 'queries-write-nothing', 'independent',
+  'no-globals', 'concurrent', 'no-threads-left', 'silent', 'newer-host', 'order-extension',
+]
+  flawed_plugins += shared_module('flawed-' + flaw, 'flawed_plugin.c',
+    name_prefix: '',
+    c_args: ['-DFLAW="@0@"'.format(flaw), '-DFLAW_' + flaw.underscorify()],
+    dependencies: [flaw == 'standalone' ? pcz_dep : pcz_plugin_dep, dependency('threads')],
+    gnu_symbol_visibility: 'hidden',
+    # The checker must find the flaws by itself.
+    override_options: ['b_sanitize=none'],
+  )
+endforeach
+
+test('plugin check',
+  executable('test_plugin_check', 'test_plugin_check.c',
+    c_args: [
+      '-DFLAWED_FOLDER="@0@"'.format(meson.current_build_dir()),
+      '-DPLUGIN_FOLDER="@0@"'.format(plugin_build_dir),
+    ],
+    dependencies: [pcz_check_dep, cmocka_dep],
+  ),
+  depends: [flawed_plugins, plugin_modules],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'check',
+  timeout: 300,
+)
+
+sound_plugins = {}
+foreach module : plugin_modules
+  sound_plugins += {module.name(): module}
+endforeach
+foreach id, tool : {'zone_grid': 'the examples', 'zone_sweep': 'a C++ compiler', 'zone_list': 'rustc'}
+  sound_plugins += {id: example_plugins.get(id, ['--skip', 'needs ' + tool])}
+endforeach
+if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')
+  sound_plugins += {'zone_sweep': ['--skip', 'Clang\'s ASan cannot throw under a C program']}
+endif
+
+check_sound_plugin = executable('check_sound_plugin', 'check_sound_plugin.c',
+  dependencies: pcz_check_dep,
+)
+foreach id, arguments : sound_plugins
+  test(id + ' keeps the contract', check_sound_plugin,
+    args: arguments,
+    depends: plugin_modules,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'check',
+    timeout: 300,
+  )
+endforeach

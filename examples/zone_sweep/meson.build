@@ -1,0 +1,8 @@
+if add_languages('cpp', required: false, native: false)
+  example_plugins += {'zone_sweep': shared_module('zone_sweep', 'zone_sweep.cpp',
+    name_prefix: '',
+    cpp_args: '-ffp-contract=off',
+    dependencies: pcz_plugin_dep,
+    gnu_symbol_visibility: 'inlineshidden',
+  )}
+endif

@@ -1,0 +1,60 @@
+/* Rules for <pcz/ext/order.h>. A type's cells are its own affair, so their order is not judged. */
+#include "check/plugin/rule.h"
+#include "check/plugin/workout.h"
+
+#include <pcz/ext/order.h>
+
+enum { COMPARISONS = 100, CROWD = 2000 };
+
+static pcz_status run_near_first(const rig *r, const question *q, pcz_sink *sink) {
+    const pcz_ext_order *order = subject_extension(r->trial->type, PCZ_EXT_ORDER);
+    return order->cull_near_first(r->index, &q->region, q->ray.origin, sink);
+}
+
+static const query_call near_first_call = {"cull_near_first", false, run_near_first};
+
+static void compare_with_cull(trial *t) {
+    rig *r = rig_open(t, (rig_settings){0});
+    rig_apply(r, (batch_plan){.added = CROWD});
+    for (uint32_t i = 0; i < COMPARISONS; i++) {
+        question q;
+        question_pick(r, &cull_call, &q);
+        q.region.radius = 0; /* either call may ignore that hint */
+        const answer plain = question_ask(r, &q);
+        q.call = &near_first_call;
+        const answer ordered = question_ask(r, &q);
+        if (ordered.set_hash != plain.set_hash) {
+            trial_fail(t, "`cull_near_first` reported %u items, and `cull` another %u",
+                       ordered.count, plain.count);
+        }
+    }
+    rig_close(r);
+}
+
+static void try_order(trial *t) {
+    trial_enter(t, "extension");
+    const pcz_ext_order *order = subject_extension(t->type, PCZ_EXT_ORDER);
+    if (!order) {
+        trial_remark(t, "'%s' has none", t->type->table.name);
+        return;
+    }
+    if (order->struct_size < sizeof *order || !order->cull_near_first) {
+        trial_fail(t, "its pcz_ext_order has too small a struct_size, or no function");
+    }
+    compare_with_cull(t);
+    workout_run(t, (workout){.only_call = &near_first_call, .write_protected = true});
+    workout_run(t, (workout){.only_call = &near_first_call, .rig.extreme = true});
+    workout_run(t, (workout){.only_call = &near_first_call, .stops_early = true});
+}
+
+const rule order_rules[] = {
+    {
+        .name = "order-extension",
+        .demand = "`cull_near_first` reports the same items as `cull`, under the same rules",
+        .remedy = "Share one walk between the two, and change only which child comes first",
+        .try_type = try_order,
+        .faults = FAULT_WRONG_ANSWER | FAULT_INEXACT | FAULT_SINK_OVERRUN | FAULT_IGNORED_STOP |
+                  FAULT_QUERY_ALLOCATES,
+    },
+    {0},
+};

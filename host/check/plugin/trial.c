@@ -1,0 +1,37 @@
+#include "check/plugin/trial.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void trial_enter(trial *t, const char *call) {
+    t->board->call = call;
+    t->board->progress++;
+}
+
+void trial_fail(trial *t, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(t->board->finding.message, sizeof t->board->finding.message, format, arguments);
+    va_end(arguments);
+    t->board->failed = true;
+    _exit(EXIT_FAILURE);
+}
+
+void trial_remark(trial *t, const char *format, ...) {
+    pcz_error remark;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(remark.message, sizeof remark.message, format, arguments);
+    va_end(arguments);
+    message_append(&t->board->finding, "; %s", remark.message);
+}
+
+void *trial_allocate(trial *t, size_t size) {
+    void *block = calloc(1, size ? size : 1);
+    if (!block) {
+        trial_fail(t, "the checker ran out of memory");
+    }
+    return block;
+}

@@ -1,0 +1,228 @@
+/* A plain list of items, built once for each rule with FLAW naming the rule that it breaks. */
+#include <pcz/ext/order.h>
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifndef FLAW
+#define FLAW "none"
+#endif
+#define BREAKS(rule) (strcmp(FLAW, rule) == 0)
+
+enum { MOST_SLOTS = 8192 };
+
+struct pcz_index {
+    const pcz_host *host;
+    pcz_item *items; /* by slot; a mask of zero marks a free one */
+    uint32_t count;
+    const pcz_item *borrowed;
+    uint32_t *cursor; /* from malloc, where the checker cannot watch it */
+    uint32_t queries;
+    unsigned char never_set;
+};
+
+static pcz_item shared_items[MOST_SLOTS];
+static volatile uint32_t batches_ever;
+
+#ifdef FLAW_one_export
+PCZ_EXPORT const int exported_by_mistake = 1;
+#endif
+#ifdef FLAW_standalone
+#include <pcz/registry.h>
+__attribute__((used)) static const char *(*const from_the_host)(const pcz_registry *) =
+    pcz_registry_error;
+#endif
+
+static void *idle(void *unused) {
+    pause();
+    return unused;
+}
+
+static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
+                         const pcz_index_desc *desc, pcz_index **out) {
+    (void)type;
+    if ((BREAKS("creates") && !host->find_type(host, "default")) ||
+        (BREAKS("newer-host") && desc->struct_size != sizeof *desc)) {
+        host->log(host, PCZ_LOG_ERROR, "this host will not do");
+        return PCZ_ERROR_UNSUPPORTED;
+    }
+    pcz_index *index = host->allocate(host, sizeof *index, _Alignof(pcz_index));
+    if (!index) {
+        return PCZ_ERROR_MEMORY;
+    }
+    *index = (pcz_index){.host = host, .never_set = index->never_set};
+    if (BREAKS("concurrent")) {
+        index->cursor = malloc(sizeof *index->cursor);
+    }
+    pthread_t thread;
+    if (BREAKS("no-threads-left") && pthread_create(&thread, NULL, idle, NULL) == 0) {
+        pthread_detach(thread);
+    }
+    *out = index;
+    return PCZ_OK;
+}
+
+static void release_items(pcz_index *index) {
+    if (index->items != shared_items) {
+        index->host->release(index->host, index->items, index->count * sizeof(pcz_item), 4);
+    }
+}
+
+static void destroy(pcz_index *index) {
+    if (BREAKS("within-blocks") && index->items) {
+        index->items[index->count].slot = 0;
+    }
+    if (!BREAKS("no-leaks")) {
+        release_items(index);
+    }
+    free(index->cursor);
+    index->host->release(index->host, index, sizeof *index,
+                         BREAKS("allocator-use") ? 1 : _Alignof(pcz_index));
+}
+
+static pcz_status grow(pcz_index *index, uint32_t count) {
+    if (BREAKS("independent")) {
+        memset(shared_items + index->count, 0, (count - index->count) * sizeof(pcz_item));
+        index->items = shared_items;
+        index->count = count;
+        return PCZ_OK;
+    }
+    pcz_item *items = index->host->allocate(index->host, count * sizeof *items, 4);
+    if (!items) {
+        index->items = BREAKS("out-of-memory") ? NULL : index->items;
+        return PCZ_ERROR_MEMORY;
+    }
+    for (uint32_t slot = 0; slot < count; slot++) {
+        items[slot] = slot < index->count ? index->items[slot] : (pcz_item){0};
+    }
+    release_items(index);
+    index->items = items;
+    index->count = count;
+    return PCZ_OK;
+}
+
+static void misbehave_in_apply(void) {
+    if (BREAKS("returns")) {
+        raise(SIGSEGV);
+    } else if (BREAKS("returns-hang")) {
+        pause();
+    } else if (BREAKS("returns-exit")) {
+        exit(0);
+    } else if (BREAKS("silent")) {
+        printf("applied\n");
+    } else if (BREAKS("no-globals")) {
+        batches_ever++;
+    }
+}
+
+static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
+    misbehave_in_apply();
+    if (changes->slot_limit > index->count && grow(index, changes->slot_limit) != PCZ_OK) {
+        return PCZ_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < changes->removed_count && !BREAKS("held-only"); i++) {
+        index->items[changes->removed[i]].mask = 0;
+    }
+    for (uint32_t i = 0; i < changes->moved_count; i++) {
+        pcz_item *item = &index->items[changes->moved[i].slot];
+        item->box = changes->moved[i].box;
+        item->mask = BREAKS("follows-changes") ? item->mask : changes->moved[i].mask;
+    }
+    for (uint32_t i = 0; i < changes->added_count; i++) {
+        index->items[changes->added[i].slot] = changes->added[i];
+    }
+    index->borrowed = BREAKS("borrowed-arguments") && changes->added_count ? changes->added : NULL;
+    return PCZ_OK;
+}
+
+static bool is_found(const pcz_region *region, const pcz_item *item) {
+    if ((BREAKS("cull-complete") && item->box.max[0] == region->bounds.min[0]) ||
+        (BREAKS("extreme-boxes") && item->box.max[1] > 1e9f)) {
+        return false;
+    }
+    return pcz_region_meets(region, &item->box, BREAKS("exact") && item->mask ? ~0u : item->mask);
+}
+
+static bool report(pcz_sink *sink, uint32_t slot) {
+    if (BREAKS("sink-capacity")) {
+        sink->slots[sink->count++] = slot;
+        return sink->count <= sink->capacity || sink->flush(sink);
+    }
+    if (BREAKS("once-each") && slot == 100 && !pcz_sink_push(sink, slot)) {
+        return false;
+    }
+    return pcz_sink_push(sink, slot) || (BREAKS("sink-stop") && pcz_sink_push(sink, slot));
+}
+
+static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
+    if (BREAKS("queries-write-nothing")) {
+        ((pcz_index *)index)->queries++;
+    } else if (BREAKS("queries-allocate-nothing")) {
+        index->host->release(index->host, index->host->allocate(index->host, 8, 8), 8, 8);
+    }
+    const bool backwards = BREAKS("repeatable") && index->never_set;
+    uint32_t own_cursor = 0;
+    uint32_t *cursor = index->cursor ? index->cursor : &own_cursor;
+    *cursor = 0;
+    for (uint32_t step; (step = (*cursor)++) < index->count;) {
+        const pcz_item *item = &index->items[backwards ? index->count - 1 - step : step];
+        item = index->borrowed && step == 0 && index->count == 1 ? index->borrowed : item;
+        if (is_found(region, item) && !report(sink, item->slot)) {
+            break;
+        }
+    }
+    return BREAKS("succeeds") && !index->count ? PCZ_ERROR_NOT_FOUND : PCZ_OK;
+}
+
+static pcz_status cast(const pcz_index *index, const pcz_index_ray *given, pcz_sink *sink) {
+    pcz_index_ray ray = *given;
+    ray.margin = BREAKS("cast-complete") ? 0 : ray.margin;
+    for (uint32_t slot = 0; slot < index->count; slot++) {
+        const pcz_item *item = &index->items[slot];
+        if (pcz_ray_meets(&ray, sink->max_distance, &item->box, item->mask) &&
+            (!pcz_sink_push(sink, slot) || (ray.eager && !sink->flush(sink)))) {
+            break;
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_status cull_near_first(const pcz_index *index, const pcz_region *given,
+                                  const float eye[3], pcz_sink *sink) {
+    pcz_region region = *given;
+    if (BREAKS("order-extension") && eye[0] > region.bounds.min[0]) {
+        region.bounds.min[0] = eye[0];
+    }
+    return cull(index, &region, sink);
+}
+
+static const void *extension(const pcz_zone_type *type, const char *id) {
+    (void)type;
+    static const pcz_ext_order order = {sizeof order, cull_near_first};
+    const size_t compared = BREAKS("unknown-extensions") ? strlen("pcz.order") : SIZE_MAX / 2;
+    return strncmp(id, PCZ_EXT_ORDER, compared) == 0 ? &order : NULL;
+}
+
+const pcz_plugin *pcz_plugin_entry(uint32_t host_abi) {
+    static const pcz_zone_type type = {
+        .struct_size = sizeof type,
+        .flags = PCZ_TYPE_EXACT,
+        .name = "flawed",
+        .create = create,
+        .destroy = destroy,
+        .apply = apply,
+        .cull = cull,
+        .cast = cast,
+        .extension = extension,
+    };
+    static const pcz_zone_type *const types[] = {&type, &type};
+    static const pcz_plugin sound = {sizeof sound, PCZ_ABI, "flawed", .type_count = 1,
+                                     .types = types};
+    static const pcz_plugin doubled = {sizeof doubled, PCZ_ABI, "flawed", .type_count = 2,
+                                       .types = types};
+    return BREAKS("loads") ? &doubled : BREAKS("entry") && host_abi != PCZ_ABI ? NULL : &sound;
+}
