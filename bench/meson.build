@@ -1,0 +1,1 @@
+subdir('zone_types')

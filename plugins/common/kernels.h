@@ -25,10 +25,8 @@ typedef struct zone_lane_order {
 /* Each returns false if the sink said to stop. */
 typedef struct zone_kernels {
     const char *name;
-    bool (*cull_list)(const zone_block *blocks, uint32_t count, const pcz_region *region,
-                      pcz_sink *sink);
-    bool (*cast_list)(const zone_block *blocks, uint32_t count, const pcz_index_ray *ray,
-                      pcz_sink *sink);
+    bool (*cull_list)(zone_block blocks, uint32_t count, const pcz_region *region, pcz_sink *sink);
+    bool (*cast_list)(zone_block blocks, uint32_t count, const pcz_index_ray *ray, pcz_sink *sink);
     bool (*cull_tree)(const zone_tree *tree, const pcz_region *region, pcz_sink *sink);
     bool (*cast_tree)(const zone_tree *tree, const pcz_index_ray *ray, pcz_sink *sink);
     bool (*cull_tree_in_order)(const zone_tree *tree, const pcz_region *region,

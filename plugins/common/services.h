@@ -2,7 +2,7 @@
 #ifndef ZONE_SERVICES_H
 #define ZONE_SERVICES_H
 
-#include <pcz/plugin.h>
+#include "common/block.h"
 
 /* An uninitialised array that starts on a cache line, or null. `count` is above zero. */
 void *zone_allocate(const pcz_host *host, size_t count, size_t item_size);
@@ -25,6 +25,16 @@ void *zone_grow(const pcz_host *host, void *items, size_t item_size, uint32_t ke
 #define zone_release_array(host, array)                                                            \
     (zone_release(host, (array)->items, (array)->capacity, sizeof *(array)->items),                \
      (array)->items = NULL, (void)((array)->capacity = 0))
+
+/* A growable array of blocks. All zero is an empty one. */
+typedef struct zone_blocks {
+    zone_block first;
+    uint32_t capacity;
+} zone_blocks;
+
+/* Makes room for `needed` blocks and keeps the first `kept`. False if memory ran out. */
+bool zone_blocks_reserve(const pcz_host *host, zone_blocks *blocks, uint32_t kept, uint32_t needed);
+void zone_blocks_release(const pcz_host *host, zone_blocks *blocks);
 
 /* Where an index keeps each slot's item. Entries for slots that it does not hold are undefined. */
 typedef struct zone_seats {

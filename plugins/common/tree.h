@@ -10,15 +10,19 @@ enum { TREE_MAX_DEPTH = 32 };
 /* Marks a child as an index into the leaves, and not the nodes. */
 #define TREE_LEAF 0x80000000u
 
+typedef struct leaf_span {
+    uint32_t first, count;
+} leaf_span;
+
 /* A leaf's lanes are items. A node's lanes are children, with a box and a mask that cover all the
  * items below. The root is the first node. */
 typedef struct zone_tree {
-    zone_block *nodes;
-    zone_block *leaves;
+    zone_block nodes, leaves;
+    leaf_span *spans; /* the leaves below each node; a count of zero if they are not in one run */
 } zone_tree;
 
-static inline zone_block *tree_block(const zone_tree *tree, uint32_t child) {
-    return (child & TREE_LEAF ? tree->leaves : tree->nodes) + (child & ~TREE_LEAF);
+static inline zone_block tree_block(const zone_tree *tree, uint32_t child) {
+    return block_at(*(child & TREE_LEAF ? &tree->leaves : &tree->nodes), child & ~TREE_LEAF);
 }
 
 #endif

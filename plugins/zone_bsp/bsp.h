@@ -25,18 +25,18 @@ typedef struct bsp_partition {
     uint32_t patience;
 } bsp_partition;
 
-typedef struct bsp_blocks {
-    zone_block *items;
-    uint32_t count, capacity;
-} bsp_blocks;
-
 /* Blocks that a local rebuild abandons stay in the arrays until the next full one. */
 typedef struct bsp_tree {
-    bsp_blocks nodes, leaves;
+    zone_blocks nodes, leaves;
+    uint32_t node_count, leaf_count;
     struct {
-        bsp_partition *items; /* one for each node */
+        bsp_partition *items;
         uint32_t capacity;
-    } partitions;
+    } partitions; /* one for each node */
+    struct {
+        leaf_span *items;
+        uint32_t capacity;
+    } spans;          /* likewise */
     zone_seats seats; /* places among the leaves' lanes */
     uint32_t item_count;
     uint32_t built_leaf_count, edit_count; /* at, and since, the last full build */
@@ -44,8 +44,19 @@ typedef struct bsp_tree {
 } bsp_tree;
 
 static inline zone_tree bsp_search_tree(const bsp_tree *tree) {
-    return (zone_tree){tree->nodes.items, tree->leaves.items};
+    return (zone_tree){tree->nodes.first, tree->leaves.first, tree->spans.items};
 }
+
+static inline zone_block bsp_node(const bsp_tree *tree, uint32_t index) {
+    return block_at(tree->nodes.first, index);
+}
+
+static inline zone_block bsp_leaf(const bsp_tree *tree, uint32_t index) {
+    return block_at(tree->leaves.first, index);
+}
+
+/* build.c: Makes room for so many nodes in all. False if memory ran out. */
+bool bsp_reserve_nodes(bsp_tree *tree, uint32_t count);
 
 /* build.c: Appends a node over at least one item, and all below it. Reorders the items, seats them
  * and gives the lane that stands for the node. `depth` counts the nodes above it; it returns

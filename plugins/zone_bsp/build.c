@@ -38,14 +38,14 @@ static uint32_t divide(bsp_cell cells[BLOCK_LANES], bool by_area, bsp_partition 
 }
 
 static pcz_status build_leaf(bsp_tree *tree, const bsp_cell *cell, pcz_item *lane) {
-    const uint32_t index = tree->leaves.count;
+    const uint32_t index = tree->leaf_count;
     if (index >= UINT32_MAX / BLOCK_LANES) {
         return PCZ_ERROR_LIMIT;
     }
-    if (!zone_reserve(tree->host, &tree->leaves, index, index + 1)) {
+    if (!zone_blocks_reserve(tree->host, &tree->leaves, index, index + 1)) {
         return PCZ_ERROR_MEMORY;
     }
-    zone_block *leaf = &tree->leaves.items[tree->leaves.count++];
+    const zone_block leaf = bsp_leaf(tree, tree->leaf_count++);
     block_clear(leaf);
     for (uint32_t i = 0; i < cell->count; i++) {
         block_put(leaf, i, &cell->items[i]);
@@ -55,16 +55,22 @@ static pcz_status build_leaf(bsp_tree *tree, const bsp_cell *cell, pcz_item *lan
     return PCZ_OK;
 }
 
+bool bsp_reserve_nodes(bsp_tree *tree, uint32_t count) {
+    return zone_blocks_reserve(tree->host, &tree->nodes, tree->node_count, count) &&
+           zone_reserve(tree->host, &tree->partitions, tree->node_count, count) &&
+           zone_reserve(tree->host, &tree->spans, tree->node_count, count);
+}
+
 static pcz_status build_node(bsp_tree *tree, const bsp_cell *cell, uint32_t depth, pcz_item *lane) {
-    const uint32_t index = tree->nodes.count;
+    const uint32_t index = tree->node_count;
     if (depth >= TREE_MAX_DEPTH) {
         return PCZ_ERROR_LIMIT;
     }
-    if (!zone_reserve(tree->host, &tree->nodes, index, index + 1) ||
-        !zone_reserve(tree->host, &tree->partitions, index, index + 1)) {
+    if (!bsp_reserve_nodes(tree, index + 1)) {
         return PCZ_ERROR_MEMORY;
     }
-    block_clear(&tree->nodes.items[tree->nodes.count++]);
+    const uint32_t first_leaf = tree->leaf_count;
+    block_clear(bsp_node(tree, tree->node_count++));
     tree->partitions.items[index] = (bsp_partition){.patience = cell->count / 2};
     bsp_cell cells[BLOCK_LANES] = {*cell};
     const uint32_t count = divide(cells, depth < MAX_FREE_DEPTH, &tree->partitions.items[index]);
@@ -76,9 +82,10 @@ static pcz_status build_node(bsp_tree *tree, const bsp_cell *cell, uint32_t dept
         if (status != PCZ_OK) {
             return status;
         }
-        block_put(&tree->nodes.items[index], i, &child);
+        block_put(bsp_node(tree, index), i, &child);
     }
-    *lane = block_summary(&tree->nodes.items[index], index);
+    tree->spans.items[index] = (leaf_span){first_leaf, tree->leaf_count - first_leaf};
+    *lane = block_summary(bsp_node(tree, index), index);
     return PCZ_OK;
 }
 

@@ -17,20 +17,20 @@ typedef struct branch {
 
 static void vacate(bsp_tree *tree, uint32_t slot) {
     const uint32_t seat = tree->seats.items[slot];
-    block_vacate(&tree->leaves.items[seat / BLOCK_LANES], seat % BLOCK_LANES);
+    block_vacate(bsp_leaf(tree, seat / BLOCK_LANES), seat % BLOCK_LANES);
     tree->item_count--;
 }
 
 /* Counts the items under a child and, unless `out` is null, copies them there. */
 static uint32_t collect(const zone_tree *tree, uint32_t child, pcz_item *out) {
-    const zone_block *block = tree_block(tree, child);
+    const zone_block block = tree_block(tree, child);
     uint32_t count = 0;
     for (uint32_t lane = 0; lane < BLOCK_LANES; lane++) {
-        if (!block->masks[lane]) {
+        if (!block.tags->masks[lane]) {
             continue;
         }
         if (!(child & TREE_LEAF)) {
-            count += collect(tree, block->ids[lane], out ? out + count : NULL);
+            count += collect(tree, block.tags->ids[lane], out ? out + count : NULL);
             continue;
         }
         if (out) {
@@ -42,10 +42,11 @@ static uint32_t collect(const zone_tree *tree, uint32_t child, pcz_item *out) {
 }
 
 static void release_blocks(bsp_tree *tree) {
-    zone_release_array(tree->host, &tree->nodes);
-    zone_release_array(tree->host, &tree->leaves);
+    zone_blocks_release(tree->host, &tree->nodes);
+    zone_blocks_release(tree->host, &tree->leaves);
     zone_release_array(tree->host, &tree->partitions);
-    tree->nodes.count = tree->leaves.count = 0;
+    zone_release_array(tree->host, &tree->spans);
+    tree->node_count = tree->leaf_count = 0;
 }
 
 static pcz_item *append(pcz_item *out, item_span span) {
@@ -58,10 +59,8 @@ static pcz_item *append(pcz_item *out, item_span span) {
 /* Reserves what a typical tree takes, so that the arrays seldom have to be copied as they grow. */
 static bool reserve_for(bsp_tree *tree, uint32_t item_count) {
     const uint32_t leaves = blocks_for(item_count) + item_count / 32;
-    const uint32_t nodes = leaves / 3 + 1;
-    return zone_reserve(tree->host, &tree->leaves, 0, leaves) &&
-           zone_reserve(tree->host, &tree->nodes, 0, nodes) &&
-           zone_reserve(tree->host, &tree->partitions, 0, nodes);
+    return zone_blocks_reserve(tree->host, &tree->leaves, 0, leaves) &&
+           bsp_reserve_nodes(tree, leaves / 3 + 1);
 }
 
 static pcz_status rebuild_all(bsp_tree *tree, item_span moved, item_span added) {
@@ -83,7 +82,7 @@ static pcz_status rebuild_all(bsp_tree *tree, item_span moved, item_span added) 
         reserve_for(tree, count) ? bsp_build(tree, items, count, 0, &root) : PCZ_ERROR_MEMORY;
     zone_release(tree->host, items, count, sizeof *items);
     tree->item_count = count;
-    tree->built_leaf_count = tree->leaves.count;
+    tree->built_leaf_count = tree->leaf_count;
     tree->edit_count = 0;
     return status;
 }
@@ -91,7 +90,7 @@ static pcz_status rebuild_all(bsp_tree *tree, item_span moved, item_span added) 
 /* Replaces a branch's child by a subtree of its items and one more. A failure leaves it linked. */
 static pcz_status rebuild_branch(bsp_tree *tree, branch at, const pcz_item *newcomer) {
     const zone_tree old = bsp_search_tree(tree);
-    const uint32_t child = old.nodes[at.node].ids[at.lane];
+    const uint32_t child = bsp_node(tree, at.node).tags->ids[at.lane];
     const uint32_t count = collect(&old, child, NULL) + 1;
     pcz_item few[8 * BLOCK_LANES];
     const bool is_few = count <= sizeof few / sizeof *few;
@@ -103,7 +102,7 @@ static pcz_status rebuild_branch(bsp_tree *tree, branch at, const pcz_item *newc
     pcz_item lane;
     const pcz_status status = bsp_build(tree, items, count, at.depth, &lane);
     if (status == PCZ_OK) {
-        block_put(&tree->nodes.items[at.node], at.lane, &lane);
+        block_put(bsp_node(tree, at.node), at.lane, &lane);
     }
     zone_release(tree->host, is_few ? NULL : items, count, sizeof *items);
     return status;
@@ -118,7 +117,7 @@ static uint32_t lane_for(const bsp_partition *partition, const pcz_index_box *bo
     return side;
 }
 
-static void widen(zone_block *node, uint32_t lane, const pcz_item *item) {
+static void widen(zone_block node, uint32_t lane, const pcz_item *item) {
     pcz_item cover = block_get(node, lane);
     box_include(&cover.box, &item->box);
     cover.mask |= item->mask;
@@ -127,8 +126,8 @@ static void widen(zone_block *node, uint32_t lane, const pcz_item *item) {
 
 static bool take_vacancy(bsp_tree *tree, uint32_t leaf, const pcz_item *item) {
     for (uint32_t lane = 0; lane < BLOCK_LANES; lane++) {
-        if (!tree->leaves.items[leaf].masks[lane]) {
-            block_put(&tree->leaves.items[leaf], lane, item);
+        if (!bsp_leaf(tree, leaf).tags->masks[lane]) {
+            block_put(bsp_leaf(tree, leaf), lane, item);
             tree->seats.items[item->slot] = leaf * BLOCK_LANES + lane;
             return true;
         }
@@ -139,6 +138,7 @@ static bool take_vacancy(bsp_tree *tree, uint32_t leaf, const pcz_item *item) {
 static pcz_status insert(bsp_tree *tree, const pcz_item *item) {
     branch at = {0};
     branch outgrown = {0}; /* the highest that has run out of patience, if its depth is not zero */
+    uint32_t path[TREE_MAX_DEPTH];
     uint32_t child = 0;
     while (!(child & TREE_LEAF)) {
         bsp_partition *partition = &tree->partitions.items[child];
@@ -147,19 +147,24 @@ static pcz_status insert(bsp_tree *tree, const pcz_item *item) {
         } else if (outgrown.depth == 0) {
             outgrown = at;
         }
+        path[at.depth] = child;
         at = (branch){child, lane_for(partition, &item->box), at.depth + 1};
-        widen(&tree->nodes.items[at.node], at.lane, item);
-        child = tree->nodes.items[at.node].ids[at.lane];
+        widen(bsp_node(tree, at.node), at.lane, item);
+        child = bsp_node(tree, at.node).tags->ids[at.lane];
     }
     if (take_vacancy(tree, child ^ TREE_LEAF, item)) {
         return PCZ_OK;
+    }
+    /* New leaves go to the end of the array, away from their neighbours. */
+    for (uint32_t i = 0; i < at.depth; i++) {
+        tree->spans.items[path[i]].count = 0;
     }
     return rebuild_branch(tree, outgrown.depth > 0 ? outgrown : at, item);
 }
 
 static bool is_spoilt(const bsp_tree *tree) {
     return tree->edit_count >= tree->item_count / 2 ||
-           tree->leaves.count / 2 > tree->built_leaf_count;
+           tree->leaf_count / 2 > tree->built_leaf_count;
 }
 
 pcz_status bsp_apply(bsp_tree *tree, const pcz_changes *changes) {

@@ -39,7 +39,7 @@ static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
 
 static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
     const zone_tree tree = bsp_search_tree(&index->tree);
-    if (tree.nodes) {
+    if (index->tree.node_count > 0) {
         index->kernels->cull_tree(&tree, region, sink);
     }
     return PCZ_OK;
@@ -47,7 +47,7 @@ static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sin
 
 static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
     const zone_tree tree = bsp_search_tree(&index->tree);
-    if (tree.nodes) {
+    if (index->tree.node_count > 0) {
         index->kernels->cast_tree(&tree, ray, sink);
     }
     return PCZ_OK;
@@ -81,7 +81,7 @@ static pcz_status cull_near_first(const pcz_index *index, const pcz_region *regi
                                   const float eye[3], pcz_sink *sink) {
     const zone_tree tree = bsp_search_tree(&index->tree);
     const eye_order order = {{list_near_first}, index->tree.partitions.items, eye};
-    if (tree.nodes) {
+    if (index->tree.node_count > 0) {
         index->kernels->cull_tree_in_order(&tree, region, &order.base, sink);
     }
     return PCZ_OK;

@@ -4,10 +4,7 @@
 
 struct pcz_index {
     const zone_kernels *kernels;
-    struct {
-        zone_block *items;
-        uint32_t capacity;
-    } blocks;
+    zone_blocks blocks;
     uint32_t count;
     zone_seats seats; /* places in the list */
     const pcz_host *host;
@@ -31,13 +28,13 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
 }
 
 static void destroy(pcz_index *index) {
-    zone_release_array(index->host, &index->blocks);
+    zone_blocks_release(index->host, &index->blocks);
     zone_release_array(index->host, &index->seats);
     zone_release(index->host, index, 1, sizeof *index);
 }
 
-static zone_block *block_of(const pcz_index *index, uint32_t seat) {
-    return &index->blocks.items[seat / BLOCK_LANES];
+static zone_block block_of(const pcz_index *index, uint32_t seat) {
+    return block_at(index->blocks.first, seat / BLOCK_LANES);
 }
 
 static void put(pcz_index *index, uint32_t seat, const pcz_item *item) {
@@ -64,8 +61,8 @@ static void append(pcz_index *index, const pcz_item *item) {
 static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
     const uint32_t final_count = index->count - changes->removed_count + changes->added_count;
     if (!zone_seats_reserve(index->host, &index->seats, changes->slot_limit) ||
-        !zone_reserve(index->host, &index->blocks, blocks_for(index->count),
-                      blocks_for(final_count))) {
+        !zone_blocks_reserve(index->host, &index->blocks, blocks_for(index->count),
+                             blocks_for(final_count))) {
         return PCZ_ERROR_MEMORY;
     }
     for (uint32_t i = 0; i < changes->removed_count; i++) {
@@ -82,12 +79,12 @@ static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
 }
 
 static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
-    index->kernels->cull_list(index->blocks.items, blocks_for(index->count), region, sink);
+    index->kernels->cull_list(index->blocks.first, blocks_for(index->count), region, sink);
     return PCZ_OK;
 }
 
 static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
-    index->kernels->cast_list(index->blocks.items, blocks_for(index->count), ray, sink);
+    index->kernels->cast_list(index->blocks.first, blocks_for(index->count), ray, sink);
     return PCZ_OK;
 }
 

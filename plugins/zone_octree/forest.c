@@ -33,8 +33,9 @@ static bool is_huge(const octree_forest *forest, const pcz_item *item) {
     return box_longest_side(&item->box) > forest->huge_side;
 }
 
-static zone_block *leaf_of(const octree_forest *forest, uint32_t seat) {
-    return &forest->trees[seat >> PLACE_BITS].tree.leaves[seat % PLACE_LIMIT / BLOCK_LANES];
+static zone_block leaf_of(const octree_forest *forest, uint32_t seat) {
+    return block_at(forest->trees[seat >> PLACE_BITS].tree.leaves,
+                    seat % PLACE_LIMIT / BLOCK_LANES);
 }
 
 /* Huge items are few, so they go to their list one at a time. */
@@ -127,9 +128,9 @@ static uint32_t count_sound_trees(const update *work) {
 static void seat_items(octree_forest *forest, uint32_t which) {
     const octree *tree = &forest->trees[which];
     for (uint32_t place = 0; place < tree->leaf_count * BLOCK_LANES; place++) {
-        const zone_block *leaf = &tree->tree.leaves[place / BLOCK_LANES];
-        if (leaf->masks[place % BLOCK_LANES]) {
-            forest->seats.items[leaf->ids[place % BLOCK_LANES]] = which << PLACE_BITS | place;
+        const zone_block leaf = block_at(tree->tree.leaves, place / BLOCK_LANES);
+        if (leaf.tags->masks[place % BLOCK_LANES]) {
+            forest->seats.items[leaf.tags->ids[place % BLOCK_LANES]] = which << PLACE_BITS | place;
         }
     }
 }
@@ -185,7 +186,7 @@ static void gather(const update *work, uint32_t kept, pcz_item *out) {
     const pcz_changes *changes = work->changes;
     for (uint32_t i = kept; i < forest->tree_count; i++) {
         for (uint32_t leaf = 0; leaf < forest->trees[i].leaf_count; leaf++) {
-            out = block_unpack(&forest->trees[i].tree.leaves[leaf], out);
+            out = block_unpack(block_at(forest->trees[i].tree.leaves, leaf), out);
         }
     }
     for (uint32_t i = 0; i < changes->moved_count; i++) {

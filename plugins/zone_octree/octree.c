@@ -13,7 +13,8 @@ static float girth(const pcz_index_box *box) {
 }
 
 static size_t byte_count(const octree *tree) {
-    return ((size_t)tree->node_count + tree->leaf_count) * sizeof(zone_block) +
+    return ((size_t)tree->node_count + tree->leaf_count) * BLOCK_BYTES +
+           tree->node_count * sizeof *tree->tree.spans +
            tree->leaf_count * sizeof *tree->built_girths;
 }
 
@@ -27,12 +28,14 @@ static bool allocate(const pcz_host *host, const octree_cells *cells, octree *tr
         tree->leaf_count += cell->child_count > 0 ? 0 : blocks_for(cell->count);
     }
     tree->node_count += tree->node_count == 0; /* even one leaf has a root above it */
-    tree->tree.nodes = zone_allocate(host, byte_count(tree), 1);
-    if (!tree->tree.nodes) {
+    void *memory = zone_allocate(host, byte_count(tree), 1);
+    if (!memory) {
         return false;
     }
-    tree->tree.leaves = tree->tree.nodes + tree->node_count;
-    tree->built_girths = (float *)(tree->tree.leaves + tree->leaf_count);
+    tree->tree.nodes = blocks_in(memory, tree->node_count);
+    tree->tree.leaves = blocks_in(tree->tree.nodes.tags + tree->node_count, tree->leaf_count);
+    tree->tree.spans = (leaf_span *)(tree->tree.leaves.tags + tree->leaf_count);
+    tree->built_girths = (float *)(tree->tree.spans + tree->node_count);
     return true;
 }
 
@@ -43,20 +46,19 @@ static pcz_item fill_cell(octree_packer *packer, const item_selection *selection
         return octree_pack(packer, &(item_selection){selection->items,
                                                      selection->picks + cell->first, cell->count});
     }
-    const uint32_t index = packer->node_count++;
-    zone_block *node = &packer->tree.nodes[index];
-    block_clear(node);
+    const uint32_t index = octree_open_node(packer);
+    const zone_block node = block_at(packer->tree.nodes, index);
     for (uint32_t lane = 0; lane < cell->child_count; lane++) {
         const pcz_item child = fill_cell(packer, selection, cells, cell->first_child + lane);
         block_put(node, lane, &child);
     }
-    return block_summary(node, index);
+    return octree_close_node(packer, index);
 }
 
 static void record_girths(octree *tree) {
     for (uint32_t i = 0; i < tree->node_count; i++) {
         for (uint32_t lane = 0; lane < BLOCK_LANES; lane++) {
-            const pcz_item child = block_get(&tree->tree.nodes[i], lane);
+            const pcz_item child = block_get(block_at(tree->tree.nodes, i), lane);
             if (child.slot & TREE_LEAF) {
                 tree->built_girths[child.slot ^ TREE_LEAF] = girth(&child.box) + FLT_MIN;
             }
@@ -69,7 +71,7 @@ static void fill(octree *tree, const item_selection *selection, const octree_cel
     octree_packer packer = {.tree = tree->tree, .uncut_axis = uncut_axis};
     const pcz_item top = fill_cell(&packer, selection, cells, 0);
     if (top.slot & TREE_LEAF) {
-        block_clear(tree->tree.nodes);
+        octree_open_node(&packer);
         block_put(tree->tree.nodes, 0, &top);
     }
     record_girths(tree);
@@ -88,7 +90,7 @@ bool octree_build(const pcz_host *host, const item_selection *selection, uint32_
 }
 
 void octree_release(const pcz_host *host, const octree *tree) {
-    zone_release(host, tree->tree.nodes, byte_count(tree), 1);
+    zone_release(host, tree->tree.nodes.boxes, byte_count(tree), 1);
 }
 
 float octree_refit(octree *tree) {
@@ -96,12 +98,12 @@ float octree_refit(octree *tree) {
     uint32_t leaves = 0;
     /* Backwards, since children come after their parents. */
     for (uint32_t i = tree->node_count; i-- > 0;) {
-        zone_block *node = &tree->tree.nodes[i];
+        const zone_block node = block_at(tree->tree.nodes, i);
         for (uint32_t lane = 0; lane < BLOCK_LANES; lane++) {
-            if (!node->masks[lane]) {
+            if (!node.tags->masks[lane]) {
                 continue;
             }
-            const uint32_t id = node->ids[lane];
+            const uint32_t id = node.tags->ids[lane];
             const pcz_item child = block_summary(tree_block(&tree->tree, id), id);
             block_put(node, lane, &child);
             if (id & TREE_LEAF && child.mask) {

@@ -10,6 +10,19 @@ typedef struct packing {
     const pcz_item *items;
 } packing;
 
+uint32_t octree_open_node(octree_packer *packer) {
+    const uint32_t index = packer->node_count++;
+    block_clear(block_at(packer->tree.nodes, index));
+    packer->tree.spans[index].first = packer->leaf_count;
+    return index;
+}
+
+pcz_item octree_close_node(const octree_packer *packer, uint32_t index) {
+    leaf_span *span = &packer->tree.spans[index];
+    span->count = packer->leaf_count - span->first;
+    return block_summary(block_at(packer->tree.nodes, index), index);
+}
+
 /* The most that one child of a node over `count` items holds. */
 static uint32_t child_capacity(uint32_t count) {
     uint32_t capacity = BLOCK_LANES;
@@ -94,7 +107,7 @@ static void group(entry *entries, uint32_t count, uint32_t capacity, uint32_t un
 
 static pcz_item pack_leaf(const packing *work, const entry *entries, uint32_t count) {
     const uint32_t index = work->packer->leaf_count++;
-    zone_block *leaf = &work->packer->tree.leaves[index];
+    const zone_block leaf = block_at(work->packer->tree.leaves, index);
     for (uint32_t lane = 0; lane < count; lane++) {
         block_put(leaf, lane, &work->items[entries[lane].pick]);
     }
@@ -108,17 +121,16 @@ static pcz_item pack_subtree(const packing *work, entry *entries, uint32_t count
     if (count <= BLOCK_LANES) {
         return pack_leaf(work, entries, count);
     }
-    const uint32_t index = work->packer->node_count++;
-    zone_block *node = &work->packer->tree.nodes[index];
+    const uint32_t index = octree_open_node(work->packer);
+    const zone_block node = block_at(work->packer->tree.nodes, index);
     const uint32_t capacity = child_capacity(count);
     group(entries, count, capacity, work->packer->uncut_axis);
-    block_clear(node);
     for (uint32_t done = 0, lane = 0; done < count; done += capacity, lane++) {
         const uint32_t share = count - done < capacity ? count - done : capacity;
         const pcz_item child = pack_subtree(work, entries + done, share);
         block_put(node, lane, &child);
     }
-    return block_summary(node, index);
+    return octree_close_node(work->packer, index);
 }
 
 pcz_item octree_pack(octree_packer *packer, const item_selection *selection) {

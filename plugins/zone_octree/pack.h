@@ -13,6 +13,11 @@ typedef struct octree_packer {
     uint32_t uncut_axis;
 } octree_packer;
 
+/* Adds an empty node and returns its index. Once its children are added and put in its lanes,
+ * octree_close_node returns the lane that stands for it. */
+uint32_t octree_open_node(octree_packer *packer);
+pcz_item octree_close_node(const octree_packer *packer, uint32_t index);
+
 /* How many nodes octree_pack makes for so many items. It makes blocks_for(item_count) leaves. */
 uint32_t octree_pack_node_count(uint32_t item_count);
 

@@ -28,12 +28,12 @@ INLINE void cast_prepare(cast_query *query, const pcz_index_ray *ray) {
     query->mask = ray->mask;
 }
 
-INLINE floats distance_to(const zone_block *block, cast_face face, float scale) {
-    return multiply(subtract(load(block->rows[face.row]), splat(face.origin)), splat(scale));
+INLINE floats distance_to(zone_block block, cast_face face, float scale) {
+    return multiply(subtract(load(block.boxes->rows[face.row]), splat(face.origin)), splat(scale));
 }
 
 /* Also writes how far along the ray each lane begins. */
-INLINE uint32_t lanes_hit(const cast_query *query, const zone_block *block, float max_distance,
+INLINE uint32_t lanes_hit(const cast_query *query, zone_block block, float max_distance,
                           float distances[BLOCK_LANES]) {
     floats enter = splat(0);
     floats leave = splat(max_distance);
@@ -42,7 +42,7 @@ INLINE uint32_t lanes_hit(const cast_query *query, const zone_block *block, floa
         leave = minimum(distance_to(block, query->last[axis], query->scale[axis]), leave);
     }
     store(distances, enter);
-    return unflagged(either(below(leave, enter), lacks(block->masks, query->mask)));
+    return unflagged(either(below(leave, enter), lacks(block.tags->masks, query->mask)));
 }
 
 INLINE uint32_t nearest_lane(uint32_t lanes, const float distances[BLOCK_LANES]) {
@@ -55,14 +55,14 @@ INLINE uint32_t nearest_lane(uint32_t lanes, const float distances[BLOCK_LANES])
 }
 
 /* Hands over a leaf's hits one at a time, nearest first, since each may shorten the ray. */
-INLINE bool report_eagerly(pcz_sink *sink, const zone_block *leaf, uint32_t lanes,
+INLINE bool report_eagerly(pcz_sink *sink, zone_block leaf, uint32_t lanes,
                            const float distances[BLOCK_LANES]) {
     while (lanes) {
         const uint32_t lane = nearest_lane(lanes, distances);
         if (distances[lane] > sink->max_distance) {
             break;
         }
-        if (!pcz_sink_push(sink, leaf->ids[lane]) || !sink->flush(sink)) {
+        if (!pcz_sink_push(sink, leaf.tags->ids[lane]) || !sink->flush(sink)) {
             return false;
         }
         lanes ^= 1u << lane;
@@ -70,15 +70,15 @@ INLINE bool report_eagerly(pcz_sink *sink, const zone_block *leaf, uint32_t lane
     return true;
 }
 
-KERNEL bool cast_list(const zone_block *blocks, uint32_t count, const pcz_index_ray *ray,
-                      pcz_sink *sink) {
+KERNEL bool cast_list(zone_block blocks, uint32_t count, const pcz_index_ray *ray, pcz_sink *sink) {
     cast_query query;
     cast_prepare(&query, ray);
     for (uint32_t i = 0; i < count; i++) {
         float distances[BLOCK_LANES];
-        const uint32_t lanes = lanes_hit(&query, &blocks[i], sink->max_distance, distances);
-        if (ray->eager ? !report_eagerly(sink, &blocks[i], lanes, distances)
-                       : !report(sink, &blocks[i], lanes)) {
+        const zone_block block = block_at(blocks, i);
+        const uint32_t lanes = lanes_hit(&query, block, sink->max_distance, distances);
+        if (ray->eager ? !report_eagerly(sink, block, lanes, distances)
+                       : !report(sink, block, lanes)) {
             return false;
         }
     }
@@ -88,16 +88,16 @@ KERNEL bool cast_list(const zone_block *blocks, uint32_t count, const pcz_index_
 INLINE bool cast_in_batches(const zone_tree *tree, const cast_query *query, pcz_sink *sink) {
     float distances[BLOCK_LANES];
     frontier ahead;
-    frontier_start(&ahead, 0);
+    frontier_start(&ahead);
     while (ahead.node_count > 0) {
         uint32_t batch[BATCH];
         const uint32_t count = frontier_take(&ahead, batch);
         for (uint32_t i = 0; i < count; i++) {
-            const zone_block *node = &tree->nodes[batch[i]];
+            const zone_block node = block_at(tree->nodes, batch[i]);
             frontier_add(&ahead, tree, node, lanes_hit(query, node, sink->max_distance, distances));
         }
         for (uint32_t i = 0; i < ahead.leaf_count; i++) {
-            const zone_block *leaf = &tree->leaves[ahead.leaves[i] ^ TREE_LEAF];
+            const zone_block leaf = block_at(tree->leaves, ahead.leaves[i] ^ TREE_LEAF);
             if (!report(sink, leaf, lanes_hit(query, leaf, sink->max_distance, distances))) {
                 return false;
             }
@@ -112,17 +112,17 @@ typedef struct waypoint {
 } waypoint;
 
 /* Stacks a node's chosen children with the nearest on top, and returns the new top. */
-INLINE waypoint *stack_children(waypoint *top, const zone_tree *tree, const zone_block *node,
+INLINE waypoint *stack_children(waypoint *top, const zone_tree *tree, zone_block node,
                                 uint32_t lanes, const float distances[BLOCK_LANES]) {
     const waypoint *bottom = top;
     for (; lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_lane(lanes);
-        block_prefetch(tree_block(tree, node->ids[lane]));
+        block_prefetch(tree_block(tree, node.tags->ids[lane]));
         waypoint *place = top++;
         for (; place > bottom && place[-1].distance < distances[lane]; place--) {
             *place = place[-1];
         }
-        *place = (waypoint){node->ids[lane], distances[lane]};
+        *place = (waypoint){node.tags->ids[lane], distances[lane]};
     }
     return top;
 }
@@ -137,7 +137,7 @@ INLINE bool cast_near_first(const zone_tree *tree, const cast_query *query, pcz_
             continue;
         }
         float distances[BLOCK_LANES];
-        const zone_block *block = tree_block(tree, next.child);
+        const zone_block block = tree_block(tree, next.child);
         const uint32_t lanes = lanes_hit(query, block, sink->max_distance, distances);
         if (!(next.child & TREE_LEAF)) {
             top = stack_children(top, tree, block, lanes, distances);

@@ -43,21 +43,21 @@ INLINE floats plane_distance(const float equation[4], const float *x, const floa
                add(multiply(splat(equation[2]), load(z)), splat(equation[3])));
 }
 
-INLINE flags beyond_sphere(const cull_query *query, const zone_block *block) {
+INLINE flags beyond_sphere(const cull_query *query, zone_block block) {
     floats sum = splat(0);
     for (int axis = 0; axis < 3; axis++) {
         const floats center = splat(query->center[axis]);
-        const floats nearest = minimum(maximum(center, load(block->rows[BLOCK_MIN + axis])),
-                                       load(block->rows[BLOCK_MAX + axis]));
+        const floats nearest = minimum(maximum(center, load(block.boxes->rows[BLOCK_MIN + axis])),
+                                       load(block.boxes->rows[BLOCK_MAX + axis]));
         const floats gap = subtract(nearest, center);
         sum = add(sum, multiply(gap, gap));
     }
     return below(splat(query->reach_squared), sum);
 }
 
-INLINE uint32_t lanes_meeting(const cull_query *query, const zone_block *block) {
-    const float(*rows)[BLOCK_LANES] = block->rows;
-    flags out = lacks(block->masks, query->mask);
+INLINE uint32_t lanes_meeting(const cull_query *query, zone_block block) {
+    float(*const rows)[BLOCK_LANES] = block.boxes->rows;
+    flags out = lacks(block.tags->masks, query->mask);
     for (int axis = 0; axis < 3; axis++) {
         const flags after = below(splat(query->bounds.max[axis]), load(rows[BLOCK_MIN + axis]));
         const flags before = below(load(rows[BLOCK_MAX + axis]), splat(query->bounds.min[axis]));
@@ -77,9 +77,9 @@ INLINE uint32_t lanes_meeting(const cull_query *query, const zone_block *block) 
 
 /* The lanes wholly within the bounds and the planes. Rounding is monotonic, so every box inside
  * such a lane would pass lanes_meeting. */
-INLINE uint32_t lanes_within(const cull_query *query, const zone_block *block) {
-    const float(*rows)[BLOCK_LANES] = block->rows;
-    flags cut = lacks(block->masks, query->mask);
+INLINE uint32_t lanes_within(const cull_query *query, zone_block block) {
+    float(*const rows)[BLOCK_LANES] = block.boxes->rows;
+    flags cut = lacks(block.tags->masks, query->mask);
     for (int axis = 0; axis < 3; axis++) {
         const flags after = below(splat(query->bounds.max[axis]), load(rows[BLOCK_MAX + axis]));
         const flags before = below(load(rows[BLOCK_MIN + axis]), splat(query->bounds.min[axis]));
@@ -95,30 +95,85 @@ INLINE uint32_t lanes_within(const cull_query *query, const zone_block *block) {
     return unflagged(cut);
 }
 
-KERNEL bool cull_list(const zone_block *blocks, uint32_t count, const pcz_region *region,
-                      pcz_sink *sink) {
+KERNEL bool cull_list(zone_block blocks, uint32_t count, const pcz_region *region, pcz_sink *sink) {
     cull_query query;
     cull_prepare(&query, region);
     for (uint32_t i = 0; i < count; i++) {
-        if (!report(sink, &blocks[i], lanes_meeting(&query, &blocks[i]))) {
+        const zone_block block = block_at(blocks, i);
+        if (!report(sink, block, lanes_meeting(&query, block))) {
             return false;
         }
     }
     return true;
 }
 
-/* Reports all below the chosen lanes of a node by mask alone, reading one line of each block. */
-KERNEL bool report_subtrees(const zone_tree *tree, const zone_block *node, uint32_t lanes,
-                            uint32_t mask, pcz_sink *sink) {
-    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
-        __builtin_prefetch(tree_block(tree, node->ids[lowest_lane(rest)])->ids);
+/* Reports a run of leaves by mask alone. */
+INLINE bool report_span(const zone_tree *tree, leaf_span span, uint32_t mask, pcz_sink *sink) {
+    const block_tags *tags = tree->leaves.tags + span.first;
+    while (span.count > 0) {
+        if (!pcz_sink_reserve(sink, BLOCK_LANES)) {
+            return false;
+        }
+        const uint32_t room = (sink->capacity - sink->count) / BLOCK_LANES;
+        const uint32_t count = room < span.count ? room : span.count;
+        uint32_t *out = sink->slots + sink->count;
+        for (uint32_t i = 0; i < count; i++, tags++) {
+            out += compress(out, tags->ids, unflagged(lacks(tags->masks, mask)));
+        }
+        sink->count = (uint32_t)(out - sink->slots);
+        span.count -= count;
     }
-    for (; lanes; lanes &= lanes - 1) {
-        const uint32_t child = node->ids[lowest_lane(lanes)];
-        const zone_block *block = tree_block(tree, child);
-        const uint32_t matching = unflagged(lacks(block->masks, mask));
-        if (child & TREE_LEAF ? !report(sink, block, matching)
-                              : !report_subtrees(tree, block, matching, mask, sink)) {
+    return true;
+}
+
+/* The subtrees of one batch that lie wholly in the region, and so need no more tests. */
+typedef struct accepted {
+    uint32_t count;
+    leaf_span spans[BATCH_CHILDREN];
+} accepted;
+
+/* Returns those of the lanes that it could take. */
+INLINE uint32_t accept_lanes(accepted *whole, const zone_tree *tree, zone_block node,
+                             uint32_t lanes) {
+    for (uint32_t rest = lanes; rest; rest &= rest - 1) {
+        const uint32_t child = node.tags->ids[lowest_lane(rest)];
+        const leaf_span span =
+            child & TREE_LEAF ? (leaf_span){child ^ TREE_LEAF, 1} : tree->spans[child];
+        if (span.count == 0) {
+            lanes ^= 1u << lowest_lane(rest);
+            continue;
+        }
+        whole->spans[whole->count++] = span;
+        for (uint32_t i = 0; i < span.count && i < BLOCK_LANES; i++) {
+            __builtin_prefetch(&tree->leaves.tags[span.first + i]);
+        }
+    }
+    return lanes;
+}
+
+/* Tests the next batch of nodes, and then the leaves just below them. */
+INLINE bool cull_batch(const zone_tree *tree, const cull_query *query, frontier *ahead,
+                       pcz_sink *sink) {
+    accepted whole;
+    whole.count = 0;
+    uint32_t batch[BATCH];
+    const uint32_t count = frontier_take(ahead, batch);
+    for (uint32_t i = 0; i < count; i++) {
+        const zone_block node = block_at(tree->nodes, batch[i]);
+        uint32_t lanes = lanes_meeting(query, node);
+        if (query->plane_count > 0) {
+            lanes ^= accept_lanes(&whole, tree, node, lanes & lanes_within(query, node));
+        }
+        frontier_add(ahead, tree, node, lanes);
+    }
+    for (uint32_t i = 0; i < ahead->leaf_count; i++) {
+        const zone_block leaf = block_at(tree->leaves, ahead->leaves[i] ^ TREE_LEAF);
+        if (!report(sink, leaf, lanes_meeting(query, leaf))) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < whole.count; i++) {
+        if (!report_span(tree, whole.spans[i], query->mask, sink)) {
             return false;
         }
     }
@@ -129,24 +184,10 @@ KERNEL bool cull_tree(const zone_tree *tree, const pcz_region *region, pcz_sink 
     cull_query query;
     cull_prepare(&query, region);
     frontier ahead;
-    frontier_start(&ahead, 0);
+    frontier_start(&ahead);
     while (ahead.node_count > 0) {
-        uint32_t batch[BATCH];
-        const uint32_t count = frontier_take(&ahead, batch);
-        for (uint32_t i = 0; i < count; i++) {
-            const zone_block *node = &tree->nodes[batch[i]];
-            const uint32_t whole = query.plane_count > 0 ? lanes_within(&query, node) : 0;
-            const uint32_t meeting = lanes_meeting(&query, node);
-            frontier_add(&ahead, tree, node, meeting & ~whole);
-            if (whole && !report_subtrees(tree, node, meeting & whole, query.mask, sink)) {
-                return false;
-            }
-        }
-        for (uint32_t i = 0; i < ahead.leaf_count; i++) {
-            const zone_block *leaf = &tree->leaves[ahead.leaves[i] ^ TREE_LEAF];
-            if (!report(sink, leaf, lanes_meeting(&query, leaf))) {
-                return false;
-            }
+        if (!cull_batch(tree, &query, &ahead, sink)) {
+            return false;
         }
     }
     return true;
@@ -154,19 +195,19 @@ KERNEL bool cull_tree(const zone_tree *tree, const pcz_region *region, pcz_sink 
 
 KERNEL bool visit_in_order(const zone_tree *tree, uint32_t child, const cull_query *query,
                            const zone_lane_order *order, pcz_sink *sink) {
-    const zone_block *block = tree_block(tree, child);
+    const zone_block block = tree_block(tree, child);
     const uint32_t meeting = lanes_meeting(query, block);
     if (child & TREE_LEAF) {
         return report(sink, block, meeting);
     }
     for (uint32_t rest = meeting; rest; rest &= rest - 1) {
-        block_prefetch(tree_block(tree, block->ids[lowest_lane(rest)]));
+        block_prefetch(tree_block(tree, block.tags->ids[lowest_lane(rest)]));
     }
     uint8_t lanes[BLOCK_LANES];
     const uint32_t count = order->list(order, child, lanes);
     for (uint32_t i = 0; i < count; i++) {
         if (meeting >> lanes[i] & 1 &&
-            !visit_in_order(tree, block->ids[lanes[i]], query, order, sink)) {
+            !visit_in_order(tree, block.tags->ids[lanes[i]], query, order, sink)) {
             return false;
         }
     }

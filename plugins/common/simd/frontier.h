@@ -15,8 +15,8 @@ typedef struct frontier {
     uint32_t leaves[BATCH_CHILDREN]; /* the children of one batch */
 } frontier;
 
-INLINE void frontier_start(frontier *ahead, uint32_t node) {
-    ahead->nodes[0] = node;
+INLINE void frontier_start(frontier *ahead) {
+    ahead->nodes[0] = 0;
     ahead->node_count = 1;
 }
 
@@ -33,23 +33,24 @@ INLINE uint32_t lowest_lane(uint32_t lanes) {
     return (uint32_t)__builtin_ctz(lanes);
 }
 
-INLINE void frontier_add(frontier *ahead, const zone_tree *tree, const zone_block *node,
-                         uint32_t lanes) {
-    const uint32_t leaves = unflagged(lacks(node->ids, TREE_LEAF));
-    ahead->leaf_count += compress(ahead->leaves + ahead->leaf_count, node->ids, lanes & leaves);
-    ahead->node_count += compress(ahead->nodes + ahead->node_count, node->ids, lanes & ~leaves);
+INLINE void frontier_add(frontier *ahead, const zone_tree *tree, zone_block node, uint32_t lanes) {
+    const uint32_t leaves = unflagged(lacks(node.tags->ids, TREE_LEAF));
+    ahead->leaf_count +=
+        compress(ahead->leaves + ahead->leaf_count, node.tags->ids, lanes & leaves);
+    ahead->node_count +=
+        compress(ahead->nodes + ahead->node_count, node.tags->ids, lanes & ~leaves);
     for (; lanes; lanes &= lanes - 1) {
-        block_prefetch(tree_block(tree, node->ids[lowest_lane(lanes)]));
+        block_prefetch(tree_block(tree, node.tags->ids[lowest_lane(lanes)]));
     }
 }
 
 /* Reports the chosen lanes of a leaf. False means stop. */
-INLINE bool report(pcz_sink *sink, const zone_block *leaf, uint32_t lanes) {
+INLINE bool report(pcz_sink *sink, zone_block leaf, uint32_t lanes) {
     if (!pcz_sink_reserve(sink, BLOCK_LANES)) {
         return false;
     }
     const uint32_t count = sink->count;
-    sink->count = count + compress(sink->slots + count, leaf->ids, lanes);
+    sink->count = count + compress(sink->slots + count, leaf.tags->ids, lanes);
     return true;
 }
 
