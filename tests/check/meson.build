@@ -2,6 +2,7 @@ if host_machine.system() != 'linux' or meson.is_cross_build()
   subdir_done()
 endif
 
+threads_dep = dependency('threads')
 flawed_plugins = []
 foreach flaw : [
   'none', 'loads', 'one-export', 'standalone', 'entry', 'unknown-extensions', 'creates',
@@ -14,7 +15,7 @@ foreach flaw : [
   flawed_plugins += shared_module('flawed-' + flaw, 'flawed_plugin.c',
     name_prefix: '',
     c_args: ['-DFLAW="@0@"'.format(flaw), '-DFLAW_' + flaw.underscorify()],
-    dependencies: [flaw == 'standalone' ? pcz_dep : pcz_plugin_dep, dependency('threads')],
+    dependencies: [flaw == 'standalone' ? pcz_dep : pcz_plugin_dep, threads_dep],
     gnu_symbol_visibility: 'hidden',
     # The checker must find the flaws by itself.
     override_options: ['b_sanitize=none'],

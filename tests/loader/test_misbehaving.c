@@ -1,0 +1,167 @@
+/* Whatever a zone type gets wrong, the host reports it and its answers stay right. */
+#include "loader/yard.h"
+
+#include <math.h>
+#include <string.h>
+
+static yard mock_yard(workshop *w) {
+    assert_done(w, pcz_registry_load(w->registry, SHIPPED("zone_default")));
+    assert_done(w, add_mock(w));
+    return yard_build(w, "yard", "mock");
+}
+
+static void survive_bad_answers(workshop *w, mock_vice vice) {
+    for (uint32_t flags = 0; flags <= PCZ_TYPE_EXACT; flags++) {
+        w->type.flags = flags;
+        w->mock.vice = MOCK_BEHAVES;
+        yard y = mock_yard(w);
+        yard_thin_out(&y);
+        assert_int_equal(yard_check(&y), 0);
+        assert_int_not_equal(w->mock.casts, 0);
+
+        w->mock.vice = vice;
+        w->log[0] = '\0';
+        assert_int_not_equal(yard_check(&y), 0);
+        assert_mentions(w->log, "mock");
+        assert_int_equal(pcz_world_validate(y.world, NULL), PCZ_ERROR_PLUGIN);
+        pcz_world_destroy(y.world);
+        assert_done(w, pcz_registry_unload(w->registry, "mock", NULL));
+        assert_done(w, pcz_registry_unload(w->registry, "zone_default", NULL));
+    }
+}
+
+static void slots_out_of_range(void **state) {
+    survive_bad_answers(*state, MOCK_REPORTS_WILD_SLOTS);
+}
+
+static void slots_that_were_removed(void **state) {
+    survive_bad_answers(*state, MOCK_REPORTS_REMOVED_SLOTS);
+}
+
+static void slots_reported_twice(void **state) {
+    survive_bad_answers(*state, MOCK_REPORTS_TWICE);
+}
+
+static void a_count_beyond_the_sink(void **state) {
+    survive_bad_answers(*state, MOCK_OVERSTATES_COUNT);
+}
+
+static void queries_that_fail_half_way(void **state) {
+    survive_bad_answers(*state, MOCK_FAILS_QUERIES);
+}
+
+static void a_failed_apply_costs_only_the_index(void **state) {
+    workshop *w = *state;
+    yard y = mock_yard(w);
+    w->mock.vice = MOCK_FAILS_APPLY;
+    assert_int_not_equal(yard_thin_out(&y), 0);
+    assert_mentions(w->log, "mock");
+    assert_int_equal(w->mock.live_indexes, 0);
+    yard_check(&y);
+
+    w->mock.vice = MOCK_BEHAVES;
+    assert_int_equal(pcz_node_set_position(y.world, y.crates[1], (pcz_vec3){2.5, 0, 0}), PCZ_OK);
+    assert_int_equal(pcz_world_update(y.world, NULL), PCZ_OK);
+    assert_int_equal(w->mock.live_indexes, 1);
+    assert_int_equal(yard_check(&y), 0);
+    pcz_world_destroy(y.world);
+}
+
+static void a_failed_create_makes_no_zone(void **state) {
+    workshop *w = *state;
+    const yard y = mock_yard(w);
+    const pcz_zone_desc desc = {.name = "shed", .type = "mock"};
+    pcz_zone shed = {0};
+    w->mock.vice = MOCK_FAILS_CREATE;
+    assert_int_equal(pcz_zone_create(y.world, &desc, &shed), PCZ_ERROR_UNSUPPORTED);
+    assert_mentions(pcz_world_error(y.world), "zone type 'mock': not today");
+    w->mock.vice = MOCK_CREATES_NOTHING;
+    assert_int_equal(pcz_zone_create(y.world, &desc, &shed), PCZ_ERROR_PLUGIN);
+    assert_mentions(pcz_world_error(y.world), "gave no index");
+    assert_int_equal(pcz_world_zones(y.world, NULL, 0), 2);
+    pcz_world_destroy(y.world);
+}
+
+static void nothing_past_a_short_table_is_read(void **state) {
+    workshop *w = *state;
+    w->type.struct_size = offsetof(pcz_zone_type, cast);
+    memset((char *)&w->type + w->type.struct_size, 0xFF, sizeof w->type - w->type.struct_size);
+    const yard y = mock_yard(w);
+    assert_int_equal(yard_check(&y), 0);
+    assert_int_equal(pcz_registry_type(w->registry, "mock")->option_count, 0);
+    assert_mentions(w->log, "zone type 'mock' has a table of");
+    pcz_world_destroy(y.world);
+}
+
+static void the_end_of_a_long_table_is_ignored(void **state) {
+    workshop *w = *state;
+    w->type.struct_size += sizeof w->after_type;
+    w->plugin.struct_size += sizeof w->after_plugin;
+    memset(w->after_type, 0xFF, sizeof w->after_type);
+    memset(w->after_plugin, 0xFF, sizeof w->after_plugin);
+    const yard y = mock_yard(w);
+    assert_int_equal(yard_check(&y), 0);
+    assert_mentions(w->log, "zone type 'mock' has a table of");
+    pcz_world_destroy(y.world);
+}
+
+static void a_plugin_gets_its_own_copy_of_the_options(void **state) {
+    workshop *w = *state;
+    const yard y = mock_yard(w);
+    char text[] = "east";
+    const pcz_option given[] = {
+        {"size", PCZ_OPTION_INTEGER, .integer = 3},
+        {"label", PCZ_OPTION_STRING, .string = text},
+        {"blob", PCZ_OPTION_BYTES, .bytes = text, .byte_count = 3},
+    };
+    assert_int_equal(pcz_zone_set_type(y.world, y.zone, "mock", given, 3), PCZ_OK);
+    text[0] = 'l';
+    const pcz_option *got = w->mock.desc.options;
+    assert_int_equal(w->mock.desc.option_count, 3);
+    assert_true(got[0].kind == PCZ_OPTION_REAL && got[0].real == 3);
+    assert_string_equal(got[1].string, "east");
+    assert_int_equal(got[2].byte_count, 3);
+    assert_memory_equal(got[2].bytes, "eas", 3);
+    pcz_world_destroy(y.world);
+}
+
+static void bad_options_never_reach_a_plugin(void **state) {
+    workshop *w = *state;
+    const yard y = mock_yard(w);
+    const struct {
+        pcz_option option;
+        const char *words;
+    } cases[] = {
+        {{"sise", .kind = PCZ_OPTION_REAL}, "no option 'sise'; its options are size, label,"},
+        {{"label", .kind = PCZ_OPTION_REAL}, "'label' takes a string"},
+        {{"label", .kind = PCZ_OPTION_STRING}, "null value"},
+        {{"blob", PCZ_OPTION_BYTES, .byte_count = 1}, "null value"},
+        {{"size", PCZ_OPTION_REAL, .real = NAN}, "'size' is NaN"},
+        {{"depth", .kind = PCZ_OPTION_INTEGER}, "'depth' is given twice"},
+        {{NULL, .kind = PCZ_OPTION_REAL}, "option 1 has no name"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const pcz_option given[] = {{"depth", .kind = PCZ_OPTION_INTEGER}, cases[i].option};
+        assert_int_equal(pcz_zone_set_type(y.world, y.zone, "mock", given, 2), PCZ_ERROR_ARGUMENT);
+        assert_mentions(pcz_world_error(y.world), cases[i].words);
+    }
+    assert_int_equal(w->mock.desc.option_count, 0);
+    pcz_world_destroy(y.world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workshop_test(slots_out_of_range),
+        workshop_test(slots_that_were_removed),
+        workshop_test(slots_reported_twice),
+        workshop_test(a_count_beyond_the_sink),
+        workshop_test(queries_that_fail_half_way),
+        workshop_test(a_failed_apply_costs_only_the_index),
+        workshop_test(a_failed_create_makes_no_zone),
+        workshop_test(nothing_past_a_short_table_is_read),
+        workshop_test(the_end_of_a_long_table_is_ignored),
+        workshop_test(a_plugin_gets_its_own_copy_of_the_options),
+        workshop_test(bad_options_never_reach_a_plugin),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
