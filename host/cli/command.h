@@ -28,6 +28,7 @@ typedef struct command {
         }                                                                                          \
     } while (0)
 
+extern const command command_bench;
 extern const command command_cull;
 extern const command command_info;
 extern const command command_locate;

@@ -32,6 +32,8 @@ if pcz_render_dep.found()
   cli_args += '-DPCZ_HAS_RENDERER'
 endif
 
+subdir('bench')
+
 pcz_command = executable('pcz', cli_sources,
   c_args: cli_args,
   dependencies: cli_deps,

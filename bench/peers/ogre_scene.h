@@ -1,0 +1,87 @@
+// A workload set up in Ogre's PCZSceneManager.
+#ifndef PCZ_BENCH_OGRE_SCENE_H
+#define PCZ_BENCH_OGRE_SCENE_H
+
+#include "peer.h"
+
+#include <Ogre.h>
+#include <OgrePCZSceneManager.h>
+#include <OgrePCZSceneNode.h>
+#include <unordered_map>
+
+inline Ogre::Vector3 to_ogre(vec3s v) {
+    return {v.x, v.y, v.z};
+}
+
+// The least that a MovableObject can be: a box that reports its id in place of being drawn.
+class Item final : public Ogre::MovableObject {
+  public:
+    Item(uint32_t item_id, const Ogre::Vector3 &half, Answer &into)
+        : id(item_id), radius(half.length()), box(-half, half), answer(into) {
+    }
+    const Ogre::String &getMovableType() const override {
+        static const Ogre::String type = "Item";
+        return type;
+    }
+    const Ogre::AxisAlignedBox &getBoundingBox() const override {
+        return box;
+    }
+    Ogre::Real getBoundingRadius() const override {
+        return radius;
+    }
+    Ogre::uint32 getTypeFlags() const override {
+        return Ogre::SceneManager::ENTITY_TYPE_MASK;
+    }
+    // Skips the work on distance and level of detail.
+    void _notifyCurrentCamera(Ogre::Camera * /*camera*/) override {
+    }
+    bool isVisible() const override {
+        return true;
+    }
+    void _updateRenderQueue(Ogre::RenderQueue * /*queue*/) override {
+        report();
+    }
+    void visitRenderables(Ogre::Renderable::Visitor * /*visitor*/, bool /*debug*/) override {
+    }
+    void report() const {
+        answer.add(id);
+    }
+
+  private:
+    uint32_t id;
+    Ogre::Real radius;
+    Ogre::AxisAlignedBox box;
+    Answer &answer;
+};
+
+class OgreScene {
+  public:
+    OgreScene(Ogre::PCZSceneManager &owner, const workload &source, Answer &into)
+        : manager(owner), load(source), answer(into), nodes(source.objects.count) {
+    }
+
+    void build(int octree_depth);
+    void move(const vec3s *positions);
+    uint32_t home(uint32_t object) const;
+
+    std::vector<Ogre::PCZone *> zones;
+    std::vector<Ogre::Camera *> cameras;
+
+  private:
+    void add_zone(const workload_zone &zone, int octree_depth);
+    Ogre::Portal *add_side(const workload_portal &portal, bool back);
+    void add_object(uint32_t id);
+    void add_camera(const workload_camera &lens);
+    Ogre::PCZSceneNode *add_node(uint32_t parent, vec3s position);
+    Ogre::PCZSceneNode *place(Ogre::MovableObject *object, uint32_t zone, uint32_t parent,
+                              vec3s position);
+
+    Ogre::PCZSceneManager &manager;
+    const workload &load;
+    Answer &answer;
+    std::vector<Ogre::PCZSceneNode *> nodes;
+    std::vector<Ogre::PCZSceneNode *> portal_nodes;
+    std::unordered_map<const Ogre::PCZone *, uint32_t> zone_ids;
+};
+
+#endif
