@@ -1,0 +1,1 @@
+"""Generators of benchmark workloads. docs/workloads.md describes the files."""
