@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#define CGLM_USE_ANONYMOUS_STRUCT 1 /* for .x, .y and .z, which C++ does not get unasked */
 #include <cglm/struct/vec3.h>
 
 PCZ_BEGIN_DECLS

@@ -1,0 +1,196 @@
+"""Every row of the table, with its goal."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Callable, Iterator, Optional
+
+from .rows import ENGINE_NAMES, Comparison, Job, Limit, Reading, Row
+
+QUERIES = {"ray_all": "ray, all hits", "sphere": "sphere", "box": "box"}
+
+
+def timing(job: Job, phase: str) -> Reading:
+    return Reading(job, phase, "ms" if phase == "build" else "us")
+
+
+class Scene:
+    """A workload with our job on it, and the rows that can be made of them."""
+
+    def __init__(self, title: str, workload: str | tuple[str, ...], *options: str) -> None:
+        words = tuple(workload.split()) if isinstance(workload, str) else workload
+        self.title = title
+        self.ours = Job("pcz", words, options)
+
+    def peer(self, engine: str, *options: str) -> Job:
+        return Job(engine, self.ours.workload, options)
+
+    def race(self, peer: Job, phase: str, measure: str, goal: Optional[float] = None) -> Row:
+        name = ENGINE_NAMES[peer.engine] + (", low quality" if "low" in peer.options else "")
+        readings = timing(peer, phase), timing(self.ours, phase)
+        return Comparison(self.title, measure, name, *readings, goal)
+
+    def against(self, other: "Scene", phase: str, measure: str, goal: float) -> Row:
+        readings = timing(other.ours, phase), timing(self.ours, phase)
+        return Comparison(self.title, measure, f"pcz, {other.title}", *readings, goal)
+
+    def limit(self, phase: str, key: str, measure: str, most: Optional[float],
+              peer: Optional[Job] = None) -> Row:
+        ours = Reading(self.ours, phase, key)
+        return Limit(self.title, measure, ours, most, replace(ours, job=peer) if peer else None)
+
+    def memory(self, peer: Job) -> Row:
+        return self.limit("memory", "peak_rss_per_object", "peak bytes an object", 192, peer)
+
+    def homes(self, peer: Optional[Job] = None) -> Row:
+        return self.limit("update", "wrong_home", "wrong homes", 0, peer)
+
+    def misses(self, peer: Optional[Job] = None) -> Row:
+        return self.limit("truth", "faults", "missed or repeated ids", 0, peer)
+
+    def accuracy(self, most_extra: float, peer: Optional[Job] = None) -> Iterator[Row]:
+        yield self.misses(peer)
+        yield self.limit("truth", "extra_percent", "extra ids, %", most_extra, peer)
+
+
+def rooms(quick: bool) -> Iterator[Row]:
+    kind = "rooms --size 12 --queries 1000" if quick else "rooms"
+    still = Scene("rooms", kind)
+    ogre = still.peer("ogre")
+    yield still.race(ogre, "cull:inside", "cull", 25)
+    for phase, measure in QUERIES.items():
+        yield still.race(ogre, phase, measure, 35)
+    yield still.race(ogre, "build", "build", 50)
+    yield still.memory(ogre)
+    yield from still.accuracy(2, ogre)
+    for movers, goal in ((100, 200), (10000, 15)):
+        moving = Scene(f"rooms, {movers:,} movers", f"{kind} --movers {movers} --queries 0")
+        yield moving.race(moving.peer("ogre"), "update", "update", goal)
+        yield moving.homes(moving.peer("ogre"))
+        yield from moving.accuracy(2, moving.peer("ogre"))
+
+
+def rooms_small(quick: bool) -> Iterator[Row]:
+    scene = Scene("rooms-small", "rooms-small --queries 1000" if quick else "rooms-small")
+    ogre = scene.peer("ogre")
+    yield scene.race(ogre, "cull:inside", "cull", 18)
+    yield scene.race(ogre, "update", "update", 20)
+    yield scene.homes(ogre)
+    yield scene.misses(ogre)
+
+
+def tower(quick: bool) -> Iterator[Row]:
+    kind = "tower --size 4 --queries 1000" if quick else "tower"
+    scene = Scene("tower", kind)
+    ogre = scene.peer("ogre", "--depth", "6")
+    yield scene.race(ogre, "cull:window", "cull from a window", 70)
+    yield scene.race(ogre, "cull:outside", "cull from outside", 35)
+    yield scene.race(ogre, "update", "update")
+    for phase, measure in QUERIES.items():
+        yield scene.race(ogre, phase, measure, 35)
+    yield scene.race(ogre, "build", "build", 50)
+    yield scene.homes(ogre)
+    yield from scene.accuracy(2, ogre)
+    still = Scene("tower, no movers", f"{kind} --movers 0 --queries 0")
+    for tag, place in (("inside", "inside"), ("window", "a window"), ("outside", "outside")):
+        yield still.race(still.peer("ogre", "--depth", "6"), f"cull:{tag}", f"cull from {place}", 15)
+    yield still.misses()
+
+
+def hall(quick: bool) -> Iterator[Row]:
+    kind = f"hall --size {12 if quick else 24} --queries 0"
+    for scene, goal, extra in (
+        (Scene("hall, --exact", kind, "--exact"), 12, 2),
+        (Scene("hall", kind), 40, 40),
+    ):
+        yield scene.race(scene.peer("ogre"), "cull:corner", "cull from a corner", goal)
+        yield from scene.accuracy(extra, scene.peer("ogre"))
+
+
+def field(quick: bool) -> Iterator[Row]:
+    scene = Scene("field", "field --size 50000 --movers 500 --queries 1000" if quick else "field")
+    embree = scene.peer("embree")
+    for far in (500, 100):
+        yield scene.race(scene.peer("bullet"), f"cull:far{far}", f"cull, far {far}", 20)
+    yield scene.race(embree, "update", "update", 1)
+    yield scene.race(embree, "sphere", "sphere", 3)
+    yield scene.race(embree, "box", "box", 5)
+    yield scene.race(embree, "ray_all", "ray, all hits", 1.5)
+    yield scene.race(embree, "ray_nearest", "ray, nearest hit", 1)
+    yield scene.race(scene.peer("embree", "--quality", "low"), "build", "build", 1)
+    yield scene.memory(scene.peer("embree", "--quality", "low"))
+    yield scene.homes()
+    yield scene.misses()
+
+
+def growth(quick: bool) -> Iterator[Row]:
+    sides = (12, 36) if quick else (32, 100)
+    small, large = [
+        Scene(f"rooms {n} x {n}", f"rooms --size {n} --movers 100 --queries 0") for n in sides
+    ]
+    yield large.against(small, "cull:inside", "cull", 0.5)
+    yield large.against(small, "update", "update, 100 movers", 0.5)
+    each = [Reading(scene.ours, "build", "ns_per_object") for scene in (small, large)]
+    yield Comparison(large.title, "build, an object", f"pcz, {small.title}", each[0], each[1], 0.5)
+    yield large.homes()
+
+
+def wear(quick: bool) -> Iterator[Row]:
+    frames = 1000 if quick else 10000
+    worn = Scene(f"roam, {frames:,} frames", f"roam --frames {frames}")
+    fresh = Scene("fresh", f"roam --frames {frames} --skip {frames - 10}")
+    for phase, measure in {"cull:far100": "cull", **QUERIES}.items():
+        yield worn.against(fresh, phase, measure, 0.75)
+    yield worn.misses()
+
+
+def hierarchies(quick: bool) -> Iterator[Row]:
+    scene = Scene("chains", f"chains --queries 0 --movers {20 if quick else 100}")
+    yield scene.race(scene.peer("ogre"), "update", "update, 32 deep")
+    yield scene.homes(scene.peer("ogre"))
+    yield scene.misses(scene.peer("ogre"))
+
+
+def buildings(quick: bool) -> Iterator[Row]:
+    full = Scene("building", f"building --size {20 if quick else 100}")
+    ogre = full.peer("ogre", "--depth", "6")
+    yield full.race(ogre, "update", "update")
+    yield full.against(Scene("2 objects a room", "building --size 2"), "update", "update", 0.5)
+    yield full.race(ogre, "cull:window", "cull from a window")
+    yield full.misses(ogre)
+
+
+def heaps(quick: bool) -> Iterator[Row]:
+    for kind in ("clusters", "coincident"):
+        scene = Scene(kind, f"{kind} --size 2000 --queries 1000" if quick else kind)
+        yield scene.race(scene.peer("bullet"), "cull:far500", "cull")
+        for phase in ("update", "sphere", "build"):
+            yield scene.race(scene.peer("embree"), phase, phase)
+        yield scene.race(scene.peer("embree"), "ray_nearest", "ray, nearest hit")
+        yield scene.misses()
+
+
+def pairs(quick: bool) -> Iterator[Row]:
+    size = 10000 if quick else 100000
+    for kind in ("field", "clusters"):
+        scene = Scene(f"{kind}, {size:,}", f"{kind} --size {size} --movers 1000 --queries 0 --pairs")
+        yield scene.race(scene.peer("bullet"), "pairs", "all collision pairs")
+
+
+def threads(quick: bool) -> Iterator[Row]:
+    scene = Scene("rooms", f"rooms --size {12 if quick else 32} --queries 0", "--threads", "2")
+    one, two = [Reading(scene.ours, "threads", key) for key in ("one_thread_us", "us")]
+    yield Comparison(scene.title, "views on two threads", "pcz, one thread", one, two, 1.8)
+
+
+def levels(folder: Path) -> Iterator[Row]:
+    for path in sorted(folder.glob("*.proc")):
+        scene = Scene(path.name, (str(path.resolve()),))
+        yield scene.race(scene.peer("ogre"), "cull:inside", "cull")
+        yield scene.misses(scene.peer("ogre"))
+
+
+GENERATED: dict[str, Callable[[bool], Iterator[Row]]] = {
+    part.__name__.replace("_", "-"): part
+    for part in (rooms, rooms_small, tower, hall, field, growth, wear, hierarchies, buildings,
+                 heaps, pairs, threads)
+}
