@@ -1,5 +1,6 @@
 # Bullet's tree and Embree's callbacks are compiled into their drivers, which get every advantage.
-fast_args = meson.get_compiler('cpp').get_supported_arguments('-mavx2', '-mfma', '-mpopcnt', '-mbmi')
+cpp = meson.get_compiler('cpp')
+fast_args = cpp.get_supported_arguments('-mavx2', '-mfma', '-mpopcnt', '-mbmi')
 
 ogre_dep = dependency('OGRE-PCZ', include_type: 'system', required: get_option('peers'))
 if ogre_dep.found()
@@ -13,12 +14,13 @@ endif
 bullet_dep = dependency('bullet', include_type: 'system', required: get_option('peers'))
 if bullet_dep.found()
   executable('bullet', 'bullet.cpp',
-    cpp_args: ['-DNDEBUG'] + fast_args,
+    # gcc warns of Bullet's own inline code.
+    cpp_args: ['-DNDEBUG'] + fast_args + cpp.get_supported_arguments('-Wno-maybe-uninitialized'),
     dependencies: [bullet_dep, replay_dep],
   )
 endif
 
-embree_dep = meson.get_compiler('cpp').find_library('embree3',
+embree_dep = cpp.find_library('embree3',
   has_headers: 'embree3/rtcore.h',
   required: get_option('peers'),
 )

@@ -42,7 +42,8 @@ def chart(results: Sequence[Result]) -> str:
     for index, (row, ratio, met) in enumerate(bars):
         y = TOP + LINE * index
         start, end = sorted((x_of(1), x_of(ratio)))
-        parts.append(label(LEFT - 12, y + 11, f"{row.scene}: {row.measure} ({row.peer_name})", "end"))
+        title = f"{row.scene}: {row.measure} ({row.peer_name})"
+        parts.append(label(LEFT - 12, y + 11, title, "end"))
         parts.append(box(start, y + 1, end - start, LINE - 6, COLOURS[met]))
         if row.goal:
             parts.append(box(x_of(row.goal) - 1, y - 1, 2, LINE - 2, "black"))

@@ -91,8 +91,9 @@ def tower(quick: bool) -> Iterator[Row]:
     yield scene.homes(ogre)
     yield from scene.accuracy(2, ogre)
     still = Scene("tower, no movers", f"{kind} --movers 0 --queries 0")
+    ogre = still.peer("ogre", "--depth", "6")
     for tag, place in (("inside", "inside"), ("window", "a window"), ("outside", "outside")):
-        yield still.race(still.peer("ogre", "--depth", "6"), f"cull:{tag}", f"cull from {place}", 15)
+        yield still.race(ogre, f"cull:{tag}", f"cull from {place}", 15)
     yield still.misses()
 
 
@@ -172,7 +173,8 @@ def heaps(quick: bool) -> Iterator[Row]:
 def pairs(quick: bool) -> Iterator[Row]:
     size = 10000 if quick else 100000
     for kind in ("field", "clusters"):
-        scene = Scene(f"{kind}, {size:,}", f"{kind} --size {size} --movers 1000 --queries 0 --pairs")
+        workload = f"{kind} --size {size} --movers 1000 --queries 0 --pairs"
+        scene = Scene(f"{kind}, {size:,}", workload)
         yield scene.race(scene.peer("bullet"), "pairs", "all collision pairs")
 
 
