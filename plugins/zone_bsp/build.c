@@ -5,13 +5,13 @@
 /* Deeper cells are halved by count, which keeps a whole tree within TREE_MAX_DEPTH. */
 enum { MAX_FREE_DEPTH = 16 };
 
-/* The cell that most needs dividing, or `count` if each fits a leaf. */
-static uint32_t neediest_cell(const bsp_cell *cells, uint32_t count, bool by_area) {
+/* Of the cells with more than `enough` items, the one that most needs dividing, else `count`. */
+static uint32_t neediest_cell(const bsp_cell *cells, uint32_t count, uint32_t enough, bool by_area) {
     uint32_t neediest = count;
     double most = -1;
     for (uint32_t i = 0; i < count; i++) {
         const double need = cells[i].count * (by_area ? bsp_area(&cells[i].bounds) + 1e-60 : 1);
-        if (cells[i].count > BLOCK_LANES && need > most) {
+        if (cells[i].count > enough && need > most) {
             neediest = i;
             most = need;
         }
@@ -22,8 +22,10 @@ static uint32_t neediest_cell(const bsp_cell *cells, uint32_t count, bool by_are
 /* Divides cells[0] into as many as eight, and returns how many. */
 static uint32_t divide(bsp_cell cells[BLOCK_LANES], bool by_area, bsp_partition *partition) {
     uint8_t *links[BLOCK_LANES] = {&partition->top}; /* what points to each lane */
+    /* Dividing a cell that one node could hold would only make more nodes, and emptier ones. */
+    const uint32_t enough = cells[0].count > NODE_ITEMS ? NODE_ITEMS : BLOCK_LANES;
     uint32_t count = 1;
-    for (uint32_t i = 0; count < BLOCK_LANES && (i = neediest_cell(cells, count, by_area)) < count;
+    for (uint32_t i = 0; count < BLOCK_LANES && (i = neediest_cell(cells, count, enough, by_area)) < count;
          count++) {
         const bsp_split split = (by_area ? bsp_split_by_area : bsp_split_by_count)(&cells[i]);
         bsp_plane *plane = &partition->planes[count - 1];

@@ -4,6 +4,9 @@
 
 #include "common/block.h"
 
+/* What fits in the leaves of one node. */
+enum { NODE_ITEMS = BLOCK_LANES * BLOCK_LANES };
+
 typedef struct bsp_cell {
     pcz_item *items;
     uint32_t count;

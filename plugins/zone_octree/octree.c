@@ -28,12 +28,13 @@ static bool allocate(const pcz_host *host, const octree_cells *cells, octree *tr
         tree->leaf_count += cell->child_count > 0 ? 0 : blocks_for(cell->count);
     }
     tree->node_count += tree->node_count == 0; /* even one leaf has a root above it */
-    void *memory = zone_allocate(host, byte_count(tree), 1);
+    block_boxes *memory = zone_allocate(host, byte_count(tree), 1);
     if (!memory) {
         return false;
     }
-    tree->tree.nodes = blocks_in(memory, tree->node_count);
-    tree->tree.leaves = blocks_in(tree->tree.nodes.tags + tree->node_count, tree->leaf_count);
+    /* The nodes are read most, and lie in the middle, where huge pages are sure to reach. */
+    tree->tree.nodes = blocks_in(memory + tree->leaf_count, tree->node_count);
+    tree->tree.leaves = (zone_block){memory, tree->tree.nodes.tags + tree->node_count};
     tree->tree.spans = (leaf_span *)(tree->tree.leaves.tags + tree->leaf_count);
     tree->built_girths = (float *)(tree->tree.spans + tree->node_count);
     return true;
@@ -90,7 +91,7 @@ bool octree_build(const pcz_host *host, const item_selection *selection, uint32_
 }
 
 void octree_release(const pcz_host *host, const octree *tree) {
-    zone_release(host, tree->tree.nodes.boxes, byte_count(tree), 1);
+    zone_release(host, tree->tree.leaves.boxes, byte_count(tree), 1);
 }
 
 float octree_refit(octree *tree) {

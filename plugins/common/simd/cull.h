@@ -1,107 +1,73 @@
-/* pcz_region_meets, eight boxes at a time, over a list and over a tree. */
+/* Finding what a region meets, in a list and in a tree. */
 #ifndef ZONE_SIMD_CULL_H
 #define ZONE_SIMD_CULL_H
 
 #include "common/simd/frontier.h"
+#include "common/simd/region.h"
 
-#include <float.h>
+/* How many blocks of a list share the cost of loading a plane into registers. */
+enum { GANG = 4 };
 
-typedef struct cull_plane {
-    float equation[4];
-    uint32_t rows[3]; /* of a box's corner that is farthest inside */
-} cull_plane;
-
-typedef struct cull_query {
-    pcz_index_box bounds;
-    uint32_t mask;
-    uint32_t plane_count;
-    float center[3];
-    float reach_squared; /* zero if there is no sphere */
-    cull_plane planes[PCZ_REGION_MAX_PLANES];
-} cull_query;
-
-INLINE void cull_prepare(cull_query *query, const pcz_region *region) {
-    query->bounds = region->bounds;
-    query->mask = region->mask;
-    query->plane_count = region->plane_count;
-    memcpy(query->center, region->center, sizeof query->center);
-    /* Widened, so that rounding never drops a box that the sphere touches. */
-    query->reach_squared =
-        region->radius > 0 ? region->radius * region->radius * 1.00001f + FLT_MIN : 0;
-    for (uint32_t i = 0; i < region->plane_count; i++) {
-        cull_plane *plane = &query->planes[i];
-        memcpy(plane->equation, region->planes[i], sizeof plane->equation);
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            plane->rows[axis] = axis + BLOCK_MAX * (uint32_t)(region->planes[i][axis] >= 0);
+INLINE bool cull_gang(zone_block first, const cull_query *query, cull_tests tests, pcz_sink *sink) {
+    flags out[GANG];
+    for (uint32_t i = 0; i < GANG; i++) {
+        out[i] = excluded(query, tests.bounded, block_at(first, i));
+    }
+    for (uint32_t plane = 0; plane < tests.plane_count; plane++) {
+        for (uint32_t i = 0; i < GANG; i++) {
+            out[i] = either(out[i], outside_plane(&query->planes[plane], first.boxes + i));
         }
     }
-}
-
-INLINE floats plane_distance(const float equation[4], const float *x, const float *y,
-                             const float *z) {
-    return add(add(multiply(splat(equation[0]), load(x)), multiply(splat(equation[1]), load(y))),
-               add(multiply(splat(equation[2]), load(z)), splat(equation[3])));
-}
-
-INLINE flags beyond_sphere(const cull_query *query, zone_block block) {
-    floats sum = splat(0);
-    for (int axis = 0; axis < 3; axis++) {
-        const floats center = splat(query->center[axis]);
-        const floats nearest = minimum(maximum(center, load(block.boxes->rows[BLOCK_MIN + axis])),
-                                       load(block.boxes->rows[BLOCK_MAX + axis]));
-        const floats gap = subtract(nearest, center);
-        sum = add(sum, multiply(gap, gap));
+    uint32_t lanes[GANG];
+    for (uint32_t i = 0; i < GANG; i++) {
+        lanes[i] = unflagged(out[i]);
     }
-    return below(splat(query->reach_squared), sum);
-}
-
-INLINE uint32_t lanes_meeting(const cull_query *query, zone_block block) {
-    float(*const rows)[BLOCK_LANES] = block.boxes->rows;
-    flags out = lacks(block.tags->masks, query->mask);
-    for (int axis = 0; axis < 3; axis++) {
-        const flags after = below(splat(query->bounds.max[axis]), load(rows[BLOCK_MIN + axis]));
-        const flags before = below(load(rows[BLOCK_MAX + axis]), splat(query->bounds.min[axis]));
-        out = either(out, either(after, before));
+    if (!pcz_sink_reserve(sink, GANG * BLOCK_LANES)) {
+        return false;
     }
-    if (query->reach_squared > 0) {
-        out = either(out, beyond_sphere(query, block));
+    uint32_t *slots = sink->slots;
+    uint32_t count = sink->count;
+    for (uint32_t i = 0; i < GANG; i++) {
+        count += compress(slots + count, first.tags[i].ids, lanes[i]);
     }
-    for (uint32_t i = 0; i < query->plane_count; i++) {
-        const cull_plane *plane = &query->planes[i];
-        const floats distance = plane_distance(plane->equation, rows[plane->rows[0]],
-                                               rows[plane->rows[1]], rows[plane->rows[2]]);
-        out = either(out, below(distance, splat(0)));
-    }
-    return unflagged(out);
-}
-
-/* The lanes wholly within the bounds and the planes. Rounding is monotonic, so every box inside
- * such a lane would pass lanes_meeting. */
-INLINE uint32_t lanes_within(const cull_query *query, zone_block block) {
-    float(*const rows)[BLOCK_LANES] = block.boxes->rows;
-    flags cut = lacks(block.tags->masks, query->mask);
-    for (int axis = 0; axis < 3; axis++) {
-        const flags after = below(splat(query->bounds.max[axis]), load(rows[BLOCK_MAX + axis]));
-        const flags before = below(load(rows[BLOCK_MIN + axis]), splat(query->bounds.min[axis]));
-        cut = either(cut, either(after, before));
-    }
-    for (uint32_t i = 0; i < query->plane_count; i++) {
-        /* An axis's two rows add up to 3, 5 or 7, so these are the opposite corner's. */
-        const cull_plane *plane = &query->planes[i];
-        const floats distance = plane_distance(plane->equation, rows[3 - plane->rows[0]],
-                                               rows[5 - plane->rows[1]], rows[7 - plane->rows[2]]);
-        cut = either(cut, below(distance, splat(0)));
-    }
-    return unflagged(cut);
+    sink->count = count;
+    return true;
 }
 
 KERNEL bool cull_list(zone_block blocks, uint32_t count, const pcz_region *region, pcz_sink *sink) {
     cull_query query;
-    cull_prepare(&query, region);
-    for (uint32_t i = 0; i < count; i++) {
-        const zone_block block = block_at(blocks, i);
-        if (!report(sink, block, lanes_meeting(&query, block))) {
+    const cull_tests tests = cull_prepare(&query, region);
+    uint32_t done = 0;
+    for (; done + GANG <= count; done += GANG) {
+        if (!cull_gang(block_at(blocks, done), &query, tests, sink)) {
             return false;
+        }
+    }
+    for (; done < count; done++) {
+        const zone_block block = block_at(blocks, done);
+        if (!report(sink, block, lanes_meeting(&query, tests, block))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* For regions with no planes, which are mostly small. */
+INLINE bool cull_in_batches(const zone_tree *tree, const cull_query *query, pcz_sink *sink) {
+    frontier ahead;
+    frontier_start(&ahead);
+    while (ahead.node_count > 0) {
+        uint32_t batch[BATCH];
+        const uint32_t count = frontier_take(&ahead, batch);
+        for (uint32_t i = 0; i < count; i++) {
+            const zone_block node = block_at(tree->nodes, batch[i]);
+            frontier_add(&ahead, tree, node, unflagged(excluded(query, true, node)));
+        }
+        for (uint32_t i = 0; i < ahead.leaf_count; i++) {
+            const zone_block leaf = block_at(tree->leaves, ahead.leaves[i] ^ TREE_LEAF);
+            if (!report(sink, leaf, unflagged(excluded(query, true, leaf)))) {
+                return false;
+            }
         }
     }
     return true;
@@ -126,54 +92,41 @@ INLINE bool report_span(const zone_tree *tree, leaf_span span, uint32_t mask, pc
     return true;
 }
 
-/* The subtrees of one batch that lie wholly in the region, and so need no more tests. */
-typedef struct accepted {
-    uint32_t count;
-    leaf_span spans[BATCH_CHILDREN];
-} accepted;
-
-/* Returns those of the lanes that it could take. */
-INLINE uint32_t accept_lanes(accepted *whole, const zone_tree *tree, zone_block node,
-                             uint32_t lanes) {
+/* Asks for the tags below those of a node's lanes that can be reported whole, and returns them. */
+INLINE uint32_t prefetch_spans(const zone_tree *tree, zone_block node, uint32_t lanes) {
     for (uint32_t rest = lanes; rest; rest &= rest - 1) {
-        const uint32_t child = node.tags->ids[lowest_lane(rest)];
-        const leaf_span span =
-            child & TREE_LEAF ? (leaf_span){child ^ TREE_LEAF, 1} : tree->spans[child];
-        if (span.count == 0) {
-            lanes ^= 1u << lowest_lane(rest);
-            continue;
-        }
-        whole->spans[whole->count++] = span;
+        const leaf_span span = tree->spans[node.tags->ids[lowest_lane(rest)]];
         for (uint32_t i = 0; i < span.count && i < BLOCK_LANES; i++) {
             __builtin_prefetch(&tree->leaves.tags[span.first + i]);
         }
+        lanes ^= (uint32_t)(span.count == 0) << lowest_lane(rest);
     }
     return lanes;
 }
 
-/* Tests the next batch of nodes, and then the leaves just below them. */
-INLINE bool cull_batch(const zone_tree *tree, const cull_query *query, frontier *ahead,
-                       pcz_sink *sink) {
-    accepted whole;
-    whole.count = 0;
-    uint32_t batch[BATCH];
-    const uint32_t count = frontier_take(ahead, batch);
-    for (uint32_t i = 0; i < count; i++) {
-        const zone_block node = block_at(tree->nodes, batch[i]);
-        uint32_t lanes = lanes_meeting(query, node);
-        if (query->plane_count > 0) {
-            lanes ^= accept_lanes(&whole, tree, node, lanes & lanes_within(query, node));
-        }
-        frontier_add(ahead, tree, node, lanes);
-    }
-    for (uint32_t i = 0; i < ahead->leaf_count; i++) {
-        const zone_block leaf = block_at(tree->leaves, ahead->leaves[i] ^ TREE_LEAF);
-        if (!report(sink, leaf, lanes_meeting(query, leaf))) {
+/* For regions with planes, which are mostly large, so that the tests cost more than the misses. */
+KERNEL bool cull_subtree(const zone_tree *tree, uint32_t index, cull_query *query, cull_tests tests,
+                         pcz_sink *sink) {
+    const zone_block node = block_at(tree->nodes, index);
+    const uint32_t *children = node.tags->ids;
+    const uint32_t leaves = leaf_lanes(node);
+    const uint32_t meeting = lanes_meeting(query, tests, node);
+    const uint32_t cut = narrow_tests(query, &tests, node, meeting);
+    const uint32_t whole = prefetch_spans(tree, node, meeting & ~cut & ~leaves);
+    prefetch_children(tree, node, meeting & ~whole);
+    for (uint32_t rest = meeting & leaves; rest; rest &= rest - 1) {
+        const zone_block leaf = block_at(tree->leaves, children[lowest_lane(rest)] ^ TREE_LEAF);
+        if (!report(sink, leaf, lanes_meeting(query, tests, leaf))) {
             return false;
         }
     }
-    for (uint32_t i = 0; i < whole.count; i++) {
-        if (!report_span(tree, whole.spans[i], query->mask, sink)) {
+    for (uint32_t rest = meeting & ~leaves & ~whole; rest; rest &= rest - 1) {
+        if (!cull_subtree(tree, children[lowest_lane(rest)], query, tests, sink)) {
+            return false;
+        }
+    }
+    for (uint32_t rest = whole; rest; rest &= rest - 1) {
+        if (!report_span(tree, tree->spans[children[lowest_lane(rest)]], query->mask, sink)) {
             return false;
         }
     }
@@ -182,32 +135,25 @@ INLINE bool cull_batch(const zone_tree *tree, const cull_query *query, frontier 
 
 KERNEL bool cull_tree(const zone_tree *tree, const pcz_region *region, pcz_sink *sink) {
     cull_query query;
-    cull_prepare(&query, region);
-    frontier ahead;
-    frontier_start(&ahead);
-    while (ahead.node_count > 0) {
-        if (!cull_batch(tree, &query, &ahead, sink)) {
-            return false;
-        }
-    }
-    return true;
+    const cull_tests tests = cull_prepare(&query, region);
+    return tests.bounded && tests.plane_count == 0 ? cull_in_batches(tree, &query, sink)
+                                                   : cull_subtree(tree, 0, &query, tests, sink);
 }
 
-KERNEL bool visit_in_order(const zone_tree *tree, uint32_t child, const cull_query *query,
-                           const zone_lane_order *order, pcz_sink *sink) {
+KERNEL bool visit_in_order(const zone_tree *tree, uint32_t child, cull_query *query,
+                           cull_tests tests, const zone_lane_order *order, pcz_sink *sink) {
     const zone_block block = tree_block(tree, child);
-    const uint32_t meeting = lanes_meeting(query, block);
+    const uint32_t meeting = lanes_meeting(query, tests, block);
     if (child & TREE_LEAF) {
         return report(sink, block, meeting);
     }
-    for (uint32_t rest = meeting; rest; rest &= rest - 1) {
-        block_prefetch(tree_block(tree, block.tags->ids[lowest_lane(rest)]));
-    }
+    prefetch_children(tree, block, meeting);
+    narrow_tests(query, &tests, block, meeting);
     uint8_t lanes[BLOCK_LANES];
     const uint32_t count = order->list(order, child, lanes);
     for (uint32_t i = 0; i < count; i++) {
         if (meeting >> lanes[i] & 1 &&
-            !visit_in_order(tree, block.tags->ids[lanes[i]], query, order, sink)) {
+            !visit_in_order(tree, block.tags->ids[lanes[i]], query, tests, order, sink)) {
             return false;
         }
     }
@@ -217,8 +163,8 @@ KERNEL bool visit_in_order(const zone_tree *tree, uint32_t child, const cull_que
 KERNEL bool cull_tree_in_order(const zone_tree *tree, const pcz_region *region,
                                const zone_lane_order *order, pcz_sink *sink) {
     cull_query query;
-    cull_prepare(&query, region);
-    return visit_in_order(tree, 0, &query, order, sink);
+    const cull_tests tests = cull_prepare(&query, region);
+    return visit_in_order(tree, 0, &query, tests, order, sink);
 }
 
 #endif

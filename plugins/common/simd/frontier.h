@@ -33,15 +33,23 @@ INLINE uint32_t lowest_lane(uint32_t lanes) {
     return (uint32_t)__builtin_ctz(lanes);
 }
 
+INLINE uint32_t leaf_lanes(zone_block node) {
+    return unflagged(lacks(node.tags->ids, TREE_LEAF));
+}
+
+INLINE void prefetch_children(const zone_tree *tree, zone_block node, uint32_t lanes) {
+    for (; lanes; lanes &= lanes - 1) {
+        block_prefetch(tree_block(tree, node.tags->ids[lowest_lane(lanes)]));
+    }
+}
+
 INLINE void frontier_add(frontier *ahead, const zone_tree *tree, zone_block node, uint32_t lanes) {
-    const uint32_t leaves = unflagged(lacks(node.tags->ids, TREE_LEAF));
+    const uint32_t leaves = leaf_lanes(node);
     ahead->leaf_count +=
         compress(ahead->leaves + ahead->leaf_count, node.tags->ids, lanes & leaves);
     ahead->node_count +=
         compress(ahead->nodes + ahead->node_count, node.tags->ids, lanes & ~leaves);
-    for (; lanes; lanes &= lanes - 1) {
-        block_prefetch(tree_block(tree, node.tags->ids[lowest_lane(lanes)]));
-    }
+    prefetch_children(tree, node, lanes);
 }
 
 /* Reports the chosen lanes of a leaf. False means stop. */

@@ -1,0 +1,146 @@
+/* pcz_region_meets, eight boxes at a time. */
+#ifndef ZONE_SIMD_REGION_H
+#define ZONE_SIMD_REGION_H
+
+#include "common/block.h"
+
+#include <float.h>
+#include <string.h>
+
+typedef struct cull_plane {
+    _Alignas(16) float equation[4];
+    uint32_t offsets[4]; /* in bytes, to the three rows of the corner that is farthest inside */
+} cull_plane;
+
+/* Which tests are needed. Part of a tree needs only those that cut it. */
+typedef struct cull_tests {
+    uint32_t plane_count; /* the query's first */
+    bool bounded;         /* by the box or the sphere */
+} cull_tests;
+
+typedef struct cull_query {
+    pcz_index_box bounds;
+    uint32_t mask;
+    float center[3];
+    float reach_squared; /* zero if there is no sphere */
+    cull_plane planes[PCZ_REGION_MAX_PLANES];
+} cull_query;
+
+enum { ROW_BYTES = BLOCK_LANES * sizeof(float) };
+
+INLINE cull_tests cull_prepare(cull_query *query, const pcz_region *region) {
+    query->bounds = region->bounds;
+    query->mask = region->mask;
+    memcpy(query->center, region->center, sizeof query->center);
+    /* Widened, so that rounding never drops a box that the sphere touches. */
+    query->reach_squared =
+        region->radius > 0 ? region->radius * region->radius * 1.00001f + FLT_MIN : 0;
+    for (uint32_t i = 0; i < region->plane_count; i++) {
+        cull_plane plane;
+        memcpy(plane.equation, region->planes[i], sizeof plane.equation);
+        /* The fourth is unused, but makes this one vector operation. */
+        for (uint32_t axis = 0; axis < 4; axis++) {
+            plane.offsets[axis] = (axis + (plane.equation[axis] < 0 ? 0u : BLOCK_MAX)) * ROW_BYTES;
+        }
+        query->planes[i] = plane;
+    }
+    bool bounded = region->radius > 0;
+    for (int axis = 0; axis < 3 && !bounded; axis++) {
+        bounded =
+            region->bounds.min[axis] > -PCZ_INDEX_HUGE || region->bounds.max[axis] < PCZ_INDEX_HUGE;
+    }
+    return (cull_tests){region->plane_count, bounded};
+}
+
+/* The lanes in which the corner at these offsets is outside the plane. */
+INLINE flags corner_outside(const float equation[4], const block_boxes *boxes,
+                            const uint32_t offsets[3]) {
+    floats terms[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const float *row = (const float *)((const char *)boxes + offsets[axis]);
+        terms[axis] = multiply(splat(equation[axis]), load(row));
+    }
+    return below(add(add(terms[0], terms[1]), add(terms[2], splat(equation[3]))), splat(0));
+}
+
+INLINE flags outside_plane(const cull_plane *plane, const block_boxes *boxes) {
+    return corner_outside(plane->equation, boxes, plane->offsets);
+}
+
+/* Rounding is monotonic, so the plane accepts every box within a lane that this does not flag. */
+INLINE flags partly_outside_plane(const cull_plane *plane, const block_boxes *boxes) {
+    uint32_t opposite[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        opposite[axis] = (BLOCK_MIN + BLOCK_MAX + 2 * axis) * ROW_BYTES - plane->offsets[axis];
+    }
+    return corner_outside(plane->equation, boxes, opposite);
+}
+
+/* Flags the lanes whose rows from `low` are above the bounds, or whose rows from `high` are below.
+ */
+INLINE flags past_bounds(const cull_query *query, const block_boxes *boxes, int low, int high) {
+    flags past[3];
+    for (int axis = 0; axis < 3; axis++) {
+        past[axis] = either(below(splat(query->bounds.max[axis]), load(boxes->rows[low + axis])),
+                            below(load(boxes->rows[high + axis]), splat(query->bounds.min[axis])));
+    }
+    return either(either(past[0], past[1]), past[2]);
+}
+
+INLINE flags outside_sphere(const cull_query *query, const block_boxes *boxes) {
+    floats squares[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const floats center = splat(query->center[axis]);
+        const floats nearest = minimum(maximum(center, load(boxes->rows[BLOCK_MIN + axis])),
+                                       load(boxes->rows[BLOCK_MAX + axis]));
+        const floats gap = subtract(nearest, center);
+        squares[axis] = multiply(gap, gap);
+    }
+    return below(splat(query->reach_squared), add(add(squares[0], squares[1]), squares[2]));
+}
+
+/* Flags the lanes that fail any test but the planes'. */
+INLINE flags excluded(const cull_query *query, bool bounded, zone_block block) {
+    flags out = lacks(block.tags->masks, query->mask);
+    if (bounded) {
+        out = either(out, past_bounds(query, block.boxes, BLOCK_MIN, BLOCK_MAX));
+        if (query->reach_squared > 0) {
+            out = either(out, outside_sphere(query, block.boxes));
+        }
+    }
+    return out;
+}
+
+INLINE uint32_t lanes_meeting(const cull_query *query, cull_tests tests, zone_block block) {
+    flags out = excluded(query, tests.bounded, block);
+    for (uint32_t i = 0; i < tests.plane_count; i++) {
+        out = either(out, outside_plane(&query->planes[i], block.boxes));
+    }
+    return unflagged(out);
+}
+
+/* Returns those of a node's `lanes` that some test cuts, and drops the tests that cut none. The
+ * planes that are kept move to the front, which leaves the same set for the node's siblings. */
+INLINE uint32_t narrow_tests(cull_query *query, cull_tests *tests, zone_block node,
+                             uint32_t lanes) {
+    uint32_t cut = 0;
+    if (tests->bounded) {
+        const flags partly_outside = past_bounds(query, node.boxes, BLOCK_MAX, BLOCK_MIN);
+        cut = query->reach_squared > 0 ? lanes : lanes & ~unflagged(partly_outside);
+        tests->bounded = cut != 0;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < tests->plane_count; i++) {
+        const uint32_t cut_here =
+            lanes & ~unflagged(partly_outside_plane(&query->planes[i], node.boxes));
+        const cull_plane plane = query->planes[i];
+        query->planes[i] = query->planes[kept];
+        query->planes[kept] = plane;
+        kept += cut_here != 0;
+        cut |= cut_here;
+    }
+    tests->plane_count = kept;
+    return cut;
+}
+
+#endif
