@@ -7,15 +7,16 @@
 
 #include "common/services.h"
 #include "common/tree.h"
+#include "zone_bsp/split.h"
 
 typedef struct bsp_plane {
     float position;
     uint8_t axis;
-    /* What lies below and above: a lane of the node, or BSP_PLANE plus another of its planes. */
-    uint8_t sides[2];
+    /* What lies on each: a lane of the node, BSP_PLANE plus another of its planes, or nothing. */
+    uint8_t sides[BSP_SIDES];
 } bsp_plane;
 
-enum { BSP_PLANE = BLOCK_LANES };
+enum { BSP_PLANE = BLOCK_LANES, BSP_NOTHING = UINT8_MAX };
 
 /* How a node's lanes divide its space. */
 typedef struct bsp_partition {

@@ -1,12 +1,12 @@
 /* Building a subtree from the top down. */
 #include "zone_bsp/bsp.h"
-#include "zone_bsp/split.h"
 
 /* Deeper cells are halved by count, which keeps a whole tree within TREE_MAX_DEPTH. */
 enum { MAX_FREE_DEPTH = 16 };
 
 /* Of the cells with more than `enough` items, the one that most needs dividing, else `count`. */
-static uint32_t neediest_cell(const bsp_cell *cells, uint32_t count, uint32_t enough, bool by_area) {
+static uint32_t neediest_cell(const bsp_cell *cells, uint32_t count, uint32_t enough,
+                              bool by_area) {
     uint32_t neediest = count;
     double most = -1;
     for (uint32_t i = 0; i < count; i++) {
@@ -19,24 +19,40 @@ static uint32_t neediest_cell(const bsp_cell *cells, uint32_t count, uint32_t en
     return neediest;
 }
 
-/* Divides cells[0] into as many as eight, and returns how many. */
-static uint32_t divide(bsp_cell cells[BLOCK_LANES], bool by_area, bsp_partition *partition) {
-    uint8_t *links[BLOCK_LANES] = {&partition->top}; /* what points to each lane */
-    /* Dividing a cell that one node could hold would only make more nodes, and emptier ones. */
-    const uint32_t enough = cells[0].count > NODE_ITEMS ? NODE_ITEMS : BLOCK_LANES;
-    uint32_t count = 1;
-    for (uint32_t i = 0; count < BLOCK_LANES && (i = neediest_cell(cells, count, enough, by_area)) < count;
-         count++) {
-        const bsp_split split = (by_area ? bsp_split_by_area : bsp_split_by_count)(&cells[i]);
-        bsp_plane *plane = &partition->planes[count - 1];
-        *plane = (bsp_plane){split.position, (uint8_t)split.axis, {(uint8_t)i, (uint8_t)count}};
-        *links[i] = (uint8_t)(BSP_PLANE + count - 1);
-        links[i] = &plane->sides[0];
-        links[count] = &plane->sides[1];
-        cells[i] = split.halves[0];
-        cells[count] = split.halves[1];
+/* A node in the making: a cell for each lane, and the side of a plane that points to it. */
+typedef struct division {
+    bsp_cell cells[BLOCK_LANES];
+    uint8_t *links[BLOCK_LANES];
+    uint32_t count;
+} division;
+
+/* The part below takes over the lane, and the others get new ones. */
+static void replace_lane(division *node, uint32_t lane, const bsp_split *split, bsp_plane *plane) {
+    *plane = (bsp_plane){split->position, (uint8_t)split->axis, {[BSP_ACROSS] = BSP_NOTHING}};
+    for (uint32_t side = 0; side < BSP_SIDES && split->parts[side].count > 0; side++) {
+        lane = side == BSP_BELOW ? lane : node->count++;
+        node->cells[lane] = split->parts[side];
+        node->links[lane] = &plane->sides[side];
+        plane->sides[side] = (uint8_t)lane;
     }
-    return count;
+}
+
+static division divide(const bsp_cell *whole, bool by_area, bsp_partition *partition) {
+    /* Dividing a cell that one node could hold would only make more nodes, and emptier ones. */
+    const uint32_t enough = whole->count > NODE_ITEMS ? NODE_ITEMS : BLOCK_LANES;
+    division node = {{*whole}, {&partition->top}, 1};
+    for (uint32_t plane = 0; node.count < BLOCK_LANES; plane++) {
+        const uint32_t lane = neediest_cell(node.cells, node.count, enough, by_area);
+        if (lane == node.count) {
+            break;
+        }
+        const bsp_split split =
+            by_area ? bsp_split_by_area(&node.cells[lane], node.count + 2 <= BLOCK_LANES)
+                    : bsp_split_by_count(&node.cells[lane]);
+        *node.links[lane] = (uint8_t)(BSP_PLANE + plane);
+        replace_lane(&node, lane, &split, &partition->planes[plane]);
+    }
+    return node;
 }
 
 static pcz_status build_leaf(bsp_tree *tree, const bsp_cell *cell, pcz_item *lane) {
@@ -74,13 +90,13 @@ static pcz_status build_node(bsp_tree *tree, const bsp_cell *cell, uint32_t dept
     const uint32_t first_leaf = tree->leaf_count;
     block_clear(bsp_node(tree, tree->node_count++));
     tree->partitions.items[index] = (bsp_partition){.patience = cell->count / 2};
-    bsp_cell cells[BLOCK_LANES] = {*cell};
-    const uint32_t count = divide(cells, depth < MAX_FREE_DEPTH, &tree->partitions.items[index]);
-    for (uint32_t i = 0; i < count; i++) {
+    const division node = divide(cell, depth < MAX_FREE_DEPTH, &tree->partitions.items[index]);
+    for (uint32_t i = 0; i < node.count; i++) {
+        const bsp_cell *part = &node.cells[i];
         pcz_item child;
-        const pcz_status status = cells[i].count <= BLOCK_LANES
-                                      ? build_leaf(tree, &cells[i], &child)
-                                      : build_node(tree, &cells[i], depth + 1, &child);
+        const pcz_status status = part->count <= BLOCK_LANES
+                                      ? build_leaf(tree, part, &child)
+                                      : build_node(tree, part, depth + 1, &child);
         if (status != PCZ_OK) {
             return status;
         }

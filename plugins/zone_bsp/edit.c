@@ -60,7 +60,7 @@ static pcz_item *append(pcz_item *out, item_span span) {
 static bool reserve_for(bsp_tree *tree, uint32_t item_count) {
     const uint32_t leaves = blocks_for(item_count) + item_count / 32;
     return zone_blocks_reserve(tree->host, &tree->leaves, 0, leaves) &&
-           bsp_reserve_nodes(tree, leaves / 3 + 1);
+           bsp_reserve_nodes(tree, leaves / 4 + 1);
 }
 
 static pcz_status rebuild_all(bsp_tree *tree, item_span moved, item_span added) {
@@ -112,7 +112,7 @@ static uint32_t lane_for(const bsp_partition *partition, const pcz_index_box *bo
     uint32_t side = partition->top;
     while (side >= BSP_PLANE) {
         const bsp_plane *plane = &partition->planes[side - BSP_PLANE];
-        side = plane->sides[box_center(box, plane->axis) >= plane->position];
+        side = plane->sides[box_center(box, plane->axis) < plane->position ? BSP_BELOW : BSP_ABOVE];
     }
     return side;
 }

@@ -7,6 +7,10 @@ enum { BINS = 16 };
 /* Up to here a cut that fills the leaves saves more than the best placed one would. */
 enum { FEW_ITEMS = 4 * BLOCK_LANES };
 
+/* An item is large if it is this many times the cell's mean size, and this share of the cell. */
+static const float LARGE_RATIO = 4;
+static const float LARGE_SHARE = 0.0625f;
+
 typedef struct bin {
     pcz_index_box bounds;
     uint32_t count;
@@ -89,25 +93,52 @@ static void try_axis(const bsp_cell *cell, const pcz_index_box *centers, uint32_
 }
 
 /* Brings the items whose centres are below `position` to the front, and returns how many. */
-static uint32_t partition(const bsp_cell *cell, uint32_t axis, float position) {
+static uint32_t partition(pcz_item *items, uint32_t count, uint32_t axis, float position) {
     uint32_t front = 0;
-    for (uint32_t i = 0; i < cell->count; i++) {
-        const pcz_item item = cell->items[i];
-        cell->items[i] = cell->items[front];
-        cell->items[front] = item;
+    for (uint32_t i = 0; i < count; i++) {
+        const pcz_item item = items[i];
+        items[i] = items[front];
+        items[front] = item;
         front += box_center(&item.box, axis) < position;
     }
     return front;
 }
 
-static bsp_split split_at(const bsp_cell *cell, uint32_t axis, float position, uint32_t below) {
-    return (bsp_split){
-        axis,
-        position,
-        {bsp_cell_of(cell->items, below), bsp_cell_of(cell->items + below, cell->count - below)}};
+static float mean_side(const bsp_cell *cell) {
+    double sum = 0;
+    for (uint32_t i = 0; i < cell->count; i++) {
+        sum += box_longest_side(&cell->items[i].box);
+    }
+    return (float)(sum / cell->count);
 }
 
-bsp_split bsp_split_by_area(const bsp_cell *cell) {
+/* Sends the large items that a plane cuts to the back, and returns how many others there are. */
+static uint32_t set_aside_large(const bsp_cell *cell, uint32_t axis, float position) {
+    const float large =
+        greater(mean_side(cell) * LARGE_RATIO, box_side(&cell->bounds, axis) * LARGE_SHARE);
+    uint32_t others = cell->count;
+    for (uint32_t i = cell->count; i-- > 0;) {
+        const pcz_item item = cell->items[i];
+        if (box_side(&item.box, axis) > large && item.box.min[axis] < position &&
+            item.box.max[axis] > position) {
+            cell->items[i] = cell->items[--others];
+            cell->items[others] = item;
+        }
+    }
+    return others;
+}
+
+/* The first `below` items are below, and those from `across` on are across. */
+static bsp_split split_at(const bsp_cell *cell, uint32_t axis, float position, uint32_t below,
+                          uint32_t across) {
+    return (bsp_split){axis,
+                       position,
+                       {bsp_cell_of(cell->items, below),
+                        bsp_cell_of(cell->items + below, across - below),
+                        bsp_cell_of(cell->items + across, cell->count - across)}};
+}
+
+bsp_split bsp_split_by_area(const bsp_cell *cell, bool may_keep_across) {
     if (cell->count <= FEW_ITEMS) {
         return bsp_split_by_count(cell);
     }
@@ -116,11 +147,13 @@ bsp_split bsp_split_by_area(const bsp_cell *cell) {
     for (uint32_t axis = 0; axis < 3; axis++) {
         try_axis(cell, &centers, axis, &best);
     }
-    const uint32_t below = partition(cell, best.axis, best.position);
-    if (below == 0 || below == cell->count) {
+    const uint32_t across =
+        may_keep_across ? set_aside_large(cell, best.axis, best.position) : cell->count;
+    const uint32_t below = partition(cell->items, across, best.axis, best.position);
+    if (below == 0 || below == across) {
         return bsp_split_by_count(cell);
     }
-    return split_at(cell, best.axis, best.position, below);
+    return split_at(cell, best.axis, best.position, below, across);
 }
 
 /* Puts the item of rank `wanted` along an axis in its place, with none higher before it and none
@@ -159,5 +192,5 @@ bsp_split bsp_split_by_count(const bsp_cell *cell) {
         highest_below = greater(highest_below, box_center(&cell->items[i].box, axis));
     }
     const float position = (highest_below + box_center(&cell->items[below].box, axis)) * 0.5f;
-    return split_at(cell, axis, position, below);
+    return split_at(cell, axis, position, below, cell->count);
 }

@@ -62,14 +62,22 @@ typedef struct eye_order {
 /* Nothing on the far side of a plane can hide anything on the eye's side. */
 static uint32_t list_side(const bsp_partition *partition, uint8_t side, const float eye[3],
                           uint8_t *lanes) {
+    if (side == BSP_NOTHING) {
+        return 0;
+    }
     if (side < BSP_PLANE) {
         *lanes = side;
         return 1;
     }
     const bsp_plane *plane = &partition->planes[side - BSP_PLANE];
-    const bool above = eye[plane->axis] >= plane->position;
-    const uint32_t count = list_side(partition, plane->sides[above], eye, lanes);
-    return count + list_side(partition, plane->sides[!above], eye, lanes + count);
+    const bool below = eye[plane->axis] < plane->position;
+    const bsp_side order[] = {below ? BSP_BELOW : BSP_ABOVE, BSP_ACROSS,
+                              below ? BSP_ABOVE : BSP_BELOW};
+    uint32_t count = 0;
+    for (int i = 0; i < BSP_SIDES; i++) {
+        count += list_side(partition, plane->sides[order[i]], eye, lanes + count);
+    }
+    return count;
 }
 
 static uint32_t list_near_first(const zone_lane_order *base, uint32_t node, uint8_t *lanes) {
