@@ -2,6 +2,9 @@ check_sources = []
 check_deps = [base_dep, math_dep, pcz_dep]
 
 subdir('plugin')
+if pcz_io_dep.found()
+  subdir('level')
+endif
 
 pcz_check_lib = library('pcz-check', check_sources,
   c_args: '-DPCZ_BUILDING',

@@ -49,15 +49,13 @@ static int cull_file(sight *seen, const char *path) {
     return status;
 }
 
+static int cull_all(sight *seen) {
+    const char *path = arguments_text(seen->open->args, "--cameras");
+    return path ? cull_file(seen, path) : cull_one(seen);
+}
+
 static int cull(const session *open) {
-    const char *path = arguments_text(open->args, "--cameras");
-    sight seen;
-    int status = sight_begin(open, &seen);
-    if (status == EXIT_DONE) {
-        status = path ? cull_file(&seen, path) : cull_one(&seen);
-    }
-    sight_end(&seen);
-    return status;
+    return sight_run(open, cull_all);
 }
 
 static int run(const arguments *args) {

@@ -116,13 +116,7 @@ static int cull_and_draw(sight *seen) {
 }
 
 static int render(const session *open) {
-    sight seen;
-    int status = sight_begin(open, &seen);
-    if (status == EXIT_DONE) {
-        status = cull_and_draw(&seen);
-    }
-    sight_end(&seen);
-    return status;
+    return sight_run(open, cull_and_draw);
 }
 
 static int run(const arguments *args) {

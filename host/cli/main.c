@@ -9,7 +9,9 @@
 // clang-format off
 static const command *const commands[] = {
     &command_info,
+    &command_check,
     &command_cull,
+    &command_why,
     &command_locate,
     &command_move,
     &command_ray,
@@ -17,6 +19,7 @@ static const command *const commands[] = {
     &command_render,
 #endif
     &command_bench,
+    &command_map,
     &command_plugins,
     &command_plugin_check,
     NULL,

@@ -6,12 +6,15 @@
 
 #include <inttypes.h>
 
-int sight_begin(const session *open, sight *out) {
-    *out = (sight){.open = open};
-    if (pcz_view_create(NULL, &out->view) != PCZ_OK) {
+int sight_run(const session *open, int (*work)(sight *)) {
+    sight seen = {.open = open};
+    TRY_EXIT(census_take(open, NULL, &seen.whole));
+    if (pcz_view_create(NULL, &seen.view) != PCZ_OK) {
         return fail("out of memory");
     }
-    return census_take(open, NULL, &out->whole);
+    const int status = work(&seen);
+    pcz_view_destroy(seen.view);
+    return status;
 }
 
 int sight_cull(sight *seen, const pcz_view_desc *desc) {
@@ -19,10 +22,6 @@ int sight_cull(sight *seen, const pcz_view_desc *desc) {
         return fail("%s", pcz_view_error(seen->view));
     }
     return EXIT_DONE;
-}
-
-void sight_end(sight *seen) {
-    pcz_view_destroy(seen->view);
 }
 
 static uint64_t count_triangles(const sight *seen) {

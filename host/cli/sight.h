@@ -1,4 +1,4 @@
-/* Culling and saying what was seen, as `cull` and `render` both do. */
+/* Culling and saying what was seen, for the commands that have a camera. */
 #ifndef PCZ_CLI_SIGHT_H
 #define PCZ_CLI_SIGHT_H
 
@@ -11,10 +11,9 @@ typedef struct sight {
     const pcz_visible *visible; /* from the last sight_cull */
 } sight;
 
-/* These return an exit status. End a sight whether or not it began well. */
-int sight_begin(const session *open, sight *out);
+/* These return an exit status, having said what is wrong. */
+int sight_run(const session *open, int (*work)(sight *));
 int sight_cull(sight *seen, const pcz_view_desc *desc);
-void sight_end(sight *seen);
 
 /* JSON always names the objects and lights; text does so if asked. */
 void sight_print(const sight *seen, bool with_names);

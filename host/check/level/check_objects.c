@@ -1,0 +1,111 @@
+/* Finds objects that are filed under one room and stand in another. */
+#include "check/level/faults.h"
+
+#define NUDGE 0.01 /* of an object's size */
+#define STRAY 0.25 /* of a room's least width: walls and floors may lie this far outside it */
+
+static pcz_vec3 corner_of(pcz_box box, int index) {
+    return box_point(box, (pcz_vec3){index & 1, index >> 1 & 1, index >> 2 & 1});
+}
+
+static pcz_box grown(pcz_box box, double margin) {
+    const pcz_vec3 step = {margin, margin, margin};
+    return (pcz_box){vec3_sub(box.min, step), vec3_add(box.max, step)};
+}
+
+static pcz_vec3 middle_of(const object *item) {
+    return box_point(item->bounds, (pcz_vec3){0.5, 0.5, 0.5});
+}
+
+/* Half its corners are enough, since a prop may be sunk into a floor or a wall. */
+static bool stands_in(const survey *all, const object *item, const room *place) {
+    if (!room_holds(all, place, middle_of(item))) {
+        return false;
+    }
+    int corners = 0;
+    for (int i = 0; i < 8; i++) {
+        corners += room_holds(all, place, corner_of(item->bounds, i));
+    }
+    return corners >= 4;
+}
+
+static bool touches_home(const survey *all, const object *item) {
+    const pcz_box reach = grown(item->bounds, NUDGE * box_diagonal(item->bounds));
+    for (int i = 0; i < 27; i++) {
+        const int x = (i + 1) % 3, y = (i / 3 + 1) % 3, z = (i / 9 + 1) % 3; /* the middle first */
+        if (room_holds(all, item->home, box_point(reach, (pcz_vec3){x / 2.0, y / 2.0, z / 2.0}))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_behind(const survey *all, const object *item, pcz_portal side) {
+    pcz_portal_place place;
+    if (pcz_portal_locate(all->world, side, &place) != PCZ_OK || place.kind != PCZ_SHAPE_POLYGON) {
+        return false;
+    }
+    const pcz_box reach = grown(item->bounds, NUDGE * box_diagonal(item->bounds));
+    for (int i = 0; i < 8; i++) {
+        if (vec3_dot(place.plane.normal, corner_of(reach, i)) + place.plane.offset >= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A volume that was wrapped round a room's meshes takes in a stray one too. The portals still tell:
+ * the object is in a neighbour, and behind every portal to it. */
+static const room *neighbour_holding(const survey *all, const object *item) {
+    const room *found = NULL;
+    for (uint32_t i = 0; i < item->home->side_count; i++) {
+        const pcz_portal side = all->sides.items[item->home->first_side + i];
+        pcz_portal_info info = {0};
+        pcz_portal_get(all->world, side, &info);
+        const room *target = survey_room(all, info.desc.target);
+        if (stands_in(all, item, target)) {
+            if (!is_behind(all, item, side)) {
+                return NULL;
+            }
+            found = target;
+        }
+    }
+    return found;
+}
+
+/* Null if it is where it should be. */
+static const room *true_home(const survey *all, const object *item) {
+    const room *home = item->home;
+    const bool cut_to_fit =
+        home->desc.volume.kind == PCZ_VOLUME_TREE && (item->flags & PCZ_NODE_NO_VISITS);
+    const bool is_shell = !room_has_volume(home) && (item->flags & PCZ_NODE_FOLLOWS_PARENT);
+    if (cut_to_fit || is_shell || !(room_has_volume(home) || room_is_outdoors(all, home))) {
+        return NULL;
+    }
+    if (touches_home(all, item)) {
+        return neighbour_holding(all, item);
+    }
+    const room *there = survey_room_at(all, middle_of(item));
+    if (there == home || !room_is_outdoors(all, there)) {
+        return there != home && stands_in(all, item, there) ? there : NULL;
+    }
+    const pcz_box near_home = grown(home->bounds, STRAY * box_thickness(home->bounds));
+    return home->bounded && box_thickness(box_intersection(near_home, item->bounds)) < 0 ? there
+                                                                                         : NULL;
+}
+
+pcz_status check_objects(const survey *all, pcz_faults *faults) {
+    for (uint32_t i = 0; i < all->objects.count; i++) {
+        const object *item = &all->objects.items[i];
+        const room *there = true_home(all, item);
+        if (there) {
+            const words right = zone_words(all->world, there->zone);
+            TRY(faults_add(faults, PCZ_LOG_ERROR, "misfiled-object",
+                           node_words(all->level, item->node).text,
+                           "it is filed under '%s' but stands in '%s', so it will vanish from some "
+                           "angles. File it under '%s', or move it",
+                           zone_words(all->world, item->home->zone).text, right.text, right.text));
+        }
+    }
+    return PCZ_OK;
+}

@@ -1,0 +1,94 @@
+/* Finds rooms that claim the same space, with nothing to say which should have it. */
+#include "check/level/faults.h"
+
+#include <stdlib.h>
+
+enum { SAMPLES = 512 };
+
+/* Of the thinner room's least width. Rooms often both enclose the wall between them. */
+#define HARMLESS_DEPTH 0.02
+
+static bool holds_with_margin(const survey *all, const room *place, pcz_vec3 point, double margin) {
+    const pcz_vec3 steps[] = {{margin, 0, 0}, {0, margin, 0}, {0, 0, margin}};
+    for (int i = 0; i < 3; i++) {
+        if (!room_holds(all, place, vec3_add(point, steps[i])) ||
+            !room_holds(all, place, vec3_sub(point, steps[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A room within a room is no fault: the smaller wins. */
+static bool is_nested(const survey *all, const room *inner, const room *outer) {
+    const double margin = HARMLESS_DEPTH * box_thickness(inner->bounds);
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        const pcz_vec3 point = box_point(inner->bounds, spread_point(i));
+        if (!room_holds(all, outer, point) && holds_with_margin(all, inner, point, margin)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_shared_point(const survey *all, const room *a, const room *b, pcz_vec3 *out) {
+    const pcz_box shared = box_intersection(a->bounds, b->bounds);
+    const double depth = HARMLESS_DEPTH * fmin(box_thickness(a->bounds), box_thickness(b->bounds));
+    for (uint32_t i = 0; i < SAMPLES && box_thickness(shared) > depth; i++) {
+        *out = box_point(shared, spread_point(i));
+        if (holds_with_margin(all, a, *out, depth / 2) &&
+            holds_with_margin(all, b, *out, depth / 2)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static pcz_status check_pair(const survey *all, const room *a, const room *b, pcz_faults *faults) {
+    pcz_vec3 point;
+    if (a->desc.priority != b->desc.priority || !find_shared_point(all, a, b, &point) ||
+        is_nested(all, a, b) != is_nested(all, b, a)) {
+        return PCZ_OK;
+    }
+    const double size = box_diagonal(a->bounds);
+    return faults_add(
+        faults, PCZ_LOG_WARNING, "overlap", zone_words(all->world, a->zone).text,
+        "it overlaps '%s' round %s, by up to %s. Shrink one's bounds, split a concave room, or "
+        "give "
+        "one a higher priority",
+        zone_words(all->world, b->zone).text, point_words(point, size).text,
+        number_words(box_thickness(box_intersection(a->bounds, b->bounds)), size).text);
+}
+
+static int by_least_x(const void *first, const void *second) {
+    const room *a = *(const room *const *)first, *b = *(const room *const *)second;
+    if (a->bounds.min.x != b->bounds.min.x) {
+        return a->bounds.min.x < b->bounds.min.x ? -1 : 1;
+    }
+    return (a > b) - (a < b);
+}
+
+static pcz_status sweep(const survey *all, const room **rooms, pcz_faults *faults) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < all->rooms.count; i++) {
+        if (all->rooms.items[i].bounded) {
+            rooms[count++] = &all->rooms.items[i];
+        }
+    }
+    qsort(rooms, count, sizeof *rooms, by_least_x);
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t k = i + 1; k < count && rooms[k]->bounds.min.x < rooms[i]->bounds.max.x;
+             k++) {
+            TRY(check_pair(all, rooms[i], rooms[k], faults));
+        }
+    }
+    return PCZ_OK;
+}
+
+pcz_status check_overlaps(const survey *all, pcz_faults *faults) {
+    const size_t size = all->rooms.count * sizeof(const room *);
+    const room **rooms = memory_allocate(&all->allocator, size);
+    const pcz_status status = rooms ? sweep(all, rooms, faults) : PCZ_ERROR_MEMORY;
+    memory_release(&all->allocator, rooms, size);
+    return status;
+}

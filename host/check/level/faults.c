@@ -1,0 +1,108 @@
+#include "check/level/faults.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_MESSAGE = 8 * PCZ_MAX_NAME };
+
+struct pcz_faults {
+    pcz_allocator allocator;
+    ARRAY(pcz_finding) list;
+    uint32_t imported; /* the first so many are the level's own findings */
+};
+
+static void release_texts(const pcz_allocator *allocator, const pcz_finding *fault) {
+    memory_release_text(allocator, fault->kind);
+    memory_release_text(allocator, fault->subject);
+    memory_release_text(allocator, fault->message);
+}
+
+static pcz_status add_copy(pcz_faults *faults, pcz_finding fault) {
+    const pcz_allocator *allocator = &faults->allocator;
+    fault.kind = memory_copy_text(allocator, fault.kind);
+    fault.subject = memory_copy_text(allocator, fault.subject);
+    fault.message = memory_copy_text(allocator, fault.message);
+    if (fault.kind && fault.subject && fault.message &&
+        array_push(allocator, &faults->list, fault)) {
+        return PCZ_OK;
+    }
+    release_texts(allocator, &fault);
+    return PCZ_ERROR_MEMORY;
+}
+
+pcz_status faults_add(pcz_faults *faults, pcz_log_level severity, const char *kind,
+                      const char *subject, const char *format, ...) {
+    /* The importer knows more of how a fault came about, so its words stand. */
+    for (uint32_t i = 0; i < faults->imported; i++) {
+        pcz_finding *known = &faults->list.items[i];
+        if (strcmp(known->subject, subject) == 0 && strcmp(known->kind, kind) == 0) {
+            known->severity = severity == PCZ_LOG_ERROR ? severity : known->severity;
+            return PCZ_OK;
+        }
+    }
+    char message[MAX_MESSAGE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    return add_copy(faults, (pcz_finding){severity, kind, subject, message, {0}});
+}
+
+static pcz_status run_checks(const survey *all, pcz_faults *faults) {
+    const pcz_finding *finding = NULL;
+    for (uint32_t i = 0; (finding = pcz_level_finding(all->level, i)); i++) {
+        if (finding->severity != PCZ_LOG_INFO) {
+            TRY(add_copy(faults, *finding));
+        }
+    }
+    faults->imported = faults->list.count;
+    TRY(check_portals(all, faults));
+    TRY(check_overlaps(all, faults));
+    TRY(check_objects(all, faults));
+    return check_reach(all, faults);
+}
+
+static pcz_status find_faults(const survey *all, pcz_faults **out, pcz_error *error) {
+    pcz_faults *faults = memory_allocate(&all->allocator, sizeof *faults);
+    if (!faults) {
+        return FAIL_MEMORY(error);
+    }
+    *faults = (pcz_faults){.allocator = all->allocator};
+    if (run_checks(all, faults) != PCZ_OK) {
+        pcz_faults_destroy(faults);
+        return FAIL_MEMORY(error);
+    }
+    *out = faults;
+    return PCZ_OK;
+}
+
+pcz_status pcz_level_check(const pcz_level *level, pcz_faults **out, pcz_error *error) {
+    if (!level || !out) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "a check needs a level and somewhere to answer");
+    }
+    *out = NULL;
+    survey all;
+    pcz_status status = survey_take(level, &all, error);
+    if (status == PCZ_OK) {
+        status = find_faults(&all, out, error);
+    }
+    survey_release(&all);
+    return status;
+}
+
+const pcz_finding *pcz_faults_get(const pcz_faults *faults, uint32_t index) {
+    return faults && index < faults->list.count ? &faults->list.items[index] : NULL;
+}
+
+void pcz_faults_destroy(pcz_faults *faults) {
+    if (!faults) {
+        return;
+    }
+    const pcz_allocator allocator = faults->allocator;
+    for (uint32_t i = 0; i < faults->list.count; i++) {
+        release_texts(&allocator, &faults->list.items[i]);
+    }
+    array_release(&allocator, &faults->list);
+    memory_release(&allocator, faults, sizeof *faults);
+}

@@ -1,0 +1,257 @@
+#include "check/level/section.h"
+
+enum { BEAM_CUTS = 9, SPHERE_STEPS = 32 };
+
+#define FULL_TURN 6.283185307179586
+
+point sheet_point(const sheet *page, pcz_vec3 world) {
+    const pcz_vec3 offset = vec3_scale(vec3_sub(world, page->corner), page->scale);
+    return (point){vec3_dot(offset, page->right), vec3_dot(offset, page->down)};
+}
+
+/* The page at one height, in some space: page point x, y is transform_point(&cut, {x, y, 0}). */
+static pcz_transform cut_at(const sheet *page, double height) {
+    return (pcz_transform){
+        .x = vec3_scale(page->right, 1 / page->scale),
+        .y = vec3_scale(page->down, 1 / page->scale),
+        .origin = vec3_add_scaled(page->corner, page->up, height),
+    };
+}
+
+static pcz_vec3 undo_direction(const pcz_transform *map, pcz_vec3 direction) {
+    const pcz_vec3 solved = {vec3_dot(direction, vec3_cross(map->y, map->z)),
+                             vec3_dot(direction, vec3_cross(map->z, map->x)),
+                             vec3_dot(direction, vec3_cross(map->x, map->y))};
+    return vec3_scale(solved, 1 / vec3_dot(map->x, vec3_cross(map->y, map->z)));
+}
+
+static pcz_transform cut_in_node(const pcz_world *world, pcz_node node, pcz_transform cut) {
+    pcz_transform map;
+    if (!node.bits || pcz_node_world_transform(world, node, &map) != PCZ_OK) {
+        return cut;
+    }
+    return (pcz_transform){
+        .x = undo_direction(&map, cut.x),
+        .y = undo_direction(&map, cut.y),
+        .origin = undo_direction(&map, vec3_sub(cut.origin, map.origin)),
+    };
+}
+
+static outline whole_page(const sheet *page) {
+    return (outline){{{0, 0}, {page->size.x, 0}, page->size, {0, page->size.y}}, 4};
+}
+
+static void add_point(outline *shape, point at) {
+    if (shape->count < MAX_OUTLINE) {
+        shape->points[shape->count++] = at;
+    }
+}
+
+static double distance_from(pcz_plane plane, const pcz_transform *cut, point at) {
+    return vec3_dot(plane.normal, transform_point(cut, (pcz_vec3){at.x, at.y, 0})) + plane.offset;
+}
+
+/* Keeps what is strictly in front of the plane, or else the rest. */
+static void clip(outline *shape, const pcz_transform *cut, pcz_plane plane, bool front) {
+    outline kept;
+    kept.count = 0;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const point a = shape->points[i], b = shape->points[(i + 1) % shape->count];
+        const double at_a = distance_from(plane, cut, a), at_b = distance_from(plane, cut, b);
+        if ((at_a > 0) == front) {
+            add_point(&kept, a);
+        }
+        if ((at_a > 0) != (at_b > 0)) {
+            const double share = at_a / (at_a - at_b);
+            add_point(&kept, (point){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)});
+        }
+    }
+    *shape = kept;
+}
+
+static void clip_by_all(outline *shape, const pcz_transform *cut, const pcz_plane *planes,
+                        uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        clip(shape, cut, planes[i], true);
+    }
+}
+
+static void clip_by_box(outline *shape, const pcz_transform *cut, pcz_box box) {
+    const pcz_plane planes[] = {{{1, 0, 0}, -box.min.x}, {{-1, 0, 0}, box.max.x},
+                                {{0, 1, 0}, -box.min.y}, {{0, -1, 0}, box.max.y},
+                                {{0, 0, 1}, -box.min.z}, {{0, 0, -1}, box.max.z}};
+    clip_by_all(shape, cut, planes, 6);
+}
+
+typedef struct cutter {
+    const pcz_volume *volume;
+    pcz_transform cut; /* in the volume's coordinates */
+    outline_sink sink;
+    void *user;
+} cutter;
+
+static void emit(const cutter *tool, const outline *shape) {
+    if (shape->count >= 3) {
+        tool->sink(tool->user, shape);
+    }
+}
+
+/* Uses up `shape`. */
+static void cut_tree(const cutter *tool, int32_t child, outline *shape) {
+    do {
+        const pcz_branch *branch = &tool->volume->branches[child];
+        outline front = *shape;
+        clip(&front, &tool->cut, branch->plane, true);
+        if (branch->front > 0 && front.count >= 3) {
+            cut_tree(tool, branch->front, &front);
+        } else if (-1 - (int64_t)branch->front == tool->volume->label) {
+            emit(tool, &front);
+        }
+        clip(shape, &tool->cut, branch->plane, false);
+        child = branch->back;
+    } while (child > 0 && shape->count >= 3);
+    if (-1 - (int64_t)child == tool->volume->label) {
+        emit(tool, shape);
+    }
+}
+
+static void cut_pieces(const cutter *tool, const outline *limit) {
+    const pcz_plane *planes = tool->volume->planes;
+    for (uint32_t i = 0; i < tool->volume->piece_count; i++) {
+        outline shape = *limit;
+        clip_by_all(&shape, &tool->cut, planes, tool->volume->piece_sizes[i]);
+        emit(tool, &shape);
+        planes += tool->volume->piece_sizes[i];
+    }
+}
+
+void section_of_room(const survey *all, const sheet *page, const room *place, double height,
+                     outline_sink sink, void *user) {
+    const pcz_volume *volume = &place->desc.volume;
+    const pcz_node frame = volume->node.bits ? volume->node : place->desc.carrier;
+    const pcz_transform in_world = cut_at(page, height);
+    const cutter tool = {volume, cut_in_node(all->world, frame, in_world), sink, user};
+    if (box_thickness(place->bounds) < 0) {
+        return;
+    }
+    outline shape = whole_page(page);
+    clip_by_box(&shape, &in_world, place->bounds);
+    pcz_node_desc enclosure;
+    if (volume->kind == PCZ_VOLUME_PIECES) {
+        cut_pieces(&tool, &shape);
+    } else if (volume->kind == PCZ_VOLUME_TREE && volume->branch_count > 0) {
+        cut_tree(&tool, 0, &shape);
+    } else {
+        if (volume->kind == PCZ_VOLUME_BOX) {
+            clip_by_box(&shape, &tool.cut, volume->box);
+        } else if (volume->kind == PCZ_VOLUME_ENCLOSURE &&
+                   pcz_node_get(all->world, volume->node, &enclosure) == PCZ_OK) {
+            clip_by_box(&shape, &tool.cut, enclosure.bounds);
+        }
+        emit(&tool, &shape);
+    }
+}
+
+static double turn_of(point a, point b, point c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+/* By wrapping a string round them. Points within a hair of an edge are passed over. */
+static outline hull_of(const point *points, uint32_t count) {
+    outline hull = {.count = 0};
+    uint32_t first = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        first =
+            points[i].x + 1e-3 * points[i].y < points[first].x + 1e-3 * points[first].y ? i : first;
+    }
+    for (uint32_t at = first; count > 0 && hull.count < MAX_OUTLINE;) {
+        const point here = points[at];
+        add_point(&hull, here);
+        for (uint32_t i = 0; i < count; i++) {
+            const double turn = turn_of(here, points[at], points[i]);
+            const bool further = hypot(points[i].x - here.x, points[i].y - here.y) >
+                                 hypot(points[at].x - here.x, points[at].y - here.y);
+            at = turn < -1e-6 || (turn <= 1e-6 && further) ? i : at;
+        }
+        if (hypot(points[at].x - points[first].x, points[at].y - points[first].y) < 1e-3) {
+            break;
+        }
+    }
+    return hull;
+}
+
+outline section_of_beam(const sheet *page, const pcz_beam *beam, span heights) {
+    point points[BEAM_CUTS * MAX_OUTLINE];
+    uint32_t count = 0;
+    for (int i = 0; i < BEAM_CUTS; i++) {
+        const pcz_transform cut =
+            cut_at(page, heights.low + (heights.high - heights.low) * i / (BEAM_CUTS - 1));
+        outline shape = whole_page(page);
+        clip_by_all(&shape, &cut, beam->planes, beam->plane_count);
+        for (uint32_t k = 0; k < shape.count; k++) {
+            points[count++] = shape.points[k];
+        }
+    }
+    return hull_of(points, count);
+}
+
+/* The point of a box or sphere portal that lies furthest in a direction. */
+static pcz_vec3 furthest_point(const pcz_portal_place *place, pcz_vec3 direction) {
+    const pcz_transform *solid = &place->solid;
+    const pcz_vec3 local = {vec3_dot(solid->x, direction), vec3_dot(solid->y, direction),
+                            vec3_dot(solid->z, direction)};
+    const pcz_vec3 corner = {copysign(1, local.x), copysign(1, local.y), copysign(1, local.z)};
+    return transform_point(solid, place->kind == PCZ_SHAPE_BOX ? corner : vec3_unit(local));
+}
+
+outline section_of_portal(const sheet *page, const pcz_portal_place *place) {
+    const bool flat = place->kind == PCZ_SHAPE_POLYGON;
+    const uint32_t count = flat ? place->corner_count : SPHERE_STEPS;
+    point points[PCZ_MAX_CORNERS];
+    for (uint32_t i = 0; i < count; i++) {
+        const double angle = FULL_TURN * i / count;
+        const pcz_vec3 outwards =
+            vec3_add_scaled(vec3_scale(page->right, cos(angle)), page->down, sin(angle));
+        points[i] = sheet_point(page, flat ? place->corners[i] : furthest_point(place, outwards));
+    }
+    return hull_of(points, count);
+}
+
+static void cut_triangle(const sheet *page, const pcz_vec3 corners[3], double height, FILE *out) {
+    point ends[3];
+    uint32_t count = 0;
+    for (int i = 0; i < 3; i++) {
+        const pcz_vec3 a = corners[i], b = corners[(i + 1) % 3];
+        const double at_a = vec3_dot(a, page->up) - height, at_b = vec3_dot(b, page->up) - height;
+        if ((at_a > 0) != (at_b > 0)) {
+            ends[count++] =
+                sheet_point(page, vec3_add_scaled(a, vec3_sub(b, a), at_a / (at_a - at_b)));
+        }
+    }
+    svg_line(out, ends, count);
+}
+
+void section_of_object(const survey *all, const sheet *page, const object *item, double height,
+                       FILE *out) {
+    const pcz_mesh *mesh = pcz_level_mesh(all->level, item->node);
+    pcz_transform map;
+    if (!mesh || pcz_node_world_transform(all->world, item->node, &map) != PCZ_OK) {
+        outline shape = whole_page(page);
+        const pcz_transform cut = cut_at(page, height);
+        clip_by_box(&shape, &cut, item->bounds);
+        svg_loop(out, shape.points, shape.count);
+        return;
+    }
+    for (uint32_t i = 0; i < mesh->surface_count; i++) {
+        const pcz_surface *surface = &mesh->surfaces[i];
+        for (size_t triangle = 0; triangle < surface->triangle_count; triangle++) {
+            pcz_vec3 corners[3];
+            for (size_t k = 0; k < 3; k++) {
+                const float *at =
+                    &surface->positions[3 * (size_t)surface->indices[3 * triangle + k]];
+                corners[k] = transform_point(&map, (pcz_vec3){at[0], at[1], at[2]});
+            }
+            cut_triangle(page, corners, height, out);
+        }
+    }
+}

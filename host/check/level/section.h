@@ -1,0 +1,42 @@
+/* Level cuts through volumes, beams and meshes, as shapes on a page. */
+#ifndef PCZ_CHECK_LEVEL_SECTION_H
+#define PCZ_CHECK_LEVEL_SECTION_H
+
+#include "check/level/storeys.h"
+#include "check/level/svg.h"
+
+enum { MAX_OUTLINE = 96 };
+
+/* How the world lies on the page. */
+typedef struct sheet {
+    pcz_vec3 corner;          /* the world point, at a height of zero, at the page's top left */
+    pcz_vec3 right, down, up; /* unit length */
+    double scale;             /* pixels to a unit */
+    point size;
+} sheet;
+
+/* Convex. */
+typedef struct outline {
+    point points[MAX_OUTLINE];
+    uint32_t count;
+} outline;
+
+typedef void (*outline_sink)(void *user, const outline *piece);
+
+point sheet_point(const sheet *page, pcz_vec3 world);
+
+/* Gives the sink each convex piece that a room has at a height. */
+void section_of_room(const survey *all, const sheet *page, const room *place, double height,
+                     outline_sink sink, void *user);
+
+/* What a beam covers, seen from above, between two heights. */
+outline section_of_beam(const sheet *page, const pcz_beam *beam, span heights);
+
+/* A portal seen from above, which for an upright one is a line. */
+outline section_of_portal(const sheet *page, const pcz_portal_place *place);
+
+/* Writes, as path data, the lines in which an object's triangles meet a height. */
+void section_of_object(const survey *all, const sheet *page, const object *item, double height,
+                       FILE *out);
+
+#endif

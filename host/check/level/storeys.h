@@ -1,0 +1,22 @@
+/* Heights, along a level's up axis. */
+#ifndef PCZ_CHECK_LEVEL_STOREYS_H
+#define PCZ_CHECK_LEVEL_STOREYS_H
+
+#include "check/level/survey.h"
+
+typedef struct span {
+    double low, high;
+} span;
+
+static inline span heights_of(const survey *all, pcz_box box) {
+    return pcz_level_up(all->level).z > 0 ? (span){box.min.z, box.max.z}
+                                          : (span){box.min.y, box.max.y};
+}
+
+/* Whether a plan is fitted to it: the outdoors only counts in a level with no other room. */
+bool room_shapes_plan(const survey *all, const room *place);
+
+/* The height of a usual room, which tall halls do not sway. Zero if there is none. */
+double usual_height(const survey *all);
+
+#endif

@@ -1,0 +1,121 @@
+#include "check/level/survey.h"
+
+#include "base/message.h"
+
+#include <stdlib.h>
+
+/* Takes a handle, or a room, which starts with one. */
+static int by_handle(const void *first, const void *second) {
+    const pcz_zone *a = first, *b = second;
+    return (a->bits > b->bits) - (a->bits < b->bits);
+}
+
+static room *find_room(const survey *all, pcz_zone zone) {
+    return bsearch(&zone, all->rooms.items, all->rooms.count, sizeof(room), by_handle);
+}
+
+const room *survey_room(const survey *all, pcz_zone zone) {
+    return find_room(all, zone);
+}
+
+const room *survey_room_at(const survey *all, pcz_vec3 point) {
+    pcz_zone zone = pcz_world_default_zone(all->world);
+    pcz_world_locate(all->world, point, &zone);
+    return find_room(all, zone);
+}
+
+bool room_holds(const survey *all, const room *place, pcz_vec3 point) {
+    bool inside = false;
+    return room_has_volume(place) &&
+           pcz_zone_contains(all->world, place->zone, point, &inside) == PCZ_OK && inside;
+}
+
+static pcz_status add_room(survey *all, pcz_zone zone) {
+    room place = {.zone = zone, .first_side = all->sides.count};
+    TRY(pcz_zone_get(all->world, zone, &place.desc));
+    TRY(pcz_zone_bounds(all->world, zone, &place.bounds));
+    place.bounded = isfinite(box_diagonal(place.bounds)) && box_thickness(place.bounds) >= 0;
+    if (!place.bounded) {
+        place.bounds = EMPTY_BOX;
+    }
+    TRY(pcz_zone_portals(all->world, zone, NULL, 0, &place.side_count));
+    if (!array_reserve(&all->allocator, &all->sides, place.side_count + 1) ||
+        !array_push(&all->allocator, &all->rooms, place)) {
+        return PCZ_ERROR_MEMORY;
+    }
+    all->sides.count += place.side_count;
+    return pcz_zone_portals(all->world, zone, all->sides.items + place.first_side, place.side_count,
+                            &place.side_count);
+}
+
+static pcz_status list_rooms(survey *all) {
+    const uint32_t count = pcz_world_zones(all->world, NULL, 0);
+    pcz_zone *zones = memory_allocate(&all->allocator, count * sizeof *zones);
+    if (!zones) {
+        return PCZ_ERROR_MEMORY;
+    }
+    pcz_world_zones(all->world, zones, count);
+    qsort(zones, count, sizeof *zones, by_handle);
+    pcz_status status = PCZ_OK;
+    for (uint32_t i = 0; i < count && status == PCZ_OK; i++) {
+        status = add_room(all, zones[i]);
+    }
+    memory_release(&all->allocator, zones, count * sizeof *zones);
+    return status;
+}
+
+static pcz_status add_if_object(survey *all, pcz_node node) {
+    pcz_node_desc desc;
+    pcz_zone zone;
+    object item = {.node = node};
+    TRY(pcz_node_get(all->world, node, &desc));
+    TRY(pcz_node_home(all->world, node, &zone));
+    TRY(pcz_node_world_bounds(all->world, node, &item.bounds));
+    const double size = box_diagonal(item.bounds);
+    room *home = find_room(all, zone);
+    if (!home || desc.mask == 0 || size == 0 || !isfinite(size)) {
+        return PCZ_OK;
+    }
+    item.home = home;
+    item.flags = desc.flags;
+    home->object_count++;
+    if (!home->bounded) {
+        home->bounds = box_union(home->bounds, item.bounds);
+    }
+    return array_push(&all->allocator, &all->objects, item) ? PCZ_OK : PCZ_ERROR_MEMORY;
+}
+
+static pcz_status list_objects(survey *all) {
+    const uint32_t count = pcz_world_nodes(all->world, NULL, 0);
+    pcz_node *nodes = memory_allocate(&all->allocator, count * sizeof *nodes);
+    if (!nodes) {
+        return PCZ_ERROR_MEMORY;
+    }
+    pcz_world_nodes(all->world, nodes, count);
+    pcz_status status = PCZ_OK;
+    for (uint32_t i = 0; i < count && status == PCZ_OK; i++) {
+        status = add_if_object(all, nodes[i]);
+    }
+    memory_release(&all->allocator, nodes, count * sizeof *nodes);
+    return status;
+}
+
+pcz_status survey_take(const pcz_level *level, survey *out, pcz_error *error) {
+    const pcz_world *world = pcz_level_world(level);
+    *out = (survey){.level = level, .world = world, .allocator = pcz_world_allocator(world)};
+    pcz_status status = list_rooms(out);
+    if (status == PCZ_OK) {
+        status = list_objects(out);
+    }
+    if (status == PCZ_ERROR_MEMORY) {
+        return FAIL_MEMORY(error);
+    }
+    return status == PCZ_OK ? PCZ_OK
+                            : FAIL(error, PCZ_ERROR_UNFINISHED, "the world needs an update first");
+}
+
+void survey_release(survey *all) {
+    array_release(&all->allocator, &all->rooms);
+    array_release(&all->allocator, &all->objects);
+    array_release(&all->allocator, &all->sides);
+}

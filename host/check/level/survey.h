@@ -1,0 +1,87 @@
+/* Lists of all that a world holds, for the tools to go through. */
+#ifndef PCZ_CHECK_LEVEL_SURVEY_H
+#define PCZ_CHECK_LEVEL_SURVEY_H
+
+#include "base/array.h"
+#include "base/vec3.h"
+
+#include <pcz/level.h>
+
+typedef struct room {
+    pcz_zone zone;
+    pcz_zone_desc desc;
+    /* Round its volume if that is bounded, else round its objects. Empty if it has neither. */
+    pcz_box bounds;
+    bool bounded;
+    uint32_t object_count;
+    uint32_t first_side, side_count; /* in the survey's `sides` */
+} room;
+
+typedef struct object {
+    pcz_node node;
+    const room *home;
+    pcz_box bounds; /* finite */
+    uint32_t flags;
+} object;
+
+typedef struct survey {
+    const pcz_level *level;
+    const pcz_world *world;
+    pcz_allocator allocator;
+    ARRAY(room) rooms; /* every zone, the default one too, in the order of their handles */
+    ARRAY(object) objects;
+    ARRAY(pcz_portal) sides;
+} survey;
+
+/* Release `out` whatever the status. */
+pcz_status survey_take(const pcz_level *level, survey *out, pcz_error *error);
+void survey_release(survey *all);
+
+/* Null for a null zone. */
+const room *survey_room(const survey *all, pcz_zone zone);
+const room *survey_room_at(const survey *all, pcz_vec3 point);
+
+bool room_holds(const survey *all, const room *place, pcz_vec3 point);
+
+static inline bool room_has_volume(const room *place) {
+    return place && place->desc.volume.kind != PCZ_VOLUME_NONE;
+}
+
+static inline bool room_is_outdoors(const survey *all, const room *place) {
+    return place->zone.bits == pcz_world_default_zone(all->world).bits;
+}
+
+#define EMPTY_BOX ((pcz_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline pcz_box box_union(pcz_box a, pcz_box b) {
+    return (pcz_box){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+}
+
+static inline pcz_box box_intersection(pcz_box a, pcz_box b) {
+    return (pcz_box){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
+}
+
+static inline double box_diagonal(pcz_box box) {
+    return vec3_length(vec3_sub(box.max, box.min));
+}
+
+/* Below zero if it is empty. */
+static inline double box_thickness(pcz_box box) {
+    const pcz_vec3 size = vec3_sub(box.max, box.min);
+    return fmin(size.x, fmin(size.y, size.z));
+}
+
+/* Each fraction runs from 0 at its min to 1 at its max. */
+static inline pcz_vec3 box_point(pcz_box box, pcz_vec3 fractions) {
+    const pcz_vec3 size = vec3_sub(box.max, box.min);
+    return vec3_add(box.min,
+                    (pcz_vec3){size.x * fractions.x, size.y * fractions.y, size.z * fractions.z});
+}
+
+/* An endless, evenly spread series of points in the unit cube, that starts at its centre. */
+static inline pcz_vec3 spread_point(uint32_t index) {
+    return (pcz_vec3){fmod(0.5 + 0.8191725134 * index, 1), fmod(0.5 + 0.6710436067 * index, 1),
+                      fmod(0.5 + 0.5497004779 * index, 1)};
+}
+
+#endif

@@ -1,0 +1,88 @@
+#include "base/message.h"
+#include "check/level/words.h"
+
+#include <pcz/level_check.h>
+
+#include <stdio.h>
+
+static void describe_plane(pcz_view_plane plane, pcz_error *out) {
+    static const char *const places[] = {
+        [PCZ_PLANE_LEFT] = "beyond the left plane of the view",
+        [PCZ_PLANE_RIGHT] = "beyond the right plane of the view",
+        [PCZ_PLANE_BOTTOM] = "beyond the bottom plane of the view",
+        [PCZ_PLANE_TOP] = "beyond the top plane of the view",
+        [PCZ_PLANE_NEAR] = "behind the camera's near plane",
+        [PCZ_PLANE_FAR] = "beyond the camera's far plane",
+        [PCZ_PLANE_SEVERAL] = "outside the view, past a corner where two planes meet",
+    };
+    if (plane < PCZ_PLANE_EXTRA) {
+        message_set(out, "it is %s", places[plane]);
+    } else {
+        message_set(out, "it is behind the view's extra plane %u", plane - PCZ_PLANE_EXTRA);
+    }
+}
+
+static void describe_way(const pcz_world *world, const pcz_explanation *why, pcz_error *out) {
+    message_set(out, "it is in view%s", why->portal_count ? " through " : "");
+    for (uint32_t i = 0; i < why->portal_count; i++) {
+        message_append(out, "%s'%s'", i ? ", then " : "",
+                       portal_words(world, why->portals[i]).text);
+    }
+}
+
+/* Returns the kind. */
+static const char *describe(const pcz_world *world, pcz_node node, const pcz_explanation *why,
+                            pcz_error *out) {
+    pcz_zone zone = {0};
+    pcz_node_home(world, node, &zone);
+    const words home = zone_words(world, zone), portal = portal_words(world, why->portal);
+    switch (why->reason) {
+    case PCZ_REASON_VISIBLE:
+        describe_way(world, why, out);
+        return "visible";
+    case PCZ_REASON_NO_BOUNDS:
+        message_set(out, "it has no bounds, so no view lists it");
+        return "no-bounds";
+    case PCZ_REASON_MASK:
+        message_set(out, "its mask shares no bit with the view's");
+        return "mask";
+    case PCZ_REASON_PLANE:
+        describe_plane(why->plane, out);
+        return "plane";
+    case PCZ_REASON_ANTI_PORTAL:
+        message_set(out, "the occluder '%s' hides it", portal.text);
+        return "occluder";
+    case PCZ_REASON_BESIDE_PORTAL:
+        message_set(out, "it is outside the part of '%s' that shows through the portal '%s'",
+                    home.text, portal.text);
+        return "beside-portal";
+    case PCZ_REASON_PORTAL_SHUT:
+        message_set(out, "the portal '%s', on the way to '%s', is shut", portal.text, home.text);
+        return "portal-shut";
+    case PCZ_REASON_PORTAL_UNSEEN:
+        message_set(out, "the portal '%s', on the way to '%s', is out of view", portal.text,
+                    home.text);
+        return "portal-unseen";
+    default:
+        message_set(out, "no portals lead from the camera's zone to '%s'", home.text);
+        return "unconnected";
+    }
+}
+
+pcz_status pcz_level_why(const pcz_level *level, pcz_view *view, pcz_node node, pcz_why *out,
+                         pcz_error *error) {
+    if (!level || !view || !out) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the level, the view or the answer is null");
+    }
+    const pcz_world *world = pcz_level_world(level);
+    const pcz_explanation *explanation = NULL;
+    const pcz_status status = pcz_view_explain(view, world, node, &explanation);
+    if (status != PCZ_OK) {
+        return FAIL(error, status, "%s", pcz_view_error(view));
+    }
+    pcz_error sentence;
+    out->explanation = explanation;
+    out->kind = describe(world, node, explanation, &sentence);
+    snprintf(out->message, sizeof out->message, "%s", sentence.message);
+    return PCZ_OK;
+}

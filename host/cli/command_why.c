@@ -1,0 +1,68 @@
+#include "cli/camera.h"
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/plugins.h"
+#include "cli/sight.h"
+#include "cli/terminal.h"
+
+#include <pcz/level_check.h>
+
+static void print_json(const session *open, const pcz_why *why) {
+    const pcz_explanation *facts = why->explanation;
+    json out = json_begin(stdout);
+    json_bool(&out, "visible", facts->reason == PCZ_REASON_VISIBLE);
+    json_text(&out, "kind", why->kind);
+    json_text(&out, "reason", why->message);
+    json_begin_list(&out, "portals");
+    pcz_portal blamed = facts->portal;
+    for (uint32_t i = 0; i < facts->portal_count; i++) {
+        json_text(&out, NULL, session_portal_name(open, facts->portals[i]));
+        blamed.bits = facts->portals[i].bits == blamed.bits ? 0 : blamed.bits;
+    }
+    if (blamed.bits) {
+        json_text(&out, NULL, session_portal_name(open, blamed));
+    }
+    json_end_list(&out);
+    json_end(&out);
+}
+
+static int explain(sight *seen) {
+    const session *open = seen->open;
+    const char *name = arguments_operand(open->args, 1);
+    pcz_node node;
+    if (pcz_level_find(open->level, name, &node) != PCZ_OK) {
+        return fail("%s has no object '%s'; 'pcz info --list' names them",
+                    arguments_operand(open->args, 0), name);
+    }
+    pcz_view_desc desc = {0};
+    TRY_EXIT(camera_read(open, &desc.camera));
+    TRY_EXIT(sight_cull(seen, &desc));
+    pcz_why why;
+    pcz_error error;
+    if (pcz_level_why(open->level, seen->view, node, &why, &error) != PCZ_OK) {
+        return fail("%s", error.message);
+    }
+    if (open->args->json) {
+        print_json(open, &why);
+    } else {
+        const bool visible = why.explanation->reason == PCZ_REASON_VISIBLE;
+        print_line("%s is %s: %s", name, visible ? "visible" : "hidden", why.message);
+    }
+    return EXIT_DONE;
+}
+
+static int work(const session *open) {
+    return sight_run(open, explain);
+}
+
+static int run(const arguments *args) {
+    return session_run(args, work);
+}
+
+const command command_why = {
+    .name = "why",
+    .operands = "LEVEL OBJECT",
+    .summary = "Say why a camera does or does not see an object",
+    .options = {camera_options, level_options, plugin_options},
+    .run = run,
+};
