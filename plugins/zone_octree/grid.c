@@ -32,7 +32,7 @@ static survey survey_items(const item_selection *selection) {
         memcpy(&bits, &side, sizeof bits);
         bits_sum += bits & INT32_MAX;
     }
-    const uint32_t mean_bits = (uint32_t)(bits_sum / selection->count);
+    const uint32_t mean_bits = (uint32_t)((double)bits_sum / selection->count);
     memcpy(&result.typical_side, &mean_bits, sizeof mean_bits);
     return result;
 }

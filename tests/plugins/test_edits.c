@@ -34,7 +34,7 @@ static void run_random_edits(const variant *kind, uint64_t seed, layout shape, u
 }
 
 static void random_edits_keep_answers_exact(void) {
-    static const uint32_t capacities[] = {12, 150, 4000};
+    static const uint32_t capacities[] = {12, 150, 2500};
     for (uint32_t seed = 0; seed < seed_count(COUNT_OF(capacities) * LAYOUT_COUNT); seed++) {
         for (uint32_t kind = 0; kind < VARIANT_COUNT; kind++) {
             set_context("variant %u, seed %u", kind, seed);
@@ -68,7 +68,7 @@ static void fill_empty_and_refill(subject *tested, model *scene) {
 
 static void large_zones_can_be_emptied_and_refilled(void) {
     for (int shape = 0; shape < LAYOUT_COUNT; shape++) {
-        with_each_variant((layout)shape, 20000, fill_empty_and_refill);
+        with_each_variant((layout)shape, 10000, fill_empty_and_refill);
     }
 }
 

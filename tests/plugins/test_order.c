@@ -25,7 +25,7 @@ static void it_reports_the_same_items_as_a_cull(void) {
         set_context("seed %u", seed);
         subject tested = {0};
         model scene = model_make(seed, (layout)(seed % LAYOUT_COUNT), 2000);
-        CHECK(subject_create(&tested, &bsp, NULL) == PCZ_OK);
+        CHECK(subject_create(&tested, &bsp, seed % 2 ? "scalar" : NULL) == PCZ_OK);
         for (int step = 0; step < 40; step++) {
             question asked;
             model_ask(&scene, &asked);
