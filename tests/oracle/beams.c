@@ -9,6 +9,7 @@ typedef struct flood {
     const model *m;
     const lens *view; /* null for a radiance */
     radiance source;
+    pcz_vec3 backwards; /* against a view's direction */
     double margin;
     sighting *seen;
     bool on_path[MAX_PORTALS];
@@ -28,8 +29,7 @@ static bool is_parallel(const flood *walk) {
 }
 
 static pcz_vec3 towards_eye(const flood *walk, pcz_vec3 point) {
-    return is_parallel(walk) ? v3_turn(walk->view->rotation, v3(0, 0, 1))
-                             : v3_sub(walk->source.center, point);
+    return is_parallel(walk) ? walk->backwards : v3_sub(walk->source.center, point);
 }
 
 /* The planes round all that is behind a polygon, its own plane last. Returns how many. */
@@ -233,6 +233,7 @@ static zone_set parallel_starts(const flood *walk, const polygon *rectangle) {
 void see_by_beams(const model *m, const lens *view, double margin, sighting *seen) {
     flood walk = {.m = m, .view = view, .margin = margin, .seen = seen};
     walk.source = (radiance){.center = view->eye, .channels = PCZ_SIGHT, .range = HUGE_VAL};
+    walk.backwards = v3_turn(view->rotation, v3(0, 0, 1));
     polygon rectangle;
     add_frustum(&walk, view, &rectangle);
     zone_set starts = {0};

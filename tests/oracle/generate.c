@@ -122,7 +122,9 @@ static void lay_out_rooms(builder *b) {
         zone->cells[zone->cell_count++] = cell_box(b, cell);
         b->rooms[cell] = room;
     }
-    b->m->extent = box_grown((pcz_box){cell_box(b, 0).min, cell_box(b, cell_total(b) - 1).max}, 1);
+    const uint32_t *counts = b->plan->cells;
+    const pcz_vec3 end = {b->walls[0][counts[0]], b->walls[1][counts[1]], b->walls[2][counts[2]]};
+    b->m->extent = box_grown((pcz_box){{-8, -8, -8}, end}, 1);
 }
 
 /* A rectangle that fills `area`, or a polygon within the ellipse that does. */
@@ -236,6 +238,10 @@ static void add_solid(builder *b, uint32_t cell, pcz_shape_kind kind) {
     portal->half_size = b->plan->on_grid
                             ? v3(2, 2, 2)
                             : rng_in_box(b->random, (pcz_box){{0.7, 0.7, 0.7}, {1.1, 1.1, 1.1}});
+    if (b->plan->ships) {
+        zone->carried = true;
+        b->m->nodes[mount].rotation = (pcz_quat){0, 0, 0, 1};
+    }
     portal->shut = rng_chance(b->random, b->plan->shut);
     zone->cells[zone->cell_count++] = box_round(v3(0, 0, 0), portal->half_size);
 }
@@ -283,7 +289,9 @@ static void add_object(builder *b) {
         node->bounds = box_grown(box_round(v3(0, 0, 0), rounded(node->bounds.max)), 0.5);
     } else if (rng_chance(b->random, 0.3)) {
         node->rotation = rng_rotation(b->random);
-        node->scale = rng_in_box(b->random, (pcz_box){{0.5, 0.5, 0.5}, {1.5, 1.5, 1.5}});
+        /* Nodes that may come to be parents are scaled evenly, so that nothing shears. */
+        const pcz_vec3 scale = rng_in_box(b->random, (pcz_box){{0.5, 0.5, 0.5}, {1.5, 1.5, 1.5}});
+        node->scale = b->m->root == NONE ? v3(scale.x, scale.x, scale.x) : scale;
     }
 }
 

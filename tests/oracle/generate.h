@@ -14,6 +14,7 @@ typedef struct level_plan {
     uint32_t panes_per_wall; /* at most; zero means one */
     uint32_t corners;        /* at most; zero means rectangles only */
     bool on_grid;            /* every coordinate is a whole number, so that things touch exactly */
+    bool ships;              /* box portals are unturned, and carry their zones */
     double joined;           /* that two cells are one room */
     double door, window;     /* that an inner or an outer wall has openings */
     double wide;             /* that an opening takes its whole pane */

@@ -13,6 +13,7 @@ model *model_start(void) {
     static model only;
     only.root = NONE;
     only.margin = 1e-4;
+    only.tree = NULL;
     only.zone_count = 0;
     only.portal_count = 0;
     only.node_count = 0;
@@ -121,7 +122,18 @@ bool model_solid_holds(const model_portal *portal, pcz_vec3 point, double margin
     return block_holds(portal->solid, point, margin);
 }
 
+static uint32_t locate_in_tree(const pcz_branch *tree, pcz_vec3 point) {
+    int32_t at = 0;
+    do {
+        at = plane_distance(tree[at].plane, point) > 0 ? tree[at].front : tree[at].back;
+    } while (at > 0);
+    return (uint32_t)-at;
+}
+
 uint32_t model_locate(const model *m, pcz_vec3 point) {
+    if (m->tree) {
+        return locate_in_tree(m->tree, point);
+    }
     uint32_t found = OUTSIDE;
     for (uint32_t zone = 1; zone < m->zone_count; zone++) {
         if ((found == OUTSIDE || m->zones[zone].nested) && model_zone_holds(m, zone, point, 0)) {

@@ -5,6 +5,7 @@
 #include "geometry.h"
 
 #include <pcz/portal.h>
+#include <pcz/zone.h>
 
 #define NONE UINT32_MAX
 
@@ -66,9 +67,10 @@ typedef struct model_node {
 } model_node;
 
 typedef struct model {
-    pcz_box extent; /* where things are, in the coordinates of `root` */
-    uint32_t root;  /* the node that places the whole level, or NONE */
-    double margin;  /* a distance too small to matter */
+    pcz_box extent;         /* where things are, in the coordinates of `root` */
+    uint32_t root;          /* the node that places the whole level, or NONE */
+    double margin;          /* a distance too small to matter */
+    const pcz_branch *tree; /* of a real level, in place of cells; label N is zone N + 1 */
     uint32_t zone_count, portal_count, node_count;
     model_zone zones[MAX_ZONES];
     model_portal portals[MAX_PORTALS];

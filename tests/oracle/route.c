@@ -108,3 +108,42 @@ route follow_segment(const model *m, uint32_t zone, pcz_vec3 from, pcz_vec3 to,
                      pcz_channels channels) {
     return follow_line(m, zone, (line){from, v3_sub(to, from), 0, 1}, channels);
 }
+
+/* Visits the leaves along the line in order. False once one is solid. */
+static bool descend(const pcz_branch *tree, int32_t at, line path, route *way);
+
+static bool descend_child(const pcz_branch *tree, int32_t child, line path, route *way) {
+    if (child >= 0) {
+        return child > 0 && descend(tree, child, path, way);
+    }
+    if (last_leg(way)->zone != (uint32_t)-child && way->leg_count < MAX_LEGS) {
+        way->legs[way->leg_count++] = (leg){(uint32_t)-child, path.from, path.to, NONE};
+    }
+    way->legs[way->leg_count - 1].to = path.to;
+    return way->leg_count < MAX_LEGS;
+}
+
+static bool descend(const pcz_branch *tree, int32_t at, line path, route *way) {
+    const pcz_branch *branch = &tree[at];
+    const double height = plane_distance(branch->plane, path.origin);
+    const double climb = v3_dot(branch->plane.normal, path.direction);
+    if (climb == 0) {
+        return descend_child(tree, height > 0 ? branch->front : branch->back, path, way);
+    }
+    const double split = -height / climb;
+    line before = path;
+    line after = path;
+    before.to = fmin(split, path.to);
+    after.from = fmax(split, path.from);
+    return (before.from >= before.to ||
+            descend_child(tree, climb > 0 ? branch->back : branch->front, before, way)) &&
+           (after.from >= after.to ||
+            descend_child(tree, climb > 0 ? branch->front : branch->back, after, way));
+}
+
+route follow_tree(const model *m, line path) {
+    const uint32_t zone = model_locate(m, v3_step(path.origin, path.direction, path.from));
+    route way = {.leg_count = 1, .legs = {{zone, path.from, path.from, NONE}}};
+    descend(m->tree, 0, path, &way);
+    return way;
+}

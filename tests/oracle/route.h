@@ -26,6 +26,9 @@ route follow_line(const model *m, uint32_t zone, line path, pcz_channels channel
 route follow_segment(const model *m, uint32_t zone, pcz_vec3 from, pcz_vec3 to,
                      pcz_channels channels);
 
+/* By the plane tree alone, knowing nothing of portals. It ends where it meets solid. */
+route follow_tree(const model *m, line path);
+
 static inline const leg *last_leg(const route *way) {
     return &way->legs[way->leg_count - 1];
 }

@@ -38,6 +38,11 @@ uint32_t stage_zone_index(const stage *s, pcz_zone zone) {
 }
 
 uint32_t stage_node_index(const stage *s, pcz_node node, uint64_t id) {
+    for (uint32_t i = 0; id == 0 && i < s->m->node_count; i++) {
+        if (s->m->nodes[i].handle.bits == node.bits) {
+            return i; /* a level file's, which have no ids */
+        }
+    }
     assert_true(id >= 1 && id <= s->m->node_count);
     assert_same(node, s->m->nodes[id - 1].handle);
     return (uint32_t)(id - 1);
@@ -265,13 +270,17 @@ static void compare_zones(stage *s, uint32_t index) {
     s->sum.visits += count - 1;
 }
 
+void compare_node(stage *s, uint32_t index) {
+    compare_place(s, index);
+    if (s->m->nodes[index].is_object) {
+        compare_zones(s, index);
+    }
+}
+
 void compare_nodes(stage *s) {
     for (uint32_t i = 0; i < s->m->node_count; i++) {
         if (s->m->nodes[i].alive) {
-            compare_place(s, i);
-        }
-        if (s->m->nodes[i].alive && s->m->nodes[i].is_object) {
-            compare_zones(s, i);
+            compare_node(s, i);
         }
     }
 }

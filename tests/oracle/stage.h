@@ -8,8 +8,8 @@
 /* None of these should change any answer. */
 typedef struct staging {
     pcz_vec3 offset;
+    pcz_quat turn; /* of the carrier */
     bool carried;  /* by one node, in a yard that stands in for the default zone */
-    pcz_quat turn; /* of that node */
     bool baked;    /* rooms and doors are given in world coordinates, not on the root node */
     bool shuffled; /* made in another order, from either side, and some as halves then linked */
 } staging;
@@ -54,6 +54,7 @@ uint32_t stage_zone_index(const stage *s, pcz_zone zone);
 uint32_t stage_node_index(const stage *s, pcz_node node, uint64_t id);
 
 /* Places, homes and visits. Where a visit could go either way, the model takes the world's word. */
+void compare_node(stage *s, uint32_t index);
 void compare_nodes(stage *s);
 
 /* Holds an answer to contain all that the eyes' rays reach. */

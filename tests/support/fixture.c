@@ -8,7 +8,7 @@ static pcz_status create_world(fixture *f) {
     return pcz_world_create(f->registry, &desc, &f->world);
 }
 
-static void destroy_all(fixture *f) {
+void fixture_clear(fixture *f) {
     pcz_query_destroy(f->query);
     pcz_view_destroy(f->view);
     pcz_world_destroy(f->world);
@@ -34,9 +34,10 @@ int fixture_setup(void **state) {
 int fixture_teardown(void **state) {
     fixture *f = *state;
     if (f->zone_type) {
-        print_message("# stopped with zone type %s %s\n", f->zone_type, f->context);
+        print_message("# stopped with zone type %s; %s; %s\n", f->zone_type, f->context,
+                      f->doing ? f->doing : "");
     }
-    destroy_all(f);
+    fixture_clear(f);
     const pcz_status status = pcz_registry_destroy(f->registry);
     free(f);
     return status == PCZ_OK ? 0 : -1;
@@ -46,6 +47,7 @@ int fixture_teardown(void **state) {
 static bool run_with(fixture *f, const pcz_type_info *type, void (*body)(fixture *f)) {
     f->zone_type = type->name;
     f->context[0] = '\0';
+    f->doing = NULL;
     const pcz_status status = create_world(f);
     if (status == PCZ_ERROR_ARGUMENT && type->option_count > 0) {
         return false;
@@ -55,7 +57,7 @@ static bool run_with(fixture *f, const pcz_type_info *type, void (*body)(fixture
     assert_ok(f, pcz_view_create(&allocator, &f->view));
     assert_ok(f, pcz_query_create(&allocator, &f->query));
     body(f);
-    destroy_all(f);
+    fixture_clear(f);
     assert_int_equal(f->memory.live_blocks, 0);
     assert_int_equal(f->memory.misuses, 0);
     return true;

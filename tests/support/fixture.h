@@ -28,6 +28,7 @@ typedef struct fixture {
     const pcz_update *update;  /* the last one that `update` made */
     counting_allocator memory; /* of the world, the view and the query */
     char context[160];         /* such as a seed; printed if the test fails */
+    const char *doing;         /* likewise; may be null */
 } fixture;
 
 #define WORLD_TEST(name)                                                                           \
@@ -54,6 +55,8 @@ void fixture_run(fixture *f, void (*body)(fixture *f));
 
 /* Replaces the world with an empty one. The view and the query stay. */
 void fixture_reset(fixture *f);
+/* Destroys the world, the view and the query. */
+void fixture_clear(fixture *f);
 
 void fixture_expect(const fixture *f, pcz_status status, pcz_status expected, const char *call,
                     const char *file, int line);
