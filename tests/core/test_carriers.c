@@ -1,0 +1,288 @@
+/* Zones that move: buildings, lifts and ships. */
+#include "support/scenes.h"
+
+static const pcz_vec3 UP = {0, 1, 0};
+
+static void assert_at(fixture *f, pcz_node node, pcz_vec3 position) {
+    assert_near(v3_distance(position_of(f, node), position), 0, 1e-5);
+}
+
+WORLD_TEST(a_house_takes_its_doors_and_contents_along) {
+    const town t = build_town(f);
+    const pcz_node node = add_cube(f, t.first.zone, v3(0, 0, 0));
+    update(f);
+    assert_int_equal(move_node(f, t.first.carrier, v3(20, 0, 0))->event_count, 0);
+    assert_same(zone_at(f, v3(20, 0, 0)), t.first.zone);
+    assert_same(zone_at(f, v3(0, 0, 0)), t.outdoors);
+    assert_same(home_of(f, t.first.carrier), t.outdoors);
+    const pcz_hits *hits = cast_ray(f, (pcz_ray_desc){.origin = {20, 0, 8}, .direction = AHEAD});
+    assert_true(hit_on(hits, node) != NULL);
+    assert_near(hits->hits[0].distance, 7.9, 1e-6);
+    assert_true(sees(look(f, NO_ZONE, v3(20, 0, 8), AHEAD), node));
+}
+
+WORLD_TEST(a_level_and_its_children_move_without_false_crossings) {
+    const pcz_node frame = add_node(f, (pcz_node_desc){0});
+    const hall h = build_hall_on(f, frame);
+    const pcz_node child = add_node(
+        f, (pcz_node_desc){
+               .parent = frame, .zone = h.a, .position = {0, 0, 0.5}, .bounds = cube_of(0.1)});
+    update(f);
+    for (int i = 1; i <= 20; i++) {
+        assert_ok(f, pcz_node_set_rotation(f->world, frame, turn_about(v3(1, i, 2), i)));
+        move_node(f, frame, v3(1e6 * (i % 3), 0, -15.0 * i));
+        assert_int_equal(count_events(f, child, PCZ_EVENT_CROSSED), 0);
+        assert_same(home_of(f, child), h.a);
+    }
+}
+
+WORLD_TEST(a_house_that_drives_over_a_node_takes_it_in_by_the_door) {
+    const town t = build_town(f);
+    const pcz_node in_line = add_cube(f, t.outdoors, v3(0, 0, 5));
+    const pcz_node aside = add_cube(f, t.outdoors, v3(8, 0, 5));
+    update(f);
+    move_node(f, t.first.carrier, v3(0, 0, 4));
+    assert_int_equal(count_events(f, in_line, PCZ_EVENT_CROSSED), 1);
+    assert_same(home_of(f, in_line), t.first.zone);
+    assert_at(f, in_line, v3(0, 0, 5));
+    move_node(f, t.first.carrier, v3(0, 10, 4));
+    assert_at(f, in_line, v3(0, 10, 5));
+    assert_at(f, aside, v3(8, 0, 5));
+}
+
+WORLD_TEST(an_idle_update_and_a_moving_building_touch_no_contents) {
+    enum { CONTENTS = 10000 };
+    static pcz_node_desc descs[CONTENTS];
+    static pcz_node nodes[CONTENTS];
+    const pcz_node carrier = add_node(f, (pcz_node_desc){0});
+    const hall h = build_carried_hall(f, carrier);
+    add_door(f, h.d, outdoors(f), doorway_at(-30, -1, 1));
+    update(f);
+    for (uint32_t i = 0; i < CONTENTS; i++) { /* half are its children, half mere passengers */
+        descs[i] = (pcz_node_desc){.parent = i % 2 ? carrier : NO_NODE,
+                                   .zone = i % 2 ? zone_at(f, v3(0, 0, 9 - 0.0037 * i)) : NO_ZONE,
+                                   .position = {4 * sin(i), cos(i * 3.0), 9 - 0.0037 * i},
+                                   .bounds = cube_of(0.1)};
+    }
+    assert_ok(f, pcz_node_create_many(f->world, descs, CONTENTS, nodes));
+    assert_true(update(f)->nodes_touched >= CONTENTS);
+    const uint32_t seen = look_down_hall(f, &h)->object_count;
+
+    const size_t requests = f->memory.requests;
+    const pcz_update *done = NULL;
+    assert_ok(f, pcz_world_update(f->world, &done));
+    assert_int_equal(done->nodes_touched + done->portals_touched + done->event_count, 0);
+    assert_int_equal(f->memory.requests, requests);
+
+    assert_ok(f, pcz_node_set_rotation(f->world, carrier, turn_about(UP, TEST_PI)));
+    done = move_node(f, carrier, v3(1e7, 0, 0));
+    assert_int_equal(done->nodes_touched, 1);
+    assert_true(done->portals_touched <= 2);
+    assert_int_equal(done->event_count, 0);
+    assert_at(f, nodes[0], v3(1e7, 1, -9));
+    assert_near(look(f, NO_ZONE, v3(1e7, 0, -5), BEHIND)->object_count, seen, seen / 100.0);
+    assert_int_equal(move_node(f, nodes[2], v3(1e7, 0, -8))->nodes_touched, 1);
+}
+
+WORLD_TEST(a_carriers_scale_applies_to_children_but_not_passengers) {
+    const pcz_node carrier = add_node(f, (pcz_node_desc){0});
+    const hall h = build_carried_hall(f, carrier);
+    const pcz_node passenger = add_cube(f, h.a, v3(1, 0, 5));
+    const pcz_node child =
+        add_node(f, (pcz_node_desc){.parent = carrier, .zone = h.a, .position = {1, 0, 5}});
+    update(f);
+    assert_ok(f, pcz_node_set_scale(f->world, carrier, v3(-2, 2, 2)));
+    update(f);
+    assert_at(f, passenger, v3(1, 0, 5));
+    assert_at(f, child, v3(-2, 0, 10));
+    assert_same(zone_at(f, v3(9, 0, -15)), h.b);
+    assert_int_equal(look(f, NO_ZONE, v3(0, 0, 15), AHEAD)->zone_count, 4);
+}
+
+/* A box of a cabin with an outer door at its -Z end. */
+static pcz_zone add_cabin(fixture *f, pcz_node carrier, pcz_box box, pcz_portal *door) {
+    const pcz_zone cabin =
+        add_zone(f, (pcz_zone_desc){.volume = {PCZ_VOLUME_BOX, .box = box}, .carrier = carrier});
+    const doorway outline = doorway_at(box.min.z, -1, 1);
+    *door = add_portal(f, (pcz_portal_desc){.zone = cabin,
+                                            .shape = doorway_shape(&outline),
+                                            .flags = PCZ_PORTAL_OUTER});
+    return cabin;
+}
+
+WORLD_TEST(a_lift_carries_a_rider_between_floors) {
+    const pcz_zone shaft = add_room(f, "shaft", (pcz_box){{-2, -2, 0}, {2, 12, 4}});
+    pcz_zone floors[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        floors[i] = add_room(f, NULL, box_round(v3(0, 10.0 * i, -5), v3(5, 2, 5)));
+        const doorway door = doorway_at(0, -1, 1);
+        const pcz_node sill = add_node(f, (pcz_node_desc){.position = {0, 10.0 * i, 0}});
+        add_portal(f,
+                   (pcz_portal_desc){NULL, shaft, floors[i], sill, .shape = doorway_shape(&door)});
+    }
+    const pcz_node car = add_node(f, (pcz_node_desc){.zone = shaft, .position = {0, 0, 2}});
+    pcz_portal door = {0};
+    const pcz_zone cabin = add_cabin(f, car, cube_of(1.8), &door);
+    const pcz_node rider = add_cube(f, floors[0], v3(0, 0, -5));
+    const pcz_node upstairs = add_cube(f, floors[1], v3(0, 10, -5));
+    update(f);
+    move_node(f, rider, v3(0, 0, 2));
+    assert_same(home_of(f, rider), cabin);
+    for (int i = 1; i <= 40; i++) {
+        assert_int_equal(move_node(f, car, v3(0, i / 4.0, 2))->event_count, 0);
+        assert_at(f, rider, v3(0, i / 4.0, 2));
+        const pcz_visible *visible = cull(f, (pcz_view_desc){.camera = {.node = rider}});
+        assert_true(i > 34 || !sees(visible, upstairs));
+        assert_true(i < 38 || sees(visible, upstairs));
+    }
+    move_node(f, rider, v3(0, 10, -3));
+    assert_int_equal(count_events(f, rider, PCZ_EVENT_CROSSED), 2);
+    assert_same(home_of(f, rider), floors[1]);
+    move_node(f, car, v3(0, 0, 2));
+    assert_at(f, rider, v3(0, 10, -3));
+}
+
+typedef struct port {
+    pcz_vec3 origin;
+    pcz_node station, ship, pilot, crate;
+    pcz_zone hangar, hold, bridge;
+    pcz_portal gate, ramp;
+} port;
+
+/* The hangar's gate is at z = 0, and the ship starts 40 outside it with its ramp forward. */
+static port build_port(fixture *f, pcz_vec3 origin) {
+    port p = {.origin = origin, .station = add_node(f, (pcz_node_desc){.position = origin})};
+    const pcz_volume bay = {PCZ_VOLUME_BOX, .box = {{-20, -20, -60}, {20, 20, 0}}};
+    p.hangar = add_zone(f, (pcz_zone_desc){.volume = bay, .carrier = p.station});
+    const pcz_vec3 gate[] = {{-9, -9, 0}, {9, -9, 0}, {9, 9, 0}, {-9, 9, 0}};
+    p.gate = add_portal(f, (pcz_portal_desc){NULL, outdoors(f), p.hangar, p.station,
+                                             .shape = {.corner_count = 4, .corners = gate}});
+    p.ship = add_node(f, (pcz_node_desc){.position = v3_add(origin, v3(0, 0, 40))});
+    p.hold = add_cabin(f, p.ship, (pcz_box){{-2, -2, -4}, {2, 2, 0}}, &p.ramp);
+    const pcz_volume aft = {PCZ_VOLUME_BOX, .box = {{-2, -2, 0}, {2, 2, 4}}};
+    p.bridge = add_zone(f, (pcz_zone_desc){.volume = aft, .carrier = p.ship});
+    add_door(f, p.bridge, p.hold, doorway_at(0, -1, 1));
+    p.pilot = add_cube(f, NO_ZONE, v3_add(origin, v3(0, 0, 42)));
+    p.crate = add_cube(f, NO_ZONE, v3_add(origin, v3(0, 0, -50)));
+    update(f);
+    return p;
+}
+
+static void fly_in(fixture *f, const port *p, int steps) {
+    for (int i = 1; i <= steps; i++) {
+        const double z = 40 - 70.1 * i / steps;
+        move_node(f, p->ship, v3_add(p->origin, v3(0, 0, z)));
+        assert_same(home_of(f, p->pilot), p->bridge);
+        assert_at(f, p->pilot, v3_add(p->origin, v3(0, 0, z + 2)));
+        assert_same(portal_info(f, p->ramp).desc.target, z - 4 < 0 ? p->hangar : outdoors(f));
+        assert_true(sees(cull(f, (pcz_view_desc){.camera = {.node = p->pilot}}), p->crate));
+        assert_true(sees(look(f, NO_ZONE, v3_add(p->origin, v3(0, 0, -55)), BEHIND), p->pilot));
+    }
+    assert_same(home_of(f, p->ship), p->hangar);
+}
+
+WORLD_TEST(a_ship_flies_into_a_hangar_and_its_pilot_walks_out) {
+    for (int run = 0; run < 4; run++) {
+        fixture_reset(f);
+        const port p = build_port(f, v3(run & 1 ? 1e7 : 0, 0, run & 1 ? -1e7 : 0));
+        fly_in(f, &p, run & 2 ? 1 : 100);
+        assert_same(portal_info(f, portal_info(f, p.ramp).other_side).desc.zone, p.hangar);
+        move_node(f, p.pilot, v3_add(p.origin, v3(0, 0, -40)));
+        assert_int_equal(count_events(f, p.pilot, PCZ_EVENT_CROSSED), 2);
+        assert_same(home_of(f, p.pilot), p.hangar);
+        move_node(f, p.ship, v3_add(p.origin, v3(0, 0, 40)));
+        assert_same(portal_info(f, p.ramp).desc.target, outdoors(f));
+        assert_at(f, p.pilot, v3_add(p.origin, v3(0, 0, -40)));
+    }
+}
+
+WORLD_TEST(a_parked_ship_goes_along_with_a_moving_hangar) {
+    const port p = build_port(f, v3(0, 0, 0));
+    fly_in(f, &p, 3);
+    assert_ok(f, pcz_node_set_rotation(f->world, p.station, turn_about(UP, degrees(90))));
+    assert_int_equal(move_node(f, p.station, v3(0, 500, 0))->event_count, 0);
+    assert_at(f, p.pilot, v3(-28.1, 500, 0));
+    assert_same(zone_at(f, v3(-28.1, 500, 0)), p.bridge);
+    assert_true(sees(cull(f, (pcz_view_desc){.camera = {.node = p.pilot}}), p.crate));
+    const pcz_hits *hits = cast_ray(f, (pcz_ray_desc){{-45, 500, 0}, .direction = {1, 0, 0}});
+    assert_true(hit_on(hits, p.pilot) != NULL);
+    assert_near(hits->hits[0].distance, 16.8, 1e-5);
+}
+
+WORLD_TEST(a_world_position_is_met_wherever_the_carrier_has_gone) {
+    const port p = build_port(f, v3(0, 0, 0));
+    assert_ok(f, pcz_node_set_position(f->world, p.pilot, v3(100, 0, 38)));
+    move_node(f, p.ship, v3(100, 0, 40));
+    assert_at(f, p.pilot, v3(100, 0, 38));
+    assert_int_equal(count_events(f, p.pilot, PCZ_EVENT_CROSSED), 1);
+    assert_same(home_of(f, p.pilot), p.hold);
+    move_node(f, p.ship, v3(200, 0, 40));
+    pcz_node_desc now = {0};
+    assert_ok(f, pcz_node_get(f->world, p.pilot, &now));
+    assert_near(now.position.x, 200, 1e-6);
+}
+
+WORLD_TEST(a_teleported_ship_keeps_its_crew_and_sweeps_nothing) {
+    const port p = build_port(f, v3(0, 0, 0));
+    const pcz_node in_the_way = add_cube(f, outdoors(f), v3(0, 0, 20));
+    update(f);
+    assert_ok(f, pcz_node_teleport(f->world, p.ship, v3(0, 0, -30), NO_ZONE));
+    update(f);
+    assert_int_equal(count_events(f, in_the_way, PCZ_EVENT_CROSSED), 0);
+    assert_same(home_of(f, p.ship), p.hangar);
+    assert_same(portal_info(f, p.ramp).desc.target, p.hangar);
+    assert_at(f, p.pilot, v3(0, 0, -28));
+}
+
+WORLD_TEST(what_sticks_out_of_a_ship_visits_the_zone_outside_it_now) {
+    const port p = build_port(f, v3(0, 0, 0));
+    const pcz_node plank = add_cube(f, p.hold, v3(0, 0, 36.05));
+    update(f);
+    assert_true(touches(f, plank, outdoors(f)));
+    move_node(f, p.ship, v3(0, 0, -30));
+    assert_true(touches(f, plank, p.hangar) && !touches(f, plank, outdoors(f)));
+    assert_ok(f, pcz_portal_set_openness(f->world, p.ramp, 0));
+    move_node(f, p.ship, v3(10, 0, -30));
+    const pcz_overlap_desc probe = {.center = {10, 0, -34.02}, .zone = p.hangar};
+    assert_true(hit_on(overlap(f, probe), plank) != NULL);
+}
+
+WORLD_TEST(destroying_a_carrier_leaves_its_passengers_where_they_were) {
+    const port p = build_port(f, v3(0, 0, 0));
+    fly_in(f, &p, 2);
+    assert_ok(f, pcz_node_destroy(f->world, p.ship));
+    update(f);
+    assert_same(home_of(f, p.pilot), p.hangar);
+    assert_at(f, p.pilot, v3(0, 0, -28.1));
+    assert_int_equal(pcz_world_zones(f->world, NULL, 0), 2);
+    assert_status(f, pcz_zone_destroy(f->world, p.hold), PCZ_ERROR_HANDLE);
+}
+
+WORLD_TEST(two_carriers_cannot_come_to_carry_each_other) {
+    const port p = build_port(f, v3(0, 0, 0));
+    fly_in(f, &p, 2);
+    assert_ok(f, pcz_node_teleport(f->world, p.station, v3(0, 0, -28), NO_ZONE));
+    update(f);
+    assert_same(home_of(f, p.station), outdoors(f));
+    assert_status(f, pcz_node_set_parent(f->world, p.ship, p.pilot, PCZ_KEEP_WORLD),
+                  PCZ_ERROR_ARGUMENT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        world_test(a_house_takes_its_doors_and_contents_along),
+        world_test(a_level_and_its_children_move_without_false_crossings),
+        world_test(a_house_that_drives_over_a_node_takes_it_in_by_the_door),
+        world_test(an_idle_update_and_a_moving_building_touch_no_contents),
+        world_test(a_carriers_scale_applies_to_children_but_not_passengers),
+        world_test(a_lift_carries_a_rider_between_floors),
+        world_test(a_ship_flies_into_a_hangar_and_its_pilot_walks_out),
+        world_test(a_parked_ship_goes_along_with_a_moving_hangar),
+        world_test(a_world_position_is_met_wherever_the_carrier_has_gone),
+        world_test(a_teleported_ship_keeps_its_crew_and_sweeps_nothing),
+        world_test(what_sticks_out_of_a_ship_visits_the_zone_outside_it_now),
+        world_test(destroying_a_carrier_leaves_its_passengers_where_they_were),
+        world_test(two_carriers_cannot_come_to_carry_each_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,144 @@
+/* Which zones a light reaches, and which lights a view needs. */
+#include "support/scenes.h"
+
+static pcz_node add_lamp(fixture *f, pcz_vec3 position) {
+    return add_node(f, (pcz_node_desc){.position = position});
+}
+
+/* After an update. It also checks that each zone lists the light in turn. */
+static uint32_t zones_lit(fixture *f, pcz_light light) {
+    update(f);
+    pcz_zone zones[8] = {{0}};
+    uint32_t count = 0;
+    assert_ok(f, pcz_light_zones(f->world, light, zones, COUNT_OF(zones), &count));
+    for (uint32_t i = 0; i < count; i++) {
+        pcz_light listed = {0};
+        uint32_t light_count = 0;
+        assert_ok(f, pcz_zone_lights(f->world, zones[i], &listed, 1, &light_count));
+        assert_int_equal(light_count, 1);
+        assert_same(listed, light);
+    }
+    return count;
+}
+
+WORLD_TEST(a_light_behind_the_camera_in_an_unseen_zone_is_listed) {
+    const hall h = build_hall(f);
+    const pcz_light light =
+        add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(0, 0, -3)), .range = 10});
+    add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(0, 0, -25)), .range = 10});
+    const pcz_node caster = add_cube(f, h.b, v3(0, 0, -1));
+    const pcz_node receiver = add_cube(f, h.a, v3(0, 0, 6));
+    update(f);
+    const pcz_visible *visible = look(f, h.a, v3(0, 0, 2), BEHIND);
+    assert_int_equal(visible->light_count, 1);
+    assert_same(visible->lights[0], light);
+    assert_true(sees(visible, receiver) && !sees(visible, caster));
+    const pcz_overlap_desc reach = {
+        PCZ_OVERLAP_SPHERE, PCZ_SPREAD_IN_SIGHT, {0, 0, -3}, .radius = 10, .through = PCZ_LIGHT};
+    assert_true(hit_on(overlap(f, reach), caster) != NULL);
+}
+
+WORLD_TEST(light_tries_every_path) {
+    for (uint32_t left_first = 0; left_first < 2; left_first++) {
+        fixture_reset(f);
+        build_twin(f, left_first);
+        const pcz_light_desc desc = {.node = add_lamp(f, v3(2.5, 0, 5)), .range = 30};
+        assert_int_equal(zones_lit(f, add_light(f, desc)), 3);
+    }
+}
+
+WORLD_TEST(range_is_measured_to_the_nearest_point_of_an_opening) {
+    build_hall(f);
+    pcz_light_desc desc = {.node = add_lamp(f, v3(2, 0, 1)), .range = 1.45};
+    const pcz_light light = add_light(f, desc);
+    assert_int_equal(zones_lit(f, light), 2);
+    desc.range = 1.35;
+    assert_ok(f, pcz_light_set(f->world, light, &desc));
+    assert_int_equal(zones_lit(f, light), 1);
+}
+
+WORLD_TEST(reach_follows_portals_that_close_move_go_and_appear) {
+    const hall h = build_hall(f);
+    const pcz_light light =
+        add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(0, 0, 5)), .range = 20});
+    assert_int_equal(zones_lit(f, light), 3);
+    assert_int_equal(update(f)->lights_touched, 0);
+    assert_ok(f, pcz_portal_set_openness(f->world, h.ab, 0));
+    assert_int_equal(zones_lit(f, light), 1);
+    assert_ok(f, pcz_portal_set_openness(f->world, h.ab, 1));
+    assert_int_equal(zones_lit(f, light), 3);
+    assert_ok(f, pcz_portal_destroy(f->world, h.bc));
+    assert_int_equal(zones_lit(f, light), 2);
+    const pcz_node frame = add_node(f, (pcz_node_desc){0});
+    const doorway door = doorway_at(-10, -1, 1);
+    add_portal(f, (pcz_portal_desc){NULL, h.b, h.c, frame, .shape = doorway_shape(&door)});
+    assert_int_equal(zones_lit(f, light), 3);
+    assert_ok(f, pcz_node_set_position(f->world, frame, v3(4.5, 0, 0)));
+    assert_int_equal(zones_lit(f, light), 2);
+    assert_ok(f, pcz_zone_destroy(f->world, h.b));
+    assert_int_equal(zones_lit(f, light), 1);
+}
+
+WORLD_TEST(a_spot_that_turns_in_place_lights_other_zones) {
+    build_hall(f);
+    const pcz_node lamp = add_lamp(f, v3(0, 0, 5));
+    const pcz_light light = add_light(
+        f, (pcz_light_desc){
+               .node = lamp, .kind = PCZ_LIGHT_SPOT, .range = 20, .outer_angle = degrees(20)});
+    assert_ok(f, pcz_node_set_rotation(f->world, lamp, turn_about(v3(0, 1, 0), TEST_PI)));
+    assert_int_equal(zones_lit(f, light), 1);
+    assert_ok(f, pcz_node_set_rotation(f->world, lamp, (pcz_quat){0, 0, 0, 1}));
+    assert_int_equal(zones_lit(f, light), 3);
+}
+
+WORLD_TEST(the_sun_starts_in_every_sky_zone_wherever_its_node_is) {
+    const hall h = build_hall(f);
+    const pcz_node lamp = add_lamp(f, v3(400, 0, -900));
+    const pcz_light sun = add_light(f, (pcz_light_desc){.node = lamp, .kind = PCZ_LIGHT_SUN});
+    assert_int_equal(zones_lit(f, sun), 0);
+    assert_ok(f, pcz_zone_set_flags(f->world, h.b, PCZ_ZONE_SKY));
+    assert_int_equal(zones_lit(f, sun), 3);
+    assert_ok(f, pcz_node_set_rotation(f->world, lamp, turn_about(v3(0, 1, 0), degrees(30))));
+    assert_int_equal(zones_lit(f, sun), 2);
+    assert_ok(f, pcz_zone_set_flags(f->world, h.a, PCZ_ZONE_SKY));
+    assert_int_equal(zones_lit(f, sun), 3);
+}
+
+WORLD_TEST(a_carried_light_and_a_passing_house_light_each_other) {
+    const town t = build_town(f);
+    const pcz_light inner =
+        add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(0, 0, 0)), .range = 8});
+    assert_int_equal(zones_lit(f, inner), 3);
+    assert_ok(f, pcz_node_set_position(f->world, t.first.carrier, v3(50, 0, 0)));
+    assert_int_equal(zones_lit(f, inner), 2);
+    assert_ok(f, pcz_node_set_position(f->world, t.second.carrier, v3(50, 0, 10)));
+    assert_int_equal(zones_lit(f, inner), 3);
+}
+
+WORLD_TEST(a_light_crosses_and_goes_with_its_node) {
+    const hall h = build_hall(f);
+    const pcz_node lamp = add_lamp(f, v3(0, 0, 5));
+    const pcz_light light = add_light(f, (pcz_light_desc){.node = lamp, .range = 1});
+    update(f);
+    move_node(f, lamp, v3(0, 0, -15));
+    assert_int_equal(look(f, h.c, v3(0, 0, -15), v3(1, 0, 0))->light_count, 1);
+    assert_int_equal(look(f, h.a, v3(0, 0, 5), BEHIND)->light_count, 0);
+    assert_ok(f, pcz_node_destroy(f->world, lamp));
+    update(f);
+    assert_int_equal(look_down_hall(f, &h)->light_count, 0);
+    assert_status(f, pcz_light_destroy(f->world, light), PCZ_ERROR_HANDLE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        world_test(a_light_behind_the_camera_in_an_unseen_zone_is_listed),
+        world_test(light_tries_every_path),
+        world_test(range_is_measured_to_the_nearest_point_of_an_opening),
+        world_test(reach_follows_portals_that_close_move_go_and_appear),
+        world_test(a_spot_that_turns_in_place_lights_other_zones),
+        world_test(the_sun_starts_in_every_sky_zone_wherever_its_node_is),
+        world_test(a_carried_light_and_a_passing_house_light_each_other),
+        world_test(a_light_crosses_and_goes_with_its_node),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
