@@ -22,6 +22,17 @@ typedef struct overlay_vertex {
     vec4 color;
 } overlay_vertex;
 
+enum { SHADOW_TEXTURE_UNIT = 1 };
+
+/* All zero until it is first needed. */
+typedef struct shadow_map {
+    pcz_view *view;
+    GLuint framebuffer, texture;
+    GLsizei side;
+} shadow_map;
+
+void shadow_map_release(shadow_map *map);
+
 struct pcz_renderer {
     const pcz_level *level;
     const pcz_world *world;
@@ -29,6 +40,7 @@ struct pcz_renderer {
     pcz_error error;
     programs programs;
     uploads uploads;
+    shadow_map shadows;
     GLuint blank_vertex_array, overlay_vertex_array, overlay_buffer;
 
     /* Scratch, kept from one picture to the next. */
@@ -41,6 +53,7 @@ struct pcz_renderer {
 typedef struct sunlight {
     pcz_vec3 direction; /* towards it */
     pcz_vec3 color;
+    pcz_light light; /* null if the world has none; a stand-in casts no shadows */
 } sunlight;
 
 typedef struct frame {
@@ -49,6 +62,8 @@ typedef struct frame {
     lens lens;
     double metre;
     sunlight sun;
+    mat4 to_shadow;
+    float shadow_texel; /* its width in the world; zero if there is no shadow map */
 } frame;
 
 /* Puts a program in use, with the uniforms of common.glsl set. */

@@ -5,8 +5,9 @@
 enum { MAX_LAMPS = 16 }; /* as in surface.frag */
 
 #define UNRANGED_REACH 12.0 /* metres */
+#define SUN_GAIN 1.3
 #define LAMP_GAIN 1.3
-/* Nothing casts shadows, so a lamp in another zone gives only what might bounce through a door. */
+/* Lamps cast no shadows, so one in another zone gives only what might bounce through a door. */
 #define SPILL 0.2
 #define FILL_OF_LIT_ROOM 0.5f
 
@@ -44,7 +45,8 @@ bool lighting_find_sun(pcz_renderer *renderer, sunlight *out) {
         if (pcz_light_get(world, renderer->lights.items[i], &light) == PCZ_OK &&
             light.kind == PCZ_LIGHT_SUN) {
             out->direction = vec3_unit(place_of(world, light.node).z);
-            out->color = vec3_scale(light.color, brightness(light.strength));
+            out->color = vec3_scale(light.color, SUN_GAIN * brightness(light.strength));
+            out->light = renderer->lights.items[i];
             return true;
         }
     }
@@ -113,7 +115,9 @@ bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds) {
     }
     pcz_zone_lights(renderer->world, home, renderer->lights.items, count, &count);
     lamps chosen = {0};
+    bool sunlit = false;
     for (uint32_t i = 0; i < count; i++) {
+        sunlit |= renderer->lights.items[i].bits == picture->sun.light.bits;
         pcz_light_desc light;
         if (pcz_light_get(renderer->world, renderer->lights.items[i], &light) == PCZ_OK &&
             light.kind != PCZ_LIGHT_SUN) {
@@ -124,7 +128,8 @@ bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds) {
     pcz_zone_get(renderer->world, home, &zone);
     const GLuint program = renderer->programs.surface;
     send(program, &chosen);
-    uniform_int(program, "outdoors", (zone.flags & PCZ_ZONE_SKY) != 0);
-    uniform_vector(program, "sun_color", picture->sun.color);
+    const bool outdoors = zone.flags & PCZ_ZONE_SKY;
+    uniform_int(program, "outdoors", outdoors);
+    uniform_vector(program, "sun_color", outdoors || sunlit ? picture->sun.color : (pcz_vec3){0});
     return true;
 }

@@ -15,7 +15,7 @@ endif
 
 shader_sources = custom_target('shaders',
   input: files(
-    'shaders/common.glsl',
+    'shaders/common.glsl', 'shaders/depth.frag',
     'shaders/overlay.frag', 'shaders/overlay.vert',
     'shaders/sky.frag', 'shaders/sky.vert',
     'shaders/surface.frag', 'shaders/surface.vert',
@@ -27,7 +27,7 @@ shader_sources = custom_target('shaders',
 pcz_render_lib = library('pcz-render',
   files(
     'lens.c', 'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'png.c', 'portals.c',
-    'program.c', 'renderer.c', 'sky.c', 'uploads.c',
+    'program.c', 'renderer.c', 'shadow.c', 'sky.c', 'uploads.c',
   ),
   shader_sources,
   # A caller's allocator need not align a matrix for AVX.

@@ -15,9 +15,8 @@ static int nearer_first(const void *first, const void *second) {
     return (a->node.bits > b->node.bits) - (a->node.bits < b->node.bits);
 }
 
-bool gather_objects(const frame *picture) {
+bool gather_objects(const frame *picture, const pcz_visible *visible) {
     pcz_renderer *renderer = picture->renderer;
-    const pcz_visible *visible = picture->desc->visible;
     renderer->drawables.count = 0;
     for (uint32_t i = 0; i < visible->object_count; i++) {
         drawable item = {.node = visible->objects[i].node};
@@ -40,7 +39,7 @@ bool gather_objects(const frame *picture) {
     return true;
 }
 
-static void place_object(const frame *picture, pcz_node node) {
+static void place_object(const frame *picture, GLuint program, pcz_node node) {
     pcz_transform place = {0};
     pcz_node_world_transform(picture->renderer->world, node, &place);
     mat4 to_eye;
@@ -55,7 +54,6 @@ static void place_object(const frame *picture, pcz_node node) {
     for (int i = 0; i < 3; i++) {
         to_floats(vec3_scale(across[i], (mirrored ? -1 : 1) / size), normal_to_eye[i]);
     }
-    const GLuint program = picture->renderer->programs.surface;
     uniform_mat4(program, "to_eye", to_eye[0]);
     uniform_mat3(program, "normal_to_eye", normal_to_eye[0]);
     glFrontFace(mirrored != picture->lens.mirrored ? GL_CW : GL_CCW);
@@ -66,8 +64,9 @@ static bool begin_object(const frame *picture, const drawable *item) {
     pcz_node_home(picture->renderer->world, item->node, &home);
     vec4 tint = {0, 0, 0, picture->desc->flags & PCZ_DRAW_ZONE_TINTS ? TINT_STRENGTH : 0};
     look_of_zone(home, tint);
-    uniform_vec4s(picture->renderer->programs.surface, "tint", tint, 1);
-    place_object(picture, item->node);
+    const GLuint program = picture->renderer->programs.surface;
+    uniform_vec4s(program, "tint", tint, 1);
+    place_object(picture, program, item->node);
     return lighting_apply(picture, home, item->bounds);
 }
 
@@ -75,6 +74,30 @@ static GLint wrap_mode(pcz_wrap wrap) {
     return wrap == PCZ_WRAP_CLAMP    ? GL_CLAMP_TO_EDGE
            : wrap == PCZ_WRAP_MIRROR ? GL_MIRRORED_REPEAT
                                      : GL_REPEAT;
+}
+
+static void draw_triangles(const pcz_surface *surface, const gpu_surface *gpu) {
+    glBindVertexArray(gpu->vertex_array);
+    /* What the attributes that a surface lacks read as. */
+    glVertexAttrib3f(ATTRIBUTE_NORMAL, 0, 0, 0);
+    glVertexAttrib2f(ATTRIBUTE_UV, 0, 0);
+    glVertexAttrib4f(ATTRIBUTE_COLOR, 1, 1, 1, 1);
+    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * surface->triangle_count), GL_UNSIGNED_INT, NULL);
+}
+
+void draw_object_depths(const frame *picture) {
+    const pcz_renderer *renderer = picture->renderer;
+    frame_use_program(picture, renderer->programs.depth);
+    glDisable(GL_CULL_FACE);
+    for (uint32_t i = 0; i < renderer->drawables.count; i++) {
+        const drawable *item = &renderer->drawables.items[i];
+        place_object(picture, renderer->programs.depth, item->node);
+        for (uint32_t k = 0; k < item->mesh->surface_count; k++) {
+            if (!item->surfaces[k].look.blended) {
+                draw_triangles(&item->mesh->surfaces[k], &item->surfaces[k]);
+            }
+        }
+    }
 }
 
 static void draw_surface(GLuint program, const pcz_surface *surface, const gpu_surface *gpu) {
@@ -93,12 +116,7 @@ static void draw_surface(GLuint program, const pcz_surface *surface, const gpu_s
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(material->wrap_v));
     }
     (material->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
-    glBindVertexArray(gpu->vertex_array);
-    /* What the attributes that a surface lacks read as. */
-    glVertexAttrib3f(ATTRIBUTE_NORMAL, 0, 0, 0);
-    glVertexAttrib2f(ATTRIBUTE_UV, 0, 0);
-    glVertexAttrib4f(ATTRIBUTE_COLOR, 1, 1, 1, 1);
-    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * surface->triangle_count), GL_UNSIGNED_INT, NULL);
+    draw_triangles(surface, gpu);
 }
 
 static bool draw_object(const frame *picture, const drawable *item, bool blended) {
@@ -122,6 +140,9 @@ static bool draw_objects(const frame *picture, bool blended) {
     const GLuint program = renderer->programs.surface;
     frame_use_program(picture, program);
     uniform_int(program, "blended", blended);
+    uniform_int(program, "shadow_map", SHADOW_TEXTURE_UNIT);
+    uniform_mat4(program, "to_shadow", picture->to_shadow[0]);
+    uniform_float(program, "shadow_texel", picture->shadow_texel);
     uniform_vector(program, "parallel_view",
                    picture->lens.orthographic ? picture->lens.forward : (pcz_vec3){0});
     (blended ? glEnable : glDisable)(GL_BLEND);

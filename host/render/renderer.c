@@ -46,6 +46,7 @@ void pcz_renderer_destroy(pcz_renderer *renderer) {
     }
     const pcz_allocator allocator = renderer->allocator;
     uploads_clear(&renderer->uploads);
+    shadow_map_release(&renderer->shadows);
     programs_release(&renderer->programs);
     glDeleteVertexArrays(1, &renderer->blank_vertex_array);
     glDeleteVertexArrays(1, &renderer->overlay_vertex_array);
@@ -80,11 +81,10 @@ static pcz_status check_desc(const pcz_draw_desc *desc, pcz_error *error) {
     return picture_check_size(desc->width, desc->height, error);
 }
 
-static void clear(const pcz_draw_desc *desc) {
+static void reset_state(void) {
     /* Errors that the application left behind are not ours to report. */
     for (int i = 0; i < MAX_STALE_ERRORS && glGetError() != GL_NO_ERROR; i++) {
     }
-    glViewport(0, 0, (GLsizei)desc->width, (GLsizei)desc->height);
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_STENCIL_TEST);
     glDisable(GL_FRAMEBUFFER_SRGB);
@@ -96,20 +96,31 @@ static void clear(const pcz_draw_desc *desc) {
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glClearColor(0, 0, 0, 1);
     glClearDepth(1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
-static bool draw_passes(frame *picture) {
-    clear(picture->desc);
-    if (!lighting_find_sun(picture->renderer, &picture->sun) || !gather_objects(picture) ||
-        !draw_opaque_objects(picture)) {
+static bool draw_scene(const frame *picture) {
+    const pcz_draw_desc *desc = picture->desc;
+    glViewport(0, 0, (GLsizei)desc->width, (GLsizei)desc->height);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    if (!gather_objects(picture, desc->visible) || !draw_opaque_objects(picture)) {
         return false;
     }
-    if (picture->desc->visible->sky) {
+    if (desc->visible->sky) {
         draw_sky(picture);
     }
     return draw_blended_objects(picture) &&
-           (!(picture->desc->flags & PCZ_DRAW_PORTALS) || draw_portals(picture));
+           (!(desc->flags & PCZ_DRAW_PORTALS) || draw_portals(picture));
+}
+
+static pcz_status draw_passes(frame *picture) {
+    reset_state();
+    if (!lighting_find_sun(picture->renderer, &picture->sun)) {
+        return PCZ_ERROR_MEMORY;
+    }
+    if (picture->sun.light.bits) {
+        TRY(draw_sun_shadows(picture));
+    }
+    return draw_scene(picture) ? PCZ_OK : PCZ_ERROR_MEMORY;
 }
 
 pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) {
@@ -125,9 +136,12 @@ pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) 
     if (status != PCZ_OK) {
         return FAIL(error, status, "the camera cannot be used: %s", pcz_status_text(status));
     }
-    const bool drawn = draw_passes(&picture);
+    const pcz_status drawn = draw_passes(&picture);
     const GLenum fault = glGetError();
-    if (!drawn || fault == GL_OUT_OF_MEMORY) {
+    if (drawn != PCZ_OK) {
+        return FAIL(error, drawn, "%s", pcz_status_text(drawn));
+    }
+    if (fault == GL_OUT_OF_MEMORY) {
         return FAIL_MEMORY(error);
     }
     if (fault != GL_NO_ERROR) {

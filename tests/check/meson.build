@@ -1,3 +1,16 @@
+if pcz_io_dep.found()
+  test('level check',
+    executable('test_level_check', 'test_level_check.c',
+      c_args: '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
+      dependencies: [test_support_dep, pcz_check_dep, pcz_io_dep],
+    ),
+    depends: plugin_modules,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'check',
+  )
+endif
+
 if host_machine.system() != 'linux' or meson.is_cross_build()
   subdir_done()
 endif

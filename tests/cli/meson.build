@@ -1,0 +1,19 @@
+if not is_variable('pcz_command') or meson.is_cross_build()
+  subdir_done()
+endif
+
+cli_tests = ['answers', 'bad_input', 'level_tools', 'usage']
+if pcz_render_dep.found()
+  cli_tests += ['pictures', 'town']
+endif
+
+foreach name : cli_tests
+  test(name.replace('_', ' '), python,
+    args: files('test_@0@.py'.format(name)),
+    depends: [pcz_command, plugin_modules, variant_plugins],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'cli',
+    timeout: 300,
+  )
+endforeach

@@ -12,6 +12,9 @@ uniform vec4 tint;
 
 uniform bool outdoors;
 uniform vec3 sun_color;
+uniform sampler2DShadow shadow_map;
+uniform mat4 to_shadow;
+uniform float shadow_texel; // its width in the world; zero if there is no map
 uniform float fill; // light from nowhere, so that no room is too dark to read
 uniform int lamp_count;
 uniform vec4 lamp_places[MAX_LAMPS]; // position, reach
@@ -34,6 +37,22 @@ float tile_lines() {
     vec2 blur = max(fwidth(cell), 1e-5);
     vec2 line = 1.0 - smoothstep(0.0, 0.012 + blur.x + blur.y, 0.5 - abs(fract(cell) - 0.5));
     return 1.0 - 0.22 * max(line.x, line.y) * (1.0 - smoothstep(0.01, 0.15, blur.x + blur.y));
+}
+
+// Beyond the shadow map, the outdoors is in the sun and rooms are not.
+float sun_share(vec3 normal) {
+    vec3 at = (to_shadow * vec4(position + 1.5 * shadow_texel * (normal + sun_direction), 1.0)).xyz;
+    float beyond = smoothstep(0.9, 0.99, max(abs(at.x), max(abs(at.y), abs(at.z))));
+    if (shadow_texel == 0.0 || beyond == 1.0) {
+        return float(outdoors);
+    }
+    vec2 texel = 1.0 / vec2(textureSize(shadow_map, 0));
+    float lit = 0.0;
+    for (int i = 0; i < 4; i++) {
+        vec2 offset = texel * (vec2(i & 1, i >> 1) - 0.5);
+        lit += 0.25 * textureLod(shadow_map, 0.5 + 0.5 * at + vec3(offset, 0.0), 0.0);
+    }
+    return mix(lit, float(outdoors), beyond);
 }
 
 vec3 daylight(vec3 normal) {
@@ -84,9 +103,11 @@ void main() {
                                              : normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
 
     vec3 light = emissive + lamplight(albedo.rgb, normal, to_viewer);
+    if (sun_color != vec3(0.0)) {
+        light += sun_color * sun_share(normal) * reflected(albedo.rgb, normal, to_viewer, sun_direction);
+    }
     if (outdoors) {
         light += albedo.rgb * daylight(normal);
-        light += sun_color * reflected(albedo.rgb, normal, to_viewer, sun_direction);
         light = mix(HORIZON, light, exp(-metres / 900.0));
     } else {
         light += albedo.rgb * fill_light(normal, to_viewer, metres);

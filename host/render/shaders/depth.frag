@@ -1,0 +1,3 @@
+// For a shadow map, which has only depth.
+void main() {
+}
