@@ -29,3 +29,7 @@ subdir('plugins')
 subdir('examples')
 subdir('bench')
 subdir('tests')
+
+if is_variable('pcz_command')
+  alias_target('command', [pcz_command] + plugin_modules) # all that ./run needs to draw
+endif

@@ -18,8 +18,8 @@ static const command *const commands[] = {
 #ifdef PCZ_HAS_RENDERER
     &command_render,
 #endif
-    &command_bench,
     &command_map,
+    &command_bench,
     &command_plugins,
     &command_plugin_check,
     NULL,

@@ -1,4 +1,6 @@
-if get_option('cli').disabled()
+cli_wanted = get_option('cli').require(pcz_io_dep.found(),
+  error_message: 'the command opens levels, so it needs the loaders')
+if cli_wanted.disabled()
   subdir_done()
 endif
 
@@ -40,5 +42,6 @@ subdir('bench')
 pcz_command = executable('pcz', cli_sources,
   c_args: cli_args,
   dependencies: cli_deps,
-  build_by_default: false,
+  install: true,
+  install_rpath: '$ORIGIN' / bindir_to_prefix / get_option('libdir'),
 )
