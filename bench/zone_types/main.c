@@ -36,15 +36,16 @@ static void place_probes(const stage *scene) {
     }
 }
 
-/* Every `stride`th item goes its own way at up to half a metre a frame, and turns back every
- * thousand frames. Returns how many moved. */
+/* Every `stride`th item paces its own line, at up to half a metre a frame and for up to a thousand
+ * frames each way. Returns how many moved. */
 static uint32_t advance(const stage *scene, uint32_t stride, uint32_t frame) {
     uint64_t seed = 3;
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < scene->count; slot += stride) {
         pcz_item *item = &scene->items[slot];
+        const float heading = frame / (uint32_t)random_between(&seed, 200, 1000) % 2 ? -1.0f : 1.0f;
         for (int axis = 0; axis < 3; axis += 2) {
-            const float step = random_between(&seed, -0.35f, 0.35f) * (frame / 1000 % 2 ? -1.f : 1);
+            const float step = random_between(&seed, -0.35f, 0.35f) * heading;
             item->box.min[axis] += step;
             item->box.max[axis] += step;
         }
@@ -121,17 +122,11 @@ static void compare_worn_with_fresh(const stage *scene, uint32_t stride) {
     for (int kind = 0; kind < SEARCH_COUNT; kind++) {
         searches[0][kind] /= searches[1][kind];
     }
-    printf("| 1 in %u |", stride);
+    printf("| Boxes | Movers | View | Box | Ray | Nearest |\n|--:|--:|--:|--:|--:|--:|\n");
+    printf("| %u | 1 in %u |", scene->count, stride);
     print_searches(searches[0]);
     trial_release(&runs[0]);
     trial_release(&runs[1]);
-}
-
-static void show_wear(const stage *scene) {
-    printf("| Movers | View | Box | Ray | Nearest |\n|---|--:|--:|--:|--:|\n");
-    for (uint32_t stride = 1000; stride > 0; stride /= 10) {
-        compare_worn_with_fresh(scene, stride);
-    }
 }
 
 static const scene_kind *find_kind(const char *name) {
@@ -143,25 +138,36 @@ static const scene_kind *find_kind(const char *name) {
     return NULL;
 }
 
-int main(int argc, char **argv) {
-    const bool wear = argc == 4 && strcmp(argv[3], "--wear") == 0;
-    const scene_kind *kind = argc == 3 || wear ? find_kind(argv[1]) : NULL;
+/* Zero if it is not a whole number in range. */
+static uint32_t parse_count(const char *text) {
     char *end = NULL;
-    const long count = kind ? strtol(argv[2], &end, 10) : 0;
-    if (count < 1 || count > MAX_COUNT || *end) {
+    const long count = strtol(text, &end, 10);
+    return count < 1 || count > MAX_COUNT || *end ? 0 : (uint32_t)count;
+}
+
+int main(int argc, char **argv) {
+    const uint32_t stride = argc == 5 && !strcmp(argv[3], "--wear") ? parse_count(argv[4]) : 0;
+    const scene_kind *kind = argc == 3 || stride > 0 ? find_kind(argv[1]) : NULL;
+    const uint32_t count = kind ? parse_count(argv[2]) : 0;
+    if (count == 0) {
         fprintf(stderr,
-                "usage: zone-types even|poles|towns|mixed|heaps COUNT [--wear]\n"
-                "  COUNT   how many boxes, from 1 to %d\n"
-                "  --wear  an octree's search times after %d frames of motion, over a new one's\n",
+                "usage: zone-types even|poles|towns|mixed|heaps COUNT [--wear N]\n"
+                "  COUNT     how many boxes, from 1 to %d\n"
+                "  --wear N  move one box in N for %d frames, then give the octree's search\n"
+                "            times over those of a new one\n",
                 MAX_COUNT, WEAR_FRAMES);
         return 2;
     }
-    const stage scene = {.items = allocate_or_exit((size_t)count * sizeof(pcz_item)),
-                         .moved = allocate_or_exit((size_t)count * sizeof(pcz_item)),
-                         .count = (uint32_t)count,
+    const stage scene = {.items = allocate_or_exit(count * sizeof(pcz_item)),
+                         .moved = allocate_or_exit(count * sizeof(pcz_item)),
+                         .count = count,
                          .probes = allocate_or_exit(PROBES * sizeof(probe))};
     scene_fill(kind, scene.items, scene.count);
-    (wear ? show_wear : compare_types)(&scene);
+    if (stride > 0) {
+        compare_worn_with_fresh(&scene, stride);
+    } else {
+        compare_types(&scene);
+    }
     free(scene.items);
     free(scene.moved);
     free(scene.probes);
