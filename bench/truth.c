@@ -105,18 +105,24 @@ static bool is_in_view(const scorer *self, vec3s center, vec3s half, float margi
     return true;
 }
 
+/* An octree zone's bounds may enclose rooms, which are no part of it. */
+static bool zone_holds(const workload *load, uint32_t zone, vec3s point) {
+    for (uint32_t room = 0; load->zones.items[zone].octree && room < load->zones.count; room++) {
+        if (!load->zones.items[room].octree &&
+            workload_zone_contains(load, room, point, load->frames)) {
+            return false;
+        }
+    }
+    return workload_zone_contains(load, zone, point, load->frames);
+}
+
 static bool sees_point(const scorer *self, const workload_object *object, vec3s point) {
     if (!is_in_view(self, point, glms_vec3_zero(), CLEARANCE)) {
         return false;
     }
-    const workload *load = self->load;
     const uint32_t zone = zone_reached(self, point);
-    if (object->part == WORKLOAD_NONE) {
-        return zone == object->zone;
-    }
-    /* An octree zone's bounds enclose rooms, and what moves stays indoors or stays outdoors. */
-    return load->zones.items[zone].octree == load->zones.items[object->zone].octree &&
-           workload_zone_contains(load, zone, point, load->frames);
+    return object->part == WORKLOAD_NONE ? zone == object->zone
+                                         : zone_holds(self->load, zone, point);
 }
 
 /* Samples each face of the box on a grid of so many cells a side. */

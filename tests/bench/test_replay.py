@@ -30,8 +30,9 @@ class TwoRooms(Case):
             self.assertEqual((line["engine"], line["workload"]), ("pcz", "two-rooms"))
 
     def test_answers_with_each_zone_type(self):
-        for options in ([], ["--zone-type", "default"], ["--zone-type", "bsp"], ["--exact"]):
-            phases = self.phases(*PCZ, self.write(TWO_ROOMS), "--dump", self.dump, *options)
+        for options in ("", "--zone-type default", "--zone-type bsp", "--exact"):
+            workload = self.write(TWO_ROOMS)
+            phases = self.phases(*PCZ, workload, "--dump", self.dump, *options.split())
             self.assertEqual(self.dump.read_text(), "0 3 0 1 3\n1 0\n")
             self.assertEqual(phases["update"]["wrong_home"], 0)
             self.assertEqual(
