@@ -1,3 +1,5 @@
+subdir('bench')
+
 cli_wanted = get_option('cli').require(pcz_io_dep.found(),
   error_message: 'the command opens levels, so it needs the loaders')
 if cli_wanted.disabled()
@@ -37,7 +39,8 @@ if pcz_render_dep.found()
   cli_args += '-DPCZ_HAS_RENDERER'
 endif
 
-subdir('bench')
+cli_sources += bench_sources
+cli_deps += bench_deps
 
 pcz_command = executable('pcz', cli_sources,
   c_args: cli_args,

@@ -1,4 +1,4 @@
-if not is_variable('truth_command')
+if not is_variable('pcz_command')
   subdir_done()
 endif
 
