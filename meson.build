@@ -26,9 +26,12 @@ plugin_install_dir = get_option('libdir') / 'pcz'
 
 subdir('host')
 subdir('plugins')
-subdir('examples')
-subdir('bench')
-subdir('tests')
+
+if not meson.is_subproject()
+  subdir('examples')
+  subdir('bench')
+  subdir('tests')
+endif
 
 if is_variable('pcz_command')
   alias_target('command', [pcz_command] + plugin_modules) # all that ./run needs to draw

@@ -29,3 +29,4 @@ endforeach
 
 # Links them all into a program, as pcz_zone_default_entry and so on.
 plugins_static_dep = declare_dependency(link_with: plugin_archives, dependencies: pcz_plugin_dep)
+meson.override_dependency('pcz-static-plugins', plugins_static_dep)

@@ -15,3 +15,12 @@ pcz_check_lib = library('pcz-check', check_sources,
   install_rpath: '$ORIGIN',
 )
 pcz_check_dep = declare_dependency(link_with: pcz_check_lib, dependencies: pcz_dep)
+
+pkgconfig.generate(
+  name: 'pcz-check',
+  description: 'Finds faults in pcz plugins and levels',
+  libraries: ['-L${libdir}', '-lpcz-check'],
+  libraries_private: dependency('threads'),
+  requires: pcz_io_dep.found() ? 'pcz-io' : 'pcz',
+)
+meson.override_dependency('pcz-check', pcz_check_dep)

@@ -1,0 +1,26 @@
+# How other projects find us: by pkg-config once installed, and by the same names as a subproject.
+# The libraries are named by flag, or Meson would make users install cglm, which we only inline.
+
+pkgconfig.generate(
+  name: 'pcz',
+  description: 'A portal-connected zone scene manager',
+  libraries: ['-L${libdir}', '-lpcz'],
+  libraries_private: [math_dep, loader_deps],
+  variables: {'plugindir': '${prefix}' / plugin_install_dir},
+)
+meson.override_dependency('pcz', pcz_dep)
+
+# The tests that define a zone type's answers must round as the host's do.
+plugin_cflags = cc.get_supported_arguments('-ffp-contract=off')
+
+pkgconfig.generate(
+  name: 'pcz-plugin',
+  description: 'The headers for writing a pcz zone type; there is nothing to link',
+  extra_cflags: plugin_cflags,
+  variables: {'plugindir': '${prefix}' / plugin_install_dir},
+)
+meson.override_dependency('pcz-plugin', declare_dependency(
+  compile_args: plugin_cflags,
+  dependencies: pcz_plugin_dep,
+  variables: {'plugindir': get_option('prefix') / plugin_install_dir},
+))

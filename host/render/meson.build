@@ -47,3 +47,4 @@ pkgconfig.generate(
   requires: ['pcz-io'],
   requires_private: get_option('default_library') == 'shared' ? [] : ['epoxy', 'spng'],
 )
+meson.override_dependency('pcz-render', pcz_render_dep)

@@ -1,0 +1,184 @@
+"""Each way of getting pcz into another project, tried outside the checkout."""
+
+import json
+import os
+import shutil
+import tempfile
+import unittest
+from functools import cache
+from pathlib import Path
+
+import tap
+from shell import ROOT, require, run
+
+SCRATCH = tempfile.TemporaryDirectory(prefix="pcz-install-")
+HOME = Path(SCRATCH.name)
+QUICK = "-Dbuildtype=plain"
+ANSWER = "crate 1\n"
+
+
+def copy(source, name):
+    return Path(shutil.copytree(ROOT / source, HOME / name))
+
+
+@cache
+def repository():
+    """The files as they are now, committed, since `meson dist` and wraps see only commits."""
+    require("git")
+
+    def leave_out(folder, names):
+        here = Path(folder)
+        return [n for n in names if n == ".git" or here == ROOT and n.startswith("build")]
+
+    folder = Path(shutil.copytree(ROOT, HOME / "repository", ignore=leave_out))
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    run("git", "init", "-q", folder)
+    run("git", "add", "-A", cwd=folder)
+    run("git", *author, "commit", "-q", "--no-gpg-sign", "--no-verify", "-m", "All", cwd=folder)
+    return folder
+
+
+@cache
+def unpacked_tarball():
+    run("meson", "setup", HOME / "dist", repository(), "-Dauto_features=disabled")
+    run("meson", "dist", "-C", HOME / "dist", "--no-tests", "--formats", "gztar")
+    (tarball,) = (HOME / "dist/meson-dist").glob("*.tar.gz")
+    shutil.unpack_archive(tarball, HOME / "unpacked")
+    (folder,) = (HOME / "unpacked").iterdir()
+    return folder
+
+
+def install(name, *options, **variables):
+    prefix, build = HOME / name, HOME / f"{name}-build"
+    off = ["-Dtests=disabled", "-Dexamples=disabled"]
+    run("meson", "setup", build, unpacked_tarball(), "--prefix", prefix, QUICK, *off, *options,
+        **variables)
+    run("meson", "install", "-C", build)
+    shutil.rmtree(build)
+    return prefix
+
+
+@cache
+def prefix():
+    return install("prefix")
+
+
+def finding(installed):
+    """An environment in which pkg-config knows of that installation and of nothing else."""
+    return {"PKG_CONFIG_LIBDIR": next(installed.rglob("pcz.pc")).parent, "PKG_CONFIG_PATH": ""}
+
+
+@cache
+def only_cglm():
+    folder = HOME / "only-cglm"
+    folder.mkdir()
+    shutil.copy(Path(run("pkg-config", "--variable=pcfiledir", "cglm").strip(), "cglm.pc"), folder)
+    return {"PKG_CONFIG_LIBDIR": folder, "PKG_CONFIG_PATH": "", "CMAKE": "false"}
+
+
+def meson_build(project, *options, **variables):
+    run("meson", "setup", project / "build", project, *options, **variables)
+    run("ninja", "-C", project / "build")
+    return project / "build"
+
+
+@cache
+def install_example_plugin():
+    build = meson_build(copy("examples/zone_grid", "zone_grid"), **finding(prefix()))
+    run("meson", "install", "-C", build)
+    return build / "zone_grid.so"
+
+
+def command(installed, *words):
+    if not (installed / "bin/pcz").exists():
+        raise unittest.SkipTest("needs the libraries that the pcz command uses")
+    output = run(installed / "bin/pcz", *words, "--json", cwd=HOME)
+    return [json.loads(line) for line in output.splitlines()]
+
+
+class Installed(unittest.TestCase):
+    def test_meson_finds_it(self):
+        build = meson_build(copy("tests/platform/consumer", "by-meson"), **finding(prefix()))
+        self.assertEqual(run(build / "consumer", "octree"), ANSWER)
+
+    def test_cmake_finds_it(self):
+        require("cmake")
+        project = copy("tests/platform/consumer", "by-cmake")
+        run("cmake", "-G", "Ninja", "-S", project, "-B", project / "build", **finding(prefix()))
+        run("cmake", "--build", project / "build")
+        self.assertEqual(run(project / "build/consumer"), ANSWER)
+
+    def test_a_plain_cc_line_builds_a_program_that_finds_the_example_plugin(self):
+        install_example_plugin()
+        project = copy("tests/platform/consumer", "by-cc")
+        line = ("cc main.c $(pkg-config --cflags --libs pcz) "
+                "-Wl,-rpath,$(pkg-config --variable=libdir pcz) -o consumer")
+        run("sh", "-c", line, cwd=project, **finding(prefix()))
+        self.assertEqual(run(project / "consumer", "grid"), ANSWER)
+
+    def test_every_package_is_whole(self):
+        folder = finding(prefix())["PKG_CONFIG_LIBDIR"]
+        (HOME / "empty.c").write_text("#include <pcz/common.h>\nint main(void) { return 0; }\n")
+        for package in folder.glob("*.pc"):
+            flags = run("pkg-config", "--cflags", "--libs", package.stem, **finding(prefix()))
+            run("cc", "empty.c", "-Wl,--no-as-needed", *flags.split(), cwd=HOME)
+        self.assertEqual(run("pkg-config", "--libs", "pcz-plugin", **finding(prefix())).split(), [])
+
+    def test_the_example_plugin_passes_the_installed_checker(self):
+        verdicts = command(prefix(), "plugin-check", install_example_plugin())
+        self.assertEqual({verdict["passed"] for verdict in verdicts}, {True})
+
+    def draw_with_both_types(self, level, *camera):
+        install_example_plugin()
+        if not any(prefix().rglob("pcz-render.pc")):
+            self.skipTest("needs the renderer's libraries")
+        (usual,), (grid,) = (
+            command(prefix(), "render", level, *camera, "--size", "160x90", "--zone-type", name,
+                    "-o", f"{name}.png")
+            for name in ("default", "grid")
+        )
+        self.assertTrue(usual["objects"])
+        self.assertCountEqual(grid["objects"], usual["objects"])
+        self.assertEqual((HOME / "grid.png").read_bytes()[:4], b"\x89PNG")
+
+    def test_the_example_plugin_draws_the_sample(self):
+        self.draw_with_both_types(ROOT / "samples/town.glb")
+
+    def test_the_example_plugin_draws_a_real_level(self):
+        level = Path(os.environ.get("PCZ_TEST_DATA", ""), "levels/proc/tdm_lt4.proc")
+        if not level.exists():
+            self.skipTest("needs the public levels in PCZ_TEST_DATA")
+        self.draw_with_both_types(level.resolve(), "--eye", "1085,-1049,-504", "--dir", "1,0,0")
+
+    def test_a_moved_tree_finds_its_own_plugins(self):
+        moved = Path(shutil.copytree(prefix(), HOME / "moved elsewhere", symlinks=True))
+        plugins = command(moved, "plugins")
+        self.assertEqual(plugins[0]["id"], "zone_default")
+        for plugin in plugins:
+            self.assertTrue(Path(plugin["path"]).is_relative_to(moved.resolve()), plugin)
+
+
+class CoreWithCglmAlone(unittest.TestCase):
+    def test_a_subproject_from_a_git_wrap(self):
+        project = copy("tests/platform/consumer", "by-wrap")
+        (project / "subprojects").mkdir()
+        (project / "subprojects/pcz.wrap").write_text(
+            f"[wrap-git]\nurl = {repository().as_uri()}\nrevision = HEAD\n\n"
+            "[provide]\ndependency_names = pcz, pcz-plugin, pcz-static-plugins\n"
+        )
+        build = meson_build(project, QUICK, **only_cglm())
+        self.assertEqual(run(build / "consumer", "bsp"), ANSWER)
+        shutil.rmtree(build / "subprojects/pcz/plugins")
+        self.assertEqual(run(build / "consumer-with-plugins"), ANSWER)
+
+    def test_a_static_library(self):
+        installed = install("static", "-Ddefault_library=static", **only_cglm())
+        project = copy("tests/platform/consumer", "by-static")
+        line = "cc main.c $(pkg-config --static --cflags --libs pcz) -o consumer"
+        run("sh", "-c", line, cwd=project, **finding(installed))
+        self.assertEqual(run(project / "consumer", "octree"), ANSWER)
+
+
+if __name__ == "__main__":
+    with SCRATCH:
+        tap.main()
