@@ -61,15 +61,12 @@ static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
 }
 
 static bool report(mock_vice vice, uint32_t slot, pcz_sink *sink) {
-    switch (vice) {
-    case MOCK_REPORTS_WILD_SLOTS:
-        return pcz_sink_push(sink, slot) && pcz_sink_push(sink, slot + 5 * MOST_SLOTS) &&
-               pcz_sink_push(sink, UINT32_MAX);
-    case MOCK_REPORTS_TWICE:
-        return pcz_sink_push(sink, slot) && pcz_sink_push(sink, slot);
-    default:
-        return pcz_sink_push(sink, slot);
+    const uint32_t wild[] = {slot + 5 * MOST_SLOTS, UINT32_MAX};
+    if ((vice == MOCK_REPORTS_WILD_SLOTS && !pcz_sink_push(sink, wild[slot % 2])) ||
+        (vice == MOCK_REPORTS_TWICE && !pcz_sink_push(sink, slot))) {
+        return false;
     }
+    return pcz_sink_push(sink, slot);
 }
 
 /* With no region it reports all that it holds, as `cast` may. */
