@@ -1,11 +1,15 @@
 on_windows = host_machine.system() == 'windows'
+loader_system = host_machine.system()
+if loader_system not in ['linux', 'windows'] or not get_option('plugin_files')
+  loader_system = 'none'
+endif
 
 loader_sources = files(
   'load.c', 'loaded_plugin.c', 'options.c', 'plugin_image.c', 'plugin_set.c', 'registry.c',
   'replace.c', 'tables.c', 'zone_index.c',
-  on_windows ? 'system_windows.c' : 'system_posix.c',
+  'system_@0@.c'.format(loader_system),
 )
-loader_deps = on_windows ? [] : [dependency('dl')]
+loader_deps = loader_system == 'linux' ? [dependency('dl')] : []
 
 # A library that finds this file is in its build tree, and takes the plugins from there.
 configure_file(output: 'uninstalled', configuration: {})

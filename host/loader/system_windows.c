@@ -1,7 +1,5 @@
 #include "loader/system.h"
 
-#ifdef _WIN32 /* so that tools which read every file can read this one anywhere */
-
 #include "base/memory.h"
 #include "base/message.h"
 
@@ -177,5 +175,3 @@ pcz_status system_environment(const pcz_allocator *allocator, const char *name, 
     WideCharToMultiByte(CP_UTF8, 0, value, -1, *out, size, NULL, NULL);
     return PCZ_OK;
 }
-
-#endif

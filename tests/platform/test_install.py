@@ -159,7 +159,7 @@ class Installed(unittest.TestCase):
 
 
 class CoreWithCglmAlone(unittest.TestCase):
-    def test_a_subproject_from_a_git_wrap(self):
+    def test_a_subproject_from_a_git_wrap_with_and_without_dlopen(self):
         project = copy("tests/platform/consumer", "by-wrap")
         (project / "subprojects").mkdir()
         (project / "subprojects/pcz.wrap").write_text(
@@ -168,7 +168,10 @@ class CoreWithCglmAlone(unittest.TestCase):
         )
         build = meson_build(project, QUICK, **only_cglm())
         self.assertEqual(run(build / "consumer", "bsp"), ANSWER)
-        shutil.rmtree(build / "subprojects/pcz/plugins")
+
+        run("meson", "configure", build, "-Dpcz:plugin_files=false")
+        run("ninja", "-C", build, **only_cglm())
+        self.assertNotIn("dlopen", run("nm", "-D", build / "subprojects/pcz/host/libpcz.so"))
         self.assertEqual(run(build / "consumer-with-plugins"), ANSWER)
 
     def test_a_static_library(self):
