@@ -160,8 +160,8 @@ static void upload_overlay(const pcz_renderer *renderer) {
                  renderer->overlay.items, GL_STREAM_DRAW);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, NULL);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
-    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, stride,
-                          (void *)offsetof(overlay_vertex, color));
+    const void *color_offset = (const void *)offsetof(overlay_vertex, color);
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, stride, color_offset);
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
 }

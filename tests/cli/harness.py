@@ -78,7 +78,7 @@ class CommandTest(unittest.TestCase):
 
 def predict(method, left, above, corner):
     if method == 4:
-        return min((left, above, corner), key=lambda byte: abs(left + above - corner - byte))
+        return sorted((left, above, corner), key=lambda byte: int(abs(left + above - corner - byte)))[0]
     return (0, left, above, (left + above) // 2)[method]
 
 

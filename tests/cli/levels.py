@@ -48,7 +48,7 @@ class Gltf:
         return self
 
     def text(self, **top):
-        lists = {key: [] for key in ("meshes", "materials", "accessors", "bufferViews", "buffers")}
+        lists = {key: list[object]() for key in ("meshes", "materials", "accessors", "bufferViews", "buffers")}
 
         def append(kind, item):
             lists[kind].append(item)

@@ -37,7 +37,7 @@ class Pictures(CommandTest):
 
     def test_things_are_where_the_camera_puts_them(self):
         level = sealed_hall().add("poster", [quad(1, 0.8, 2.4, 0.4, 1.2)], "A", color=RED)
-        for words, columns, rows in [([], (60, 79), (35, 44)), (["--ortho", "10"], (58, 73), (38, 45))]:
+        for words, columns, rows in [(["--near", "1"], (60, 79), (35, 44)), (["--ortho", "10"], (58, 73), (38, 45))]:
             picture = self.draw(level, *words)
             red = [(x, y) for y in range(100) for x in range(100) if hue(picture[y][x]) == RED]
             self.assertEqual([(min(each), max(each)) for each in zip(*red)], [columns, rows])
@@ -75,7 +75,8 @@ class Pictures(CommandTest):
         lights = {"KHR_lights_punctual": {"lights": [{"type": "point", "color": GREEN, "range": 20}]}}
         level = sealed_hall()
         level.add("lamp", room="B", translation=[0, 1, -1], extensions={"KHR_lights_punctual": {"light": 0}})
-        lit, dark = (self.draw(level, *w, extensions=lights)[80][50] for w in ([], ["--close", "B-portal"]))
+        lit = self.draw(level, extensions=lights)[80][50]
+        dark = self.draw(level, "--close", "B-portal", extensions=lights)[80][50]
         self.assertEqual(lit[0], dark[0])
         self.assertGreater(lit[1], dark[1] + 3)
 

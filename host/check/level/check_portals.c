@@ -20,9 +20,9 @@ typedef struct opening {
 static pcz_vec3 spot_on(const opening *door, uint32_t index) {
     const pcz_portal_place *place = &door->place;
     const pcz_vec3 spread = spread_point(index);
-    const uint32_t edge = (uint32_t)(spread.x * place->corner_count) % place->corner_count;
+    const uint32_t edge = (uint32_t)(spread.x * place->corner_count);
     const pcz_vec3 from = place->corners[edge];
-    const pcz_vec3 to = place->corners[(edge + 1) % place->corner_count];
+    const pcz_vec3 to = place->corners[edge + 1 < place->corner_count ? edge + 1 : 0];
     const pcz_vec3 rim = vec3_add_scaled(from, vec3_sub(to, from), spread.y);
     return vec3_add_scaled(place->center, vec3_sub(rim, place->center), index ? sqrt(spread.z) : 0);
 }
