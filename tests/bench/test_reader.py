@@ -52,6 +52,7 @@ class Reader(Case):
             ("mapProcFile003\n", ":1: not a workload"),
             ("workload 2 later 1\n", ":1: the format's version is 2"),
             ("workload 1 long 1000001\n", ":1: the number of frames is '1000001'"),
+            (TWO_ROOMS.replace("\n", "\r"), ":1: a line ends in a carriage return alone"),
             (TWO_ROOMS.encode("utf-16"), "not UTF-16"),
         ):
             self.assert_fails([*PCZ, self.write(text)], cause)

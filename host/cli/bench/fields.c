@@ -39,6 +39,9 @@ static bool read_line(fields *in) {
     }
     const size_t length = strlen(in->text);
     const bool whole = (length > 0 && in->text[length - 1] == '\n') || feof(in->file);
+    const char *cr = strchr(in->text, '\r');
+    fields_require(in, !cr || cr[strspn(cr, SPACES)] == '\0',
+                   "a line ends in a carriage return alone; save the file with LF or CRLF");
     fields_require(in, whole || length > WORKLOAD_MAX_LINE,
                    "a zero byte; the file must be plain text, not UTF-16");
     return fields_require(in, whole, "the line is longer than %d bytes", WORKLOAD_MAX_LINE);
