@@ -1,6 +1,10 @@
 // Replays a workload through Bullet's dynamic tree, btDbvt, ignoring zones and portals.
 #include "peer.h"
 
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized" // raised by Bullet's own inline code
+#endif
+
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
 namespace {

@@ -14,8 +14,7 @@ endif
 bullet_dep = dependency('bullet', include_type: 'system', required: get_option('peers'))
 if bullet_dep.found()
   executable('bullet', 'bullet.cpp',
-    # gcc warns of Bullet's own inline code.
-    cpp_args: ['-DNDEBUG'] + fast_args + cpp.get_supported_arguments('-Wno-maybe-uninitialized'),
+    cpp_args: ['-DNDEBUG'] + fast_args,
     dependencies: [bullet_dep, replay_dep],
   )
 endif

@@ -9,10 +9,10 @@ enum { TRIALS = 5, TRIAL_US = 100000 };
 
 typedef struct worker {
     const stage *scene;
-    uint32_t budget;
     double deadline;
     pthread_t thread;
     double views;
+    uint32_t budget;
     pcz_status status;
 } worker;
 
