@@ -64,7 +64,9 @@ static uint32_t travel(editor *e, const model_node *node, uint32_t zone, pcz_vec
         return reported_home(e, node);
     }
     const bool plausible = reached == OUTSIDE || model_zone_holds(m, reached, to, 0);
-    const uint32_t home = plausible ? reached : model_locate(m, to);
+    const uint32_t located = model_locate(m, to);
+    /* Coming in through a wall from a zone that also holds the point may be noticed, or not. */
+    const uint32_t home = plausible && reported_home(e, node) != located ? reached : located;
     if (with_events && last_leg(&way)->exit == NONE) {
         expect_changes(e, node, &way, home);
     }
