@@ -58,12 +58,13 @@ def chosen_rows(args: argparse.Namespace) -> list[Row]:
 
 def circumstances(args: argparse.Namespace, seconds: float) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    compilers = json.loads((args.build / "meson-info/intro-compilers.json").read_text())
-    compiler = compilers["host"]["c"]
+    setup_log = (args.build / "meson-logs/meson-log.txt").read_text()
+    compiler = re.search(r"C compiler for the host machine: .*?\((\S+ [\d.]+)", setup_log)
     rounds = "one round" if args.rounds == 1 else f"medians of {args.rounds} rounds"
     return (
         f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
-        f"{compiler['id']} {compiler['version']}; {rounds}, which took {seconds / 60:.1f} minutes."
+        f"{compiler[1] if compiler else 'an unknown compiler'}; "
+        f"{rounds}, which took {seconds / 60:.1f} minutes."
         + (" These are the small scenes of --quick; the goals are for the full ones."
            if args.quick else "")
     )

@@ -49,8 +49,8 @@ class Suite(unittest.TestCase):
 
     def test_accuracy_is_that_of_the_worst_tag(self):
         scores = {
-            "truth:near": {"confirmed": 1000, "extra": 10, "missed": 1, "repeated": 0},
-            "truth:far": {"confirmed": 10, "extra": 1, "missed": 0, "repeated": 2},
+            "truth:near": {"confirmed": 1e3, "extra": 10, "missed": 1, "repeated": 0},
+            "truth:far": {"confirmed": 1e1, "extra": 1, "missed": 0, "repeated": 2},
         }
         self.assertEqual(derive(scores)["truth"], {"faults": 3, "extra_percent": 10})
 
