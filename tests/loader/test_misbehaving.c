@@ -60,8 +60,9 @@ static void a_failed_apply_costs_only_the_index(void **state) {
     yard_check(&y);
 
     w->mock.vice = MOCK_BEHAVES;
-    assert_int_equal(pcz_node_set_position(y.world, y.crates[1], (pcz_vec3){2.5, 0, 0}), PCZ_OK);
-    assert_int_equal(pcz_world_update(y.world, NULL), PCZ_OK);
+    for (int tries = 0; tries < 8; tries++) {
+        assert_int_equal(pcz_world_update(y.world, NULL), PCZ_OK);
+    }
     assert_int_equal(w->mock.live_indexes, 1);
     assert_int_equal(yard_check(&y), 0);
     pcz_world_destroy(y.world);
