@@ -74,3 +74,14 @@ foreach id, arguments : sound_plugins
     timeout: 300,
   )
 endforeach
+
+if is_variable('pcz_command')
+  test('plugin-check command', python,
+    args: files('test_command.py'),
+    depends: [pcz_command, flawed_plugins, plugin_modules],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'check',
+    timeout: 300,
+  )
+endif
