@@ -7,9 +7,24 @@
 #define NONE UINT32_MAX /* no id; an empty cell */
 
 typedef struct id_set {
-    uint32_t *cells; /* to list the set, skip those that are NONE */
+    uint32_t *cells;
     uint32_t count, capacity;
 } id_set;
+
+/* The first id at or after `cell`, which it moves past that; NONE at the end. */
+static inline uint32_t id_set_next(const id_set *set, uint32_t *cell) {
+    while (*cell < set->capacity) {
+        const uint32_t id = set->cells[(*cell)++];
+        if (id != NONE) {
+            return id;
+        }
+    }
+    return NONE;
+}
+
+/* Loops over the ids. The body must not change the set. */
+#define ID_SET_EACH(set, id)                                                                       \
+    for (uint32_t id##_cell = 0, id; ((id) = id_set_next(set, &id##_cell)) != NONE;)
 
 /* After it succeeds, the next `extra` additions cannot fail. */
 bool id_set_reserve(const pcz_allocator *allocator, id_set *set, uint32_t extra);

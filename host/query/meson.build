@@ -1,1 +1,7 @@
-query_sources = files()
+query_sources = files(
+  'overlap.c',
+  'pairs.c',
+  'probe.c',
+  'query.c',
+  'ray.c',
+)

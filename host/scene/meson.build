@@ -1,1 +1,21 @@
-scene_sources = files()
+scene_sources = files(
+  'finder.c',
+  'frame.c',
+  'gates.c',
+  'handle.c',
+  'items.c',
+  'journey.c',
+  'light.c',
+  'locate.c',
+  'node_check.c',
+  'node_create.c',
+  'node_get.c',
+  'node_set.c',
+  'pool.c',
+  'portal.c',
+  'portal_link.c',
+  'recycle.c',
+  'rig.c',
+  'zone.c',
+  'zone_type.c',
+)

@@ -1,1 +1,12 @@
-vis_sources = files()
+vis_sources = files(
+  'camera.c',
+  'cone.c',
+  'explain.c',
+  'gather.c',
+  'lens.c',
+  'merge.c',
+  'ranking.c',
+  'shadows.c',
+  'view.c',
+  'walk.c',
+)

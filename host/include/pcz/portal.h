@@ -9,6 +9,7 @@
 PCZ_BEGIN_DECLS
 
 #define PCZ_MAX_CORNERS 64u
+#define PCZ_MIN_PORTAL_SIZE 1e-12
 
 typedef uint32_t pcz_shape_kind;
 enum { PCZ_SHAPE_POLYGON = 0, PCZ_SHAPE_BOX = 1, PCZ_SHAPE_SPHERE = 2 };

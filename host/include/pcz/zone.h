@@ -6,7 +6,9 @@
 
 PCZ_BEGIN_DECLS
 
+#define PCZ_MAX_PIECES 65536u
 #define PCZ_MAX_PIECE_PLANES 1024u
+#define PCZ_MAX_BRANCHES (1u << 24)
 #define PCZ_MAX_TREE_DEPTH 1024u
 
 typedef uint32_t pcz_volume_kind;

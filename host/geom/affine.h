@@ -1,0 +1,96 @@
+/* Affine maps and rotations. A "rigid" map only turns and shifts. */
+#ifndef PCZ_GEOM_AFFINE_H
+#define PCZ_GEOM_AFFINE_H
+
+#include "geom/vector.h"
+
+#define QUAT_IDENTITY ((pcz_quat){0, 0, 0, 1})
+
+static inline pcz_transform affine_shift(pcz_vec3 origin) {
+    return (pcz_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, origin};
+}
+
+static inline pcz_transform affine_identity(void) {
+    return affine_shift(vec_splat(0));
+}
+
+static inline pcz_vec3 affine_vector(const pcz_transform *map, pcz_vec3 v) {
+    return vec_along(vec_along(vec_scale(map->x, v.x), map->y, v.y), map->z, v.z);
+}
+
+static inline pcz_vec3 affine_point(const pcz_transform *map, pcz_vec3 point) {
+    return vec_add(affine_vector(map, point), map->origin);
+}
+
+/* The transpose applied to a vector: for a rigid map, its inverse. */
+static inline pcz_vec3 affine_transposed(const pcz_transform *map, pcz_vec3 v) {
+    return (pcz_vec3){vec_dot(map->x, v), vec_dot(map->y, v), vec_dot(map->z, v)};
+}
+
+static inline pcz_vec3 rigid_undo(const pcz_transform *map, pcz_vec3 point) {
+    return affine_transposed(map, vec_sub(point, map->origin));
+}
+
+static inline pcz_plane rigid_plane(const pcz_transform *map, pcz_plane plane) {
+    const pcz_vec3 normal = affine_vector(map, plane.normal);
+    return (pcz_plane){normal, plane.offset - vec_dot(normal, map->origin)};
+}
+
+static inline double affine_determinant(const pcz_transform *map) {
+    return vec_dot(vec_cross(map->x, map->y), map->z);
+}
+
+/* How far the image of the box from -1 to 1 reaches from its centre along a direction. */
+static inline double affine_reach(const pcz_transform *map, pcz_vec3 direction) {
+    const pcz_vec3 reach = vec_abs(affine_transposed(map, direction));
+    return reach.x + reach.y + reach.z;
+}
+
+static inline bool affine_same_axes(const pcz_transform *a, const pcz_transform *b) {
+    return vec_equal(a->x, b->x) && vec_equal(a->y, b->y) && vec_equal(a->z, b->z);
+}
+
+static inline bool affine_equal(const pcz_transform *a, const pcz_transform *b) {
+    return vec_equal(a->origin, b->origin) && affine_same_axes(a, b);
+}
+
+/* Scales, then turns by a unit quaternion, then shifts. */
+pcz_transform affine_make(pcz_vec3 position, pcz_quat rotation, pcz_vec3 scale);
+
+/* The nearest position, rotation and scale; shear is lost, and a mirror goes to the scale's z. */
+void affine_split(const pcz_transform *map, pcz_vec3 *position, pcz_quat *rotation,
+                  pcz_vec3 *scale);
+
+/* First `inner`, then `outer`. */
+pcz_transform affine_compose(const pcz_transform *outer, const pcz_transform *inner);
+pcz_transform affine_inverse(const pcz_transform *map);
+
+/* The rigid map with the same origin, x direction and xy plane. Turning `map` turns it alike. */
+pcz_transform affine_rigid_part(const pcz_transform *map);
+
+/* First `inner`, then the inverse of the rigid map `outer`. */
+pcz_transform rigid_undo_after(const pcz_transform *outer, const pcz_transform *inner);
+
+/* Whether it is within our range of coordinates, and not so flat that it has no inverse. */
+bool affine_is_usable(const pcz_transform *map);
+
+/* The box round the image of a box. */
+pcz_box affine_box(const pcz_transform *map, const pcz_box *box);
+
+/* Whether the image of the box from -1 to 1 meets a box. It may be flat. */
+bool affine_cube_meets_box(const pcz_transform *map, const pcz_box *box);
+
+/* Makes it unit length, taking all zero as no rotation. False if it is not finite. */
+bool quat_normalize(pcz_quat *rotation);
+pcz_quat quat_multiply(pcz_quat outer, pcz_quat inner);
+pcz_quat quat_of_rigid(const pcz_transform *map);
+
+static inline pcz_quat quat_inverse(pcz_quat q) {
+    return (pcz_quat){-q.x, -q.y, -q.z, q.w};
+}
+
+static inline bool quat_is_identity(pcz_quat q) {
+    return q.x == 0 && q.y == 0 && q.z == 0;
+}
+
+#endif

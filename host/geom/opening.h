@@ -1,0 +1,57 @@
+/* One side of a portal, placed in space. Its own zone is in front of a polygon, inside an inward
+ * solid, and outside any other. */
+#ifndef PCZ_GEOM_OPENING_H
+#define PCZ_GEOM_OPENING_H
+
+#include "geom/outline.h"
+
+typedef struct solid {
+    pcz_transform from_unit, to_unit;
+} solid;
+
+typedef struct opening {
+    pcz_plane plane; /* of a polygon; unit length */
+    union {
+        pcz_vec3 *corners;
+        solid *body;
+        void *storage;
+    };
+    double tolerance; /* far above rounding, far below anything that a user means */
+    uint8_t kind;
+    uint8_t corner_count;
+    bool inward;
+    pcz_vec3 center;
+    double radius;
+} opening;
+
+static inline size_t opening_storage_size(pcz_shape_kind kind, uint32_t corner_count) {
+    return kind == PCZ_SHAPE_POLYGON ? corner_count * sizeof(pcz_vec3) : sizeof(solid);
+}
+
+static inline bool opening_is_polygon(const opening *way) {
+    return way->kind == PCZ_SHAPE_POLYGON;
+}
+
+/* The opening keeps its points in `storage`. A mirroring `placement` does not turn it round. */
+opening opening_place(const pcz_shape *shape, const pcz_transform *placement, void *storage);
+
+/* Frees storage that came from the allocator. */
+void opening_release(const pcz_allocator *allocator, opening *way);
+
+/* Grown by its tolerance. */
+pcz_box opening_bounds(const opening *way);
+
+/* Whether the path leaves the opening's zone through it within `part`, and if so when. A path that
+ * ends on the surface has not left; one that starts a hair behind it still can. */
+bool opening_crossing(const opening *way, pcz_vec3 origin, pcz_vec3 step, span part, double *when);
+
+/* Whether a box touches a polygon, or is partly on the far side of a solid. */
+bool opening_meets_box(const opening *way, const pcz_box *box);
+
+/* Whether a point is on the far side of a solid. */
+bool opening_solid_passed(const opening *way, pcz_vec3 point);
+
+/* How far in front of a unit plane it reaches. */
+double opening_front(const opening *way, const pcz_plane *plane);
+
+#endif

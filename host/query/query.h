@@ -1,0 +1,44 @@
+/* A query's scratch and its answers. */
+#ifndef PCZ_QUERY_QUERY_H
+#define PCZ_QUERY_QUERY_H
+
+#include "scene/handle.h"
+#include "vis/ranking.h"
+#include "vis/walk.h"
+
+typedef struct sweep_box {
+    pcz_box box;
+    uint32_t node, mask;
+} sweep_box;
+
+struct pcz_query {
+    walk walk; /* which also holds the allocator */
+    pcz_hits answer;
+    ARRAY(pcz_hit) hits;
+    marks node_marks, zone_marks;
+    id_array zones;
+    ranking order;
+
+    pcz_trace trace;
+    ARRAY(pcz_portal) crossed;
+
+    pcz_pairs pair_answer;
+    ARRAY(pcz_pair) pairs;
+    ARRAY(sweep_box) sweep;
+
+    pcz_error error;
+};
+
+/* The checks that every query starts with. */
+pcz_status query_begin(pcz_query *query, const pcz_world *world, const void *desc, const void *out);
+
+/* The zone that a query gave, else the one at its point. */
+pcz_status query_start_zone(pcz_query *query, const pcz_world *world, pcz_zone given,
+                            pcz_vec3 point, uint32_t *out);
+
+/* Clears the hits' marks and, unless memory ran out, sorts them by distance times `sign` (or with
+ * zero, not at all) and hands them over. */
+pcz_status query_finish(pcz_query *query, bool out_of_memory, double sign, uint32_t plugin_faults,
+                        const pcz_hits **out);
+
+#endif

@@ -1,0 +1,88 @@
+/* Moving between frames, and keeping track of what a frame's motion disturbs. */
+#ifndef PCZ_SCENE_FRAME_H
+#define PCZ_SCENE_FRAME_H
+
+#include "scene/scene.h"
+
+/* Coordinates that something is fixed in: a frame, and the map into it. */
+typedef struct anchor {
+    uint32_t frame;
+    pcz_transform placement;
+} anchor;
+
+static inline const pcz_transform *frame_world(const pcz_world *world, uint32_t index) {
+    return &world->frames.items[index].world;
+}
+
+static inline pcz_vec3 frame_point(const pcz_world *world, uint32_t from, uint32_t to,
+                                   pcz_vec3 point) {
+    return from == to
+               ? point
+               : rigid_undo(frame_world(world, to), affine_point(frame_world(world, from), point));
+}
+
+/* The rigid map from one frame's coordinates to another's. */
+pcz_transform frame_change(const pcz_world *world, uint32_t from, uint32_t to);
+
+/* As frame_point, with both frames where they were before this round. */
+pcz_vec3 frame_previous_point(const pcz_world *world, uint32_t from, uint32_t to, pcz_vec3 point);
+
+pcz_box frame_other_box(const pcz_world *world, uint32_t from, uint32_t to, const pcz_box *box);
+
+static inline pcz_box frame_box(const pcz_world *world, uint32_t from, uint32_t to, pcz_box box) {
+    return from == to ? box : frame_other_box(world, from, to, &box);
+}
+
+/* A published node's bounds, in its home's frame. */
+static inline pcz_box node_box(const node *item) {
+    const pcz_box extent = box_of_floats(&item->extent);
+    return (pcz_box){vec_add(item->position, extent.min), vec_add(item->position, extent.max)};
+}
+
+static inline pcz_box node_box_in(const pcz_world *world, const node *item, uint32_t frame_index) {
+    /* The test saves fetching the home, in the usual world that has no carriers. */
+    return world->frames.count == 1
+               ? node_box(item)
+               : frame_box(world, node_frame(world, item), frame_index, node_box(item));
+}
+
+static inline pcz_vec3 node_world_center(const pcz_world *world, uint32_t index) {
+    const node *item = &world->nodes.items[index];
+    const pcz_box extent = box_of_floats(&item->extent);
+    return frame_point(world, node_frame(world, item), WORLD_FRAME,
+                       vec_add(item->position, box_center(&extent)));
+}
+
+/* Where things in the coordinates of a rigged node are fixed. NONE is the world. */
+anchor anchor_of(const pcz_world *world, uint32_t node_index);
+pcz_transform anchor_in(const pcz_world *world, const anchor *fixed, uint32_t frame_index);
+
+/* A published node's map to the world. */
+pcz_transform node_to_world(const pcz_world *world, uint32_t index);
+
+/* Whether one was teleported in this round and the other was not. */
+bool frames_jumped_apart(const pcz_world *world, uint32_t a, uint32_t b);
+
+/* Has `ref` queued when either frame next moves. False if memory ran out. */
+bool frames_watch(pcz_world *world, uint32_t a, uint32_t b, uint32_t ref);
+
+/* The node whose motion moves a rigged node: its parent, else its carrier, else NONE. */
+uint32_t node_support(const pcz_world *world, uint32_t index);
+
+/* Whether `index`, which is rigged or NONE, is `mover` or is moved by it. */
+bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover);
+
+/* A node may not enter a zone that it moves. NONE may enter any. */
+static inline bool zone_admits(const pcz_world *world, uint32_t place, uint32_t traveller) {
+    const uint32_t frame_index = world->zones.items[place].frame;
+    return frame_index == WORLD_FRAME || traveller == NONE ||
+           !node_is_moved_by(world, world->frames.items[frame_index].carrier, traveller);
+}
+
+/* Queues whatever `ref` names, if it is alive. */
+void ref_queue(pcz_world *world, uint32_t ref);
+
+/* The same for each ref of one kind in a set. */
+void refs_queue(pcz_world *world, const id_set *refs, uint32_t kind);
+
+#endif

@@ -1,0 +1,110 @@
+/* Making, editing, reading and destroying lights. */
+#include "scene/edit.h"
+
+#define MAX_LIGHTS (1u << 24)
+
+static bool is_amount(double value) {
+    return value >= 0 && is_coordinate(value);
+}
+
+static pcz_status read_desc(const pcz_light_desc *desc, pcz_light_desc *out, pcz_error *error) {
+    if (!desc) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the light descriptor is null");
+    }
+    CHECK_RESERVED(desc, error);
+    *out = *desc;
+    out->color = vec_is_zero(desc->color) ? vec_splat(1) : desc->color;
+    out->strength = desc->strength == 0 ? 1 : desc->strength;
+    out->outer_angle = desc->outer_angle == 0 ? PI / 4 : desc->outer_angle;
+    if (out->kind > PCZ_LIGHT_SUN) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "%u is not a kind of light", out->kind);
+    }
+    if (!is_amount(out->color.x) || !is_amount(out->color.y) || !is_amount(out->color.z) ||
+        !is_amount(out->strength) || !is_amount(out->range)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "a light's colour, strength and range must be finite and not negative");
+    }
+    /* A right angle that has been through a float is a little over. */
+    if (!(out->inner_angle >= 0 && out->inner_angle <= out->outer_angle &&
+          out->outer_angle <= PI / 2 + 1e-6)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "a light's angles are %g and %g; they must rise from 0 to at most pi/2",
+                    out->inner_angle, out->outer_angle);
+    }
+    return PCZ_OK;
+}
+
+pcz_status pcz_light_create(pcz_world *world, const pcz_light_desc *desc, pcz_light *out) {
+    light lamp = {0};
+    TRY(read_desc(desc, &lamp.desc, error_of(world)));
+    TRY(node_resolve(world, desc->node, &lamp.node, error_of(world)));
+    if (world->lights.count - world->lights.lists.reusable >= MAX_LIGHTS) {
+        return FAIL(&world->error, PCZ_ERROR_LIMIT, "a world holds at most %u lights", MAX_LIGHTS);
+    }
+    if (!rig_reserve_attachments(world, lamp.node, 1) ||
+        !pool_reserve(&world->allocator, &world->lights, 1)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    const uint32_t index = pool_take(&world->lights);
+    lamp.head = pool_born(&world->lights, index);
+    world->lights.items[index] = lamp;
+    rig_attach(world, lamp.node, ref_make(REF_LIGHT, index));
+    rig_of(world, lamp.node)->light_count++;
+    pool_queue(&world->lights, index);
+    if (out) {
+        *out = light_handle(world, index);
+    }
+    return PCZ_OK;
+}
+
+void light_kill(pcz_world *world, uint32_t index) {
+    pool_kill(&world->lights, index);
+    pool_queue(&world->lights, index);
+    rig_of(world, world->lights.items[index].node)->light_count--;
+    rig_detach(world, world->lights.items[index].node, ref_make(REF_LIGHT, index));
+}
+
+pcz_status pcz_light_destroy(pcz_world *world, pcz_light handle) {
+    uint32_t index;
+    TRY(light_resolve(world, handle, &index, error_of(world)));
+    light_kill(world, index);
+    return PCZ_OK;
+}
+
+pcz_status pcz_light_get(const pcz_world *world, pcz_light handle, pcz_light_desc *out) {
+    uint32_t index;
+    TRY(out ? light_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    *out = world->lights.items[index].desc;
+    return PCZ_OK;
+}
+
+pcz_status pcz_light_set(pcz_world *world, pcz_light handle, const pcz_light_desc *desc) {
+    uint32_t index;
+    pcz_light_desc next;
+    TRY(light_resolve(world, handle, &index, error_of(world)));
+    TRY(read_desc(desc, &next, &world->error));
+    pcz_light_desc *now = &world->lights.items[index].desc;
+    if (next.node.bits && next.node.bits != now->node.bits) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "a light cannot change its node");
+    }
+    if (next.kind != now->kind || next.range != now->range ||
+        next.outer_angle != now->outer_angle) {
+        pool_queue(&world->lights, index);
+    }
+    next.node = now->node;
+    *now = next;
+    return PCZ_OK;
+}
+
+pcz_status pcz_light_zones(const pcz_world *world, pcz_light handle, pcz_zone *out,
+                           uint32_t capacity, uint32_t *count) {
+    uint32_t index;
+    TRY(count ? light_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    TRY(world_check_readable(world, NULL));
+    const id_array *zones = &world->lights.items[index].zones;
+    *count = 0;
+    for (uint32_t i = 0; i < zones->count; i++) {
+        LIST_PUT(out, capacity, *count, zone_handle(world, zones->items[i]));
+    }
+    return PCZ_OK;
+}

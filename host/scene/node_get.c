@@ -1,0 +1,142 @@
+/* Reading nodes. */
+#include "scene/edit.h"
+#include "scene/frame.h"
+
+/* The numbers as they are stored, and the frame that each of a root's is in. */
+typedef struct stored_parts {
+    pcz_vec3 position, scale;
+    pcz_quat rotation;
+    uint32_t position_frame, rotation_frame, parent;
+} stored_parts;
+
+static stored_parts read_parts(const pcz_world *world, uint32_t index) {
+    const node *item = &world->nodes.items[index];
+    if (node_is_rigged(item)) {
+        const rig *gear = rig_of(world, index);
+        return (stored_parts){gear->position,
+                              gear->scale,
+                              gear->rotation,
+                              gear->state & RIG_WORLD_POSITION ? WORLD_FRAME : gear->base,
+                              gear->state & RIG_WORLD_ROTATION ? WORLD_FRAME : gear->base,
+                              gear->parent};
+    }
+    const uint32_t base = item->head.state & PUBLISHED ? node_frame(world, item) : WORLD_FRAME;
+    const bool moved = item->head.state & NODE_MOVED;
+    return (stored_parts){moved ? world->moves.items[item->extra] : item->position,
+                          vec_splat(1),
+                          QUAT_IDENTITY,
+                          moved ? WORLD_FRAME : base,
+                          base,
+                          NONE};
+}
+
+void node_current_parts(const pcz_world *world, uint32_t index, pcz_node_desc *out) {
+    const stored_parts parts = read_parts(world, index);
+    out->parent = node_handle(world, parts.parent);
+    out->position = frame_point(world, parts.position_frame, WORLD_FRAME, parts.position);
+    out->rotation = parts.rotation;
+    out->scale = parts.scale;
+    if (parts.rotation_frame != WORLD_FRAME) {
+        out->rotation =
+            quat_multiply(quat_of_rigid(frame_world(world, parts.rotation_frame)), parts.rotation);
+    }
+}
+
+pcz_transform node_current_transform(const pcz_world *world, uint32_t index) {
+    pcz_transform sum = affine_identity();
+    while (index != NONE) {
+        pcz_node_desc parts;
+        node_current_parts(world, index, &parts);
+        const pcz_transform local = affine_make(parts.position, parts.rotation, parts.scale);
+        sum = affine_compose(&local, &sum);
+        index = parts.parent.bits ? handle_index(parts.parent.bits) : NONE;
+    }
+    return sum;
+}
+
+static double restore_infinity(double bound) {
+    return fabs(bound) >= FAR_AWAY / 16 ? copysign(INFINITY, bound) : bound;
+}
+
+static pcz_box box_for_caller(pcz_box box) {
+    return (pcz_box){
+        {restore_infinity(box.min.x), restore_infinity(box.min.y), restore_infinity(box.min.z)},
+        {restore_infinity(box.max.x), restore_infinity(box.max.y), restore_infinity(box.max.z)}};
+}
+
+pcz_status pcz_node_get(const pcz_world *world, pcz_node handle, pcz_node_desc *out) {
+    uint32_t index;
+    TRY(out ? node_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    const node *item = &world->nodes.items[index];
+    const rig *gear = node_is_rigged(item) ? rig_of(world, index) : NULL;
+    const uint32_t home = gear && gear->given_zone != NONE ? gear->given_zone : item->home;
+    const pcz_box bounds = box_of_floats(gear ? &gear->bounds : &item->extent);
+    *out = (pcz_node_desc){.id = item->id,
+                           .zone = zone_handle(world, zone_is_alive(world, home) ? home : NONE),
+                           .mask = gear ? gear->mask : item->mask,
+                           .flags = item->flags};
+    if (!box_is_empty(&bounds)) {
+        out->bounds = box_for_caller(bounds);
+    }
+    if (gear) {
+        out->tracking_point = gear->tracking_point;
+    }
+    node_current_parts(world, index, out);
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_children(const pcz_world *world, pcz_node handle, pcz_node *out,
+                             uint32_t capacity, uint32_t *count) {
+    uint32_t index;
+    TRY(count ? node_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    *count = 0;
+    if (node_is_rigged(&world->nodes.items[index])) {
+        for (uint32_t at = rig_of(world, index)->first_child; at != NONE;
+             at = rig_of(world, at)->next) {
+            LIST_PUT(out, capacity, *count, node_handle(world, at));
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_status find_published(const pcz_world *world, pcz_node handle, const void *out,
+                                 const node **item) {
+    uint32_t index;
+    TRY(out ? node_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    *item = &world->nodes.items[index];
+    return (*item)->head.state & PUBLISHED ? world_check_readable(world, NULL)
+                                           : PCZ_ERROR_NOT_FOUND;
+}
+
+pcz_status pcz_node_home(const pcz_world *world, pcz_node handle, pcz_zone *out) {
+    const node *item;
+    TRY(find_published(world, handle, out, &item));
+    *out = zone_handle(world, item->home);
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_zones(const pcz_world *world, pcz_node handle, pcz_zone *out, uint32_t capacity,
+                          uint32_t *count) {
+    const node *item;
+    TRY(find_published(world, handle, count, &item));
+    *count = 0;
+    LIST_PUT(out, capacity, *count, zone_handle(world, item->home));
+    for (uint32_t at = item->first_visit; at != NONE; at = world->visits.items[at].next) {
+        LIST_PUT(out, capacity, *count, zone_handle(world, world->visits.items[at].zone));
+    }
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_world_transform(const pcz_world *world, pcz_node handle, pcz_transform *out) {
+    const node *item;
+    TRY(find_published(world, handle, out, &item));
+    *out = node_to_world(world, handle_index(handle.bits));
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_world_bounds(const pcz_world *world, pcz_node handle, pcz_box *out) {
+    const node *item;
+    TRY(find_published(world, handle, out, &item));
+    *out = box_for_caller(node_box_in(world, item, WORLD_FRAME));
+    return PCZ_OK;
+}

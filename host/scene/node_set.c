@@ -1,0 +1,213 @@
+/* Edits to a node. */
+#include "scene/edit.h"
+#include "scene/frame.h"
+
+/* Room in world.moves is reserved. */
+static void move_node(pcz_world *world, uint32_t index, pcz_vec3 position) {
+    node *item = &world->nodes.items[index];
+    if (node_is_rigged(item)) {
+        rig *gear = rig_of(world, index);
+        gear->position = position;
+        gear->state |= RIG_STALE | (gear->parent == NONE ? RIG_WORLD_POSITION : 0);
+    } else if (!(item->head.state & PUBLISHED)) {
+        item->position = position;
+    } else {
+        if (!(item->head.state & NODE_MOVED)) {
+            item->head.state |= NODE_MOVED;
+            item->extra = world->moves.count++;
+        }
+        world->moves.items[item->extra] = position;
+    }
+    pool_queue(&world->nodes, index);
+}
+
+pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
+                                  const pcz_vec3 *positions, uint32_t count) {
+    if (!world || (count && (!nodes || !positions))) {
+        return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the nodes or the positions are null");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index;
+        pcz_status status = node_resolve(world, nodes[i], &index, &world->error);
+        if (status == PCZ_OK && !vec_is_valid(positions[i])) {
+            status = node_check_position(positions[i], "position", &world->error);
+        }
+        if (status != PCZ_OK) {
+            if (count > 1) {
+                message_prepend(&world->error, "node %u of %u: ", i + 1, count);
+            }
+            return status;
+        }
+    }
+    if (!array_reserve(&world->allocator, &world->moves, count)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        move_node(world, handle_index(nodes[i].bits), positions[i]);
+    }
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_position(pcz_world *world, pcz_node handle, pcz_vec3 position) {
+    return pcz_node_set_positions(world, &handle, &position, 1);
+}
+
+/* The last step that can fail in an edit: finds the node's rig, and queues the node. */
+static pcz_status edit_rig(pcz_world *world, pcz_node handle, rig **out) {
+    uint32_t index;
+    TRY(node_resolve(world, handle, &index, error_of(world)));
+    if (!rig_ensure(world, index)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    rig_touch(world, index, 0);
+    *out = rig_of(world, index);
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_rotation(pcz_world *world, pcz_node handle, pcz_quat rotation) {
+    rig *gear;
+    TRY(node_check_rotation(&rotation, error_of(world)));
+    TRY(edit_rig(world, handle, &gear));
+    gear->rotation = rotation;
+    gear->state |= gear->parent == NONE ? RIG_WORLD_ROTATION : 0;
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_scale(pcz_world *world, pcz_node handle, pcz_vec3 scale) {
+    rig *gear;
+    TRY(node_check_scale(scale, error_of(world)));
+    TRY(edit_rig(world, handle, &gear));
+    gear->scale = scale;
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_bounds(pcz_world *world, pcz_node handle, pcz_box bounds) {
+    rig *gear;
+    pcz_index_box kept;
+    TRY(node_check_bounds(&bounds, &kept, error_of(world)));
+    TRY(edit_rig(world, handle, &gear));
+    gear->bounds = kept;
+    refs_queue(world, &gear->attached, REF_ZONE); /* it may be an enclosure */
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_tracking_point(pcz_world *world, pcz_node handle, pcz_vec3 point) {
+    rig *gear;
+    TRY(node_check_position(point, "tracking point", error_of(world)));
+    TRY(edit_rig(world, handle, &gear));
+    gear->tracking_point = point;
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_mask(pcz_world *world, pcz_node handle, uint32_t mask) {
+    rig *gear;
+    TRY(edit_rig(world, handle, &gear));
+    gear->mask = mask;
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_flags(pcz_world *world, pcz_node handle, uint32_t flags) {
+    rig *gear;
+    uint32_t index;
+    TRY(node_resolve(world, handle, &index, error_of(world)));
+    TRY(node_check_flags(flags, &world->error));
+    if ((flags ^ world->nodes.items[index].flags) & PCZ_NODE_QUIET) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
+                    "PCZ_NODE_QUIET is fixed when a node is made");
+    }
+    TRY(edit_rig(world, handle, &gear));
+    world->nodes.items[index].flags = flags;
+    return PCZ_OK;
+}
+
+static pcz_status check_home(pcz_world *world, uint32_t index, uint32_t home) {
+    return home == NONE || zone_admits(world, home, index)
+               ? PCZ_OK
+               : FAIL(&world->error, PCZ_ERROR_ARGUMENT,
+                      "the node carries zone '%s', so it cannot be in it",
+                      zone_label(&world->zones.items[home]));
+}
+
+static void give_home(pcz_world *world, uint32_t index, uint32_t home) {
+    node *item = &world->nodes.items[index];
+    *(item->head.state & PUBLISHED ? &rig_of(world, index)->given_zone : &item->home) = home;
+}
+
+pcz_status pcz_node_set_zone(pcz_world *world, pcz_node handle, pcz_zone place) {
+    rig *gear;
+    uint32_t index;
+    uint32_t home;
+    TRY(node_resolve(world, handle, &index, error_of(world)));
+    TRY(zone_resolve(world, place, &home, &world->error));
+    TRY(check_home(world, index, home));
+    TRY(edit_rig(world, handle, &gear));
+    give_home(world, index, home);
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_teleport(pcz_world *world, pcz_node handle, pcz_vec3 position, pcz_zone place) {
+    rig *gear;
+    uint32_t index;
+    uint32_t home;
+    TRY(node_resolve(world, handle, &index, error_of(world)));
+    TRY(zone_resolve_optional(world, place, &home, &world->error));
+    TRY(node_check_position(position, "position", &world->error));
+    TRY(check_home(world, index, home));
+    TRY(edit_rig(world, handle, &gear));
+    move_node(world, index, position);
+    give_home(world, index, home);
+    world->nodes.items[index].head.state |= NODE_JUMPED;
+    return PCZ_OK;
+}
+
+/* The node's position, rotation and scale under its new parent. */
+static pcz_status parts_under(pcz_world *world, uint32_t index, uint32_t parent, pcz_reparent keep,
+                              pcz_node_desc *parts) {
+    if (keep == PCZ_KEEP_LOCAL) {
+        node_current_parts(world, index, parts);
+        return PCZ_OK;
+    }
+    const pcz_transform own = node_current_transform(world, index);
+    const pcz_transform above = node_current_transform(world, parent);
+    pcz_transform undo = affine_inverse(&above);
+    undo.origin = vec_splat(0);
+    const pcz_transform near = {own.x, own.y, own.z, vec_sub(own.origin, above.origin)};
+    const pcz_transform local = affine_compose(&undo, &near);
+    affine_split(&local, &parts->position, &parts->rotation, &parts->scale);
+    TRY(node_check_position(parts->position, "position under that parent", &world->error));
+    return node_check_scale(parts->scale, &world->error);
+}
+
+pcz_status pcz_node_set_parent(pcz_world *world, pcz_node handle, pcz_node new_parent,
+                               pcz_reparent keep) {
+    uint32_t index;
+    uint32_t parent;
+    TRY(node_resolve(world, handle, &index, error_of(world)));
+    TRY(node_resolve_optional(world, new_parent, &parent, &world->error));
+    if (keep > PCZ_KEEP_LOCAL) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "%u is not a way to change parents", keep);
+    }
+    if (!rig_ensure(world, index) || !rig_reserve_attachments(world, parent, 0)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    if (node_is_moved_by(world, parent, index)) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
+                    "that would make a cycle: the parent is the node itself, is under it, or rides "
+                    "in a zone that it carries");
+    }
+    pcz_node_desc parts;
+    TRY(parts_under(world, index, parent, keep, &parts));
+
+    rig *gear = rig_of(world, index);
+    rig_set_parent(world, index, parent);
+    gear->position = parts.position;
+    gear->rotation = parts.rotation;
+    gear->scale = parts.scale;
+    gear->base = WORLD_FRAME;
+    gear->state &= ~(uint32_t)(RIG_WORLD_POSITION | RIG_WORLD_ROTATION | RIG_TETHERED);
+    rig_touch(world, index, 0);
+    if (keep == PCZ_KEEP_LOCAL) {
+        world->nodes.items[index].head.state |= NODE_JUMPED;
+    }
+    return PCZ_OK;
+}

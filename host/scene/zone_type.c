@@ -1,0 +1,89 @@
+/* Changing the types of live zones. A new index is filled beside the old, and only then switched
+ * to. */
+#include "scene/edit.h"
+#include "scene/items.h"
+
+enum { MOST_ZONES_NAMED = 8 };
+
+static pcz_status prepare_index(pcz_world *world, zone *place, const loaded_type *type,
+                                const pcz_option *options, uint32_t option_count, bool drop_unknown,
+                                pcz_error *error) {
+    pcz_status status =
+        zone_index_create(type, options, option_count, drop_unknown, &world->allocator, &world->log,
+                          &place->next_index, error);
+    if (status == PCZ_OK) {
+        status = items_replay(world, place, place->next_index, error);
+    }
+    if (status != PCZ_OK) {
+        message_prepend(error, "zone '%.200s': ", zone_label(place));
+    }
+    return status;
+}
+
+static void finish_index(pcz_world *world, zone *place, bool commit) {
+    zone_index *unwanted = place->next_index;
+    if (unwanted && commit) {
+        unwanted = place->index;
+        world->stopped_indexes -= !unwanted->state;
+        place->index = place->next_index;
+        place->repair_tries = 0;
+    }
+    zone_index_destroy(unwanted);
+    place->next_index = NULL;
+}
+
+pcz_status pcz_zone_set_type(pcz_world *world, pcz_zone handle, const char *type_name,
+                             const pcz_option *options, uint32_t option_count) {
+    uint32_t index;
+    const loaded_type *type;
+    TRY(zone_resolve(world, handle, &index, error_of(world)));
+    if (!type_name) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "the zone type is null");
+    }
+    TRY(registry_find_type(world->registry, type_name, &type, &world->error));
+    zone *place = &world->zones.items[index];
+    const pcz_status status =
+        prepare_index(world, place, type, options, option_count, false, &world->error);
+    finish_index(world, place, status == PCZ_OK);
+    return status;
+}
+
+static pcz_status name_orphans(const pcz_world *world, const type_change *change,
+                               pcz_error *error) {
+    uint32_t count = 0;
+    message_set(error, "%s", "");
+    for (uint32_t i = 0; i < world->zones.count; i++) {
+        const zone *place = &world->zones.items[i];
+        if (place->index && !change->successor(change, place->index->type) &&
+            count++ < MOST_ZONES_NAMED) {
+            message_append(error, "%s'%.60s'%s", count > 1 ? ", " : "", zone_label(place),
+                           place->head.state & ALIVE ? "" : " (destroyed; update its world)");
+        }
+    }
+    if (count > MOST_ZONES_NAMED) {
+        message_append(error, " and %u more", count - MOST_ZONES_NAMED);
+    }
+    return count ? PCZ_ERROR_BUSY : PCZ_OK;
+}
+
+pcz_status zones_prepare_types(registry_client *client, const type_change *change,
+                               pcz_error *error) {
+    pcz_world *world = (pcz_world *)client;
+    TRY(name_orphans(world, change, error));
+    for (uint32_t i = 0; i < world->zones.count; i++) {
+        zone *place = &world->zones.items[i];
+        const zone_index *old = place->index;
+        const loaded_type *type = old ? change->successor(change, old->type) : NULL;
+        if (old && type != old->type) {
+            TRY(prepare_index(world, place, type, old->options, old->option_count, true, error));
+        }
+    }
+    return PCZ_OK;
+}
+
+void zones_finish_types(registry_client *client, bool commit) {
+    pcz_world *world = (pcz_world *)client;
+    for (uint32_t i = 0; i < world->zones.count; i++) {
+        finish_index(world, &world->zones.items[i], commit);
+    }
+}

@@ -1,0 +1,173 @@
+/* Collecting the objects that a view's beams meet. */
+#include "scene/finder.h"
+#include "scene/frame.h"
+#include "scene/handle.h"
+#include "vis/view.h"
+
+/* With the eye farther than this from a zone's origin, floats are too coarse to be the last word.
+ */
+#define FLOAT_RANGE 32768.0
+
+typedef struct gatherer {
+    finder find;
+    pcz_view *view;
+    const beam *ray;
+    bool first_in_zone;
+    bool far_out;
+    bool out_of_memory;
+} gatherer;
+
+static bool make_room(gatherer *job, uint32_t count) {
+    job->out_of_memory = job->out_of_memory ||
+                         !array_reserve(&job->view->walk.allocator, &job->view->objects, count);
+    return !job->out_of_memory;
+}
+
+static bool take_all(finder *find, const uint32_t *slots, uint32_t count) {
+    gatherer *job = (gatherer *)find;
+    if (!make_room(job, count)) {
+        return false;
+    }
+    pcz_view *view = job->view;
+    const seat *seats = find->place->seats.items;
+    const uint64_t tag = find->world->tag;
+    marks seen = view->node_marks;
+    pcz_object *out = view->objects.items + view->objects.count;
+    /* In a zone's first beam a repeat is rare, and worth a look. Later it is as likely as not, so
+     * there each object is written, and kept or not, with no branch. */
+    const bool first = job->first_in_zone;
+    for (uint32_t i = 0; i < count; i++) {
+        const seat spot = seats[slots[i]];
+        const bool fresh = marks_add_new(&seen, spot.node);
+        *out = (pcz_object){{handle_pack(tag, spot.generation, spot.node)}, spot.id};
+        out += fresh;
+        if (first && !fresh) {
+            finder_note_repeat(find, spot.node);
+        }
+    }
+    view->objects.count = (uint32_t)(out - view->objects.items);
+    return true;
+}
+
+static bool take_carefully(finder *find, const uint32_t *slots, uint32_t count) {
+    const gatherer *job = (const gatherer *)find;
+    const walk *way = &job->view->walk;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = find->place->seats.items[slots[i]].node;
+        const pcz_box box =
+            node_box_in(find->world, &find->world->nodes.items[index], find->place->frame);
+        if ((!job->far_out || beam_meets_box(way, job->ray, &box)) &&
+            beam_shadow_on(way, job->ray, &box, index) == NONE && !take_all(find, &slots[i], 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void search_beam(gatherer *job, const beam *ray, bool near_first) {
+    const walk *way = &job->view->walk;
+    const zone *place = &way->world->zones.items[ray->zone];
+    const lens *optic = &way->lenses.items[ray->lens];
+    job->ray = ray;
+    job->far_out = vec_magnitude(vec_sub(optic->eye, place->origin)) > FLOAT_RANGE;
+    job->find.take = job->far_out || ray->shadow_count > 0 ? take_carefully : take_all;
+    finder_set_region(&job->find, place, &ray->bounds, job->view->mask);
+    finder_add_planes(&job->find, &way->planes.items[ray->first_plane], ray->plane_count);
+    for (uint32_t i = 0; i < optic->cap_count; i++) {
+        if (plane_box_back(&optic->caps[i], &ray->bounds) < 0) {
+            finder_add_planes(&job->find, &optic->caps[i], 1);
+        }
+    }
+    if (near_first) {
+        finder_cull_near_first(&job->find, optic->eye);
+    } else {
+        finder_cull(&job->find);
+    }
+}
+
+static bool sort_from(pcz_view *view, uint32_t first, double sign) {
+    const pcz_world *world = view->walk.world;
+    const lens *optic = &view->walk.lenses.items[0];
+    const uint32_t count = view->objects.count - first;
+    rank *ranks = ranking_begin(&view->walk.allocator, &view->order, count, sizeof(pcz_object));
+    if (!ranks || count < 2) {
+        return ranks != NULL;
+    }
+    pcz_object *objects = view->objects.items + first;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = handle_index(objects[i].node.bits);
+        const pcz_vec3 offset = vec_sub(node_world_center(world, index), optic->eye);
+        const double key = optic->parallel ? vec_dot(offset, optic->forward) : vec_length2(offset);
+        ranks[i] = (rank){sign * key, index, i};
+    }
+    ranking_apply(&view->order, objects, count, sizeof *objects);
+    return true;
+}
+
+static bool gather_zone(gatherer *job, const reached_zone *known, pcz_order order) {
+    const walk *way = &job->view->walk;
+    const zone *place = &way->world->zones.items[known->zone];
+    const uint32_t first = job->view->objects.count;
+    if (place->indexed_count == 0) {
+        return true;
+    }
+    const bool in_order = order == PCZ_ORDER_NEAR_FIRST && finder_has_order(place) &&
+                          known->first_beam == known->last_beam && !way->lenses.items[0].parallel;
+    for (uint32_t at = known->first_beam; at != NONE; at = way->beams.items[at].next_in_zone) {
+        job->first_in_zone = at == known->first_beam;
+        search_beam(job, &way->beams.items[at], in_order);
+    }
+    return !job->out_of_memory &&
+           (order != PCZ_ORDER_NEAR_FIRST || in_order || sort_from(job->view, first, 1));
+}
+
+static bool in_any_frustum(const walk *way, const node *item) {
+    for (uint32_t i = 0; i < way->lenses.count; i++) {
+        const lens *optic = &way->lenses.items[i];
+        const pcz_box box = node_box_in(way->world, item, optic->frame);
+        if (planes_meet_box(optic->sides, optic->side_count, &box) &&
+            planes_meet_box(optic->caps, optic->cap_count, &box)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool gather_globals(pcz_view *view) {
+    const pcz_world *world = view->walk.world;
+    ID_SET_EACH (&world->globals, index) {
+        const node *item = &world->nodes.items[index];
+        if ((item->mask & view->mask) && in_any_frustum(&view->walk, item) &&
+            !array_push(&view->walk.allocator, &view->objects, node_object(world, index))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gather_objects(pcz_view *view, pcz_order order) {
+    const walk *way = &view->walk;
+    view->objects.count = 0;
+    if (!marks_fit(&way->allocator, &view->node_marks, way->world->nodes.count)) {
+        return false;
+    }
+    gatherer job;
+    finder_init(&job.find, way->world, true, take_all);
+    job.view = view;
+    job.out_of_memory = false;
+    bool done = true;
+    for (uint32_t i = 0; done && i < way->reached.count; i++) {
+        done = gather_zone(&job, &way->reached.items[i], order);
+    }
+    if (view->objects.count > view->node_marks.count / 4) {
+        marks_wipe_all(&view->node_marks);
+    } else {
+        for (uint32_t i = 0; i < view->objects.count; i++) {
+            marks_wipe(&view->node_marks, handle_index(view->objects.items[i].node.bits));
+        }
+    }
+    view->answer.plugin_faults = job.find.faults;
+    const bool sorted = order == PCZ_ORDER_FRONT_TO_BACK || order == PCZ_ORDER_BACK_TO_FRONT;
+    return done && gather_globals(view) &&
+           (!sorted || sort_from(view, 0, order == PCZ_ORDER_FRONT_TO_BACK ? 1 : -1));
+}

@@ -1,0 +1,85 @@
+#include "vis/lens.h"
+
+#include "geom/polygon.h"
+
+void lens_of_point(lens *out, uint32_t frame_index, pcz_vec3 eye, double range) {
+    *out = (lens){.frame = frame_index,
+                  .eye = eye,
+                  .range = range,
+                  .bounds = box_around(eye, vec_splat(lesser(range, FAR_AWAY))),
+                  .far_cap = NONE};
+}
+
+void lens_narrow(lens *optic, pcz_vec3 forward, double angle) {
+    const pcz_vec3 u = vec_perpendicular(forward);
+    const pcz_vec3 v = vec_cross(forward, u);
+    const double opening_angle = lesser(angle, PI / 2);
+    optic->forward = forward;
+    optic->side_count = MOST_LENS_SIDES;
+    for (int i = 0; i < MOST_LENS_SIDES; i++) {
+        const double round_axis = 2 * PI * i / MOST_LENS_SIDES;
+        const pcz_vec3 outwards = vec_along(vec_scale(u, cos(round_axis)), v, sin(round_axis));
+        optic->sides[i] =
+            plane_through(optic->eye, vec_along(vec_scale(forward, sin(opening_angle)), outwards,
+                                                -cos(opening_angle)));
+    }
+}
+
+void lens_of_sun(lens *out, pcz_vec3 forward) {
+    lens_of_point(out, WORLD_FRAME, vec_splat(0), INFINITY);
+    out->parallel = true;
+    out->forward = forward;
+}
+
+void lens_add_cap(lens *optic, pcz_plane cap, pcz_view_plane name) {
+    if (name == PCZ_PLANE_FAR) {
+        optic->far_cap = optic->cap_count;
+    }
+    optic->cap_names[optic->cap_count] = name;
+    optic->caps[optic->cap_count++] = cap;
+}
+
+void lens_move(lens *optic, const pcz_transform *map) {
+    optic->eye = affine_point(map, optic->eye);
+    optic->forward = affine_vector(map, optic->forward);
+    optic->bounds = affine_box(map, &optic->bounds);
+    for (uint32_t i = 0; i < optic->side_count; i++) {
+        optic->sides[i] = rigid_plane(map, optic->sides[i]);
+    }
+    for (uint32_t i = 0; i < optic->cap_count; i++) {
+        optic->caps[i] = rigid_plane(map, optic->caps[i]);
+    }
+    optic->x = rigid_plane(map, optic->x);
+    optic->y = rigid_plane(map, optic->y);
+    optic->w = rigid_plane(map, optic->w);
+    optic->slab = affine_compose(map, &optic->slab);
+}
+
+static bool sweep_to_far_cap(const lens *optic, const pcz_vec3 *points, uint32_t count,
+                             pcz_box *sweep) {
+    const pcz_plane *cap = &optic->caps[optic->far_cap];
+    for (uint32_t i = 0; i < count; i++) {
+        const pcz_vec3 ray = lens_ray_at(optic, points[i]);
+        const double closing = -vec_dot(cap->normal, ray);
+        const double left = greater(0, plane_distance(cap, points[i]));
+        if (closing * FAR_AWAY <= left * vec_magnitude(ray)) {
+            return false;
+        }
+        *sweep = box_with_point(*sweep, vec_along(points[i], ray, left / closing));
+    }
+    return true;
+}
+
+pcz_box lens_sweep(const lens *optic, const pcz_vec3 *points, uint32_t count) {
+    const pcz_box start = points_bounds(points, count);
+    pcz_box sweep = start;
+    if (optic->far_cap != NONE && sweep_to_far_cap(optic, points, count, &sweep)) {
+        return sweep;
+    }
+    const pcz_vec3 low = lens_ray_at(optic, start.min);
+    const pcz_vec3 high = lens_ray_at(optic, start.max);
+    return (pcz_box){{low.x < 0 ? -FAR_AWAY : start.min.x, low.y < 0 ? -FAR_AWAY : start.min.y,
+                      low.z < 0 ? -FAR_AWAY : start.min.z},
+                     {high.x > 0 ? FAR_AWAY : start.max.x, high.y > 0 ? FAR_AWAY : start.max.y,
+                      high.z > 0 ? FAR_AWAY : start.max.z}};
+}

@@ -1,0 +1,254 @@
+/* Running a view: start the walk, gather what it meets, and write the answer. */
+#include "vis/view.h"
+
+#include "scene/frame.h"
+#include "scene/handle.h"
+#include "scene/locate.h"
+
+pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out) {
+    if (!out || !memory_allocator_is_whole(allocator)) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    const pcz_allocator own = memory_allocator_or_default(allocator);
+    *out = memory_allocate_zeroed(&own, sizeof **out);
+    if (!*out) {
+        return PCZ_ERROR_MEMORY;
+    }
+    (*out)->walk.allocator = own;
+    return PCZ_OK;
+}
+
+void pcz_view_destroy(pcz_view *view) {
+    if (!view) {
+        return;
+    }
+    const pcz_allocator allocator = view->walk.allocator;
+    walk_release(&view->walk);
+    array_release(&allocator, &view->objects);
+    array_release(&allocator, &view->zones);
+    array_release(&allocator, &view->lights);
+    array_release(&allocator, &view->dead_ends);
+    array_release(&allocator, &view->beams);
+    array_release(&allocator, &view->beam_planes);
+    array_release(&allocator, &view->node_marks);
+    array_release(&allocator, &view->light_marks);
+    array_release(&allocator, &view->path);
+    array_release(&allocator, &view->search);
+    array_release(&allocator, &view->came_by);
+    ranking_release(&allocator, &view->order);
+    memory_release(&allocator, view, sizeof *view);
+}
+
+const char *pcz_view_error(const pcz_view *view) {
+    return view ? view->error.message : "the view is null";
+}
+
+static pcz_status check_desc(const pcz_world *world, const pcz_view_desc *desc, pcz_error *error) {
+    const uint32_t known =
+        PCZ_VIEW_ALL_WHEN_LOST | PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_BEAMS;
+    CHECK_RESERVED(desc, error);
+    if ((desc->flags & ~known) || desc->order > PCZ_ORDER_NEAR_FIRST) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the view has an unknown flag or order");
+    }
+    if (desc->plane_count > PCZ_MAX_VIEW_PLANES) {
+        return FAIL(error, PCZ_ERROR_LIMIT, "the view has %u planes; the limit is %u",
+                    desc->plane_count, PCZ_MAX_VIEW_PLANES);
+    }
+    if ((desc->plane_count && !desc->planes) || (desc->zone_count && !desc->zones)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the view's planes or zones are counted but null");
+    }
+    for (uint32_t i = 0; i < desc->plane_count; i++) {
+        if (!plane_is_valid(&desc->planes[i])) {
+            return FAIL(error, PCZ_ERROR_ARGUMENT, "plane %u of the view " NOT_A_PLANE, i);
+        }
+    }
+    for (uint32_t i = 0; i < desc->zone_count; i++) {
+        uint32_t index;
+        TRY(zone_resolve(world, desc->zones[i], &index, error));
+        TRY(zone_resolve_start(world, desc->zones[i], &index, error));
+    }
+    return PCZ_OK;
+}
+
+static bool start_everywhere(walk *way) {
+    for (uint32_t i = 0; i < way->world->zones.count; i++) {
+        if ((way->world->zones.items[i].head.state & PUBLISHED) && !walk_start(way, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Parallel rays also start in zones that are only next door, behind a wall. */
+static bool start_across_slab(walk *way, uint32_t start) {
+    const pcz_world *world = way->world;
+    const pcz_transform slab = way->lenses.items[way->first_lens].slab;
+    const pcz_box cube = box_around(vec_splat(0), vec_splat(1));
+    const pcz_box bounds = affine_box(&slab, &cube);
+    bool enclosed = !world->zones.items[start].volume;
+    box_tree_cursor cursor;
+    box_tree_begin(&cursor, &world->volumes);
+    for (uint32_t index; (index = box_tree_next(&cursor, box_test_box, &bounds)) != NONE;) {
+        const zone *place = &world->zones.items[index];
+        enclosed = enclosed || zone_encloses_cube(world, place, &slab);
+        if (zone_meets_cube(world, place, &slab) && !walk_start(way, index)) {
+            return false;
+        }
+    }
+    return enclosed || walk_start(way, DEFAULT_ZONE);
+}
+
+static bool run_from(walk *way, const pcz_view_desc *desc, uint32_t start, bool lost) {
+    if (!walk_start(way, start)) {
+        return false;
+    }
+    if ((desc->flags & PCZ_VIEW_NO_PORTALS) || (lost && (desc->flags & PCZ_VIEW_ALL_WHEN_LOST))) {
+        return start_everywhere(way) && ((desc->flags & PCZ_VIEW_NO_PORTALS) || walk_run(way));
+    }
+    for (uint32_t i = 0; i < desc->zone_count; i++) {
+        if (!walk_start(way, handle_index(desc->zones[i].bits))) {
+            return false;
+        }
+    }
+    return (!way->lenses.items[way->first_lens].parallel || start_across_slab(way, start)) &&
+           walk_start_at_doorways(way) && walk_run(way);
+}
+
+static pcz_status run_camera(pcz_view *view, const pcz_view_desc *desc, const pcz_camera *camera) {
+    const pcz_world *world = view->walk.world;
+    lens *optic = walk_next_lens(&view->walk);
+    uint32_t start;
+    TRY(optic ? lens_of_camera(world, camera, optic, &start, &view->error)
+              : FAIL_MEMORY(&view->error));
+    for (uint32_t i = 0; i < desc->plane_count; i++) {
+        lens_add_cap(optic, plane_unit(desc->planes[i]), PCZ_PLANE_EXTRA + i);
+    }
+    start = start != NONE ? start : locate(world, optic->eye, NONE);
+    const bool lost = start == NONE;
+    start = lost ? DEFAULT_ZONE : start;
+    if (camera == &desc->camera) {
+        view->answer.start = zone_handle(world, start);
+        view->answer.lost = lost;
+    }
+    return run_from(&view->walk, desc, start, lost) ? PCZ_OK : FAIL_MEMORY(&view->error);
+}
+
+static bool list_zones(pcz_view *view) {
+    const walk *way = &view->walk;
+    pcz_visible *answer = &view->answer;
+    view->zones.count = view->dead_ends.count = 0;
+    if (!array_reserve(&way->allocator, &view->zones, way->reached.count) ||
+        !array_reserve(&way->allocator, &view->dead_ends, way->dead_ends.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < way->reached.count; i++) {
+        const reached_zone *known = &way->reached.items[i];
+        array_put(&view->zones,
+                  (pcz_visible_zone){zone_handle(way->world, known->zone), known->rect});
+        if (way->world->zones.items[known->zone].flags & PCZ_ZONE_SKY) {
+            answer->sky_scissor =
+                answer->sky ? rect_union(answer->sky_scissor, known->rect) : known->rect;
+            answer->sky = true;
+        }
+    }
+    for (uint32_t i = 0; i < way->dead_ends.count; i++) {
+        array_put(&view->dead_ends, side_handle(way->world, way->dead_ends.items[i]));
+    }
+    return true;
+}
+
+static bool list_lights(pcz_view *view) {
+    const walk *way = &view->walk;
+    view->lights.count = 0;
+    if (way->world->lights.count == 0) {
+        return true;
+    }
+    bool done = marks_fit(&way->allocator, &view->light_marks, way->world->lights.count);
+    for (uint32_t i = 0; done && i < way->reached.count; i++) {
+        const id_array *lights = &way->world->zones.items[way->reached.items[i].zone].lights;
+        done = array_reserve(&way->allocator, &view->lights, lights->count);
+        for (uint32_t j = 0; done && j < lights->count; j++) {
+            if (marks_add_new(&view->light_marks, lights->items[j])) {
+                array_put(&view->lights, light_handle(way->world, lights->items[j]));
+            }
+        }
+    }
+    for (uint32_t i = 0; i < view->lights.count; i++) {
+        marks_wipe(&view->light_marks, handle_index(view->lights.items[i].bits));
+    }
+    return done;
+}
+
+static bool list_beams(pcz_view *view) {
+    const walk *way = &view->walk;
+    const pcz_world *world = way->world;
+    view->beam_planes.count = 0;
+    if (!array_reserve(&way->allocator, &view->beams, way->beams.count) ||
+        !array_reserve(&way->allocator, &view->beam_planes,
+                       way->planes.count + (uint64_t)way->beams.count * MOST_CAPS)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < way->beams.count; i++) {
+        const beam *ray = &way->beams.items[i];
+        const lens *optic = &way->lenses.items[ray->lens];
+        const uint32_t through = ray->gate == NONE ? NONE : world->gates.items[ray->gate].side;
+        const pcz_beam listed = {.zone = zone_handle(world, ray->zone),
+                                 .portal = side_handle(world, through),
+                                 .parent = ray->parent == NONE ? i : ray->parent,
+                                 .plane_count = ray->plane_count + optic->cap_count,
+                                 .planes = &view->beam_planes.items[view->beam_planes.count],
+                                 .merged = ray->merged};
+        array_put(&view->beams, listed);
+        for (uint32_t j = 0; j < listed.plane_count; j++) {
+            const pcz_plane plane = j < ray->plane_count ? way->planes.items[ray->first_plane + j]
+                                                         : optic->caps[j - ray->plane_count];
+            array_put(&view->beam_planes, rigid_plane(frame_world(world, optic->frame), plane));
+        }
+    }
+    return true;
+}
+
+static void point_at_lists(pcz_view *view) {
+    pcz_visible *answer = &view->answer;
+    answer->objects = view->objects.items;
+    answer->object_count = view->objects.count;
+    answer->zones = view->zones.items;
+    answer->zone_count = view->zones.count;
+    answer->lights = view->lights.items;
+    answer->light_count = view->lights.count;
+    answer->dead_ends = view->dead_ends.items;
+    answer->dead_end_count = view->dead_ends.count;
+    answer->beams = view->beams.items;
+    answer->beam_count = view->beams.count;
+    answer->exact = !view->walk.widened;
+    answer->portal_tests = view->walk.portal_tests;
+}
+
+pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc,
+                         const pcz_visible **out) {
+    if (!view || !desc || !out) {
+        return FAIL(view ? &view->error : NULL, PCZ_ERROR_ARGUMENT,
+                    "the descriptor, or the place for the answer, is null");
+    }
+    TRY(world_check_readable(world, &view->error));
+    TRY(check_desc(world, desc, &view->error));
+    view->tag = 0;
+    view->answer = (pcz_visible){0};
+    view->mask = desc->mask ? desc->mask : UINT32_MAX;
+    view->beams.count = 0;
+    if (!walk_begin(&view->walk, world, PCZ_SIGHT, desc->budget ? desc->budget : DEFAULT_BUDGET,
+                    !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)))) {
+        return FAIL_MEMORY(&view->error);
+    }
+    TRY(run_camera(view, desc, &desc->camera));
+    TRY(desc->second_eye ? run_camera(view, desc, desc->second_eye) : PCZ_OK);
+    if (!gather_objects(view, desc->order) || !list_zones(view) || !list_lights(view) ||
+        ((desc->flags & PCZ_VIEW_BEAMS) && !list_beams(view))) {
+        return FAIL_MEMORY(&view->error);
+    }
+    point_at_lists(view);
+    view->tag = world->tag;
+    view->pass = world->pass;
+    *out = &view->answer;
+    return PCZ_OK;
+}

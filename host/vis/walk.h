@@ -1,0 +1,111 @@
+/* Follows a lens's rays through portals, as beams. Views, lights and lines of sight all use it.
+ *
+ * Beams are followed exactly, nearest portals first, each clipped by the one before. Past a budget,
+ * new beams into a zone are merged into one octagon on the screen, which bounds the work. */
+#ifndef PCZ_VIS_WALK_H
+#define PCZ_VIS_WALK_H
+
+#include "vis/lens.h"
+#include "vis/marks.h"
+
+enum { MOST_BEAM_SIDES = PCZ_MAX_CORNERS, DEFAULT_BUDGET = 2048 };
+
+typedef struct beam {
+    uint32_t zone;
+    uint32_t lens;         /* the one in that zone's frame */
+    uint32_t parent, gate; /* NONE for a start or a merged beam */
+    uint32_t shape;        /* the first beam to have its planes: a solid portal adds none */
+    uint32_t depth;
+    uint32_t first_plane, side_count, plane_count; /* the sides, and perhaps an entry plane */
+    uint32_t first_shadow, shadow_count;
+    uint32_t next_in_zone;
+    bool whole; /* nothing has narrowed it */
+    bool merged;
+    pcz_rect rect;
+    pcz_box bounds;
+} beam;
+
+/* What an anti-portal hides: all that is in front of every one of its planes. */
+typedef struct shadow {
+    uint32_t gate;
+    uint32_t first_plane, plane_count;
+} shadow;
+
+typedef struct reached_zone {
+    uint32_t zone;
+    uint32_t first_beam, last_beam;
+    pcz_rect rect;
+    /* For the present lens. */
+    uint32_t shape; /* that it last took */
+    uint32_t merge; /* or NONE */
+    bool started, whole;
+} reached_zone;
+
+/* The union of the beams that came into a zone after the budget ran out. */
+typedef struct merge {
+    uint32_t zone;
+    uint32_t growths;
+    bool queued;
+    double reach[8]; /* how far it goes on the screen in each of eight directions */
+    double nearest;  /* depth */
+} merge;
+
+typedef struct walk {
+    pcz_allocator allocator;
+    const pcz_world *world;
+    pcz_channels channels;
+    uint32_t budget;
+    bool uses_anti_portals;
+
+    ARRAY(lens) lenses;
+    ARRAY(beam) beams;
+    ARRAY(pcz_plane) planes;
+    ARRAY(shadow) shadows;
+    ARRAY(reached_zone) reached;
+    id_array dead_ends; /* sides */
+    bool widened;
+    uint32_t portal_tests;
+
+    uint32_t first_lens, first_beam; /* of the present lens */
+    id_array places;                 /* for each zone, one more than its place in `reached` */
+    marks dead_end_marks;
+    ARRAY(merge) merges;
+    id_array merge_queue;
+} walk;
+
+static inline pcz_rect rect_union(pcz_rect a, pcz_rect b) {
+    return (pcz_rect){a.min_x < b.min_x ? a.min_x : b.min_x, a.min_y < b.min_y ? a.min_y : b.min_y,
+                      a.max_x > b.max_x ? a.max_x : b.max_x, a.max_y > b.max_y ? a.max_y : b.max_y};
+}
+
+/* The calls below return false or null if memory ran out. */
+
+/* Forgets the last walk. It goes through portals that pass all of `channels`. */
+bool walk_begin(walk *job, const pcz_world *world, pcz_channels channels, uint32_t budget,
+                bool uses_anti_portals);
+
+/* Room for a lens, which the caller fills in. Each lens is then started and run in turn. */
+lens *walk_next_lens(walk *job);
+
+/* Gives a zone the lens's whole beam. */
+bool walk_start(walk *job, uint32_t index);
+
+/* Starts in the zones that the eye, or a parallel camera's slab, is in as much as in those given.
+ */
+bool walk_start_at_doorways(walk *job);
+
+bool walk_run(walk *job);
+void walk_release(walk *job);
+
+static inline const reached_zone *walk_reached(const walk *job, uint32_t index) {
+    const uint32_t place = job->places.items[index];
+    return place ? &job->reached.items[place - 1] : NULL;
+}
+
+/* Whether a box of the beam's frame may be in it, shadows aside. */
+bool beam_meets_box(const walk *job, const beam *ray, const pcz_box *box);
+
+/* The gate of an anti-portal that hides a box from the beam, or NONE. `owner` is the box's node. */
+uint32_t beam_shadow_on(const walk *job, const beam *ray, const pcz_box *box, uint32_t owner);
+
+#endif

@@ -1,0 +1,88 @@
+/* Finding the zones that a light reaches: the same walk as a view's. */
+#include "scene/frame.h"
+#include "scene/journey.h"
+#include "vis/walk.h"
+#include "world/update.h"
+
+static bool start_sun(walk *way, const pcz_transform *pose, lens *optic) {
+    const pcz_world *world = way->world;
+    lens_of_sun(optic, vec_unit(vec_scale(pose->z, -1)));
+    for (uint32_t i = 0; i < world->zones.count; i++) {
+        if (zone_is_alive(world, i) && (world->zones.items[i].flags & PCZ_ZONE_SKY) &&
+            !walk_start(way, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool start_lamp(walk *way, const light *lamp, const pcz_transform *pose, lens *optic) {
+    const pcz_world *world = way->world;
+    const node *holder = &world->nodes.items[lamp->node];
+    const uint32_t space = node_frame(world, holder);
+    const pcz_transform local = rigid_undo_after(frame_world(world, space), pose);
+    lens_of_point(optic, space, local.origin, lamp->desc.range > 0 ? lamp->desc.range : INFINITY);
+    if (lamp->desc.kind == PCZ_LIGHT_SPOT) {
+        lens_narrow(optic, vec_unit(vec_scale(local.z, -1)), lamp->desc.outer_angle);
+    }
+    const bool offset = !vec_is_zero(rig_of(world, lamp->node)->tracking_point);
+    const uint32_t start =
+        offset ? journey_end(world, holder->home, holder->position, local.origin, NONE)
+               : holder->home;
+    return walk_start(way, start) && walk_start_at_doorways(way);
+}
+
+static bool walk_light(pcz_world *world, const light *lamp) {
+    if (!world->light_walk) {
+        world->light_walk = memory_allocate_zeroed(&world->allocator, sizeof *world->light_walk);
+        if (!world->light_walk) {
+            return false;
+        }
+        world->light_walk->allocator = world->allocator;
+    }
+    walk *way = world->light_walk;
+    lens *optic =
+        walk_begin(way, world, PCZ_LIGHT, DEFAULT_BUDGET, false) ? walk_next_lens(way) : NULL;
+    const pcz_transform pose = node_to_world(world, lamp->node);
+    return optic &&
+           (lamp->desc.kind == PCZ_LIGHT_SUN ? start_sun(way, &pose, optic)
+                                             : start_lamp(way, lamp, &pose, optic)) &&
+           walk_run(way);
+}
+
+static void leave_zones(pcz_world *world, uint32_t index) {
+    id_array *zones = &world->lights.items[index].zones;
+    for (; zones->count > 0; zones->count--) {
+        id_array_remove(&world->zones.items[zones->items[zones->count - 1]].lights, index);
+    }
+}
+
+static bool find_reach(pcz_world *world, uint32_t index) {
+    light *lamp = &world->lights.items[index];
+    leave_zones(world, index);
+    if (!(lamp->head.state & ALIVE)) {
+        return true;
+    }
+    if (!walk_light(world, lamp)) {
+        return false;
+    }
+    const walk *way = world->light_walk;
+    for (uint32_t i = 0; i < way->reached.count; i++) {
+        const uint32_t place = way->reached.items[i].zone;
+        if (!array_push(&world->allocator, &lamp->zones, place) ||
+            !array_push(&world->allocator, &world->zones.items[place].lights, index)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+pcz_status update_lights(pcz_world *world) {
+    for (; pool_has_work(&world->lights); pool_served(&world->lights)) {
+        if (!find_reach(world, pool_next(&world->lights))) {
+            return FAIL_MEMORY(&world->error);
+        }
+        world->report.lights_touched++;
+    }
+    return PCZ_OK;
+}

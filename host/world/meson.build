@@ -1,0 +1,16 @@
+world_sources = files(
+  'homing.c',
+  'lights.c',
+  'nodes.c',
+  'outer_portals.c',
+  'portals.c',
+  'poses.c',
+  'seats.c',
+  'update.c',
+  'validate.c',
+  'version.c',
+  'visits.c',
+  'wake.c',
+  'world.c',
+  'zones.c',
+)

@@ -1,0 +1,300 @@
+/* Tracking each queued node: its home, then its bounds there, then its seats. */
+#include "scene/edit.h"
+#include "scene/frame.h"
+#include "scene/gates.h"
+#include "scene/locate.h"
+#include "world/tracking.h"
+#include "world/update.h"
+
+enum { PENDING = NODE_MOVED | NODE_JUMPED | NODE_RELOCATING };
+
+/* A marker's box looks this many steps ahead, so that it seldom has to move. */
+#define MARKER_LEAD 4
+
+static tracked aim(const pcz_world *world, uint32_t index) {
+    const node *item = &world->nodes.items[index];
+    tracked job = {.index = index, .space = WORLD_FRAME, .target = item->position};
+    if (node_is_rigged(item)) {
+        const rig *gear = rig_of(world, index);
+        job.space = gear->space;
+        job.target = affine_point(&gear->pose, gear->tracking_point);
+    } else if (item->head.state & PUBLISHED) {
+        job.space = node_frame(world, item);
+        if (item->head.state & NODE_MOVED) {
+            job.target =
+                frame_point(world, WORLD_FRAME, job.space, world->moves.items[item->extra]);
+        }
+    }
+    return job;
+}
+
+/* A plain node has its home frame's axes, so it needs a rig to keep its own in another frame. */
+static bool keep_axes(pcz_world *world, const tracked *job, uint32_t home_frame) {
+    if (node_is_rigged(&world->nodes.items[job->index]) || home_frame == job->space ||
+        affine_same_axes(frame_world(world, home_frame), frame_world(world, job->space))) {
+        return true;
+    }
+    if (!rig_ensure(world, job->index)) {
+        return false;
+    }
+    rig *gear = rig_of(world, job->index);
+    gear->position = job->target;
+    gear->pose = affine_shift(job->target);
+    gear->state = 0;
+    return true;
+}
+
+/* The node as it will be, but for its seats. */
+static node derive(const pcz_world *world, const tracked *job, uint32_t home_frame) {
+    node next = world->nodes.items[job->index];
+    next.home = job->home;
+    next.position = frame_point(world, job->space, home_frame, job->target);
+    state_clear(&next.head, PENDING);
+    next.head.state |= PUBLISHED;
+    if (!node_is_rigged(&next)) {
+        return next;
+    }
+    const rig *gear = rig_of(world, job->index);
+    const pcz_box bounds = box_of_floats(&gear->bounds);
+    next.mask = gear->mask;
+    next.extent = (pcz_index_box){0};
+    state_clear(&next.head, NODE_BOUNDED | NODE_GLOBAL);
+    if (!box_is_empty(&bounds)) {
+        pcz_transform axes = anchor_in(world, &(anchor){gear->space, gear->pose}, home_frame);
+        axes.origin = affine_vector(&axes, vec_scale(gear->tracking_point, -1));
+        const pcz_box extent = affine_box(&axes, &bounds);
+        next.extent = box_to_floats(&extent);
+        next.head.state |= NODE_BOUNDED;
+        next.head.state |= box_is_unbounded(&bounds) || box_is_unbounded(&extent) ? NODE_GLOBAL : 0;
+    }
+    return next;
+}
+
+static bool needs_marker(const node *item) {
+    const pcz_box extent = box_of_floats(&item->extent);
+    return !(item->flags & PCZ_NODE_ANCHORED) &&
+           !(node_is_indexed(item) && box_holds(&extent, vec_splat(0)));
+}
+
+static bool must_rebase(const rig *gear, uint32_t home_frame) {
+    return gear->parent == NONE && gear->base != home_frame;
+}
+
+/* Enters the node in the sets of those who must hear of things. A spare entry does no harm, so this
+ * needs no undoing if a later step fails. */
+static bool enlist(pcz_world *world, uint32_t index, const node *next) {
+    const pcz_allocator *allocator = &world->allocator;
+    const uint32_t ref = ref_make(REF_NODE, index);
+    const uint32_t home_frame = node_frame(world, next);
+    bool done =
+        !(next->flags & PCZ_NODE_VISITS_BY_VOLUME) || id_set_add(allocator, &world->spanners, ref);
+    for (uint32_t i = 1; done && i < world->touched.count; i++) {
+        done =
+            frames_watch(world, home_frame, world->zones.items[world->touched.items[i]].frame, ref);
+    }
+    if (!done || !node_is_rigged(next)) {
+        return done;
+    }
+    const rig *gear = rig_of(world, index);
+    if (gear->frame != NONE) {
+        ID_SET_EACH (&world->frames.items[gear->frame].outer_sides, outer) {
+            done = done && id_set_add(allocator, &world->unresolved, outer);
+        }
+        done = done && frames_watch(world, gear->space, WORLD_FRAME, ref);
+    }
+    if ((next->flags & PCZ_NODE_FOLLOWS_PARENT) && gear->parent != NONE) {
+        done = done && id_set_add(allocator, &rig_of(world, gear->parent)->attached, ref);
+    }
+    return done &&
+           (must_rebase(gear, home_frame) ? array_reserve(allocator, &world->rebased, 1)
+                                          : frames_watch(world, gear->space, home_frame, ref)) &&
+           (!(next->head.state & NODE_GLOBAL) || id_set_reserve(allocator, &world->globals, 1)) &&
+           (!needs_marker(next) ||
+            box_tree_reserve(allocator, &world->zones.items[next->home].markers, 1));
+}
+
+/* `next` is null for a node that is going. */
+static void move_marker(pcz_world *world, uint32_t index, const node *next) {
+    const node *item = &world->nodes.items[index];
+    rig *gear = rig_of(world, index);
+    const bool wanted = next && needs_marker(next);
+    double lead = 0;
+    if (gear->marker != NONE) {
+        box_tree *markers = &world->zones.items[item->home].markers;
+        if (wanted && next->home == item->home) {
+            if (box_holds(&markers->nodes.items[gear->marker].box, next->position)) {
+                return;
+            }
+            lead = item->head.state & NODE_JUMPED
+                       ? 0
+                       : MARKER_LEAD * vec_magnitude(vec_sub(next->position, item->position));
+        }
+        box_tree_remove(markers, gear->marker);
+        gear->marker = NONE;
+    }
+    if (wanted) {
+        const pcz_box box = box_around(next->position, vec_splat(lead));
+        gear->marker = box_tree_insert(&world->zones.items[next->home].markers, &box, index);
+    }
+}
+
+/* A root rides with its home, so its numbers change frame with it. The next round passes that on.
+ */
+static void rebase(pcz_world *world, uint32_t index, uint32_t home_frame) {
+    rig *gear = rig_of(world, index);
+    const pcz_transform change = frame_change(world, gear->base, home_frame);
+    gear->position = affine_point(&change, gear->position);
+    gear->rotation = quat_multiply(quat_of_rigid(&change), gear->rotation);
+    gear->base = home_frame;
+    gear->state |= RIG_STALE;
+    array_put(&world->rebased, index);
+}
+
+static void commit_rig(pcz_world *world, uint32_t index, const node *next) {
+    const node *item = &world->nodes.items[index];
+    rig *gear = rig_of(world, index);
+    move_marker(world, index, next);
+    gear->given_zone = NONE;
+    gear->state &= ~(uint32_t)RIG_DRAGGED;
+    if (must_rebase(gear, node_frame(world, next))) {
+        rebase(world, index, node_frame(world, next));
+    }
+    if (next->head.state & NODE_GLOBAL) {
+        id_set_add(&world->allocator, &world->globals, index);
+    } else if (item->head.state & NODE_GLOBAL) {
+        id_set_remove(&world->globals, index);
+    }
+    if (!(next->flags & PCZ_NODE_VISITS_BY_VOLUME)) {
+        id_set_remove(&world->spanners, ref_make(REF_NODE, index));
+    }
+    if (gear->light_count > 0) {
+        refs_queue(world, &gear->attached, REF_LIGHT);
+    }
+    if (next->home != item->home) {
+        refs_queue(world, &gear->attached, REF_NODE);
+    }
+}
+
+static bool settle(pcz_world *world, const tracked *job) {
+    const uint32_t home_frame = world->zones.items[job->home].frame;
+    if (!keep_axes(world, job, home_frame)) {
+        return false;
+    }
+    const node next = derive(world, job, home_frame);
+    if (!visits_find(world, &next) || !enlist(world, job->index, &next) ||
+        !seats_reserve(world, job->index)) {
+        return false;
+    }
+    if (node_is_rigged(&next)) {
+        commit_rig(world, job->index, &next);
+    }
+    seats_move(world, job->index);
+    node *item = &world->nodes.items[job->index];
+    item->head = next.head;
+    item->mask = next.mask;
+    item->position = next.position;
+    item->extent = next.extent;
+    return true;
+}
+
+static bool depart(pcz_world *world, uint32_t index) {
+    world->touched.count = 0;
+    if (!seats_reserve(world, index)) {
+        return false;
+    }
+    if (node_is_rigged(&world->nodes.items[index])) {
+        move_marker(world, index, NULL);
+        id_set_remove(&world->globals, index);
+    }
+    id_set_remove(&world->spanners, ref_make(REF_NODE, index));
+    seats_move(world, index);
+    return true;
+}
+
+static bool track(pcz_world *world, uint32_t index) {
+    const uint32_t event_count = world->events.count;
+    bool done;
+    if (world->nodes.items[index].head.state & ALIVE) {
+        tracked job = aim(world, index);
+        done = homing_find(world, &job) && settle(world, &job);
+    } else {
+        done = depart(world, index);
+    }
+    if (done) {
+        state_clear(&world->nodes.items[index].head, DIRTY);
+        world->report.nodes_touched++;
+    } else {
+        world->events.count = event_count;
+    }
+    return done;
+}
+
+/* Tracks waiting ancestors first, since a child may be found from its parent. */
+static bool track_with_ancestors(pcz_world *world, uint32_t index) {
+    id_array *chain = &world->stack;
+    chain->count = 0;
+    const node *item = &world->nodes.items[index];
+    if (node_is_rigged(item) && (item->head.state & ALIVE)) {
+        for (uint32_t at = rig_of(world, index)->parent;
+             at != NONE && (world->nodes.items[at].head.state & DIRTY);
+             at = rig_of(world, at)->parent) {
+            if (!array_push(&world->allocator, chain, at)) {
+                return false;
+            }
+        }
+    }
+    while (chain->count > 0) {
+        if (!track(world, chain->items[--chain->count])) {
+            return false;
+        }
+    }
+    return track(world, index);
+}
+
+/* The common case, a plain node that moves a little and is near no portal, needs none of the above.
+ * Returns whether that is what it was. */
+static bool track_quickly(pcz_world *world, uint32_t index) {
+    node *item = &world->nodes.items[index];
+    if ((item->head.state & (ALIVE | PENDING)) != (ALIVE | NODE_MOVED) ||
+        item->first_visit != NONE || (item->flags & ~(uint32_t)PCZ_NODE_QUIET)) {
+        return false;
+    }
+    const zone *home = &world->zones.items[item->home];
+    if (!(home->head.state & ALIVE) || home->first_motion != NONE) {
+        return false;
+    }
+    const pcz_vec3 to =
+        frame_point(world, WORLD_FRAME, home->frame, world->moves.items[item->extra]);
+    const pcz_box extent = box_of_floats(&item->extent);
+    const pcz_box swept =
+        box_with_point((pcz_box){vec_add(to, extent.min), vec_add(to, extent.max)}, item->position);
+    gate_cursor cursor;
+    gates_begin(&cursor, world, home);
+    if (gates_next(&cursor, box_test_box, &swept) || !seat_reserve_changes(world, 1)) {
+        return false;
+    }
+    if (world->volumes.leaf_count > 0) {
+        const arrival way = {
+            .zone = item->home, .from = item->position, .to = to, .traveller = NONE};
+        if (locate_after(world, &way) != item->home) {
+            return false;
+        }
+    }
+    item->position = to;
+    state_clear(&item->head, NODE_MOVED);
+    seat_note_change(world, item->home, item->seat);
+    world->report.nodes_touched++;
+    return true;
+}
+
+pcz_status update_nodes(pcz_world *world) {
+    for (; pool_has_work(&world->nodes); pool_served(&world->nodes)) {
+        const uint32_t index = pool_next(&world->nodes);
+        if ((world->nodes.items[index].head.state & DIRTY) && !track_quickly(world, index) &&
+            !track_with_ancestors(world, index)) {
+            return FAIL_MEMORY(&world->error);
+        }
+    }
+    world->moves.count = 0;
+    return PCZ_OK;
+}

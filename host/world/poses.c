@@ -1,0 +1,146 @@
+#include "scene/edit.h"
+#include "scene/frame.h"
+#include "world/update.h"
+
+/* Turning a carrier disturbs its residual by rounding, which must not count as a new scale. */
+static bool same_residual(const pcz_transform *a, const pcz_transform *b) {
+    return vec_distance(a->x, b->x) <= 1e-12 * vec_length(a->x) &&
+           vec_distance(a->y, b->y) <= 1e-12 * vec_length(a->y) &&
+           vec_distance(a->z, b->z) <= 1e-12 * vec_length(a->z);
+}
+
+/* Queues all that is in a node's coordinates. */
+static void drag_dependants(pcz_world *world, const rig *gear, bool jumped) {
+    for (uint32_t child = gear->first_child; child != NONE; child = rig_of(world, child)->next) {
+        rig_touch(world, child, RIG_DRAGGED);
+        world->nodes.items[child].head.state |= jumped ? NODE_JUMPED : 0;
+    }
+    ID_SET_EACH (&gear->attached, ref) {
+        ref_queue(world, ref);
+        if (jumped && ref_kind(ref) == REF_SIDE) {
+            world->sides.items[ref_index(ref)].head.state |= SIDE_JUMPED;
+        }
+    }
+}
+
+static void move_frame(pcz_world *world, uint32_t index, const pcz_transform *to) {
+    frame *space = &world->frames.items[index];
+    if (space->moved_in != world->round) {
+        space->moved_in = world->round;
+        space->previous = space->world;
+    }
+    space->world = *to;
+    /* Each that still straddles will put itself back. */
+    ID_SET_EACH (&space->straddlers, ref) {
+        ref_queue(world, ref);
+        if (ref_kind(ref) != REF_NODE) {
+            continue;
+        }
+        const node *item = &world->nodes.items[ref_index(ref)];
+        if ((item->head.state & ALIVE) && node_is_rigged(item)) {
+            rig *gear = rig_of(world, ref_index(ref));
+            gear->state |= gear->frame != NONE && gear->space == index ? RIG_STALE : 0;
+        }
+    }
+    id_set_clear(&space->straddlers);
+}
+
+static void pose_frame(pcz_world *world, const rig *carrier, bool jumped) {
+    frame *space = &world->frames.items[carrier->frame];
+    const frame *outer = &world->frames.items[carrier->space];
+    const pcz_transform rigid = affine_rigid_part(&carrier->pose);
+    const pcz_transform to_world = affine_compose(&outer->world, &rigid);
+    const pcz_transform residual = rigid_undo_after(&rigid, &carrier->pose);
+    const bool fresh = carrier->state & RIG_NEW_FRAME;
+    if (fresh) {
+        space->world = to_world;
+    } else if (!affine_equal(&to_world, &space->world)) {
+        move_frame(world, carrier->frame, &to_world);
+    }
+    if (jumped || outer->jumped_in == world->round) {
+        space->jumped_in = world->round;
+    }
+    if (fresh || !same_residual(&residual, &space->residual)) {
+        space->residual = residual;
+        drag_dependants(world, carrier, false);
+    }
+}
+
+static anchor pose_of_root(const pcz_world *world, rig *gear) {
+    if (gear->state & RIG_WORLD_POSITION) {
+        gear->position = frame_point(world, WORLD_FRAME, gear->base, gear->position);
+    }
+    if ((gear->state & RIG_WORLD_ROTATION) && gear->base != WORLD_FRAME) {
+        gear->rotation = quat_multiply(quat_inverse(quat_of_rigid(frame_world(world, gear->base))),
+                                       gear->rotation);
+    }
+    return (anchor){gear->base, affine_make(gear->position, gear->rotation, gear->scale)};
+}
+
+static anchor pose_of_child(const pcz_world *world, uint32_t index, const rig *gear) {
+    const anchor above = anchor_of(world, gear->parent);
+    const pcz_transform local = affine_make(gear->position, gear->rotation, gear->scale);
+    const anchor own = {above.frame, affine_compose(&above.placement, &local)};
+    if (affine_is_usable(&own.placement)) {
+        return own;
+    }
+    message_log(&world->log, PCZ_LOG_WARNING,
+                "the node with id %llu is scaled or moved out of range by its ancestors, so it is "
+                "placed as its parent is",
+                (unsigned long long)world->nodes.items[index].id);
+    return above;
+}
+
+static void pose_node(pcz_world *world, uint32_t index) {
+    rig *gear = rig_of(world, index);
+    const anchor own =
+        gear->parent == NONE ? pose_of_root(world, gear) : pose_of_child(world, index, gear);
+    const bool jumped = world->nodes.items[index].head.state & NODE_JUMPED;
+    const bool changed = own.frame != gear->space || !affine_equal(&own.placement, &gear->pose);
+    gear->space = own.frame;
+    gear->pose = own.placement;
+    if (gear->frame != NONE) {
+        pose_frame(world, gear, jumped);
+    } else if (changed || jumped) {
+        drag_dependants(world, gear, jumped);
+    }
+    gear->state &= ~(uint32_t)(RIG_STALE | RIG_NEW_FRAME | RIG_WORLD_POSITION | RIG_WORLD_ROTATION);
+}
+
+/* Poses what moves the node first, from the top down, and nothing twice. */
+static bool pose_with_supports(pcz_world *world, uint32_t index) {
+    id_array *chain = &world->stack;
+    chain->count = 0;
+    for (uint32_t at = index; at != NONE && rig_of(world, at)->posed_in != world->pass;
+         at = node_support(world, at)) {
+        if (!array_push(&world->allocator, chain, at)) {
+            return false;
+        }
+    }
+    while (chain->count > 0) {
+        const uint32_t at = chain->items[--chain->count];
+        rig_of(world, at)->posed_in = world->pass;
+        if (rig_of(world, at)->state & RIG_STALE) {
+            pose_node(world, at);
+        }
+    }
+    return true;
+}
+
+pcz_status update_poses(pcz_world *world) {
+    for (; world->rebased.count > 0; world->rebased.count--) {
+        ref_queue(world, ref_make(REF_NODE, world->rebased.items[world->rebased.count - 1]));
+    }
+    /* Compacted first, so that the queue only grows while it is read. */
+    pool_lists *lists = &world->nodes.lists;
+    pool_lists_compact(lists);
+    for (uint32_t i = 0; world->rigs.count > 0 && i < lists->queue.count; i++) {
+        const uint32_t index = lists->queue.items[i];
+        const node *item = &world->nodes.items[index];
+        if ((item->head.state & ALIVE) && node_is_rigged(item) &&
+            (rig_of(world, index)->state & RIG_STALE) && !pose_with_supports(world, index)) {
+            return FAIL_MEMORY(&world->error);
+        }
+    }
+    return PCZ_OK;
+}

@@ -1,0 +1,54 @@
+/* The parts of tracking one node. Each returns false if memory ran out, having changed nothing but
+ * the list of events. */
+#ifndef PCZ_WORLD_TRACKING_H
+#define PCZ_WORLD_TRACKING_H
+
+#include "scene/scene.h"
+
+typedef struct tracked {
+    uint32_t index;
+    uint32_t space;  /* the frame that `target` is in */
+    pcz_vec3 target; /* where its tracking point is going */
+    uint32_t home;   /* so far */
+} tracked;
+
+/* Sets `home`, and raises an event for each change of it. */
+bool homing_find(pcz_world *world, tracked *job);
+
+/* Lists in world.touched the zones that a node would touch as `next` has it, its home first. */
+bool visits_find(pcz_world *world, const node *next);
+
+/* After it succeeds, seats_move to the zones in world.touched cannot fail. */
+bool seats_reserve(pcz_world *world, uint32_t index);
+
+/* Seats a node in the zones in world.touched and in no others, raising events, and sets its home
+ * to the first of them, if there is one. */
+void seats_move(pcz_world *world, uint32_t index);
+
+/* Room for the two entries that seat_note_change may add. */
+static inline bool seat_reserve_changes(pcz_world *world, uint32_t count) {
+    return array_reserve(&world->allocator, &world->changes, count) &&
+           array_reserve(&world->allocator, &world->changed_zones, count);
+}
+
+/* Has the zone's index told of a seat at the end of the round. */
+static inline void seat_note_change(pcz_world *world, uint32_t index, uint32_t slot) {
+    zone *place = &world->zones.items[index];
+    if (place->seats.items[slot].state & SEAT_CHANGED) {
+        return;
+    }
+    place->seats.items[slot].state |= SEAT_CHANGED;
+    if (place->change_count++ == 0) {
+        place->first_change = world->changes.count;
+        array_put(&world->changed_zones, index);
+    } else {
+        world->changes.items[place->last_change].next = world->changes.count;
+    }
+    place->last_change = world->changes.count;
+    array_put(&world->changes, (seat_change){slot, NONE});
+}
+
+bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
+                 uint32_t through);
+
+#endif

@@ -1,0 +1,68 @@
+#include "world/update.h"
+
+#include "scene/edit.h"
+#include "scene/items.h"
+
+/* A round can leave work for another: a root that changed frame, an outer portal that changed
+ * zone. Each level of carriers within carriers may need one; what is left waits for the next
+ * update. */
+enum { MOST_ROUNDS = 32 };
+
+/* Scratch that grew past this for a bulk load is given back. */
+enum { MOST_KEPT = 1 << 16 };
+
+static bool has_work(const pcz_world *world) {
+    return pool_has_work(&world->nodes) || pool_has_work(&world->sides) ||
+           pool_has_work(&world->zones) || world->relocations.count > 0 ||
+           world->rebased.count > 0 || world->unresolved.count > 0 ||
+           world->changed_zones.count > 0 || world->motions.count > 0;
+}
+
+static void forget_motions(pcz_world *world) {
+    for (uint32_t i = 0; i < world->motions.count; i++) {
+        world->gates.items[world->motions.items[i].gate].motion = NONE;
+        world->zones.items[world->motions.items[i].zone].first_motion = NONE;
+    }
+    world->motions.count = 0;
+}
+
+static pcz_status run_round(pcz_world *world) {
+    world->pass++;
+    TRY(update_poses(world));
+    TRY(update_portals(world));
+    TRY(update_zones(world));
+    TRY(update_nodes(world));
+    forget_motions(world);
+    world->round++;
+    TRY(items_apply(world));
+    return update_outer_portals(world);
+}
+
+pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
+    if (!world) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    if (world->readable) {
+        world->events.count = 0;
+        world->report = (pcz_update){0};
+    }
+    world->readable = false;
+    items_repair(world);
+    for (int round = 0; round < MOST_ROUNDS && has_work(world); round++) {
+        world->settling = round > 0;
+        TRY(run_round(world));
+    }
+    TRY(update_lights(world));
+    scene_recycle(world);
+    if (world->added.count > MOST_KEPT) {
+        array_release(&world->allocator, &world->added);
+        array_release(&world->allocator, &world->changes);
+    }
+    world->readable = true;
+    world->report.events = world->events.items;
+    world->report.event_count = world->events.count;
+    if (out) {
+        *out = &world->report;
+    }
+    return PCZ_OK;
+}

@@ -1,0 +1,35 @@
+/* The steps of an update, in the order that a round takes them. Each works through a queue, and
+ * leaves an entry on it until that entry is wholly dealt with, so a failed step can be run again.
+ */
+#ifndef PCZ_WORLD_UPDATE_H
+#define PCZ_WORLD_UPDATE_H
+
+#include "scene/scene.h"
+
+/* Works out where edited nodes and their descendants now are, and moves frames. */
+pcz_status update_poses(pcz_world *world);
+
+/* Brings gates in line with their sides, and wakes the nodes near those that changed. */
+pcz_status update_portals(pcz_world *world);
+
+/* Publishes zones' flags and volumes, and wakes the nodes that are to be located again. */
+pcz_status update_zones(pcz_world *world);
+
+/* Finds each queued node's home and visits. */
+pcz_status update_nodes(pcz_world *world);
+
+/* Finds what is now outside outer portals. A change is carried out by the next round. */
+pcz_status update_outer_portals(pcz_world *world);
+
+/* Finds the zones that queued lights reach. It runs once, after the last round. */
+pcz_status update_lights(pcz_world *world);
+
+/* Queues the nodes of a zone whose bounds or tracking point may meet a box of its frame. */
+void wake_nodes(pcz_world *world, const zone *place, const pcz_box *box);
+
+/* Queues, to be located by volume, the zone's own nodes whose tracking point is in a world box. */
+void wake_for_relocation(pcz_world *world, uint32_t index, const pcz_box *region);
+
+void wake_lights(pcz_world *world, const zone *place);
+
+#endif

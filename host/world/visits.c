@@ -1,0 +1,53 @@
+/* Finding the zones that a node's bounds reach. */
+#include "scene/frame.h"
+#include "scene/gates.h"
+#include "scene/locate.h"
+#include "world/tracking.h"
+
+static bool touch(pcz_world *world, uint32_t index) {
+    world->zones.items[index].mark = world->mark;
+    return array_push(&world->allocator, &world->touched, index);
+}
+
+static bool touch_by_volume(pcz_world *world, uint32_t space, const pcz_box *box) {
+    const pcz_transform own = affine_make(box_center(box), QUAT_IDENTITY, box_half_size(box));
+    const pcz_transform cube = affine_compose(frame_world(world, space), &own);
+    const pcz_box bounds = frame_box(world, space, WORLD_FRAME, *box);
+    box_tree_cursor cursor;
+    box_tree_begin(&cursor, &world->volumes);
+    for (uint32_t index; (index = box_tree_next(&cursor, box_test_box, &bounds)) != NONE;) {
+        const zone *place = &world->zones.items[index];
+        if (place->mark != world->mark && zone_meets_cube(world, place, &cube) &&
+            !touch(world, index)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool visits_find(pcz_world *world, const node *next) {
+    world->mark++;
+    world->touched.count = 0;
+    if (!touch(world, next->home)) {
+        return false;
+    }
+    if (!node_is_indexed(next)) {
+        return true;
+    }
+    const uint32_t space = node_frame(world, next);
+    const pcz_box own = node_box(next);
+    if ((next->flags & PCZ_NODE_VISITS_BY_VOLUME) && !touch_by_volume(world, space, &own)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < world->touched.count && !(next->flags & PCZ_NODE_NO_VISITS); i++) {
+        const zone *place = &world->zones.items[world->touched.items[i]];
+        const pcz_box box = frame_box(world, space, place->frame, own);
+        EACH_GATE (world, place, box_test_box, &box, door) {
+            if (gate_leads_on(door) && world->zones.items[door->target].mark != world->mark &&
+                opening_meets_box(&door->way, &box) && !touch(world, door->target)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
