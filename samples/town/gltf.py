@@ -53,19 +53,31 @@ class Writer:
 
     def floats(self, rows: Sequence[Sequence[float]]) -> int:
         data = b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows)
-        return self.once("accessors", (data, len(rows)), lambda: {
-            "bufferView": self.view(data, target=VERTICES),
-            "componentType": FLOAT, "type": f"VEC{len(rows[0])}", "count": len(rows),
-            "min": [min(column) for column in zip(*rows)],
-            "max": [max(column) for column in zip(*rows)],
-        })
+        return self.once(
+            "accessors",
+            (data, len(rows)),
+            lambda: {
+                "bufferView": self.view(data, target=VERTICES),
+                "componentType": FLOAT,
+                "type": f"VEC{len(rows[0])}",
+                "count": len(rows),
+                "min": [min(column) for column in zip(*rows)],
+                "max": [max(column) for column in zip(*rows)],
+            },
+        )
 
     def indices(self, numbers: list[int]) -> int:
         data = struct.pack(f"<{len(numbers)}H", *numbers)
-        return self.once("accessors", data, lambda: {
-            "bufferView": self.view(data, target=INDICES),
-            "componentType": UNSIGNED_SHORT, "type": "SCALAR", "count": len(numbers),
-        })
+        return self.once(
+            "accessors",
+            data,
+            lambda: {
+                "bufferView": self.view(data, target=INDICES),
+                "componentType": UNSIGNED_SHORT,
+                "type": "SCALAR",
+                "count": len(numbers),
+            },
+        )
 
     def texture(self, name: str) -> int:
         def image() -> Json:
@@ -101,10 +113,14 @@ class Writer:
         return {"attributes": attributes, "indices": self.indices(indices), "material": material}
 
     def mesh(self, mesh: Mesh) -> int:
-        return self.once("meshes", mesh, lambda: {
-            "name": mesh.name,
-            "primitives": [self.primitive(*surface) for surface in mesh.triangles.items()],
-        })
+        return self.once(
+            "meshes",
+            mesh,
+            lambda: {
+                "name": mesh.name,
+                "primitives": [self.primitive(*surface) for surface in mesh.triangles.items()],
+            },
+        )
 
     def node(self, node: Node) -> int:
         item: Json = {"name": node.name}

@@ -64,27 +64,48 @@ def seating(x: float, z: float) -> Furniture:
 
 
 CAFE: Furniture = [
-    *seating(0.1, -1.1), *seating(2.3, -1.5), (props.counter, 1.7, -3.9, 0),
-    (props.bookcase, -0.5, -4.7, 0), (props.plant, -3.1, -0.6, 0), (props.rug, -1.9, -2.6, 90),
+    *seating(0.1, -1.1),
+    *seating(2.3, -1.5),
+    (props.counter, 1.7, -3.9, 0),
+    (props.bookcase, -0.5, -4.7, 0),
+    (props.plant, -3.1, -0.6, 0),
+    (props.rug, -1.9, -2.6, 90),
 ]
 BOOKSHOP: Furniture = [
     *((props.bookcase, x, -4.7, 0) for x in (-0.6, 0.75, 2.1)),
     *((props.bookcase, 3.3, z, -90) for z in (-1.3, -2.65)),
-    (props.bookcase, -3.3, -2.5, 90), (props.rug, 0.7, -2.4, 0), *seating(0.9, -1.2),
+    (props.bookcase, -3.3, -2.5, 90),
+    (props.rug, 0.7, -2.4, 0),
+    *seating(0.9, -1.2),
 ]
 PARLOUR: Furniture = [
-    (props.sofa, 1.2, -4.3, 0), (props.rug, 1.2, -2.7, 0), (props.bookcase, 3.3, -2.4, -90),
-    (props.plant, -0.5, -4.4, 0), (props.plant, 2.2, -0.5, 0), *seating(0.2, -1.2),
+    (props.sofa, 1.2, -4.3, 0),
+    (props.rug, 1.2, -2.7, 0),
+    (props.bookcase, 3.3, -2.4, -90),
+    (props.plant, -0.5, -4.4, 0),
+    (props.plant, 2.2, -0.5, 0),
+    *seating(0.2, -1.2),
 ]
 FURNITURE: dict[str, Furniture] = {
     "store": [
-        (props.stairs, -1.6, -8.38, 0), (props.barrel, -3, -8.2, 0), (props.barrel, 3, -5.6, 0),
-        (props.barrel, 2.2, -5.6, 0), (props.crate, 1.1, -5.6, 10), (props.crate, -3, -7.2, 25),
+        (props.stairs, -1.6, -8.38, 0),
+        (props.barrel, -3, -8.2, 0),
+        (props.barrel, 3, -5.6, 0),
+        (props.barrel, 2.2, -5.6, 0),
+        (props.crate, 1.1, -5.6, 10),
+        (props.crate, -3, -7.2, 25),
     ],
-    "landing": [(props.bookcase, -1, -5.3, 180), (props.rug, 0, -6.7, 0), (props.plant, -3, -8.4, 0)],
+    "landing": [
+        (props.bookcase, -1, -5.3, 180),
+        (props.rug, 0, -6.7, 0),
+        (props.plant, -3, -8.4, 0),
+    ],
     "bedroom": [
-        (props.bed, -1.8, -3.8, 0), (props.rug, 0.4, -2, 0), (props.bookcase, 0.4, -4.7, 0),
-        (props.chair, 2.9, -1, -120), (props.plant, -3, -0.6, 0),
+        (props.bed, -1.8, -3.8, 0),
+        (props.rug, 0.4, -2, 0),
+        (props.bookcase, 0.4, -4.7, 0),
+        (props.chair, 2.9, -1, -120),
+        (props.plant, -3, -0.6, 0),
     ],
 }
 
@@ -143,7 +164,9 @@ def dress_opening(pen: Pen, hole: Rect, style: Style) -> None:
     pen.box(WHITE, (left, top - 0.45, 0.11), (right, top - 0.41, 0.15))
     panes = max(2, round((right - left) / 1.1))
     for i in range(1, panes):
-        pen.block(WHITE, (left + (right - left) * i / panes, bottom, 0.13), (0.04, top - bottom, 0.05))
+        pen.block(
+            WHITE, (left + (right - left) * i / panes, bottom, 0.13), (0.04, top - bottom, 0.05)
+        )
     if bottom > STOREY:
         for x in (left - 0.54, right + 0.12):
             pen.box(style.trim, (x, bottom + 0.03, OUTER_WALL), (x + 0.42, top - 0.03, 0.25))
@@ -216,4 +239,6 @@ def house(name: str, style: Style, shop: Furniture, at: Vec, turn: float) -> Nod
     """The shell is in five pieces. Each lies outside the rooms, and so belongs to the street."""
     rooms = [room(name, each, FURNITURE.get(each, shop)) for each in ROOMS]
     shell = [Node(f"{name}/{label}", facade(side, style)) for label, side in SIDES.items()]
-    return Node(name, at=at, turn=turn, children=[*rooms, *shell, Node(f"{name}/roof", roof(style))])
+    return Node(
+        name, at=at, turn=turn, children=[*rooms, *shell, Node(f"{name}/roof", roof(style))]
+    )

@@ -22,12 +22,18 @@ BRICKWORK = Style(BRICK, NAVY, SLATE_ROOF, 3.9, awning=True)
 PALE = Style(CREAM, TEAL, CLAY_ROOF, 2.7)
 
 NORTH_SIDE = [
-    ("lodge", BLUE, PARLOUR), ("cafe", YELLOW, CAFE), ("bookshop", PINK, BOOKSHOP),
-    ("inn", BRICKWORK, CAFE), ("manse", BLUE, PARLOUR),
+    ("lodge", BLUE, PARLOUR),
+    ("cafe", YELLOW, CAFE),
+    ("bookshop", PINK, BOOKSHOP),
+    ("inn", BRICKWORK, CAFE),
+    ("manse", BLUE, PARLOUR),
 ]
 SOUTH_SIDE = [
-    ("cottage", PINK, PARLOUR), ("bakery", GREEN, CAFE), ("library", BLUE, BOOKSHOP),
-    ("villa", PALE, PARLOUR), ("tearoom", YELLOW, CAFE),
+    ("cottage", PINK, PARLOUR),
+    ("bakery", GREEN, CAFE),
+    ("library", BLUE, BOOKSHOP),
+    ("villa", PALE, PARLOUR),
+    ("tearoom", YELLOW, CAFE),
 ]
 
 
@@ -76,14 +82,22 @@ def street_furniture() -> list[Node]:
     pavement: Furniture = [
         *((props.street_lamp, x, z, 0) for x in (3.9, 19.2, 34.6) for z in (-3.8, 3.8)),
         *((props.tree, x, z, 50 * x) for x, z in ((-7, -6), (-8, 7), (26.9, 4.1), (12, 4.1))),
-        *seating(7.7, -4.9), *seating(10, -4.8), *seating(24.4, -4.9),
-        (props.bench, 16.4, -5.5, 0), (props.bench, 14.6, 5.5, 180), (props.bench, 1, -5.5, 0),
-        (props.barrel, 19.6, -5.5, 0), (props.crate, 4.6, 5.4, 15), (props.barrel, 5.5, 5.5, 0),
+        *seating(7.7, -4.9),
+        *seating(10, -4.8),
+        *seating(24.4, -4.9),
+        (props.bench, 16.4, -5.5, 0),
+        (props.bench, 14.6, 5.5, 180),
+        (props.bench, 1, -5.5, 0),
+        (props.barrel, 19.6, -5.5, 0),
+        (props.crate, 4.6, 5.4, 15),
+        (props.barrel, 5.5, 5.5, 0),
         *((props.plant, x, -5.6, 0) for x in (4.5, 12.3, 14.3, 27.5)),
     ]
     square: Furniture = [
-        (props.fountain, 41, 0, 0), (props.stall(RED), 21, 2.2, 180),
-        (props.stall(NAVY), 38.5, -5, -20), (props.stall(GOLD), 44, 5, 200),
+        (props.fountain, 41, 0, 0),
+        (props.stall(RED), 21, 2.2, 180),
+        (props.stall(NAVY), 38.5, -5, -20),
+        (props.stall(GOLD), 44, 5, 200),
         *((props.tree, x, z, 70 * x) for x, z in ((46, -5.5), (41, -12), (42, 11), (47, 13))),
     ]
     return [

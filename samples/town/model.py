@@ -87,14 +87,18 @@ class Pen:
         y, z = rotated(self.y, z, tilt)
         return Pen(self.mesh, self.place(to), x, y, z)
 
-    def polygon(self, paint: Material, corners: Iterable[Vec], shades: Sequence[float] = ()) -> None:
+    def polygon(
+        self, paint: Material, corners: Iterable[Vec], shades: Sequence[float] = ()
+    ) -> None:
         """Convex, and anticlockwise from the front. A texture lies level on it."""
         points = [self.place(corner) for corner in corners]
         normal = unit(cross(add(points[1], points[0], -1), add(points[2], points[0], -1)))
         across = unit(cross((0, 1, 0), normal)) if abs(normal[1]) < 0.999 else (1, 0, 0)
         down = cross(across, normal)
         vertices = [
-            Vertex(point, (dot(point, across) / paint.repeat, dot(point, down) / paint.repeat), shade)
+            Vertex(
+                point, (dot(point, across) / paint.repeat, dot(point, down) / paint.repeat), shade
+            )
             for point, shade in zip(points, shades or [1] * len(points))
         ]
         triangles = self.mesh.triangles.setdefault(paint, [])
@@ -118,7 +122,9 @@ class Pen:
         low = add(foot, (size[0], 0, size[2]), -0.5)
         self.box(paint, low, add(low, size))
 
-    def lathe(self, paint: Material, profile: Sequence[tuple[float, float]], sides: int = 8) -> None:
+    def lathe(
+        self, paint: Material, profile: Sequence[tuple[float, float]], sides: int = 8
+    ) -> None:
         """Turns a line of (radius, height), drawn from the bottom up, about Y."""
         angles = [2 * math.pi * (i + 0.5) / sides for i in range(sides)]
         rings = [[(r * math.sin(a), y, r * math.cos(a)) for a in angles] for r, y in profile]

@@ -53,11 +53,15 @@ def lies_in(pen: Pen, face: Rect, opening: Box) -> bool:
 
 
 def spans(low: float, high: float, cuts: list[float]) -> Iterator[tuple[float, float]]:
-    stops = sorted({round(x, 4) for x in [low, low + SHADED_BORDER, high - SHADED_BORDER, high, *cuts]})
+    stops = sorted(
+        {round(x, 4) for x in [low, low + SHADED_BORDER, high - SHADED_BORDER, high, *cuts]}
+    )
     return zip(stops, stops[1:])
 
 
-def panel(pen: Pen, paint: Material, face: Rect, holes: list[Rect], depth: float, dark: float) -> None:
+def panel(
+    pen: Pen, paint: Material, face: Rect, holes: list[Rect], depth: float, dark: float
+) -> None:
     """A wall's surface, `depth` in front of the pen's plane and `dark` at its edges, with the
     sides of its holes. It is one grid, so that no crack opens between its pieces."""
 
@@ -67,7 +71,9 @@ def panel(pen: Pen, paint: Material, face: Rect, holes: list[Rect], depth: float
         return across * up
 
     for left, right in spans(face.left, face.right, [x for h in holes for x in (h.left, h.right)]):
-        for low, high in spans(face.bottom, face.top, [y for h in holes for y in (h.bottom, h.top)]):
+        for low, high in spans(
+            face.bottom, face.top, [y for h in holes for y in (h.bottom, h.top)]
+        ):
             if not any(hole.holds((left + right) / 2, (low + high) / 2) for hole in holes):
                 corners = Rect(left, low, right, high).corners(depth)
                 pen.polygon(paint, corners, [shade(x, y) for x, y, _ in corners])

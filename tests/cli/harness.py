@@ -37,8 +37,12 @@ class CommandTest(unittest.TestCase):
     def pcz(self, *words, status=0, text=None, **environment):
         result = subprocess.run(
             [Path(os.environ["PCZ_BUILD_ROOT"], "host/cli/pcz"), *map(str, words)],
-            cwd=self.folder, env=os.environ | environment, input=text or "",
-            capture_output=True, encoding="utf-8", check=False,
+            cwd=self.folder,
+            env=os.environ | environment,
+            input=text or "",
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
         )
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         self.assertNotRegex(result.stderr, "Sanitizer|runtime error")  # these exit with 1 too
@@ -68,7 +72,9 @@ class CommandTest(unittest.TestCase):
             words = ["render", level, "--eye", eye, "--dir", direction, "--size", "160x90", "-o"]
             culled = self.answer(*words, "culled.png")
             whole = self.answer(*words, "whole.png", "--no-cull")
-            first, second = read_png(self.folder / "culled.png"), read_png(self.folder / "whole.png")
+            first, second = read_png(self.folder / "culled.png"), read_png(
+                self.folder / "whole.png"
+            )
             pairs = [pair for rows in zip(first, second) for pair in zip(*rows)]
             self.assertEqual(sum(a != b for a, b in pairs), 0, f"from {eye} along {direction}")
             self.assertGreater(len(set(pairs)), 5)
@@ -78,7 +84,9 @@ class CommandTest(unittest.TestCase):
 
 def predict(method, left, above, corner):
     if method == 4:
-        return sorted((left, above, corner), key=lambda byte: int(abs(left + above - corner - byte)))[0]
+        return sorted(
+            (left, above, corner), key=lambda byte: int(abs(left + above - corner - byte))
+        )[0]
     return (0, left, above, (left + above) // 2)[method]
 
 

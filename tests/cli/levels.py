@@ -25,7 +25,12 @@ def quad(z, left=-1, right=1, bottom=-1, top=1):
 
 
 def wall_with_door(z):
-    return [quad(z, -5, -1, -2, 2), quad(z, 1, 5, -2, 2), quad(z, top=-1, bottom=-2), quad(z, top=2, bottom=1)]
+    return [
+        quad(z, -5, -1, -2, 2),
+        quad(z, 1, 5, -2, 2),
+        quad(z, top=-1, bottom=-2),
+        quad(z, top=2, bottom=1),
+    ]
 
 
 class Gltf:
@@ -48,7 +53,10 @@ class Gltf:
         return self
 
     def text(self, **top):
-        lists = {key: list[object]() for key in ("meshes", "materials", "accessors", "bufferViews", "buffers")}
+        lists = {
+            key: list[object]()
+            for key in ("meshes", "materials", "accessors", "bufferViews", "buffers")
+        }
 
         def append(kind, item):
             lists[kind].append(item)
@@ -59,11 +67,19 @@ class Gltf:
             data = b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows)
             uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
             buffer = append("buffers", {"byteLength": len(data), "uri": uri})
-            return append("accessors", {
-                "bufferView": append("bufferViews", {"buffer": buffer, "byteLength": len(data)}),
-                "componentType": 5126, "type": f"VEC{len(rows[0])}", "count": len(rows),
-                "min": list(map(min, zip(*rows))), "max": list(map(max, zip(*rows))),
-            })
+            return append(
+                "accessors",
+                {
+                    "bufferView": append(
+                        "bufferViews", {"buffer": buffer, "byteLength": len(data)}
+                    ),
+                    "componentType": 5126,
+                    "type": f"VEC{len(rows[0])}",
+                    "count": len(rows),
+                    "min": list(map(min, zip(*rows))),
+                    "max": list(map(max, zip(*rows))),
+                },
+            )
 
         nodes = [dict(node) for node in self.nodes]
         roots: list[int] = []

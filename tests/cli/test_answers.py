@@ -77,8 +77,10 @@ class Hall(CommandTest):
 
     def test_move_lists_the_portals_in_order(self):
         moved = self.answer("move", self.level, "--from", "0,0,-15", "--to", "0.5,0,5")
-        self.assertEqual([moved[key] for key in ("zone", "portals", "position", "relocated")],
-                         ["A", ["C-portal", "B-portal"], [0.5, 0, 5], False])
+        self.assertEqual(
+            [moved[key] for key in ("zone", "portals", "position", "relocated")],
+            ["A", ["C-portal", "B-portal"], [0.5, 0, 5], False],
+        )
 
     def test_move_through_a_wall_crosses_no_portal(self):
         moved = self.answer("move", self.level, "--from", "3,0,1", "--to", "3,0,-5")
@@ -106,7 +108,9 @@ class Proc(CommandTest):
         seen = self.answer("cull", level, *camera)
         self.assertEqual(seen["zones"], ["area0", "area1"])
         self.assertCountEqual(seen["objects"], ["area0/0", "area1/0", "area1/1"])
-        tall = self.answer("cull", level, *camera, "--fov", "100", "--aspect", "0.01", "--close", "portal0")
+        tall = self.answer(
+            "cull", level, *camera, "--fov", "100", "--aspect", "0.01", "--close", "portal0"
+        )
         self.assertEqual(tall["objects"], ["area0/0"])
 
     def test_the_public_levels_open(self):

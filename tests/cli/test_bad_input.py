@@ -62,21 +62,36 @@ class BadInput(CommandTest):
 
     def test_files_that_are_no_levels(self):
         (self.folder / "folder.glb").mkdir()
-        for name in ("absent.proc", "folder.glb", self.write("a.obj", "v"), self.write("a.glb", "")):
+        for name in (
+            "absent.proc",
+            "folder.glb",
+            self.write("a.obj", "v"),
+            self.write("a.glb", ""),
+        ):
             self.refused(Path(name).name, "info", name)
 
     def test_a_proc_cut_off_inside_a_block(self):
         text = levels.proc()
         for marker in ('"_area0"', "0 1 2", "4 0 1", "-2"):
-            self.refused(r"cut\.proc.*\d", "info", self.write("cut.proc", text[: text.index(marker) + 3]))
+            self.refused(
+                r"cut\.proc.*\d", "info", self.write("cut.proc", text[: text.index(marker) + 3])
+            )
 
     def test_a_duplicate_name(self):
-        self.refused("area0", "info", self.write("a.proc", levels.proc().replace("_area1", "_area0")))
+        self.refused(
+            "area0", "info", self.write("a.proc", levels.proc().replace("_area1", "_area0"))
+        )
 
     def test_bent_concave_and_unreadable_portals(self):
-        for pattern, corner in (("plane", "40 32 96"), ("conca|convex", "0 -20 20"), ("nan", "0 nan 9")):
+        for pattern, corner in (
+            ("plane", "40 32 96"),
+            ("conca|convex", "0 -20 20"),
+            ("nan", "0 nan 9"),
+        ):
             portal = f"( 0 -32 0 ) ( 0 32 0 ) ( {corner} ) ( 0 -32 96 )"
-            self.refused(rf"a\.proc.*({pattern})", "info", self.write("a.proc", levels.proc(portal)))
+            self.refused(
+                rf"a\.proc.*({pattern})", "info", self.write("a.proc", levels.proc(portal))
+            )
 
     def test_a_bad_camera_line_is_named_before_any_answer(self):
         for pattern, line in [

@@ -13,7 +13,9 @@ from levels import CAMERA, Gltf, cube, hall, quad
 class Check(CommandTest):
     def faults(self, level, status):
         found = self.lines("check", self.write("a.gltf", level.text()), status=status)
-        return [(each["severity"], each["kind"], each["subject"], each["message"]) for each in found]
+        return [
+            (each["severity"], each["kind"], each["subject"], each["message"]) for each in found
+        ]
 
     def only_fault(self, level, severity, kind, subject):
         found = self.faults(level, status=int(severity == "error"))
@@ -21,7 +23,10 @@ class Check(CommandTest):
         return found[0][3]
 
     def test_a_clean_level_is_passed_in_silence(self):
-        for level in (self.write("a.gltf", levels.sealed_hall().text()), self.write("a.proc", levels.proc())):
+        for level in (
+            self.write("a.gltf", levels.sealed_hall().text()),
+            self.write("a.proc", levels.proc()),
+        ):
             result = self.pcz("check", level, "--strict")
             self.assertEqual(result.stdout + result.stderr, "")
 
@@ -31,7 +36,9 @@ class Check(CommandTest):
 
     def test_strict_fails_on_a_warning(self):
         level = self.write("a.gltf", hall(b_starts=-0.2).text())
-        self.assertRegex(self.pcz("check", level, "--strict", status=1).stdout, "^warning: B-portal: ")
+        self.assertRegex(
+            self.pcz("check", level, "--strict", status=1).stdout, "^warning: B-portal: "
+        )
 
     def test_an_overlap_is_measured(self):
         (fault,) = self.faults(hall(a_ends=-0.3), status=0)
@@ -95,7 +102,9 @@ class Why(CommandTest):
 
     def test_the_door_that_an_object_is_beside(self):
         self.assertEqual(self.why("aside"), ("beside-portal", ["B-portal"]))
-        self.assertRegex(self.pcz("why", "a.gltf", "aside", *CAMERA).stdout, "^aside is hidden: .*B-portal")
+        self.assertRegex(
+            self.pcz("why", "a.gltf", "aside", *CAMERA).stdout, "^aside is hidden: .*B-portal"
+        )
 
     def test_the_door_that_is_shut(self):
         answer = self.why("far", *CAMERA, "--close", "C-portal")
@@ -127,7 +136,8 @@ class Map(CommandTest):
         """The points of each path that has the class, by its title."""
         return {
             path.findtext("{*}title"): [
-                (float(x), float(y)) for x, y in re.findall(r"[ML](\S+) ([-\d.]+)", path.attrib["d"])
+                (float(x), float(y))
+                for x, y in re.findall(r"[ML](\S+) ([-\d.]+)", path.attrib["d"])
             ]
             for path in self.page.iterfind(".//{*}path[@class]")
             if style in path.attrib["class"].split() and len(path)
@@ -137,11 +147,16 @@ class Map(CommandTest):
         """From the page to the hall's x and z, by where room A is drawn."""
         xs, ys = zip(*self.shapes("zone")["A"])
         scale = (max(xs) - min(xs)) / 10
-        return {(round((x - min(xs)) / scale - 5, 1), round((y - min(ys)) / scale, 1)) for x, y in points}
+        return {
+            (round((x - min(xs)) / scale - 5, 1), round((y - min(ys)) / scale, 1))
+            for x, y in points
+        }
 
     def test_rooms_and_portals_are_to_scale_and_named(self):
         self.draw(hall(), "--close", "C-portal")
-        self.assertEqual(self.in_hall(self.shapes("zone")["C"]), {(x, z) for x in (-5, 5) for z in (-10, -20)})
+        self.assertEqual(
+            self.in_hall(self.shapes("zone")["C"]), {(x, z) for x in (-5, 5) for z in (-10, -20)}
+        )
         self.assertEqual(self.in_hall(self.shapes("open")["B-portal"]), {(-1, 0), (1, 0)})
         self.assertEqual(list(self.shapes("shut")), ["C-portal"])
         self.assertLessEqual(set("ABC"), {label.text for label in self.page.iterfind(".//{*}text")})
@@ -149,7 +164,9 @@ class Map(CommandTest):
 
     def test_a_beam_spreads_from_the_eye_through_the_door(self):
         self.draw(hall(), *CAMERA, "--far", "15")
-        self.assertEqual(self.in_hall(self.shapes("beam")["B-portal"]), {(-1, 0), (1, 0), (-3, -10), (3, -10)})
+        self.assertEqual(
+            self.in_hall(self.shapes("beam")["B-portal"]), {(-1, 0), (1, 0), (-3, -10), (3, -10)}
+        )
         self.assertEqual(list(self.shapes("culled")), ["aside", "far"])
 
     def test_a_turned_room_is_drawn_turned(self):

@@ -33,11 +33,16 @@ def png_uri(rows):
 class Pictures(CommandTest):
     def draw(self, level, *words, **top):
         """Seen from CAMERA, in 100 by 100 pixels: at z = 0, ten pixels to a unit."""
-        return self.picture(self.write("a.gltf", level.text(**top)), *CAMERA, *words, size="100x100")
+        return self.picture(
+            self.write("a.gltf", level.text(**top)), *CAMERA, *words, size="100x100"
+        )
 
     def test_things_are_where_the_camera_puts_them(self):
         level = sealed_hall().add("poster", [quad(1, 0.8, 2.4, 0.4, 1.2)], "A", color=RED)
-        for words, columns, rows in [(["--near", "1"], (60, 79), (35, 44)), (["--ortho", "10"], (58, 73), (38, 45))]:
+        for words, columns, rows in [
+            (["--near", "1"], (60, 79), (35, 44)),
+            (["--ortho", "10"], (58, 73), (38, 45)),
+        ]:
             picture = self.draw(level, *words)
             red = [(x, y) for y in range(100) for x in range(100) if hue(picture[y][x]) == RED]
             self.assertEqual([(min(each), max(each)) for each in zip(*red)], [columns, rows])
@@ -53,7 +58,11 @@ class Pictures(CommandTest):
 
     def test_only_fronts_show_and_a_mirrored_node_keeps_its_front(self):
         material = {"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}
-        for corners, x, shows in [(quad(3), 1, False), (quad(3)[::-1], 1, True), (quad(3)[::-1], -1, True)]:
+        for corners, x, shows in [
+            (quad(3), 1, False),
+            (quad(3)[::-1], 1, True),
+            (quad(3)[::-1], -1, True),
+        ]:
             level = sealed_hall().add("poster", [corners], "A", material=material, scale=[x, 1, 1])
             self.assertEqual(hue(self.draw(level)[50][50]) == RED, shows)
 
@@ -72,9 +81,16 @@ class Pictures(CommandTest):
         self.assertEqual(self.draw(level, "--close", "default-portal")[42][50], BLACK)
 
     def test_a_lamp_lights_the_next_room_unless_the_door_is_shut(self):
-        lights = {"KHR_lights_punctual": {"lights": [{"type": "point", "color": GREEN, "range": 20}]}}
+        lights = {
+            "KHR_lights_punctual": {"lights": [{"type": "point", "color": GREEN, "range": 20}]}
+        }
         level = sealed_hall()
-        level.add("lamp", room="B", translation=[0, 1, -1], extensions={"KHR_lights_punctual": {"light": 0}})
+        level.add(
+            "lamp",
+            room="B",
+            translation=[0, 1, -1],
+            extensions={"KHR_lights_punctual": {"light": 0}},
+        )
         lit = self.draw(level, extensions=lights)[80][50]
         dark = self.draw(level, "--close", "B-portal", extensions=lights)[80][50]
         self.assertEqual(lit[0], dark[0])
@@ -126,15 +142,23 @@ class Culling(CommandTest):
 
         for i in range(90):
             place = point(9.5 - 10 * (i % 3), 0.5 - 10 * (i % 3))
-            level.add(f"box {i}", cube(place, 0.25), "ABC"[i % 3], color=point(0, 1)[2:] + (0.3, 0.1))
+            level.add(
+                f"box {i}", cube(place, 0.25), "ABC"[i % 3], color=point(0, 1)[2:] + (0.3, 0.1)
+            )
         eyes = [point(9, -19) for _ in range(6)]
         cameras = [(f"{x},{y},{z}", f"{-x},{-y},{-5 - z}") for x, y, z in eyes]
-        self.assert_culling_changes_no_pixel(self.write("a.gltf", level.text()), [*cameras, ("0,0,0", "1,0,0")])
+        self.assert_culling_changes_no_pixel(
+            self.write("a.gltf", level.text()), [*cameras, ("0,0,0", "1,0,0")]
+        )
 
     def test_it_changes_no_pixel_of_compiled_levels(self):
         ways = ("1,0,0", "-1,0.3,0", "0.2,1,-0.1")
-        self.assert_culling_changes_no_pixel(self.public("levels/proc/drap_dm1.proc"), [("438,-323,-23", way) for way in ways])
-        self.assert_culling_changes_no_pixel(self.public("levels/proc/tdm_lt4.proc"), [("1085,-1049,-504", "1,0,0")])
+        self.assert_culling_changes_no_pixel(
+            self.public("levels/proc/drap_dm1.proc"), [("438,-323,-23", way) for way in ways]
+        )
+        self.assert_culling_changes_no_pixel(
+            self.public("levels/proc/tdm_lt4.proc"), [("1085,-1049,-504", "1,0,0")]
+        )
 
 
 if __name__ == "__main__":

@@ -30,12 +30,15 @@ class Town(CommandTest):
         self.assertEqual(moved["portals"], ["cafe/landing*stairs-portal"])
 
     def test_culling_changes_no_pixel(self):
-        self.assert_culling_changes_no_pixel(TOWN, [
-            ("1.5,1.9,0.8", "1,0.1,-0.4"),
-            ("5.6,1.6,-12.5", "0.2,0,1"),
-            ("16,4.8,9", "-0.2,-0.1,-1"),
-            ("-10,25,20", "1,-0.8,-0.7"),
-        ])
+        self.assert_culling_changes_no_pixel(
+            TOWN,
+            [
+                ("1.5,1.9,0.8", "1,0.1,-0.4"),
+                ("5.6,1.6,-12.5", "0.2,0,1"),
+                ("16,4.8,9", "-0.2,-0.1,-1"),
+                ("-10,25,20", "1,-0.8,-0.7"),
+            ],
+        )
 
 
 if __name__ == "__main__":

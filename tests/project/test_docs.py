@@ -11,8 +11,7 @@ import tap
 
 ROOT = Path(__file__).resolve().parents[2]
 FENCE = re.compile(
-    r"(?:^ *<!-- from: (?P<source>\S+) -->\n)?"
-    r"^ *```(?P<language>\S*)\n(?P<code>.*?)^ *```$",
+    r"(?:^ *<!-- from: (?P<source>\S+) -->\n)?" r"^ *```(?P<language>\S*)\n(?P<code>.*?)^ *```$",
     re.MULTILINE | re.DOTALL,
 )
 COMPILED = {"c", "h", "cpp", "c++", "cc", "rust", "rs"}
@@ -58,7 +57,9 @@ class Fences(unittest.TestCase):
 
     def test_each_named_c_file_is_built(self):
         database = Path(os.environ["PCZ_BUILD_ROOT"], "compile_commands.json")
-        built = {Path(e["directory"], e["file"]).resolve() for e in json.loads(database.read_text())}
+        built = {
+            Path(e["directory"], e["file"]).resolve() for e in json.loads(database.read_text())
+        }
         # Some are built by a test, against the installed library or only if a feature is on.
         recipes = "".join(
             path.read_text()

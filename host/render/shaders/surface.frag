@@ -41,7 +41,8 @@ float tile_lines() {
 
 // Beyond the shadow map, the outdoors is in the sun and rooms are not.
 float sun_share(vec3 normal) {
-    vec3 at = (to_shadow * vec4(position + 1.5 * shadow_texel * (normal + sun_direction), 1.0)).xyz;
+    vec3 lifted = position + 1.5 * shadow_texel * (normal + sun_direction);
+    vec3 at = (to_shadow * vec4(lifted, 1.0)).xyz;
     float beyond = smoothstep(0.9, 0.99, max(abs(at.x), max(abs(at.y), abs(at.z))));
     if (shadow_texel == 0.0 || beyond == 1.0) {
         return float(outdoors);
@@ -79,7 +80,8 @@ vec3 lamplight(vec3 albedo, vec3 normal, vec3 to_viewer) {
         float square = max(dot(offset, offset), 1e-12);
         vec3 to_lamp = offset * inversesqrt(square);
         float window = max(1.0 - square, 0.0);
-        float cone = smoothstep(lamp_cones[i].w, lamp_colors[i].w, -dot(to_lamp, lamp_cones[i].xyz));
+        float aim = -dot(to_lamp, lamp_cones[i].xyz);
+        float cone = smoothstep(lamp_cones[i].w, lamp_colors[i].w, aim);
         vec3 light = lamp_colors[i].rgb * cone * window * window / (1.0 + 10.0 * square);
         sum += light * (reflected(albedo, normal, to_viewer, to_lamp) + 0.2 * albedo);
     }
@@ -99,12 +101,13 @@ void main() {
     bool parallel = parallel_view != vec3(0.0);
     vec3 to_viewer = parallel ? -parallel_view : -normalize(position);
     float metres = parallel ? 7.0 : length(position) / metre;
-    vec3 normal = smooth_normal == vec3(0.0) ? faceforward(face, -to_viewer, face)
-                                             : normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
+    vec3 normal = gl_FrontFacing ? smooth_normal : -smooth_normal;
+    normal = normal == vec3(0.0) ? faceforward(face, -to_viewer, face) : normalize(normal);
 
     vec3 light = emissive + lamplight(albedo.rgb, normal, to_viewer);
     if (sun_color != vec3(0.0)) {
-        light += sun_color * sun_share(normal) * reflected(albedo.rgb, normal, to_viewer, sun_direction);
+        vec3 sunshine = sun_color * sun_share(normal);
+        light += sunshine * reflected(albedo.rgb, normal, to_viewer, sun_direction);
     }
     if (outdoors) {
         light += albedo.rgb * daylight(normal);
