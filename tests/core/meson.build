@@ -1,0 +1,35 @@
+# Set PCZ_TEST_EFFORT=20, say, to run the random tests with twenty times as many seeds.
+core_tests = {
+  'bad_input': [],
+  'cameras': [],
+  'carriers': [],
+  'lifetime': [],
+  'lights': [],
+  'memory': [],
+  'portals': [],
+  'queries': [],
+  'random_edits': [],
+  'random_queries': [],
+  'random_views': [],
+  'threads': [dependency('threads')],
+  'tracking': [],
+  'visibility': [],
+}
+if is_variable('pcz_io_dep') and pcz_io_dep.found()
+  core_tests += {'real_levels': [pcz_io_dep]}
+endif
+if is_variable('building_example')
+  core_tests += {'sample_building': [building_dep]}
+  test('building example', building_example, depends: plugin_modules, env: test_env, suite: 'core')
+endif
+
+foreach name, extra_deps : core_tests
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c', dependencies: [oracle_dep, extra_deps]),
+    depends: plugin_modules,
+    env: test_env,
+    protocol: 'tap',
+    suite: name == 'threads' ? ['core', 'threads'] : 'core',
+    timeout: 300,
+  )
+endforeach
