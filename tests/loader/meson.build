@@ -36,12 +36,12 @@ loader_test_args = [
   '-DPRIVATE_LIBRARY="@0@"'.format(import('fs').name(private_library.full_path())),
   '-DTEXT_FILE="@0@"'.format(meson.current_source_dir() / 'meson.build'),
 ]
-workshop_lib = static_library('workshop', 'workshop.c',
+workshop_lib = static_library('workshop', 'workshop.c', 'yard.c',
   c_args: loader_test_args,
   dependencies: test_support_dep,
 )
 
-foreach name : ['loading']
+foreach name : ['loading', 'misbehaving', 'swapping']
   test(name,
     executable('test_' + name, 'test_@0@.c'.format(name),
       c_args: loader_test_args,
