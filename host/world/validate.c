@@ -127,6 +127,34 @@ static bool seek(finder *find, const uint32_t *slots, uint32_t count) {
     return !job->found;
 }
 
+typedef struct counter {
+    finder find;
+    uint64_t count;
+} counter;
+
+static bool count_slots(finder *find, const uint32_t *slots, uint32_t count) {
+    (void)slots;
+    ((counter *)find)->count += count;
+    return true;
+}
+
+/* Seeking each item cannot show a slot that comes twice, or one that should have gone. */
+static pcz_status check_for_extra_slots(const pcz_world *world, const zone *place,
+                                        pcz_error *error) {
+    const double reach = 2.0 * PCZ_INDEX_HUGE;
+    const pcz_box everywhere = {{-reach, -reach, -reach}, {reach, reach, reach}};
+    counter job = {.count = 0};
+    finder_init(&job.find, world, false, count_slots);
+    finder_set_region(&job.find, place, &everywhere, UINT32_MAX);
+    finder_cull(&job.find);
+    if (job.find.faults || job.count != place->indexed_count) {
+        return FAIL(error, PCZ_ERROR_PLUGIN,
+                    "zone '%.200s': its index of type '%s' does not list its %u nodes once each",
+                    zone_label(place), place->index->type->info.name, place->indexed_count);
+    }
+    return PCZ_OK;
+}
+
 static pcz_status check_zone(const pcz_world *world, uint32_t index, uint64_t *seat_count,
                              pcz_error *error) {
     const zone *place = &world->zones.items[index];
@@ -152,6 +180,7 @@ static pcz_status check_zone(const pcz_world *world, uint32_t index, uint64_t *s
         }
     }
     REQUIRE(indexed == place->indexed_count, "zone", index);
+    TRY(check_for_extra_slots(world, place, error));
     REQUIRE((place->volume != NULL) == (place->volume_leaf != NONE), "zone", index);
     for (uint32_t i = 0; i < place->gates.count; i++) {
         const gate *door = &world->gates.items[place->gates.items[i].gate];
