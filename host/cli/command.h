@@ -30,6 +30,7 @@ typedef struct command {
 
 extern const command command_bench;
 extern const command command_check;
+extern const command command_convert;
 extern const command command_cull;
 extern const command command_info;
 extern const command command_locate;

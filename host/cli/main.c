@@ -19,6 +19,7 @@ static const command *const commands[] = {
     &command_render,
 #endif
     &command_map,
+    &command_convert,
     &command_bench,
     &command_plugins,
     &command_plugin_check,

@@ -12,6 +12,7 @@ cli_sources = files(
   'camera_file.c',
   'census.c',
   'command_check.c',
+  'command_convert.c',
   'command_cull.c',
   'command_info.c',
   'command_locate.c',

@@ -125,8 +125,8 @@ static int open_and_work(session *open, progress *meter, bool quiet, int (*work)
 }
 
 static int run(const arguments *args, bool quiet, int (*work)(const session *)) {
-    session open = {.args = args};
     progress meter = {0};
+    session open = {.args = args, .meter = &meter};
     const int status = open_and_work(&open, &meter, quiet, work);
     progress_end(&meter);
     pcz_level_destroy(open.level);

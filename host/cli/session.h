@@ -14,6 +14,7 @@ typedef struct session {
     pcz_registry *registry;
     pcz_world *world; /* updated */
     pcz_level *level;
+    struct progress *meter; /* that the level reports to */
 } session;
 
 /* Opens the level that the first operand names, does `work`, and closes it. Each returns an exit

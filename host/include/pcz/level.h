@@ -78,7 +78,7 @@ PCZ_API pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_
 
 /* Destroys what is left of a part, with whatever has since been put under its nodes, and drops its
  * findings. */
-PCZ_API pcz_status pcz_level_unload(pcz_level *level, pcz_part part);
+PCZ_API pcz_status pcz_level_unload(pcz_level *level, pcz_part handle);
 
 /* [updated] Writes the whole world, nodes that the level did not make too, as .gltf or .glb with Y
  * up. Either is one file, which appears whole or not at all. */
@@ -129,7 +129,7 @@ PCZ_API pcz_status pcz_level_add_node(pcz_level *level, const char *name, const 
 PCZ_API pcz_status pcz_level_remove_node(pcz_level *level, pcz_node node);
 
 typedef struct pcz_copy_desc {
-    const char *name;  /* of the new root; the rest become "<name>/<their own>" */
+    const char *name;  /* of the new root; the rest get "<name>/" before theirs */
     pcz_node parent;   /* of the new root */
     pcz_vec3 position; /* of the new root, which keeps its rotation and scale */
     pcz_zone zone;     /* of the new root; null means found as for a new node */
@@ -137,10 +137,10 @@ typedef struct pcz_copy_desc {
 } pcz_copy_desc;
 
 /* [updated] Copies a node and its descendants with their portals, lights, cameras, animations, and
- * the zones that they carry or give a volume to, with all in those. Relations among them point at
- * the copies; meshes are shared. `root` and `part` may be null. */
+ * the zones that they carry or give a volume to. Relations among them point at the copies; meshes
+ * are shared. `root` and `out` may be null. */
 PCZ_API pcz_status pcz_level_replicate(pcz_level *level, pcz_node node, const pcz_copy_desc *desc,
-                                       pcz_node *root, pcz_part *part);
+                                       pcz_node *root, pcz_part *out);
 
 /* A pcz_refine_fn whose `user` is the level. It tests both faces of the object's triangles, and
  * the bounds of an object that has no mesh. */

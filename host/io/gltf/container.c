@@ -1,0 +1,198 @@
+/* Where a glTF file's bytes are: the chunks of a .glb, and what a URI names. */
+#include "io/gltf/reader.h"
+#include "io/support/base64.h"
+#include "io/support/file.h"
+
+#include <string.h>
+
+enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, PROGRESS_STEP = 1 << 18 };
+
+static uint32_t word_at(span bytes, size_t offset) {
+    uint32_t word;
+    memcpy(&word, bytes.bytes + offset, sizeof word);
+    return word;
+}
+
+/* Returns the JSON chunk. */
+static span split_chunks(gltf_reader *r, span file) {
+    span json = {0};
+    if (file.size < GLB_HEADER_SIZE) {
+        GLTF_FAULT(r, "the file is cut short inside its header");
+    } else if (word_at(file, 4) != 2) {
+        gltf_fail(r, PCZ_ERROR_UNSUPPORTED, "it is glTF version %u; pcz reads 2", word_at(file, 4));
+    } else if (word_at(file, 8) > file.size) {
+        GLTF_FAULT(r, "the file is cut short: it has %zu bytes of %u", file.size, word_at(file, 8));
+    }
+    for (size_t at = GLB_HEADER_SIZE; gltf_ok(r) && at < word_at(file, 8);) {
+        const size_t left = word_at(file, 8) - at;
+        if (left < CHUNK_HEADER_SIZE || word_at(file, at) > left - CHUNK_HEADER_SIZE) {
+            GLTF_FAULT(r, "the chunk at byte %zu is cut short", at);
+            break;
+        }
+        const span chunk = {file.bytes + at + CHUNK_HEADER_SIZE, word_at(file, at)};
+        if (word_at(file, at + 4) == GLB_JSON_CHUNK && !json.bytes) {
+            json = chunk;
+        } else if (word_at(file, at + 4) == GLB_BINARY_CHUNK && !r->binary_chunk.bytes) {
+            r->binary_chunk = chunk;
+        }
+        at += CHUNK_HEADER_SIZE + chunk.size;
+    }
+    if (!json.bytes) {
+        GLTF_FAULT(r, "the file has no JSON chunk");
+    }
+    return json;
+}
+
+typedef struct feed {
+    span text;
+    size_t given;
+    const pcz_progress *progress;
+} feed;
+
+static size_t feed_parser(void *buffer, size_t capacity, void *user) {
+    feed *source = user;
+    const span rest = span_after(source->text, source->given);
+    const size_t size = rest.size < capacity ? rest.size : capacity;
+    memcpy(buffer, rest.bytes, size);
+    if (source->given % PROGRESS_STEP < size || size == 0) {
+        progress_report(source->progress, "reading", source->given, source->text.size);
+    }
+    source->given += size;
+    return size;
+}
+
+static json_t *parse_json(const gltf_reader *r, span text, size_t flags, json_error_t *fault) {
+    feed source = {text, 0, &r->doc->progress};
+    return json_load_callback(feed_parser, &source, JSON_REJECT_DUPLICATES | flags, fault);
+}
+
+void gltf_parse(gltf_reader *r, span file) {
+    r->bytes_read = file.size;
+    const bool binary = file.size >= 4 && word_at(file, 0) == GLB_MAGIC;
+    span text = binary ? split_chunks(r, file) : file;
+    if (!gltf_ok(r)) {
+        return;
+    }
+    text = span_without_mark(&r->doc->scratch, text);
+    if (!gltf_allocated(r, (void *)text.bytes)) {
+        return;
+    }
+    /* Some writers pad with zeros, and DOS ended a file with a control-Z. */
+    while (text.size > 0 && strchr("\x1a", text.bytes[text.size - 1])) {
+        text.size--;
+    }
+    json_error_t fault;
+    r->root = parse_json(r, text, 0, &fault);
+    if (!r->root && json_error_code(&fault) == json_error_numeric_overflow) {
+        r->root = parse_json(r, text, JSON_DECODE_INT_AS_REAL, &fault);
+    }
+    if (r->root) {
+        return;
+    }
+    if (text.size == 0) {
+        GLTF_FAULT(r, "the file is empty");
+    } else if (span_starts_with(text, "version https://git-lfs")) {
+        GLTF_FAULT(r, "it is a Git LFS pointer, not the level; run git lfs pull");
+    } else if (json_error_code(&fault) == json_error_premature_end_of_input) {
+        GLTF_FAULT(r, "line %d, column %d: the file is cut short", fault.line, fault.column);
+    } else {
+        GLTF_FAULT(r, "line %d, column %d: not valid JSON: %s", fault.line, fault.column,
+                   fault.text);
+    }
+}
+
+static int hex_digit(char letter) {
+    const char *digits = "0123456789abcdef0123456789ABCDEF";
+    const char *found = letter ? strchr(digits, letter) : NULL;
+    return found ? (int)(found - digits) % 16 : -1;
+}
+
+/* Takes a backslash as Windows does. A percent sign that starts no escape stands for itself. */
+static void decode_path(char *path) {
+    char *out = path;
+    for (const char *in = path; *in; in++, out++) {
+        const bool escaped = *in == '%' && hex_digit(in[1]) >= 0 && hex_digit(in[2]) >= 0 &&
+                             (in[1] != '0' || in[2] != '0');
+        *out = (char)(escaped ? 16 * hex_digit(in[1]) + hex_digit(in[2]) : *in);
+        *out = (char)(*out == '\\' ? '/' : *out);
+        in += escaped ? 2 : 0;
+    }
+    *out = '\0';
+}
+
+static bool climbs_out(const char *path) {
+    for (size_t depth = 0; *path; path += *path == '/') {
+        const span step = {path, strcspn(path, "/")};
+        if (span_is(step, "..")) {
+            if (depth-- == 0) {
+                return true;
+            }
+        } else {
+            depth += step.size > 0 && !span_is(step, ".");
+        }
+        path += step.size;
+    }
+    return false;
+}
+
+const char *gltf_check_uri(gltf_reader *r, const char *uri) {
+    if (span_starts_with(span_of(uri), "data:")) {
+        return NULL;
+    }
+    char *path = gltf_allocated(r, arena_copy_text(&r->doc->scratch, uri));
+    if (!path) {
+        return NULL;
+    }
+    decode_path(path);
+    const bool has_scheme = uri[strcspn(uri, ":/\\")] == ':';
+    const char *fault = strstr(uri, "://") || strncmp(path, "//", 2) == 0 ? "names a host"
+                        : has_scheme || path[0] == '/' || climbs_out(path)
+                            ? "leaves the level's folder"
+                            : NULL;
+    if (fault) {
+        GLTF_FAULT(r, "the URI \"%.200s\" %s; a level may use only files in or under its folder",
+                   uri, fault);
+    }
+    return path;
+}
+
+static bool decode_data(gltf_reader *r, const char *uri, span *out) {
+    const span header = {uri, strcspn(uri, ",")};
+    const pcz_status status =
+        uri[header.size] && span_ends_with(header, ";base64")
+            ? base64_decode(&r->doc->scratch, span_of(uri + header.size + 1), out)
+            : PCZ_ERROR_FORMAT;
+    if (status != PCZ_OK) {
+        gltf_fail(r, status, "%s",
+                  status == PCZ_ERROR_MEMORY ? "out of memory" : "its data URI is not base64");
+    }
+    return gltf_ok(r);
+}
+
+bool gltf_fetch(gltf_reader *r, const char *uri, bool needed, span *out) {
+    const char *name = gltf_check_uri(r, uri);
+    if (!gltf_ok(r) || !name) {
+        return gltf_ok(r) && decode_data(r, uri, out);
+    }
+    const uint32_t seen = name_map_find(&r->file_names, name);
+    if (seen != NONE) {
+        *out = r->files.items[seen];
+        return true;
+    }
+    arena *scratch = &r->doc->scratch;
+    pcz_error cause;
+    const pcz_status status = file_read_within(scratch, r->path, name, out, &cause);
+    if (status != PCZ_OK) {
+        if (needed || status != PCZ_ERROR_NOT_FOUND) {
+            gltf_fail(r, status, "\"%.200s\": %s", name, cause.message);
+        }
+        return false;
+    }
+    if (!name_map_reserve(&scratch->allocator, &r->file_names) ||
+        !array_push(&scratch->allocator, &r->files, *out)) {
+        return gltf_allocated(r, NULL);
+    }
+    name_map_put(&r->file_names, name, r->files.count - 1);
+    r->bytes_read += out->size;
+    return true;
+}

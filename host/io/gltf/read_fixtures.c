@@ -1,0 +1,75 @@
+/* Lights and cameras. */
+#include "io/gltf/reader.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+void gltf_read_light(gltf_reader *r, const json_t *light, uint32_t node, uint64_t id) {
+    gltf_need(r, light, "type");
+    const json_t *spot = gltf_object(r, light, "spot");
+    pcz_light_desc desc = {.id = id, .color = {1, 1, 1}};
+    desc.kind = gltf_choice(r, light, "type", light_kinds, 0);
+    desc.strength = gltf_number(r, light, "intensity", 1);
+    desc.range = gltf_number(r, light, "range", 0);
+    desc.outer_angle = lesser(gltf_number(r, spot, "outerConeAngle", 0), HALF_TURN / 2);
+    desc.inner_angle = lesser(gltf_number(r, spot, "innerConeAngle", 0),
+                              desc.outer_angle > 0 ? desc.outer_angle : HALF_TURN / 4);
+    gltf_vector(r, light, "color", &desc.color);
+    /* To a world, zero means the default; in glTF it means a light that is off. */
+    if (desc.strength == 0 || vec3_is_zero(desc.color)) {
+        desc.strength = FLT_MIN;
+    }
+    if (gltf_ok(r)) {
+        gltf_check(r, DOCUMENT_ADD(r->doc, lights, (doc_light){node, desc}));
+    }
+}
+
+static pcz_camera read_lens(gltf_reader *r, const json_t *camera) {
+    static const char *const kinds[] = {"perspective", "orthographic", NULL};
+    gltf_need(r, camera, "type");
+    const uint32_t kind = gltf_choice(r, camera, "type", kinds, 0);
+    gltf_need(r, camera, kinds[kind]);
+    const json_t *values = gltf_object(r, camera, kinds[kind]);
+    pcz_camera lens = {.z_near = gltf_number(r, values, "znear", 0),
+                       .z_far = gltf_number(r, values, "zfar", 0)};
+    bool valid = lens.z_near >= 0 && (lens.z_far == 0 || lens.z_far > lens.z_near);
+    if (kind == 0) {
+        lens.fov = gltf_number(r, values, "yfov", 0);
+        lens.aspect = gltf_number(r, values, "aspectRatio", 0);
+        valid = valid && lens.fov > 0 && lens.fov < HALF_TURN && lens.aspect >= 0;
+    } else {
+        lens.ortho_height = 2 * fabs(gltf_number(r, values, "ymag", 0));
+        lens.aspect = 2 * fabs(gltf_number(r, values, "xmag", 0)) / lens.ortho_height;
+        valid = valid && lens.aspect > 0 && lens.aspect * lens.ortho_height < FLT_MAX;
+    }
+    if (!valid) {
+        GLTF_FAULT(r, "its angle, size or range is not one that a camera can have");
+    }
+    return lens;
+}
+
+static int compare_words(const void *a, const void *b) {
+    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* In the order of the file's cameras, since the first is where a level starts. */
+void gltf_read_cameras(gltf_reader *r, const uint32_t *camera_of_node) {
+    uint64_t *uses = GLTF_SCRATCH(r, uint64_t, r->node_count);
+    if (!gltf_ok(r)) {
+        return;
+    }
+    size_t count = 0;
+    for (uint32_t i = 0; i < r->node_count; i++) {
+        if (camera_of_node[i] != NONE) {
+            uses[count++] = (uint64_t)camera_of_node[i] << 32 | r->node_places[i];
+        }
+    }
+    qsort(uses, count, sizeof *uses, compare_words);
+    for (size_t i = 0; gltf_ok(r) && i < count; i++) {
+        const json_t *camera = gltf_enter(r, r->root, "cameras", (uint32_t)(uses[i] >> 32));
+        const doc_camera read = {(uint32_t)uses[i], read_lens(r, camera)};
+        gltf_check(r, gltf_ok(r) ? DOCUMENT_ADD(r->doc, cameras, read) : PCZ_OK);
+        gltf_leave(r);
+    }
+}

@@ -1,0 +1,20 @@
+#include "io/gltf/vocabulary.h"
+
+#include <stddef.h>
+
+const uint32_t wrap_codes[3] = {10497, 33071, 33648};
+
+const char *const accessor_types[] = {"SCALAR", "VEC2", "VEC3", "VEC4",
+                                      "MAT2",   "MAT3", "MAT4", NULL};
+const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
+const char *const light_kinds[] = {"point", "spot", "directional", NULL};
+const char *const keyed_properties[] = {"translation", "rotation", "scale", NULL};
+const char *const blends[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
+const char *const volume_kinds[] = {"none", "box", "enclosure", "pieces", "tree", NULL};
+const char *const shape_kinds[] = {"polygon", "box", "sphere", NULL};
+
+const char *const node_flags[] = {"anchored",         "follows_parent", "no_visits",
+                                  "visits_by_volume", "quiet",          NULL};
+const char *const zone_flags[] = {"sky", "rough_volume", NULL};
+const char *const portal_flags[] = {"one_way", "outer", "anti", NULL};
+const char *const channels[] = {"sight", "light", "movement", "queries", "sound", NULL};

@@ -1,0 +1,142 @@
+/* The level's cameras, and where to stand when it has none. */
+#include "io/level/level.h"
+
+enum { GRID = 7, HEADINGS = 8 };
+
+pcz_status pcz_level_camera(const pcz_level *level, uint32_t index, pcz_camera *out) {
+    if (!level || !out) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    if (index >= level->cameras.count) {
+        return PCZ_ERROR_NOT_FOUND;
+    }
+    *out = level->cameras.items[index];
+    return PCZ_OK;
+}
+
+static bool start_at_camera(const pcz_level *level, pcz_camera *out) {
+    for (uint32_t i = 0; i < level->cameras.count; i++) {
+        pcz_transform place;
+        *out = level->cameras.items[i];
+        if (pcz_node_world_transform(level->world, out->node, &place) == PCZ_OK) {
+            out->eye = place.origin;
+            out->forward = vec3_unit(vec3_scale(place.z, -1));
+            out->up = vec3_unit(place.y);
+            out->node = (pcz_node){0};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_finite_box(pcz_box box) {
+    return !box_is_empty(box) && isfinite(box_diagonal(box));
+}
+
+static pcz_box bounds_of_objects(const pcz_level *level) {
+    pcz_box all = BOX_EMPTY;
+    for (uint32_t i = 0; i < level->records.count; i++) {
+        const record *object = &level->records.items[i];
+        pcz_box box;
+        if (object->mesh && pcz_node_world_bounds(level->world, object->node, &box) == PCZ_OK &&
+            is_finite_box(box)) {
+            all = box_union(all, box);
+        }
+    }
+    return all;
+}
+
+typedef struct room {
+    const pcz_level *level;
+    pcz_zone zone;
+    pcz_box box;
+} room;
+
+static bool is_in(const room *place, pcz_vec3 point) {
+    pcz_zone zone;
+    return box_meets(place->box, (pcz_box){point, point}) &&
+           pcz_world_locate(place->level->world, point, &zone) == PCZ_OK &&
+           zone.bits == place->zone.bits;
+}
+
+static pcz_vec3 heading(const pcz_level *level, uint32_t index) {
+    const double x = cos(2 * HALF_TURN * index / HEADINGS);
+    const double other = sin(2 * HALF_TURN * index / HEADINGS);
+    return level->z_up ? (pcz_vec3){x, other, 0} : (pcz_vec3){x, 0, -other};
+}
+
+static double room_ahead(const room *place, pcz_vec3 eye, pcz_vec3 direction) {
+    const double stride = box_diagonal(place->box) / 32;
+    double distance = 0;
+    while (is_in(place, vec3_add_scaled(eye, direction, distance + stride))) {
+        distance += stride;
+    }
+    return distance;
+}
+
+/* The point of a grid that is nearest the middle, looking the way that has the most room. */
+static bool stand_in_room(const room *place, pcz_camera *out) {
+    const pcz_vec3 middle = box_center(place->box);
+    const pcz_vec3 cell = vec3_scale(box_half_size(place->box), 2.0 / GRID);
+    double nearest = INFINITY, longest = -1;
+    for (int i = 0; i < GRID * GRID * GRID; i++) {
+        const int x = i % GRID - GRID / 2, y = i / GRID % GRID - GRID / 2;
+        const int z = i / (GRID * GRID) - GRID / 2;
+        const pcz_vec3 offset = {cell.x * x, cell.y * y, cell.z * z};
+        if (vec3_length(offset) < nearest && is_in(place, vec3_add(middle, offset))) {
+            nearest = vec3_length(offset);
+            out->eye = vec3_add(middle, offset);
+        }
+    }
+    for (uint32_t i = 0; nearest < INFINITY && i < HEADINGS; i++) {
+        const double distance = room_ahead(place, out->eye, heading(place->level, i));
+        if (distance > longest) {
+            longest = distance;
+            out->forward = heading(place->level, i);
+        }
+    }
+    return nearest < INFINITY;
+}
+
+static pcz_status find_largest_room(const pcz_level *level, pcz_box objects, room *largest) {
+    const uint32_t count = pcz_world_zones(level->world, NULL, 0);
+    pcz_zone *zones = memory_allocate(&level->allocator, count * sizeof *zones);
+    if (!zones) {
+        return PCZ_ERROR_MEMORY;
+    }
+    pcz_world_zones(level->world, zones, count);
+    for (uint32_t i = 0; i < count; i++) {
+        pcz_zone_desc desc;
+        pcz_box box;
+        if (pcz_zone_get(level->world, zones[i], &desc) == PCZ_OK && desc.volume.kind &&
+            pcz_zone_bounds(level->world, zones[i], &box) == PCZ_OK) {
+            /* A level of one endless room is entered in the middle of what it holds. */
+            box = is_finite_box(box) || count > 2 ? box : objects;
+            if (is_finite_box(box) && box_volume(box) > box_volume(largest->box)) {
+                *largest = (room){level, zones[i], box};
+            }
+        }
+    }
+    memory_release(&level->allocator, zones, count * sizeof *zones);
+    return PCZ_OK;
+}
+
+pcz_status pcz_level_start(const pcz_level *level, pcz_camera *out) {
+    if (!level || !out) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    if (start_at_camera(level, out)) {
+        return PCZ_OK;
+    }
+    *out = (pcz_camera){.forward = heading(level, HEADINGS / 4), .up = pcz_level_up(level)};
+    const pcz_box objects = bounds_of_objects(level);
+    room largest = {0};
+    TRY(find_largest_room(level, objects, &largest));
+    if ((!largest.level || !stand_in_room(&largest, out)) && is_finite_box(objects)) {
+        /* From the front, a little above and to the right, and far enough to see it all. */
+        const pcz_vec3 aside = vec3_add(out->up, heading(level, 0));
+        out->forward = vec3_unit(vec3_add_scaled(out->forward, aside, -0.4));
+        out->eye = vec3_add_scaled(box_center(objects), out->forward, -box_diagonal(objects));
+    }
+    return PCZ_OK;
+}

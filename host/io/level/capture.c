@@ -1,0 +1,255 @@
+/* Describes a world, or a subtree of it, as a document. The order is one that building the
+ * document keeps, so that a level saves to the same bytes after it is loaded again. */
+#include "io/level/level.h"
+
+#include <string.h>
+
+typedef struct capture {
+    pcz_level *level;
+    const pcz_world *world;
+    document *doc;
+    bool whole;
+    node_array nodes;
+    key_map node_indices, zone_indices;
+} capture;
+
+static pcz_status remember(capture *c, key_map *map, uint64_t bits, uint32_t index) {
+    return key_map_add(&c->level->allocator, map, bits, index) ? PCZ_OK
+                                                               : FAIL_MEMORY(c->doc->error);
+}
+
+static uint32_t node_index(const capture *c, pcz_node node) {
+    return key_map_find(&c->node_indices, node.bits);
+}
+
+/* A zone that is not being copied joins the document as a reference to itself. */
+static pcz_status zone_index(capture *c, pcz_zone zone, uint32_t *out) {
+    *out = key_map_find(&c->zone_indices, zone.bits);
+    if (*out != NONE || !zone.bits) {
+        return PCZ_OK;
+    }
+    doc_zone reference = doc_zone_named(NULL);
+    reference.existing = zone;
+    *out = c->doc->zones.count;
+    TRY(DOCUMENT_ADD(c->doc, zones, reference));
+    return remember(c, &c->zone_indices, zone.bits, *out);
+}
+
+static bool carrier_is_copied(const capture *c, pcz_zone zone) {
+    const uint32_t index = key_map_find(&c->zone_indices, zone.bits);
+    return index != NONE && c->doc->zones.items[index].carrier != NONE;
+}
+
+static pcz_status list_subtree(capture *c, pcz_node root) {
+    uint32_t next = c->nodes.count;
+    TRY(level_list_subtree(c->level, root, &c->nodes));
+    for (; next < c->nodes.count; next++) {
+        TRY(remember(c, &c->node_indices, c->nodes.items[next].bits, next));
+    }
+    return PCZ_OK;
+}
+
+static pcz_status list_roots(capture *c) {
+    const uint32_t count = pcz_world_nodes(c->world, NULL, 0);
+    pcz_node *all = ARENA_NEW(&c->doc->scratch, pcz_node, count);
+    if (!all) {
+        return FAIL_MEMORY(c->doc->error);
+    }
+    pcz_world_nodes(c->world, all, count);
+    for (uint32_t i = 0; i < count; i++) {
+        pcz_node_desc desc;
+        pcz_node_get(c->world, all[i], &desc);
+        TRY(desc.parent.bits ? PCZ_OK : list_subtree(c, all[i]));
+    }
+    return PCZ_OK;
+}
+
+static pcz_status describe_zone(const capture *c, pcz_zone zone, doc_zone *out) {
+    arena *scratch = &c->doc->scratch;
+    pcz_zone_desc *desc = &out->desc;
+    pcz_zone_get(c->world, zone, desc);
+    const stand_in *missing = level_stand_in(c->level, zone);
+    if (missing) {
+        desc->type = missing->wanted_type;
+        desc->options = missing->options;
+        desc->option_count = missing->option_count;
+    }
+    out->carrier = node_index(c, desc->carrier);
+    out->volume_node = node_index(c, desc->volume.node);
+    return volume_copy_arrays(scratch, &desc->volume) &&
+                   options_copy(scratch, &desc->options, desc->option_count)
+               ? PCZ_OK
+               : FAIL_MEMORY(c->doc->error);
+}
+
+static pcz_status capture_zones(capture *c) {
+    document *doc = c->doc;
+    const pcz_zone default_zone = pcz_world_default_zone(c->world);
+    TRY(remember(c, &c->zone_indices, default_zone.bits, DEFAULT_ZONE));
+    TRY(c->whole ? describe_zone(c, default_zone, &doc->zones.items[DEFAULT_ZONE]) : PCZ_OK);
+    const uint32_t count = pcz_world_zones(c->world, NULL, 0);
+    pcz_zone *all = ARENA_NEW(&doc->scratch, pcz_zone, count);
+    if (!all) {
+        return FAIL_MEMORY(doc->error);
+    }
+    pcz_world_zones(c->world, all, count);
+    for (uint32_t i = 0; i < count; i++) {
+        doc_zone zone = {0};
+        pcz_zone_get(c->world, all[i], &zone.desc);
+        const bool wanted = c->whole || node_index(c, zone.desc.carrier) != NONE ||
+                            node_index(c, zone.desc.volume.node) != NONE;
+        if (wanted && all[i].bits != default_zone.bits) {
+            TRY(describe_zone(c, all[i], &zone));
+            TRY(remember(c, &c->zone_indices, all[i].bits, doc->zones.count));
+            TRY(DOCUMENT_ADD(doc, zones, zone));
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_status capture_node(capture *c, pcz_node handle) {
+    document *doc = c->doc;
+    const record *known = records_find(c->level, handle);
+    doc_node node = {.settled = true};
+    pcz_node_get(c->world, handle, &node.desc);
+    node.parent = node_index(c, node.desc.parent);
+    TRY(zone_index(c, node.desc.zone, &node.home));
+    node.desc.zone = (pcz_zone){0};
+    if (known) {
+        node.name = document_unique_name(doc, &doc->node_names, known->name);
+        node.mesh = known->mesh;
+    }
+    TRY(!known || node.name ? DOCUMENT_ADD(doc, nodes, node) : FAIL_MEMORY(doc->error));
+    doc->nodes.items[doc->nodes.count - 1].properties =
+        json_incref(known ? known->properties : NULL);
+    return PCZ_OK;
+}
+
+/* After those that have names, so that none of them loses its own. */
+static pcz_status name_the_rest(document *doc) {
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        doc_node *node = &doc->nodes.items[i];
+        if (!node->name) {
+            node->name = document_unique_name(doc, &doc->node_names,
+                                              arena_format(&doc->scratch, "node%u", i));
+        }
+        TRY(node->name ? PCZ_OK : FAIL_MEMORY(doc->error));
+    }
+    return PCZ_OK;
+}
+
+static bool same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static pcz_status capture_portal(capture *c, pcz_portal handle) {
+    pcz_portal_info info, far;
+    pcz_portal_get(c->world, handle, &info);
+    const uint32_t node = node_index(c, info.desc.node);
+    const bool wanted =
+        c->whole || node != NONE || (!info.desc.node.bits && carrier_is_copied(c, info.desc.zone));
+    if (!wanted || (info.other_side.bits && !info.leads)) {
+        return PCZ_OK;
+    }
+    doc_portal portal = {.desc = info.desc, .node = node, .openness = info.openness};
+    TRY(zone_index(c, info.desc.zone, &portal.zone));
+    TRY(zone_index(c, info.desc.target, &portal.target));
+    if (info.other_side.bits && pcz_portal_get(c->world, info.other_side, &far) == PCZ_OK) {
+        portal.joined = far.desc.id != info.desc.id || !same_text(far.desc.name, info.desc.name);
+        portal.far_name = portal.joined ? far.desc.name : NULL;
+        portal.far_id = far.desc.id;
+    }
+    pcz_shape *shape = &portal.desc.shape;
+    shape->corners = ARENA_COPY(&c->doc->scratch, shape->corners, shape->corner_count);
+    return shape->corners ? DOCUMENT_ADD(c->doc, portals, portal) : FAIL_MEMORY(c->doc->error);
+}
+
+static pcz_status capture_portals(capture *c) {
+    const uint32_t count = pcz_world_portals(c->world, NULL, 0);
+    pcz_portal *all = ARENA_NEW(&c->doc->scratch, pcz_portal, count);
+    if (!all) {
+        return FAIL_MEMORY(c->doc->error);
+    }
+    pcz_world_portals(c->world, all, count);
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(capture_portal(c, all[i]));
+    }
+    return PCZ_OK;
+}
+
+static pcz_status capture_lights(const capture *c) {
+    const uint32_t count = pcz_world_lights(c->world, NULL, 0);
+    pcz_light *all = ARENA_NEW(&c->doc->scratch, pcz_light, count);
+    if (!all) {
+        return FAIL_MEMORY(c->doc->error);
+    }
+    pcz_world_lights(c->world, all, count);
+    for (uint32_t i = 0; i < count; i++) {
+        doc_light light;
+        pcz_light_get(c->world, all[i], &light.desc);
+        light.node = node_index(c, light.desc.node);
+        TRY(light.node == NONE ? PCZ_OK : DOCUMENT_ADD(c->doc, lights, light));
+    }
+    return PCZ_OK;
+}
+
+static pcz_status capture_cameras(const capture *c) {
+    for (uint32_t i = 0; i < c->level->cameras.count; i++) {
+        const pcz_camera *lens = &c->level->cameras.items[i];
+        const doc_camera camera = {node_index(c, lens->node), *lens};
+        TRY(camera.node == NONE ? PCZ_OK : DOCUMENT_ADD(c->doc, cameras, camera));
+    }
+    return PCZ_OK;
+}
+
+/* A copy needs keys of its own, since the original's part may be unloaded first. */
+static bool copy_keys(arena *memory, keyframes *keys) {
+    const size_t value_count = (size_t)keyframes_value_count(keys) * keyframes_width(keys);
+    keys->times = ARENA_COPY(memory, keys->times, keys->count);
+    keys->values = ARENA_COPY(memory, keys->values, value_count);
+    return keys->times && keys->values;
+}
+
+static pcz_status capture_animation(const capture *c, const animation *played) {
+    document *doc = c->doc;
+    doc_animation copy = {played->facts.name,
+                          ARENA_NEW(&doc->scratch, doc_channel, played->channel_count), 0};
+    if (!copy.channels) {
+        return FAIL_MEMORY(doc->error);
+    }
+    for (uint32_t i = 0; i < played->channel_count; i++) {
+        doc_channel channel = played->channels[i];
+        channel.node = node_index(c, played->nodes[channel.node]);
+        if (channel.node != NONE) {
+            TRY(copy_keys(&doc->store->memory, &channel.keys) ? PCZ_OK : FAIL_MEMORY(doc->error));
+            copy.channels[copy.channel_count++] = channel;
+        }
+    }
+    return copy.channel_count ? DOCUMENT_ADD(doc, animations, copy) : PCZ_OK;
+}
+
+static pcz_status capture_all(capture *c, pcz_node root) {
+    TRY(c->whole ? list_roots(c) : list_subtree(c, root));
+    TRY(capture_zones(c));
+    for (uint32_t i = 0; i < c->nodes.count; i++) {
+        TRY(capture_node(c, c->nodes.items[i]));
+    }
+    TRY(name_the_rest(c->doc));
+    TRY(capture_portals(c));
+    TRY(capture_lights(c));
+    for (uint32_t i = 0; i < c->level->animations.count; i++) {
+        TRY(capture_animation(c, &c->level->animations.items[i]));
+    }
+    return capture_cameras(c);
+}
+
+pcz_status level_capture(pcz_level *level, pcz_node root, document *doc) {
+    capture c = {.level = level, .world = level->world, .doc = doc, .whole = !root.bits};
+    doc->z_up = level->z_up;
+    doc->outdoors = c.whole ? OUTDOORS_WHOLE : OUTDOORS_UNTOUCHED;
+    const pcz_status status = capture_all(&c, root);
+    array_release(&level->allocator, &c.nodes);
+    key_map_release(&level->allocator, &c.node_indices);
+    key_map_release(&level->allocator, &c.zone_indices);
+    return status;
+}

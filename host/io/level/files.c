@@ -1,0 +1,185 @@
+/* Loading, unloading and saving: which reader or writer, and what comes before and after it. */
+#include "io/gltf/gltf.h"
+#include "io/idtech/idtech.h"
+#include "io/level/level.h"
+#include "io/rooms/rooms.h"
+#include "io/support/file.h"
+
+#include <string.h>
+
+static bool has_extension(const char *path, const char *extension) {
+    return span_ends_with(span_of(path), extension);
+}
+
+static bool is_gltf(const char *path) {
+    return has_extension(path, ".gltf") || has_extension(path, ".glb");
+}
+
+static pcz_status read_document(document *doc, const char *path, const pcz_load_desc *desc) {
+    if (!is_gltf(path) && !has_extension(path, ".proc")) {
+        return FAIL(
+            doc->error, PCZ_ERROR_UNSUPPORTED, "%s",
+            has_extension(path, ".map") ? "a .map must be compiled first; open the .proc beside it"
+            : has_extension(path, ".blend") ? "export it from Blender as glTF 2.0, and open that"
+                                            : "a level's name ends with .gltf, .glb or .proc");
+    }
+    span file = {desc->bytes, (size_t)desc->byte_count};
+    if (!file.bytes) {
+        TRY(file_read(&doc->scratch, path, &file, doc->error));
+    }
+    if (!is_gltf(path)) {
+        return idtech_read(doc, path, file, desc->flags);
+    }
+    TRY(gltf_read(doc, path, file));
+    return rooms_interpret(doc);
+}
+
+/* Where a node is now, for the few portals that cannot follow it to another zone. */
+static pcz_zone zone_around(const pcz_level *level, pcz_node node) {
+    pcz_node_desc desc = {.parent = node};
+    while (!desc.zone.bits && desc.parent.bits) {
+        pcz_node_get(level->world, desc.parent, &desc);
+    }
+    return desc.zone.bits ? desc.zone : pcz_world_default_zone(level->world);
+}
+
+static pcz_status check_load(pcz_level *level, const pcz_load_desc *desc) {
+    const uint32_t known_flags = PCZ_LOAD_NO_ENTITIES | PCZ_LOAD_OPEN_DOORS;
+    if (!RESERVED_IS_ZERO(desc) || desc->flags & ~known_flags) {
+        return FAIL(&level->error, PCZ_ERROR_ARGUMENT, "a reserved field or flag is set");
+    }
+    if (desc->byte_count > PCZ_MAX_FILE_SIZE) {
+        return FAIL(&level->error, PCZ_ERROR_LIMIT, "it is larger than the limit of 2 GiB");
+    }
+    if (desc->node.bits && !level_node_is_alive(level, desc->node)) {
+        return FAIL(&level->error, PCZ_ERROR_HANDLE,
+                    "the node to place it on is stale, or from another world");
+    }
+    if (desc->zone_type && !pcz_registry_type(pcz_world_registry(level->world), desc->zone_type)) {
+        return FAIL(&level->error, PCZ_ERROR_NOT_FOUND, "no plugin has the zone type \"%s\"",
+                    desc->zone_type);
+    }
+    return PCZ_OK;
+}
+
+static pcz_status load(pcz_level *level, document *doc, const char *path, const pcz_load_desc *desc,
+                       pcz_part *out) {
+    TRY(check_load(level, desc));
+    TRY(read_document(doc, path, desc));
+    if (level->up_is_fixed && doc->z_up != level->z_up) {
+        TRY(document_turn(doc));
+    }
+    const char *prefix = desc->name ? desc->name : pcz_level_name(level, desc->node);
+    if (prefix && *prefix) {
+        TRY(document_prefix_names(doc, prefix));
+    }
+    if (desc->node.bits) {
+        document_place(doc, desc->node, zone_around(level, desc->node));
+    }
+    TRY(part_build(level, doc, desc->zone_type, out));
+    level->z_up = doc->z_up;
+    level->up_is_fixed = true;
+    return PCZ_OK;
+}
+
+pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_load_desc *desc,
+                          pcz_part *out) {
+    if (!level || !path) {
+        return FAIL(level ? &level->error : NULL, PCZ_ERROR_ARGUMENT, "the path is null");
+    }
+    document doc;
+    pcz_status status = level_begin_document(level, &doc);
+    if (status == PCZ_OK) {
+        status = load(level, &doc, path, desc ? desc : &(pcz_load_desc){0}, out);
+    }
+    document_release(&doc);
+    if (status != PCZ_OK) {
+        message_prepend(&level->error, "%s: ", path);
+    }
+    return status;
+}
+
+/* Lists the part's nodes with what has been put under them, each once. */
+static pcz_status list_doomed(pcz_level *level, const level_part *gone, node_array *doomed) {
+    key_map listed = {0};
+    pcz_status status = PCZ_OK;
+    for (uint32_t i = 0; status == PCZ_OK && i < gone->node_count; i++) {
+        if (key_map_find(&listed, gone->nodes[i].bits) != NONE) {
+            continue;
+        }
+        uint32_t next = doomed->count;
+        status = level_list_subtree(level, gone->nodes[i], doomed);
+        for (; status == PCZ_OK && next < doomed->count; next++) {
+            if (!key_map_add(&level->allocator, &listed, doomed->items[next].bits, next)) {
+                status = FAIL_MEMORY(&level->error);
+            }
+        }
+    }
+    key_map_release(&level->allocator, &listed);
+    return status;
+}
+
+#define DROP_THOSE_OF(list, field, wanted)                                                         \
+    do {                                                                                           \
+        uint32_t kept = 0;                                                                         \
+        for (uint32_t i = 0; i < (list)->count; i++) {                                             \
+            if ((list)->items[i].field.bits != (wanted).bits) {                                    \
+                (list)->items[kept++] = (list)->items[i];                                          \
+            }                                                                                      \
+        }                                                                                          \
+        (list)->count = kept;                                                                      \
+    } while (0)
+
+pcz_status pcz_level_unload(pcz_level *level, pcz_part handle) {
+    if (!level) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    uint32_t index = 0;
+    while (index < level->parts.count && level->parts.items[index].handle.bits != handle.bits) {
+        index++;
+    }
+    if (index == level->parts.count) {
+        return FAIL(&level->error, PCZ_ERROR_HANDLE, "the part is null, or was unloaded");
+    }
+    level_part gone = level->parts.items[index];
+    node_array doomed = {0};
+    const pcz_status status = list_doomed(level, &gone, &doomed);
+    if (status == PCZ_OK) {
+        gone.nodes = doomed.items;
+        gone.node_count = doomed.count;
+        part_destroy_contents(level, &gone);
+        DROP_THOSE_OF(&level->findings, part, handle);
+        DROP_THOSE_OF(&level->animations, part, handle);
+        DROP_THOSE_OF(&level->parts, handle, handle);
+        assets_drop(gone.store);
+    }
+    array_release(&level->allocator, &doomed);
+    return status;
+}
+
+static pcz_status save(pcz_level *level, document *doc, const char *path) {
+    if (!is_gltf(path)) {
+        return FAIL(&level->error, PCZ_ERROR_UNSUPPORTED, "a level is saved as .gltf or .glb");
+    }
+    TRY(level_capture(level, (pcz_node){0}, doc));
+    if (doc->z_up) {
+        TRY(document_turn(doc));
+    }
+    return gltf_write(doc, path, has_extension(path, ".glb"));
+}
+
+pcz_status pcz_level_save(pcz_level *level, const char *path) {
+    if (!level || !path) {
+        return FAIL(level ? &level->error : NULL, PCZ_ERROR_ARGUMENT, "the path is null");
+    }
+    document doc;
+    pcz_status status = level_begin_document(level, &doc);
+    if (status == PCZ_OK) {
+        status = save(level, &doc, path);
+    }
+    document_release(&doc);
+    if (status != PCZ_OK && !strstr(level->error.message, path)) {
+        message_prepend(&level->error, "%s: ", path);
+    }
+    return status;
+}

@@ -1,0 +1,106 @@
+/* What a level keeps beside its world. */
+#ifndef PCZ_IO_LEVEL_LEVEL_H
+#define PCZ_IO_LEVEL_LEVEL_H
+
+#include "io/model/document.h"
+#include "io/support/key_map.h"
+
+typedef ARRAY(pcz_node) node_array;
+
+/* A node that the level made. The caller may destroy it without telling us, so a record can
+ * outlive its node. */
+typedef struct record {
+    pcz_node node;
+    const char *name;
+    const pcz_mesh *mesh; /* whose assets it holds */
+    json_t *properties;
+    bool has_camera;
+} record;
+
+/* A zone whose own type was not loaded. */
+typedef struct stand_in {
+    pcz_zone zone;
+    const char *used_type;
+    const char *wanted_type;
+    const pcz_option *options;
+    uint32_t option_count;
+} stand_in;
+
+typedef struct animation {
+    pcz_animation facts;
+    pcz_part part;
+    const doc_channel *channels; /* whose nodes are places in `nodes` */
+    uint32_t channel_count;
+    const pcz_node *nodes;
+} animation;
+
+/* Its arrays are in its assets. */
+typedef struct level_part {
+    pcz_part handle;
+    assets *store;
+    pcz_node *nodes; /* parents first */
+    pcz_zone *zones;
+    pcz_portal *portals;
+    stand_in *stand_ins;
+    uint32_t node_count, zone_count, portal_count, stand_in_count;
+} level_part;
+
+struct pcz_level {
+    pcz_world *world;
+    pcz_allocator allocator;
+    pcz_progress progress;
+    pcz_error error;
+    bool z_up, up_is_fixed;
+    uint64_t last_key; /* of meshes, images and parts */
+    ARRAY(record) records;
+    key_map records_by_node;
+    name_map records_by_name;
+    ARRAY(level_part) parts;
+    ARRAY(assets *) added_meshes;
+    ARRAY(pcz_camera) cameras;
+    ARRAY(animation) animations;
+    ARRAY(pcz_finding) findings;
+    node_array subtree; /* scratch */
+};
+
+/* Passes on the status of a call to the world, with its message. */
+pcz_status level_check(pcz_level *level, pcz_status status);
+
+/* Release it even if this fails. */
+pcz_status level_begin_document(pcz_level *level, document *doc);
+
+bool level_node_is_alive(const pcz_level *level, pcz_node node);
+
+/* Null if there is none. */
+record *records_find(const pcz_level *level, pcz_node node);
+
+/* Drops the record of a dead node that had the name. */
+bool records_name_is_taken(pcz_level *level, const char *name);
+
+/* Copies the name, which must not be taken, and holds the mesh and the properties. */
+pcz_status records_add(pcz_level *level, record added);
+void records_remove(pcz_level *level, pcz_node node);
+void records_release(pcz_level *level);
+
+/* Lists a node and its descendants, each before its children and those before its next sibling. */
+pcz_status level_list_subtree(pcz_level *level, pcz_node root, node_array *out);
+
+/* Null if the zone has the type that it should. */
+const stand_in *level_stand_in(const pcz_level *level, pcz_zone zone);
+
+/* Builds a document into the world, all or none. `zone_type` may be null. */
+pcz_status part_build(pcz_level *level, document *doc, const char *zone_type, pcz_part *out);
+
+/* Destroys the nodes, zones and portals of a part, of which any may have gone. */
+void part_destroy_contents(pcz_level *level, const level_part *contents);
+
+/* Puts "<prefix>/" before every name. */
+pcz_status document_prefix_names(document *doc, const char *prefix);
+
+/* Makes a document a building that `carrier` carries, and that stands in the zone `outside`. */
+void document_place(document *doc, pcz_node carrier, pcz_zone outside);
+
+/* Describes `root` and what goes with it, or with a null `root` the whole world. */
+pcz_status level_capture(pcz_level *level, pcz_node root, document *doc);
+
+#endif

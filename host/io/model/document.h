@@ -1,0 +1,129 @@
+/* A level apart from any world or file. Readers make one, and it is checked in full before it is
+ * built into a world; capturing a world makes one to save or to replicate.
+ *
+ * Its parts name each other by index, with NONE for nothing. Where an index is NONE, the handle
+ * that it stands for in the descriptor is used, so a copy can refer to things outside itself.
+ */
+#ifndef PCZ_IO_MODEL_DOCUMENT_H
+#define PCZ_IO_MODEL_DOCUMENT_H
+
+#include "base/array.h"
+#include "base/name_map.h"
+#include "io/model/keyframes.h"
+#include "io/model/mesh.h"
+#include "io/support/progress.h"
+
+#include <jansson.h>
+
+enum { DEFAULT_ZONE = 0 }; /* the index of the world's own default zone */
+
+typedef struct doc_node {
+    const char *name;
+    uint32_t parent; /* comes before it */
+    uint32_t home;
+    pcz_node_desc desc; /* with no defaults left to fill in: a mask of zero hides it */
+    const pcz_mesh *mesh;
+    json_t *properties; /* an object that the document holds, or null */
+    bool settled;       /* it was saved with its home, so its name means nothing special */
+} doc_node;
+
+typedef struct doc_zone {
+    pcz_zone_desc desc;
+    uint32_t carrier, volume_node;
+    pcz_zone existing; /* if not null, it stands for this zone and makes none */
+} doc_zone;
+
+typedef struct doc_portal {
+    pcz_portal_desc desc;
+    uint32_t zone, target, node;
+    double openness;
+    /* Linked from two halves, of which the far one has a name and an id of its own. */
+    bool joined;
+    const char *far_name;
+    uint64_t far_id;
+    uint32_t line; /* in its file, if that has lines */
+} doc_portal;
+
+typedef struct doc_light {
+    uint32_t node;
+    pcz_light_desc desc;
+} doc_light;
+
+typedef struct doc_camera {
+    uint32_t node;
+    pcz_camera lens; /* only the angle, the aspect, the range and the height */
+} doc_camera;
+
+typedef struct doc_channel {
+    uint32_t node;
+    keyframes keys;
+} doc_channel;
+
+typedef struct doc_animation {
+    const char *name;
+    doc_channel *channels;
+    uint32_t channel_count;
+} doc_animation;
+
+/* How much a document has to say about the default zone. */
+typedef enum outdoors { OUTDOORS_UNTOUCHED, OUTDOORS_SKY, OUTDOORS_WHOLE } outdoors;
+
+typedef struct document {
+    arena scratch; /* names, planes and corners: all that a world or a level copies */
+    assets *store;
+    pcz_error *error;
+    pcz_progress progress;
+    bool z_up;
+    outdoors outdoors;
+    ARRAY(doc_node) nodes;
+    ARRAY(doc_zone) zones;
+    ARRAY(doc_portal) portals;
+    ARRAY(doc_light) lights;
+    ARRAY(doc_camera) cameras;
+    ARRAY(doc_animation) animations; /* their keys are in `store` */
+    ARRAY(pcz_finding) findings;
+    name_map node_names; /* to the number that the next repeat of each gets */
+} document;
+
+/* Appends to one of its arrays, and gives a status. */
+#define DOCUMENT_ADD(doc, list, ...)                                                               \
+    (array_push(&(doc)->scratch.allocator, &(doc)->list, __VA_ARGS__) ? PCZ_OK                     \
+                                                                      : FAIL_MEMORY((doc)->error))
+
+/* Release it even if this fails. */
+pcz_status document_init(document *doc, const pcz_allocator *allocator, uint64_t *last_key,
+                         pcz_progress progress, pcz_error *error);
+void document_release(document *doc);
+
+/* A root at the origin, with no home yet. */
+doc_node doc_node_named(const char *name);
+
+/* Also sets the bounds and the tracking point. `mesh` may be null. */
+void doc_node_set_mesh(doc_node *node, const pcz_mesh *mesh);
+
+doc_zone doc_zone_named(const char *name);
+
+/* Open, on no node, and leading nowhere. */
+doc_portal doc_portal_named(const char *name, uint32_t zone);
+
+/* Makes the far side the near one. Its corners must be in the document's scratch memory. */
+void doc_portal_turn_round(doc_portal *portal);
+
+/* Gives `name` itself, which must outlast the document, or a copy that ends with #2, #3 and so on.
+ * Null if memory ran out or `name` is null. */
+const char *document_unique_name(document *doc, name_map *taken, const char *name);
+
+PRINTF_LIKE(5)
+pcz_status document_report(document *doc, pcz_log_level severity, const char *kind,
+                           const char *subject, const char *format, ...);
+
+/* Replaces borrowed arrays and text with copies in `memory`. False if memory ran out. */
+bool volume_copy_arrays(arena *memory, pcz_volume *volume);
+bool options_copy(arena *memory, const pcz_option **options, uint32_t count);
+
+uint32_t volume_plane_count(const pcz_volume *volume);
+
+/* Changes the up axis from Z to Y or back, exactly. */
+pcz_status document_turn(document *doc);
+
+#endif

@@ -1,0 +1,162 @@
+#include "io/model/mesh.h"
+
+#include "io/support/box_tree.h"
+
+/* Below this many triangles, testing them all is as quick as searching. */
+enum { FEWEST_TRIANGLES_FOR_TREE = 24 };
+
+typedef struct stored_mesh {
+    pcz_mesh mesh;
+    assets *store;
+    const box_tree *trees; /* one for each surface; empty for a small one */
+} stored_mesh;
+
+const pcz_material plain_material = {
+    .name = "", .color = {1, 1, 1, 1}, .roughness = 1, .alpha_cutoff = 0.5f};
+
+static bool all_within(const float *values, size_t count, double low, double high) {
+    for (size_t i = 0; values && i < count; i++) {
+        if (!(values[i] >= low && values[i] <= high)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static pcz_status check_surface(const pcz_surface *surface, pcz_error *error) {
+    const size_t count = surface->vertex_count;
+    const double limit = PCZ_MAX_COORDINATE;
+    if (!all_within(surface->positions, 3 * count, -limit, limit) ||
+        !all_within(surface->uvs, 2 * count, -limit, limit)) {
+        return FAIL(error, PCZ_ERROR_FORMAT, "a vertex is not a number, or is too far away");
+    }
+    if (!all_within(surface->colors, 4 * count, 0, 1)) {
+        return FAIL(error, PCZ_ERROR_FORMAT, "a vertex's colour is not from 0 to 1");
+    }
+    for (size_t i = 0; i < 3 * (size_t)surface->triangle_count; i++) {
+        if (surface->indices[i] >= count) {
+            return FAIL(error, PCZ_ERROR_FORMAT, "index %u is out of range: there are %zu vertices",
+                        surface->indices[i], count);
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_box triangle_box(const void *surface, uint32_t triangle) {
+    pcz_box box = BOX_EMPTY;
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        box = box_with(box, surface_corner(surface, triangle, corner));
+    }
+    return box;
+}
+
+static bool finish_surface(arena *memory, pcz_surface *surface, box_tree *tree) {
+    if (!surface->material) {
+        surface->material = &plain_material;
+    }
+    if (surface->material->image && !surface->uvs) {
+        surface->uvs = ARENA_NEW(memory, float, 2 * (size_t)surface->vertex_count);
+        if (!surface->uvs) {
+            return false;
+        }
+    }
+    return surface->triangle_count < FEWEST_TRIANGLES_FOR_TREE ||
+           box_tree_build(memory, surface->triangle_count, triangle_box, surface, tree);
+}
+
+pcz_status mesh_create(assets *store, const char *name, const pcz_surface *surfaces, uint32_t count,
+                       const pcz_mesh **out, pcz_error *error) {
+    arena *memory = &store->memory;
+    stored_mesh *stored = ARENA_NEW(memory, stored_mesh, 1);
+    pcz_surface *kept = ARENA_NEW(memory, pcz_surface, count);
+    box_tree *trees = ARENA_NEW(memory, box_tree, count);
+    pcz_mesh mesh = {++*store->last_key, arena_copy_text(memory, name), kept, 0, 0, BOX_EMPTY};
+    if (!stored || !kept || !trees || !mesh.name) {
+        return FAIL_MEMORY(error);
+    }
+    for (const pcz_surface *given = surfaces; given < surfaces + count; given++) {
+        if (given->triangle_count == 0) {
+            continue;
+        }
+        if (given->triangle_count > PCZ_MAX_MESH_TRIANGLES - mesh.triangle_count) {
+            return FAIL(error, PCZ_ERROR_LIMIT, "a mesh may have at most %u triangles",
+                        PCZ_MAX_MESH_TRIANGLES);
+        }
+        TRY(check_surface(given, error));
+        kept[mesh.surface_count] = *given;
+        if (!finish_surface(memory, &kept[mesh.surface_count], &trees[mesh.surface_count])) {
+            return FAIL_MEMORY(error);
+        }
+        for (uint32_t i = 0; i < given->triangle_count; i++) {
+            mesh.bounds = box_union(mesh.bounds, triangle_box(given, i));
+        }
+        mesh.surface_count++;
+        mesh.triangle_count += given->triangle_count;
+    }
+    *stored = (stored_mesh){mesh, store, trees};
+    *out = mesh.surface_count ? &stored->mesh : NULL;
+    return PCZ_OK;
+}
+
+void mesh_mend_normals(float *normals, uint32_t count) {
+    for (float *normal = normals; normal < normals + 3 * (size_t)count; normal += 3) {
+        const double length = vec3_length(vec3_of_floats(normal));
+        if (fabs(length - 1) < 1e-4) {
+            continue;
+        }
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const bool usable = length > 0 && isfinite(length);
+            normal[axis] = usable ? (float)(normal[axis] / length) : (float)(axis == 1);
+        }
+    }
+}
+
+assets *mesh_assets(const pcz_mesh *mesh) {
+    return ((const stored_mesh *)mesh)->store;
+}
+
+/* Neighbours work out the same volume for the edge that they share, so no ray slips between. */
+static bool cast_at_triangle(const pcz_surface *surface, uint32_t triangle, box_search *ray) {
+    const pcz_vec3 a = vec3_sub(surface_corner(surface, triangle, 0), ray->origin);
+    const pcz_vec3 b = vec3_sub(surface_corner(surface, triangle, 1), ray->origin);
+    const pcz_vec3 c = vec3_sub(surface_corner(surface, triangle, 2), ray->origin);
+    const double u = vec3_dot(ray->direction, vec3_cross(b, c));
+    const double v = vec3_dot(ray->direction, vec3_cross(c, a));
+    const double w = vec3_dot(ray->direction, vec3_cross(a, b));
+    if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) {
+        return false;
+    }
+    const pcz_vec3 normal = triangle_normal(a, b, c);
+    const double speed = vec3_dot(normal, ray->direction);
+    /* A triangle with no area, or one seen edge on, has only rounding for a distance. */
+    if (fabs(speed) <= 1e-12 * vec3_length(vec3_sub(b, a)) * vec3_length(vec3_sub(c, a)) *
+                           vec3_length(ray->direction)) {
+        return false;
+    }
+    const double distance = vec3_dot(normal, a) / speed;
+    if (!(distance >= ray->from && distance <= ray->to)) {
+        return false;
+    }
+    ray->to = distance;
+    return true;
+}
+
+bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, double from,
+                   double *to) {
+    bool hit = false;
+    for (uint32_t i = 0; i < mesh->surface_count; i++) {
+        const pcz_surface *surface = &mesh->surfaces[i];
+        const box_tree *tree = &((const stored_mesh *)mesh)->trees[i];
+        box_search ray;
+        box_search_begin_ray(&ray, tree, origin, direction, from, *to);
+        uint32_t triangle = 0;
+        for (; tree->count == 0 && triangle < surface->triangle_count; triangle++) {
+            hit |= cast_at_triangle(surface, triangle, &ray);
+        }
+        while (box_search_next(&ray, &triangle)) {
+            hit |= cast_at_triangle(surface, triangle, &ray);
+        }
+        *to = ray.to;
+    }
+    return hit;
+}

@@ -1,0 +1,26 @@
+/* The flat, convex polygon that stands for a mesh. */
+#ifndef PCZ_IO_ROOMS_OUTLINE_H
+#define PCZ_IO_ROOMS_OUTLINE_H
+
+#include "io/model/mesh.h"
+
+typedef struct outline {
+    pcz_vec3 *corners; /* anticlockwise round `normal` */
+    uint32_t count;    /* zero if the mesh has no area */
+    pcz_vec3 normal, center;
+    double area;
+    bool bent;    /* noticeably off its plane */
+    bool concave; /* noticeably smaller than its outline */
+} outline;
+
+/* Both give corners in the world and the facing that glTF would draw; false if memory ran out. */
+
+/* Holds all of the mesh, as an opening must. */
+bool outline_around(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline *out);
+
+/* Lies on the mesh's largest face and within it, as an occluder must. */
+bool outline_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline *out);
+
+void outline_turn_round(outline *shape);
+
+#endif

@@ -1,0 +1,225 @@
+/* Makes portals and occluders from meshes, and merges portals that were made twice. */
+#include "io/rooms/survey.h"
+
+typedef struct opening {
+    uint32_t node;
+    doc_portal portal;
+    outline shape; /* no corners for a box or a sphere */
+    bool merged;
+} opening;
+
+typedef ARRAY(opening) opening_array;
+
+/* The world wants them in the node's coordinates, anticlockwise from behind `shape`. */
+static pcz_status set_corners(const survey *s, uint32_t node, const outline *shape,
+                              doc_portal *portal) {
+    const pcz_transform *place = &s->nodes[node].place;
+    const pcz_transform back = transform_inverse(place);
+    pcz_vec3 *corners = ARENA_NEW(&s->doc->scratch, pcz_vec3, shape->count);
+    if (!corners) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    for (uint32_t i = 0; i < shape->count; i++) {
+        corners[i] = transform_direction(&back, vec3_sub(shape->corners[i], place->origin));
+    }
+    if (transform_determinant(place) > 0) {
+        corners_reverse(corners, shape->count);
+    }
+    portal->desc.shape = (pcz_shape){.corners = corners, .corner_count = shape->count};
+    return PCZ_OK;
+}
+
+static pcz_status report_no_area(survey *s, const char *name, const char *lack) {
+    return document_report(s->doc, PCZ_LOG_ERROR, "unusable-portal", name,
+                           "its mesh has no %s, so it was left out; give it some", lack);
+}
+
+static pcz_status shape_polygon(survey *s, opening *made, bool leads_on, passage *joined) {
+    const doc_node *node = &s->doc->nodes.items[made->node];
+    outline *shape = &made->shape;
+    if (!outline_around(&s->doc->scratch, node->mesh, &s->nodes[made->node].place, shape)) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    if (shape->count == 0) {
+        return report_no_area(s, node->name, "area");
+    }
+    if (shape->bent) {
+        TRY(WARN(s, "bent-portal", node->name,
+                 "it is not flat, so it was flattened; make it a single flat face"));
+    } else if (shape->concave) {
+        TRY(WARN(s, "concave-portal", node->name,
+                 "it is not convex, so its outline was filled in; split it into convex faces, "
+                 "each an object of its own"));
+    }
+    *joined = (passage){node->home == NONE ? DEFAULT_ZONE : node->home, NONE};
+    TRY(leads_on ? link_opening(s, made->node, shape, joined) : PCZ_OK);
+    return set_corners(s, made->node, shape, &made->portal);
+}
+
+static pcz_status shape_solid(survey *s, opening *made, pcz_shape_kind kind, passage *joined) {
+    const doc_node *node = &s->doc->nodes.items[made->node];
+    const pcz_vec3 half = box_half_size(node->mesh->bounds);
+    if (kind == PCZ_SHAPE_BOX ? !(box_volume(node->mesh->bounds) > 0) : vec3_is_zero(half)) {
+        return report_no_area(s, node->name, "volume");
+    }
+    pcz_shape *shape = &made->portal.desc.shape;
+    *shape = (pcz_shape){.kind = kind,
+                         .center = box_center(node->mesh->bounds),
+                         .half_size = half,
+                         .radius = greater(half.x, greater(half.y, half.z))};
+    return link_solid(s, made->node, joined, &shape->inward);
+}
+
+static pcz_status read_kind(survey *s, uint32_t node, pcz_shape_kind *out) {
+    const char *word = "polygon";
+    TRY(property_text(s, node, "pcz_shape", &word));
+    *out = span_is(span_of(word), "box")      ? PCZ_SHAPE_BOX
+           : span_is(span_of(word), "sphere") ? PCZ_SHAPE_SPHERE
+                                              : PCZ_SHAPE_POLYGON;
+    return *out != PCZ_SHAPE_POLYGON || span_is(span_of(word), "polygon")
+               ? PCZ_OK
+               : WARN(s, "bad-property", s->doc->nodes.items[node].name,
+                      "its pcz_shape is ignored; make it box or sphere");
+}
+
+/* Leaves the portal in no zone if its mesh is of no use. */
+static pcz_status read_opening(survey *s, opening *made) {
+    const uint32_t node = made->node;
+    bool one_way = false, mirror = false;
+    const char *warp = NULL;
+    pcz_shape_kind kind = PCZ_SHAPE_POLYGON;
+    TRY(property_number(s, node, "pcz_open", 0, 1, &made->portal.openness));
+    TRY(property_flag(s, node, "pcz_one_way", &one_way));
+    TRY(property_flag(s, node, "pcz_mirror", &mirror));
+    TRY(property_text(s, node, "pcz_warp", &warp));
+    TRY(read_kind(s, node, &kind));
+    /* A mirror or a warp does not lead to the room behind it. */
+    passage joined = {NONE, NONE};
+    TRY(kind == PCZ_SHAPE_POLYGON ? shape_polygon(s, made, !mirror && !warp, &joined)
+                                  : shape_solid(s, made, kind, &joined));
+    made->portal.node = node;
+    made->portal.zone = joined.from;
+    made->portal.target = joined.to;
+    made->portal.desc.flags = one_way && joined.to != NONE ? PCZ_PORTAL_ONE_WAY : 0;
+    return PCZ_OK;
+}
+
+static pcz_status add_occluder(survey *s, uint32_t index) {
+    const doc_node *node = &s->doc->nodes.items[index];
+    outline shape;
+    if (!outline_within(&s->doc->scratch, node->mesh, &s->nodes[index].place, &shape)) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    if (shape.count == 0) {
+        return report_no_area(s, node->name, "area");
+    }
+    if (shape.concave) {
+        TRY(WARN(s, "concave-occluder", node->name,
+                 "its largest face has a hole or a notch, so only one triangle of it hides "
+                 "anything; mark a convex mesh as the occluder"));
+    }
+    doc_portal portal =
+        doc_portal_named(node->name, node->home == NONE ? DEFAULT_ZONE : node->home);
+    portal.node = index;
+    portal.desc.flags = PCZ_PORTAL_ANTI;
+    TRY(set_corners(s, index, &shape, &portal));
+    return DOCUMENT_ADD(s->doc, portals, portal);
+}
+
+/* Whether every corner of `first`, seen along the normal, is in `second` or nearly. */
+static bool lies_over(const outline *first, const outline *second) {
+    const double tolerance = 0.05 * sqrt(second->area);
+    for (uint32_t i = 0; i < second->count; i++) {
+        const pcz_vec3 edge =
+            vec3_sub(second->corners[(i + 1) % second->count], second->corners[i]);
+        const pcz_vec3 inward = vec3_unit(vec3_cross(second->normal, edge));
+        for (uint32_t c = 0; c < first->count; c++) {
+            if (vec3_dot(inward, vec3_sub(first->corners[c], second->corners[i])) < -tolerance) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool can_merge(const opening *made) {
+    return made->shape.count > 0 && made->portal.target != NONE && !made->portal.desc.flags &&
+           !made->merged;
+}
+
+/* The halves of a doorway may stand on the two faces of a thick wall. */
+static double twin_reach(const opening *made) {
+    return 0.5 * sqrt(made->shape.area);
+}
+
+static bool are_twins(const opening *a, const opening *b) {
+    const bool same_way = a->portal.zone == b->portal.zone && a->portal.target == b->portal.target;
+    const bool opposed = a->portal.zone == b->portal.target && a->portal.target == b->portal.zone;
+    return (same_way || opposed) &&
+           vec3_dot(a->shape.normal, b->shape.normal) * (opposed ? -1 : 1) > 0.98 &&
+           vec3_length(vec3_sub(a->shape.center, b->shape.center)) <= twin_reach(a) &&
+           lies_over(&a->shape, &b->shape) && lies_over(&b->shape, &a->shape);
+}
+
+static pcz_box middle_of(const void *user, uint32_t index) {
+    const pcz_vec3 center = ((const opening_array *)user)->items[index].shape.center;
+    return (pcz_box){center, center};
+}
+
+static pcz_status merge_twins_into(survey *s, opening_array *all, const box_tree *middles,
+                                   uint32_t index) {
+    opening *kept = &all->items[index];
+    box_search search;
+    box_search_begin(&search, middles, box_grown(middle_of(all, index), twin_reach(kept)));
+    for (uint32_t other = 0; box_search_next(&search, &other);) {
+        opening *twin = &all->items[other];
+        if (other > index && can_merge(twin) && are_twins(kept, twin)) {
+            twin->merged = true;
+            kept->portal.openness = lesser(kept->portal.openness, twin->portal.openness);
+            TRY(WARN(s, "duplicate-portal", twin->portal.desc.name,
+                     "it is the same opening as \"%s\", so the two were merged; delete it, since "
+                     "one portal serves both rooms",
+                     kept->portal.desc.name));
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_status read_openings(survey *s, opening_array *all) {
+    document *doc = s->doc;
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        const doc_node *node = &doc->nodes.items[i];
+        bool occludes = false;
+        TRY(node->mesh && !node->settled ? property_flag(s, i, "pcz_occluder", &occludes) : PCZ_OK);
+        if (occludes) {
+            TRY(add_occluder(s, i));
+        } else if (s->nodes[i].role == ROLE_PORTAL) {
+            opening made = {.node = i, .portal = doc_portal_named(node->name, NONE)};
+            TRY(read_opening(s, &made));
+            if (made.portal.zone != NONE && !array_push(&doc->scratch.allocator, all, made)) {
+                return FAIL_MEMORY(doc->error);
+            }
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_status add_openings(survey *s, opening_array *all) {
+    TRY(read_openings(s, all));
+    box_tree middles;
+    if (!box_tree_build(&s->doc->scratch, all->count, middle_of, all, &middles)) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    for (uint32_t i = 0; i < all->count; i++) {
+        TRY(can_merge(&all->items[i]) ? merge_twins_into(s, all, &middles, i) : PCZ_OK);
+        TRY(all->items[i].merged ? PCZ_OK : DOCUMENT_ADD(s->doc, portals, all->items[i].portal));
+    }
+    return PCZ_OK;
+}
+
+pcz_status rooms_add_portals(survey *s) {
+    opening_array all = {0};
+    const pcz_status status = add_openings(s, &all);
+    array_release(&s->doc->scratch.allocator, &all);
+    return status;
+}

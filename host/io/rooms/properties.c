@@ -1,0 +1,99 @@
+/* Blender's custom properties. A designer may make one a number, a tick box or text. */
+#include "io/rooms/survey.h"
+
+static const json_t *find(const survey *s, uint32_t node, const char *wanted) {
+    json_t *properties = s->doc->nodes.items[node].properties;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(properties, key, value) {
+        if (span_is(span_of(key), wanted) && !json_is_null(value)) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
+static bool as_number(const json_t *value, double *out) {
+    if (!json_is_string(value)) {
+        *out = json_is_true(value) ? 1 : json_number_value(value);
+        return json_is_boolean(value) || json_is_number(value);
+    }
+    const span text = span_of(json_string_value(value));
+    *out = span_is(text, "true") || span_is(text, "yes");
+    return *out == 1 || span_is(text, "false") || span_is(text, "no") || span_to_number(text, out);
+}
+
+static pcz_status refuse(survey *s, uint32_t node, const char *key, const char *wanted) {
+    return WARN(s, "bad-property", s->doc->nodes.items[node].name, "its %s is ignored; make it %s",
+                key, wanted);
+}
+
+pcz_status property_number(survey *s, uint32_t node, const char *key, double low, double high,
+                           double *out) {
+    const json_t *value = find(s, node, key);
+    double number = 0;
+    if (!value) {
+        return PCZ_OK;
+    }
+    if (!as_number(value, &number) || number < low || number > high) {
+        return refuse(s, node, key, low == 0 ? "a number from 0 to 1" : "a whole number");
+    }
+    *out = number;
+    return PCZ_OK;
+}
+
+pcz_status property_flag(survey *s, uint32_t node, const char *key, bool *out) {
+    const json_t *value = find(s, node, key);
+    double number = *out;
+    if (value && !as_number(value, &number)) {
+        return refuse(s, node, key, "1 or 0");
+    }
+    *out = number != 0;
+    return PCZ_OK;
+}
+
+pcz_status property_text(survey *s, uint32_t node, const char *key, const char **out) {
+    const json_t *value = find(s, node, key);
+    if (value && !json_is_string(value)) {
+        return refuse(s, node, key, "text");
+    }
+    *out = json_string_length(value) > 0 ? json_string_value(value) : *out;
+    return PCZ_OK;
+}
+
+static pcz_status check_name(survey *s, uint32_t node, const char *key) {
+    static const struct {
+        const char *key;
+        role role; /* that it belongs on; plain means any */
+        bool supported;
+    } known[] = {{"pcz_type", ROLE_ROOM, true},      {"pcz_sky", ROLE_ROOM, true},
+                 {"pcz_priority", ROLE_ROOM, true},  {"pcz_heightmap", ROLE_ROOM, false},
+                 {"pcz_size", ROLE_ROOM, false},     {"pcz_open", ROLE_PORTAL, true},
+                 {"pcz_one_way", ROLE_PORTAL, true}, {"pcz_shape", ROLE_PORTAL, true},
+                 {"pcz_mirror", ROLE_PORTAL, false}, {"pcz_warp", ROLE_PORTAL, false},
+                 {"pcz_occluder", ROLE_PLAIN, true}};
+    const char *name = s->doc->nodes.items[node].name;
+    const role own = s->nodes[node].role == ROLE_GROUP ? ROLE_ROOM : s->nodes[node].role;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (!span_is(span_of(key), known[i].key)) {
+            continue;
+        }
+        if (known[i].role != ROLE_PLAIN && known[i].role != own) {
+            return WARN(s, "bad-property", name, "its %s is ignored; move it to a node named *%s",
+                        key, known[i].role == ROLE_ROOM ? "-room" : "-portal");
+        }
+        return known[i].supported ? PCZ_OK
+                                  : WARN(s, "unsupported-property", name,
+                                         "this version of pcz cannot act on its %s", key);
+    }
+    return WARN(s, "bad-property", name, "pcz has no property %s; check its spelling", key);
+}
+
+pcz_status properties_check_names(survey *s, uint32_t node) {
+    json_t *properties = s->doc->nodes.items[node].properties;
+    for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
+        const char *key = json_object_iter_key(at);
+        TRY(span_starts_with(span_of(key), "pcz_") ? check_name(s, node, key) : PCZ_OK);
+    }
+    return PCZ_OK;
+}

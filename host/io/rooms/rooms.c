@@ -1,0 +1,232 @@
+/* Finds which nodes are rooms, bounds and portals, and then runs the other steps. */
+#include "io/rooms/rooms.h"
+
+#include "io/rooms/survey.h"
+
+static pcz_status add_target(survey *s, const char *name, uint32_t index) {
+    if (!name || !name_map_reserve(&s->doc->scratch.allocator, &s->targets)) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    if (name_map_find(&s->targets, name) == NONE) {
+        name_map_put(&s->targets, name, index);
+    }
+    return PCZ_OK;
+}
+
+/* Exact names go in first, so that no looser spelling of another room's takes their place. */
+static pcz_status list_targets(survey *s) {
+    arena *scratch = &s->doc->scratch;
+    for (uint32_t i = 0; i < s->rooms.count; i++) {
+        TRY(add_target(s, room_name(s, i), i));
+    }
+    for (uint32_t i = 0; i < s->rooms.count; i++) {
+        const span name = span_of(room_name(s, i));
+        const uint32_t node = s->rooms.items[i].node;
+        TRY(add_target(s, span_to_lower(scratch, name), i));
+        TRY(add_target(s, span_to_lower(scratch, stem_without_note(name)), i));
+        if (node != NONE) {
+            TRY(add_target(s, span_to_lower(scratch, span_of(s->doc->nodes.items[node].name)), i));
+        }
+    }
+    return PCZ_OK;
+}
+
+pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *out) {
+    const span stem = stem_without_note(node_name_parse(s->doc->nodes.items[node].name).stem);
+    const char *exact = arena_text(&s->doc->scratch, stem.bytes, stem.size);
+    const char *lower = span_to_lower(&s->doc->scratch, stem);
+    if (!exact || !lower) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    *named = stem.size > 0;
+    *out = *named ? name_map_find(&s->targets, exact) : NONE;
+    *out = *named && *out == NONE ? name_map_find(&s->targets, lower) : *out;
+    return PCZ_OK;
+}
+
+static pcz_status add_room(survey *s, uint32_t node) {
+    const room added = {node, NONE, -INFINITY, BOX_EMPTY, {0}, false};
+    return array_push(&s->doc->scratch.allocator, &s->rooms, added) ? PCZ_OK
+                                                                    : FAIL_MEMORY(s->doc->error);
+}
+
+static pcz_status read_settings(survey *s, uint32_t node, pcz_zone_desc *desc) {
+    bool sky = desc->flags & PCZ_ZONE_SKY;
+    double priority = desc->priority;
+    TRY(property_text(s, node, "pcz_type", &desc->type));
+    TRY(property_flag(s, node, "pcz_sky", &sky));
+    TRY(property_number(s, node, "pcz_priority", INT32_MIN, INT32_MAX, &priority));
+    desc->flags = sky ? PCZ_ZONE_SKY : 0;
+    desc->priority = (int32_t)round(priority);
+    return PCZ_OK;
+}
+
+/* A room takes the settings of the nearest group above it, and then its own. */
+static pcz_status make_room(survey *s, uint32_t node, const node_name *name, uint32_t group) {
+    document *doc = s->doc;
+    if (span_is(name->stem, "default") && name->copy_mark.size == 0) {
+        pcz_zone_desc *outside = &doc->zones.items[DEFAULT_ZONE].desc;
+        s->nodes[node].room = DEFAULT_ZONE;
+        doc->outdoors = OUTDOORS_WHOLE;
+        outside->flags = PCZ_ZONE_SKY;
+        return read_settings(s, node, outside);
+    }
+    const char *wanted =
+        name->stem.size == 0
+            ? doc->nodes.items[node].name
+            : arena_format(&doc->scratch, "%.*s%.*s", (int)name->stem.size, name->stem.bytes,
+                           (int)name->copy_mark.size, name->copy_mark.bytes);
+    doc_zone zone = doc_zone_named(document_unique_name(doc, &s->zone_names, wanted));
+    if (!zone.desc.name) {
+        return FAIL_MEMORY(doc->error);
+    }
+    TRY(group == NONE ? PCZ_OK : read_settings(s, group, &zone.desc));
+    TRY(read_settings(s, node, &zone.desc));
+    s->nodes[node].room = s->rooms.count;
+    TRY(add_room(s, node));
+    return DOCUMENT_ADD(doc, zones, zone);
+}
+
+static bool has_children(const document *doc, uint32_t node) {
+    return node + 1 < doc->nodes.count && doc->nodes.items[node + 1].parent == node;
+}
+
+static pcz_status find_rooms(survey *s) {
+    document *doc = s->doc;
+    uint32_t *groups = ARENA_NEW(&doc->scratch, uint32_t, doc->nodes.count);
+    if (!groups) {
+        return FAIL_MEMORY(doc->error);
+    }
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        const doc_node *node = &doc->nodes.items[i];
+        const node_name name = node->settled ? (node_name){0} : node_name_parse(node->name);
+        surveyed_node *own = &s->nodes[i];
+        *own = (surveyed_node){
+            transform_make(node->desc.position, node->desc.rotation, node->desc.scale), name.role,
+            NONE, NONE};
+        groups[i] = name.role == ROLE_GROUP ? i
+                    : node->parent == NONE  ? NONE
+                                            : groups[node->parent];
+        if (node->parent != NONE) {
+            own->place = transform_product(&s->nodes[node->parent].place, &own->place);
+            own->room = s->nodes[node->parent].room;
+        }
+        if (name.role == ROLE_ROOM && name.by_prefix && node->mesh && !has_children(doc, i)) {
+            own->role = ROLE_PLAIN; /* a prop such as "room_divider" */
+        } else if (name.role == ROLE_ROOM) {
+            s->has_rooms = true;
+            TRY(make_room(s, i, &name, groups[i]));
+        }
+    }
+    return PCZ_OK;
+}
+
+/* An old spelling counts in a room that has one too, or when it plainly means what it says. */
+static pcz_status prefix_is_meant(survey *s, uint32_t node, bool *out) {
+    const surveyed_node *own = &s->nodes[node];
+    const uint32_t owner = own->room == NONE ? NONE : s->rooms.items[own->room].node;
+    *out = owner != NONE && node_name_parse(s->doc->nodes.items[owner].name).by_prefix;
+    if (own->role == ROLE_BOUND) {
+        *out = *out || (owner != NONE && s->doc->nodes.items[node].parent == owner);
+        return PCZ_OK;
+    }
+    bool named = false;
+    uint32_t target = NONE;
+    TRY(survey_find_target(s, node, &named, &target));
+    *out = *out || (s->has_rooms && (!named || target != NONE));
+    return PCZ_OK;
+}
+
+/* Makes plain a node that is named as a portal or a bound but cannot be one. */
+static pcz_status confirm_role(survey *s, uint32_t index) {
+    const doc_node *node = &s->doc->nodes.items[index];
+    surveyed_node *own = &s->nodes[index];
+    const bool is_portal = own->role == ROLE_PORTAL;
+    bool meant = true, occludes = false;
+    TRY(node_name_parse(node->name).by_prefix ? prefix_is_meant(s, index, &meant) : PCZ_OK);
+    TRY(is_portal ? property_flag(s, index, "pcz_occluder", &occludes) : PCZ_OK);
+    const bool has_place =
+        is_portal ? s->rooms.count > 1 || occludes : own->room != NONE && own->room != DEFAULT_ZONE;
+    if (meant && node->mesh && has_place) {
+        return PCZ_OK;
+    }
+    own->role = ROLE_PLAIN;
+    if (!meant) {
+        return PCZ_OK;
+    }
+    return WARN(s, is_portal ? "unusable-portal" : "unusable-bound", node->name, "%s",
+                !node->mesh ? "it has no faces, so it does nothing; make it a mesh"
+                : is_portal ? "the level has no rooms, so it is drawn as an ordinary mesh; put it "
+                              "under an Empty named NAME-room"
+                            : "it is in no room, so it is drawn as an ordinary mesh; put it under "
+                              "its room");
+}
+
+static pcz_status sort_out_nodes(survey *s) {
+    document *doc = s->doc;
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        const doc_node *node = &doc->nodes.items[i];
+        const surveyed_node *own = &s->nodes[i];
+        TRY(own->role == ROLE_PORTAL || own->role == ROLE_BOUND ? confirm_role(s, i) : PCZ_OK);
+        TRY(node->settled ? PCZ_OK : properties_check_names(s, i));
+        const span mark =
+            own->role == ROLE_PLAIN ? (span){0} : node_name_parse(node->name).copy_mark;
+        if (mark.size > 0 && mark.bytes[0] == '.') {
+            TRY(document_report(doc, PCZ_LOG_INFO, "copied-name", node->name,
+                                "its name is read as if the \"%.*s\" were not there",
+                                (int)mark.size, mark.bytes));
+        }
+    }
+    for (uint32_t i = doc->nodes.count; i-- > 0;) {
+        surveyed_node *own = &s->nodes[i];
+        if (doc->nodes.items[i].mesh && own->room != NONE) {
+            own->next_in_room = s->rooms.items[own->room].first_mesh;
+            s->rooms.items[own->room].first_mesh = i;
+        }
+    }
+    return PCZ_OK;
+}
+
+static void decide_sky(document *doc) {
+    bool claimed = false;
+    for (uint32_t i = DEFAULT_ZONE + 1; i < doc->zones.count; i++) {
+        claimed = claimed || doc->zones.items[i].desc.flags & PCZ_ZONE_SKY;
+    }
+    if (!claimed && doc->outdoors == OUTDOORS_UNTOUCHED) {
+        doc->outdoors = OUTDOORS_SKY;
+    }
+}
+
+static pcz_status interpret(survey *s) {
+    document *doc = s->doc;
+    s->nodes = ARENA_NEW(&doc->scratch, surveyed_node, doc->nodes.count);
+    if (!s->nodes) {
+        return FAIL_MEMORY(doc->error);
+    }
+    for (uint32_t i = 0; i < doc->zones.count; i++) {
+        TRY(document_unique_name(doc, &s->zone_names, room_name(s, i)) ? add_room(s, NONE)
+                                                                       : FAIL_MEMORY(doc->error));
+    }
+    TRY(find_rooms(s));
+    TRY(list_targets(s));
+    TRY(sort_out_nodes(s));
+    TRY(rooms_find_volumes(s));
+    rooms_find_homes(s);
+    TRY(rooms_add_portals(s));
+    decide_sky(doc);
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        if (s->nodes[i].role == ROLE_PORTAL || s->nodes[i].role == ROLE_BOUND) {
+            doc_node_set_mesh(&doc->nodes.items[i], NULL);
+        }
+    }
+    return PCZ_OK;
+}
+
+pcz_status rooms_interpret(document *doc) {
+    survey s = {.doc = doc};
+    const pcz_status status = interpret(&s);
+    array_release(&doc->scratch.allocator, &s.rooms);
+    name_map_release(&doc->scratch.allocator, &s.zone_names);
+    name_map_release(&doc->scratch.allocator, &s.targets);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Rooms and portals as designers make them: by naming the nodes of a scene. */
+#ifndef PCZ_IO_ROOMS_ROOMS_H
+#define PCZ_IO_ROOMS_ROOMS_H
+
+#include "io/model/document.h"
+
+/* Adds the zones and portals that the names of a document's nodes describe, and gives each node
+ * that is not settled a home. Repairs and doubts go in its findings. Y must be up. */
+pcz_status rooms_interpret(document *doc);
+
+#endif

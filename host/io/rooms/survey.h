@@ -1,0 +1,86 @@
+/* What is learnt of a document while its rooms are worked out. Geometry is in the file's world
+ * coordinates, and a room has the index of its zone. */
+#ifndef PCZ_IO_ROOMS_SURVEY_H
+#define PCZ_IO_ROOMS_SURVEY_H
+
+#include "io/model/document.h"
+#include "io/rooms/names.h"
+#include "io/rooms/outline.h"
+#include "io/support/box_tree.h"
+
+typedef struct surveyed_node {
+    pcz_transform place;
+    role role;
+    uint32_t room;         /* that it is, or is under; else NONE */
+    uint32_t next_in_room; /* the next of that room's nodes that has a mesh */
+} surveyed_node;
+
+typedef struct room {
+    uint32_t node;       /* NONE for the default zone, and for a zone that was saved */
+    uint32_t first_mesh; /* a node */
+    double door_top;     /* the highest point of the portals that are in it or name it */
+    pcz_box box;         /* empty if it has no volume */
+    pcz_volume volume;
+    bool nested; /* in another room */
+} room;
+
+typedef struct survey {
+    document *doc;
+    surveyed_node *nodes;
+    ARRAY(room) rooms;
+    bool has_rooms;      /* by their names */
+    name_map zone_names; /* that are taken */
+    name_map targets;    /* from each way of naming a room */
+    box_tree room_boxes;
+} survey;
+
+#define WARN(s, kind, subject, ...)                                                                \
+    document_report((s)->doc, PCZ_LOG_WARNING, kind, subject, __VA_ARGS__)
+
+static inline const char *room_name(const survey *s, uint32_t index) {
+    const char *name = s->doc->zones.items[index].desc.name;
+    return name ? name : "";
+}
+
+static inline pcz_box node_box(const survey *s, uint32_t node) {
+    return transform_box(&s->nodes[node].place, s->doc->nodes.items[node].desc.bounds);
+}
+
+/* rooms.c: the room that a portal's name gives, or NONE. `named` says if it gives any name. */
+pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *out);
+
+/* properties.c: a value of the wrong kind is reported, and leaves `out` as it is. */
+pcz_status property_number(survey *s, uint32_t node, const char *key, double low, double high,
+                           double *out);
+pcz_status property_flag(survey *s, uint32_t node, const char *key, bool *out);
+pcz_status property_text(survey *s, uint32_t node, const char *key, const char **out);
+pcz_status properties_check_names(survey *s, uint32_t node);
+
+/* volumes.c */
+pcz_status rooms_find_volumes(survey *s);
+bool room_holds(const survey *s, uint32_t index, pcz_vec3 point);
+
+/* Whether the first wins where both hold a point, as in a world. The second may be NONE. */
+bool room_outranks(const survey *s, uint32_t index, uint32_t other);
+
+/* NONE if no room but `except`, which may be NONE, holds it. */
+uint32_t room_at(const survey *s, pcz_vec3 point, uint32_t except);
+
+/* homes.c */
+void rooms_find_homes(survey *s);
+
+/* links.c */
+
+typedef struct passage {
+    uint32_t from, to; /* `to` is NONE if it leads nowhere */
+} passage;
+
+/* Both decide which rooms a portal joins. The first turns `shape` to face from one to the other;
+ * the second says whether `from` is the inside. */
+pcz_status link_opening(survey *s, uint32_t node, outline *shape, passage *out);
+pcz_status link_solid(survey *s, uint32_t node, passage *out, bool *inward);
+
+/* portals.c */
+pcz_status rooms_add_portals(survey *s);
+
+#endif

@@ -1,0 +1,269 @@
+/* The space that each room fills: the hulls of its bounds, or else the hull of all that it has. */
+#include "io/rooms/hull.h"
+#include "io/rooms/survey.h"
+#include "io/support/key_map.h"
+
+enum {
+    CONTENTS_CORNERS = 34,   /* which gives at most 64 planes */
+    MAX_ROOM_POINTS = 100000 /* past these, a mesh counts as its box */
+};
+
+/* The vertices of a mesh that can be on a hull. */
+typedef struct extremes {
+    const pcz_vec3 *points;
+    uint32_t count;
+} extremes;
+
+typedef struct measurer {
+    survey *s;
+    const pcz_allocator *allocator;
+    hull *room_hull, *mesh_hull;
+    ARRAY(extremes) meshes;
+    key_map mesh_indices;
+    ARRAY(pcz_plane) planes;
+    id_array piece_sizes;
+} measurer;
+
+static bool add_point(const measurer *m, hull *h, pcz_vec3 point) {
+    return array_push(m->allocator, &h->points, (hull_point){.at = point});
+}
+
+static bool add_used_vertices(const measurer *m, const pcz_surface *surface) {
+    bool *seen = memory_allocate_zeroed(m->allocator, surface->vertex_count);
+    bool done = seen != NULL;
+    for (size_t i = 0; done && i < 3 * (size_t)surface->triangle_count; i++) {
+        const uint32_t vertex = surface->indices[i];
+        done = seen[vertex] || add_point(m, m->mesh_hull, surface_vertex(surface, vertex));
+        seen[vertex] = true;
+    }
+    memory_release(m->allocator, seen, surface->vertex_count);
+    return done;
+}
+
+static bool find_extremes(measurer *m, const pcz_mesh *mesh) {
+    hull *h = m->mesh_hull;
+    h->points.count = 0;
+    for (uint32_t i = 0; i < mesh->surface_count; i++) {
+        if (!add_used_vertices(m, &mesh->surfaces[i])) {
+            return false;
+        }
+    }
+    hull_wrap(h, CONTENTS_CORNERS);
+    const uint32_t count = h->corner_count + h->points.count;
+    pcz_vec3 *points = ARENA_NEW(&m->s->doc->scratch, pcz_vec3, count);
+    for (uint32_t i = 0; points && i < count; i++) {
+        points[i] = i < h->corner_count ? h->corners[i] : h->points.items[i - h->corner_count].at;
+    }
+    return points &&
+           key_map_add(m->allocator, &m->mesh_indices, (uintptr_t)mesh, m->meshes.count) &&
+           array_push(m->allocator, &m->meshes, (extremes){points, count});
+}
+
+static bool add_mesh(measurer *m, uint32_t node) {
+    const pcz_mesh *mesh = m->s->doc->nodes.items[node].mesh;
+    if (key_map_find(&m->mesh_indices, (uintptr_t)mesh) == NONE && !find_extremes(m, mesh)) {
+        return false;
+    }
+    const extremes *known = &m->meshes.items[key_map_find(&m->mesh_indices, (uintptr_t)mesh)];
+    const bool boxed = m->room_hull->points.count + known->count > MAX_ROOM_POINTS;
+    bool done = true;
+    for (uint32_t i = 0; done && i < (boxed ? 8 : known->count); i++) {
+        const pcz_vec3 local = boxed ? box_corner(mesh->bounds, i) : known->points[i];
+        done = add_point(m, m->room_hull, transform_point(&m->s->nodes[node].place, local));
+    }
+    return done;
+}
+
+/* Adds the hull of the gathered points to a room, unless they are flat. */
+static bool add_piece(measurer *m, room *place, uint32_t corner_limit) {
+    hull *h = m->room_hull;
+    const uint32_t count = hull_wrap(h, corner_limit) ? hull_planes(h) : 0;
+    h->points.count = 0;
+    if (count == 0) {
+        return true;
+    }
+    if (!array_reserve(m->allocator, &m->planes, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        array_put(&m->planes, h->planes[i]);
+    }
+    place->box = box_union(place->box, h->box);
+    return array_push(m->allocator, &m->piece_sizes, count);
+}
+
+static pcz_status measure_bounds(measurer *m, room *place) {
+    survey *s = m->s;
+    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        const uint32_t before = m->piece_sizes.count;
+        if (s->nodes[node].role != ROLE_BOUND) {
+            continue;
+        }
+        if (!add_mesh(m, node) || !add_piece(m, place, HULL_MAX_CORNERS)) {
+            return FAIL_MEMORY(s->doc->error);
+        }
+        if (m->piece_sizes.count == before) {
+            TRY(WARN(s, "unusable-bound", s->doc->nodes.items[node].name,
+                     "it is flat, so it encloses nothing and is ignored; give it depth"));
+        }
+    }
+    return PCZ_OK;
+}
+
+/* A yard that is only a floor and doors is raised to the top of the doors, all over. */
+static bool raise_to(const measurer *m, double height) {
+    hull *h = m->room_hull;
+    bool done = true;
+    for (uint32_t i = h->points.count; done && i-- > 0;) {
+        done =
+            add_point(m, h, (pcz_vec3){h->points.items[i].at.x, height, h->points.items[i].at.z});
+    }
+    return done;
+}
+
+static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone) {
+    survey *s = m->s;
+    pcz_box solid = BOX_EMPTY;
+    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        if (s->nodes[node].role != ROLE_BOUND && !add_mesh(m, node)) {
+            return FAIL_MEMORY(s->doc->error);
+        }
+        if (s->nodes[node].role != ROLE_BOUND && s->nodes[node].role != ROLE_PORTAL) {
+            solid = box_union(solid, node_box(s, node));
+        }
+    }
+    const bool is_low = place->door_top - solid.max.y > 0.5 * (place->door_top - solid.min.y) &&
+                        place->door_top > solid.max.y && !box_is_empty(solid);
+    zone->flags |= is_low ? PCZ_ZONE_ROUGH_VOLUME : 0;
+    return (!is_low || raise_to(m, place->door_top)) && add_piece(m, place, CONTENTS_CORNERS)
+               ? PCZ_OK
+               : FAIL_MEMORY(s->doc->error);
+}
+
+/* The zone has it in the coordinates of the room's node, so that it moves with that. */
+static pcz_status keep_volume(const measurer *m, room *place, doc_zone *zone) {
+    document *doc = m->s->doc;
+    place->volume = (pcz_volume){.kind = PCZ_VOLUME_PIECES,
+                                 .planes = m->planes.items,
+                                 .piece_sizes = m->piece_sizes.items,
+                                 .piece_count = m->piece_sizes.count};
+    pcz_plane *local = ARENA_NEW(&doc->scratch, pcz_plane, m->planes.count);
+    if (!local || !volume_copy_arrays(&doc->scratch, &place->volume)) {
+        return FAIL_MEMORY(doc->error);
+    }
+    for (uint32_t i = 0; i < m->planes.count; i++) {
+        local[i] = transform_plane_back(&m->s->nodes[place->node].place, m->planes.items[i]);
+    }
+    zone->volume_node = place->node;
+    zone->desc.volume = place->volume;
+    zone->desc.volume.planes = local;
+    return PCZ_OK;
+}
+
+static pcz_status measure_room(measurer *m, uint32_t index) {
+    survey *s = m->s;
+    room *place = &s->rooms.items[index];
+    doc_zone *zone = &s->doc->zones.items[index];
+    m->planes.count = m->piece_sizes.count = 0;
+    TRY(measure_bounds(m, place));
+    TRY(m->piece_sizes.count ? PCZ_OK : measure_contents(m, place, &zone->desc));
+    if (m->piece_sizes.count == 0) {
+        return WARN(s, "no-volume", zone->desc.name,
+                    "the room encloses no space, so no point is found to be in it; give it walls, "
+                    "or a child mesh named *-bound");
+    }
+    return keep_volume(m, place, zone);
+}
+
+static pcz_status find_door_tops(survey *s) {
+    for (uint32_t node = 0; node < s->doc->nodes.count; node++) {
+        if (s->nodes[node].role != ROLE_PORTAL) {
+            continue;
+        }
+        bool named = false;
+        uint32_t sides[2] = {s->nodes[node].room, NONE};
+        TRY(survey_find_target(s, node, &named, &sides[1]));
+        for (uint32_t i = 0; i < 2; i++) {
+            room *place = sides[i] == NONE ? NULL : &s->rooms.items[sides[i]];
+            if (place) {
+                place->door_top = greater(place->door_top, node_box(s, node).max.y);
+            }
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_box room_box(const void *user, uint32_t index) {
+    return ((const survey *)user)->rooms.items[index].box;
+}
+
+static pcz_status measure_rooms(measurer *m) {
+    survey *s = m->s;
+    TRY(find_door_tops(s));
+    for (uint32_t i = 0; i < s->rooms.count; i++) {
+        TRY(s->rooms.items[i].node == NONE ? PCZ_OK : measure_room(m, i));
+        progress_report(&s->doc->progress, "measuring rooms", i + 1, s->rooms.count);
+    }
+    return box_tree_build(&s->doc->scratch, s->rooms.count, room_box, s, &s->room_boxes)
+               ? PCZ_OK
+               : FAIL_MEMORY(s->doc->error);
+}
+
+pcz_status rooms_find_volumes(survey *s) {
+    hull *hulls = ARENA_NEW(&s->doc->scratch, hull, 2);
+    if (!hulls) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    measurer m = {s, &s->doc->scratch.allocator, .room_hull = &hulls[0], .mesh_hull = &hulls[1]};
+    const pcz_status status = measure_rooms(&m);
+    array_release(m.allocator, &hulls[0].points);
+    array_release(m.allocator, &hulls[1].points);
+    array_release(m.allocator, &m.meshes);
+    array_release(m.allocator, &m.planes);
+    array_release(m.allocator, &m.piece_sizes);
+    key_map_release(m.allocator, &m.mesh_indices);
+    return status;
+}
+
+bool room_holds(const survey *s, uint32_t index, pcz_vec3 point) {
+    const room *place = &s->rooms.items[index];
+    const double tolerance = 1e-6 * box_diagonal(place->box);
+    const pcz_plane *planes = place->volume.planes;
+    for (uint32_t piece = 0; piece < place->volume.piece_count; piece++) {
+        const uint32_t size = place->volume.piece_sizes[piece];
+        uint32_t passed = 0;
+        while (passed < size && plane_distance(planes[passed], point) >= -tolerance) {
+            passed++;
+        }
+        if (passed == size) {
+            return true;
+        }
+        planes += size;
+    }
+    return false;
+}
+
+bool room_outranks(const survey *s, uint32_t index, uint32_t other) {
+    if (other == NONE) {
+        return true;
+    }
+    const int32_t priority = s->doc->zones.items[index].desc.priority;
+    const int32_t other_priority = s->doc->zones.items[other].desc.priority;
+    const double size = box_volume(s->rooms.items[index].box);
+    const double other_size = box_volume(s->rooms.items[other].box);
+    return priority != other_priority ? priority > other_priority
+           : size != other_size       ? size < other_size
+                                      : index < other;
+}
+
+uint32_t room_at(const survey *s, pcz_vec3 point, uint32_t except) {
+    uint32_t best = NONE;
+    box_search search;
+    box_search_begin(&search, &s->room_boxes, (pcz_box){point, point});
+    for (uint32_t index = 0; box_search_next(&search, &index);) {
+        if (index != except && room_holds(s, index, point) && room_outranks(s, index, best)) {
+            best = index;
+        }
+    }
+    return best;
+}

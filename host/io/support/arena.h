@@ -1,0 +1,32 @@
+/* Memory that is handed out piece by piece and released all at once. */
+#ifndef PCZ_IO_SUPPORT_ARENA_H
+#define PCZ_IO_SUPPORT_ARENA_H
+
+#include "base/memory.h"
+#include "base/message.h"
+
+#include <stdarg.h>
+
+/* An empty one has only its allocator set. */
+typedef struct arena {
+    pcz_allocator allocator;
+    struct arena_block *blocks;
+    unsigned char *room;
+    size_t room_size, total_size;
+} arena;
+
+/* All of these give null if memory ran out. The first is zeroed. */
+void *arena_allocate(arena *memory, size_t count, size_t item_size);
+void *arena_copy(arena *memory, const void *items, size_t count, size_t item_size);
+char *arena_text(arena *memory, const char *text, size_t length);
+char *arena_copy_text(arena *memory, const char *text);
+PRINTF_LIKE(2) char *arena_format(arena *memory, const char *format, ...);
+__attribute__((format(printf, 2, 0))) char *arena_format_list(arena *memory, const char *format,
+                                                              va_list arguments);
+
+void arena_release(arena *memory);
+
+#define ARENA_NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
+#define ARENA_COPY(memory, items, count) arena_copy(memory, items, count, sizeof *(items))
+
+#endif

@@ -1,0 +1,76 @@
+"""Saved levels in other programs: the Khronos validator, and Blender."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import tap
+from command import DATA, pcz, pcz_lines
+
+HERE = Path(__file__).resolve().parent
+TOWN = HERE.parents[1] / "samples" / "town.glb"
+
+
+def has_validator():
+    probe = ["node", "-e", "require('gltf-validator')"]
+    return shutil.which("node") and subprocess.run(probe, capture_output=True).returncode == 0
+
+
+def saved_world(path):
+    """The zones and portals of a saved .gltf, with each node's name in place of its key."""
+    saved = json.loads(path.read_text())
+    world, names = saved["scenes"][0]["extras"]["pcz_world"], [n["name"] for n in saved["nodes"]]
+    for owner in world["zones"] + [z.get("volume", {}) for z in world["zones"]] + world["portals"]:
+        owner.update({key: names[owner[key]] for key in ("node", "carrier") if key in owner})
+    return world
+
+
+class OtherTools(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def validate(self, *paths):
+        done = subprocess.run(["node", HERE / "validate.js", *paths], capture_output=True,
+                              text=True, check=True)
+        return done.stdout.splitlines()
+
+    @unittest.skipUnless(has_validator(), "npm's gltf-validator is not on NODE_PATH")
+    def test_saved_levels_pass_the_khronos_validator(self):
+        saved = []
+        for index, level in enumerate([TOWN, TOWN, *sorted(DATA.glob("gltf-samples/**/*.gl[bt]*")),
+                                       *sorted(DATA.glob("levels/*/*.gl[bt]*")),
+                                       *sorted(DATA.glob("levels/*/*.proc"))]):
+            saved.append(self.folder / f"{index}-{level.stem}.{'glb' if index % 2 else 'gltf'}")
+            pcz("convert", level, saved[-1])
+        self.assertEqual(self.validate(*saved), [])
+        saved[1].write_bytes(saved[1].read_bytes()[:-40])
+        self.assertNotEqual(self.validate(saved[1]), [])
+
+    def assert_survives_blender(self, level):
+        ours, theirs, again = (self.folder / name for name in ("a.gltf", "b.glb", "c.gltf"))
+        pcz("convert", level, ours)
+        done = subprocess.run(["blender", "-b", "--factory-startup", "--python-exit-code", "1",
+                               "-P", HERE / "blender_trip.py", "--", ours, theirs],
+                              capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        pcz("convert", theirs, again)
+        self.assertTrue(saved_world(ours)["portals"])
+        self.assertEqual(saved_world(ours), saved_world(again))
+        self.assertEqual(pcz("info", ours), pcz("info", theirs))
+        start = pcz_lines("cull", ours)[0]
+        for key, value in pcz("cull", theirs).items():
+            if isinstance(value, list):
+                self.assertCountEqual(value, start[key])
+
+    @unittest.skipUnless(shutil.which("blender"), "Blender is not installed")
+    def test_zones_and_portals_survive_blender(self):
+        for level in [TOWN, *DATA.glob("levels/proc/drap_dm1.proc")]:
+            with self.subTest(level.name):
+                self.assert_survives_blender(level)
+
+
+if __name__ == "__main__":
+    tap.main()

@@ -1,0 +1,12 @@
+// Prints a line for each error that the Khronos validator finds in the files named.
+const fs = require('fs');
+const validator = require('gltf-validator');
+
+(async () => {
+    for (const path of process.argv.slice(2)) {
+        const report = await validator.validateBytes(new Uint8Array(fs.readFileSync(path)));
+        for (const issue of report.issues.messages.filter((message) => message.severity === 0)) {
+            console.log(`${path}: ${issue.pointer}: ${issue.message}`);
+        }
+    }
+})();
