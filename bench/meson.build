@@ -1,3 +1,4 @@
+subdir('load')
 subdir('zone_types')
 
 truth_command = executable('truth', 'truth.c', dependencies: replay_dep, build_by_default: false)

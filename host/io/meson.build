@@ -26,7 +26,7 @@ io_sources = files(
   'gltf/write_state.c',
 
   'rooms/homes.c', 'rooms/hull.c', 'rooms/links.c', 'rooms/names.c', 'rooms/outline.c',
-  'rooms/portals.c', 'rooms/properties.c', 'rooms/rooms.c', 'rooms/volumes.c',
+  'rooms/portals.c', 'rooms/properties.c', 'rooms/rooms.c', 'rooms/strays.c', 'rooms/volumes.c',
 
   'level/animate.c', 'level/build.c', 'level/cameras.c', 'level/capture.c', 'level/edit.c',
   'level/files.c', 'level/level.c', 'level/place.c', 'level/records.c', 'level/refine.c',

@@ -233,6 +233,16 @@ LEVEL_TEST(props_in_no_room_are_seen_wherever_they_are) {
     }
 }
 
+LEVEL_TEST(a_misfiled_prop_does_not_stretch_its_room) {
+    sketch k;
+    sketch_box(&k, sketch_two_rooms(&k).b, "misfiled", v3(3, 0, 2), v3(0.1, 0.1, 0.1));
+    sketch_load(&k, s);
+    bool inside = true;
+    assert_ok(s->f, pcz_zone_contains(s->f->world, zone_named(s, "B"), v3(3, 0, 1), &inside));
+    assert_false(inside);
+    assert_string_equal(home_name(s, "misfiled"), "B");
+}
+
 LEVEL_TEST(a_file_with_no_rooms_is_all_outdoors) {
     sketch k;
     sketch_begin(&k);
@@ -388,6 +398,7 @@ int main(void) {
         world_test(rooms_may_overlap_or_leave_a_gap),
         world_test(a_house_stands_in_a_yard),
         world_test(props_in_no_room_are_seen_wherever_they_are),
+        world_test(a_misfiled_prop_does_not_stretch_its_room),
         world_test(a_file_with_no_rooms_is_all_outdoors),
         world_test(several_bounds_make_a_concave_room_and_a_floor_makes_a_yard),
         world_test(properties_say_what_names_cannot),

@@ -48,7 +48,7 @@ static bool is_indoors(const survey *s, pcz_box box) {
 /* For a node that is under no room. */
 static void place_by_position(const survey *s, uint32_t index) {
     doc_node *node = &s->doc->nodes.items[index];
-    const pcz_box box = node_box(s, index);
+    const pcz_box box = s->nodes[index].box;
     const uint32_t inner = room_at(s, box_center(box), NONE);
     const bool is_shell = inner != NONE && surrounds(box, s->rooms.items[inner].box);
     const uint32_t home = is_shell ? room_at(s, box_center(box), inner) : inner;
@@ -68,7 +68,7 @@ static bool is_outer_wall(const survey *s, uint32_t index) {
     }
     pcz_box inside = box_grown(place->box, -1e-4 * box_diagonal(place->box));
     inside.min.y = -INFINITY;
-    return !box_holds(inside, node_box(s, index));
+    return !box_holds(inside, s->nodes[index].box);
 }
 
 void rooms_find_homes(survey *s) {

@@ -145,7 +145,7 @@ static double misfit(const survey *s, uint32_t index, pcz_box box) {
 }
 
 pcz_status link_solid(survey *s, uint32_t node, passage *out, bool *inward) {
-    const pcz_box box = node_box(s, node);
+    const pcz_box box = s->nodes[node].box;
     bool has_name = false;
     uint32_t named = NONE;
     TRY(survey_find_target(s, node, &has_name, &named));

@@ -102,8 +102,8 @@ static pcz_status find_rooms(survey *s) {
         const node_name name = node->settled ? (node_name){0} : node_name_parse(node->name);
         surveyed_node *own = &s->nodes[i];
         *own = (surveyed_node){
-            transform_make(node->desc.position, node->desc.rotation, node->desc.scale), name.role,
-            NONE, NONE};
+            transform_make(node->desc.position, node->desc.rotation, node->desc.scale),
+            .role = name.role, .room = NONE, .next_in_room = NONE};
         groups[i] = name.role == ROLE_GROUP ? i
                     : node->parent == NONE  ? NONE
                                             : groups[node->parent];
@@ -111,6 +111,7 @@ static pcz_status find_rooms(survey *s) {
             own->place = transform_product(&s->nodes[node->parent].place, &own->place);
             own->room = s->nodes[node->parent].room;
         }
+        own->box = transform_box(&own->place, node->desc.bounds);
         if (name.role == ROLE_ROOM && name.by_prefix && node->mesh && !has_children(doc, i)) {
             own->role = ROLE_PLAIN; /* a prop such as "room_divider" */
         } else if (name.role == ROLE_ROOM) {
@@ -210,6 +211,7 @@ static pcz_status interpret(survey *s) {
     TRY(find_rooms(s));
     TRY(list_targets(s));
     TRY(sort_out_nodes(s));
+    TRY(rooms_find_strays(s));
     TRY(rooms_find_volumes(s));
     rooms_find_homes(s);
     TRY(rooms_add_portals(s));

@@ -10,7 +10,9 @@
 
 typedef struct surveyed_node {
     pcz_transform place;
+    pcz_box box; /* round its bounds */
     role role;
+    bool stray;            /* it stands in another room than its own */
     uint32_t room;         /* that it is, or is under; else NONE */
     uint32_t next_in_room; /* the next of that room's nodes that has a mesh */
 } surveyed_node;
@@ -42,10 +44,6 @@ static inline const char *room_name(const survey *s, uint32_t index) {
     return name ? name : "";
 }
 
-static inline pcz_box node_box(const survey *s, uint32_t node) {
-    return transform_box(&s->nodes[node].place, s->doc->nodes.items[node].desc.bounds);
-}
-
 /* rooms.c: the room that a portal's name gives, or NONE. `named` says if it gives any name. */
 pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *out);
 
@@ -55,6 +53,9 @@ pcz_status property_number(survey *s, uint32_t node, const char *key, double low
 pcz_status property_flag(survey *s, uint32_t node, const char *key, bool *out);
 pcz_status property_text(survey *s, uint32_t node, const char *key, const char **out);
 pcz_status properties_check_names(survey *s, uint32_t node);
+
+/* strays.c */
+pcz_status rooms_find_strays(survey *s);
 
 /* volumes.c */
 pcz_status rooms_find_volumes(survey *s);

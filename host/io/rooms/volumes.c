@@ -125,11 +125,14 @@ static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone
     survey *s = m->s;
     pcz_box solid = BOX_EMPTY;
     for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
-        if (s->nodes[node].role != ROLE_BOUND && !add_mesh(m, node)) {
+        if (s->nodes[node].role == ROLE_BOUND || s->nodes[node].stray) {
+            continue;
+        }
+        if (!add_mesh(m, node)) {
             return FAIL_MEMORY(s->doc->error);
         }
-        if (s->nodes[node].role != ROLE_BOUND && s->nodes[node].role != ROLE_PORTAL) {
-            solid = box_union(solid, node_box(s, node));
+        if (s->nodes[node].role != ROLE_PORTAL) {
+            solid = box_union(solid, s->nodes[node].box);
         }
     }
     const bool is_low = place->door_top - solid.max.y > 0.5 * (place->door_top - solid.min.y) &&
@@ -186,7 +189,7 @@ static pcz_status find_door_tops(survey *s) {
         for (uint32_t i = 0; i < 2; i++) {
             room *place = sides[i] == NONE ? NULL : &s->rooms.items[sides[i]];
             if (place) {
-                place->door_top = greater(place->door_top, node_box(s, node).max.y);
+                place->door_top = greater(place->door_top, s->nodes[node].box.max.y);
             }
         }
     }

@@ -1,0 +1,60 @@
+/* A prop that was given to the wrong room would stretch that room's hull into the right one. It is
+ * left out of the hull, so that it can be found to be misfiled. */
+#include "io/rooms/survey.h"
+
+/* A mesh at least this fraction of the size of its room's largest is part of the building. */
+#define FABRIC_FRACTION 0.25
+
+static pcz_box fabric_of(const survey *s, const room *place) {
+    double largest = 0;
+    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        largest = greater(largest, box_diagonal(s->nodes[node].box));
+    }
+    pcz_box fabric = BOX_EMPTY;
+    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        if (s->nodes[node].role == ROLE_PORTAL ||
+            box_diagonal(s->nodes[node].box) >= FABRIC_FRACTION * largest) {
+            fabric = box_union(fabric, s->nodes[node].box);
+        }
+    }
+    return fabric;
+}
+
+static pcz_box box_at(const void *boxes, uint32_t index) {
+    return ((const pcz_box *)boxes)[index];
+}
+
+/* A room that holds the whole of the prop's own is no evidence: the prop may be a lamp above it. */
+static bool is_stray(const box_tree *tree, const pcz_box *fabrics, uint32_t own, pcz_box prop) {
+    if (box_meets(prop, fabrics[own])) {
+        return false;
+    }
+    box_search search;
+    box_search_begin(&search, tree, prop);
+    for (uint32_t other = 0; box_search_next(&search, &other);) {
+        const pcz_vec3 middle = box_center(prop);
+        if (box_meets(fabrics[other], (pcz_box){middle, middle}) &&
+            !box_holds(fabrics[other], fabrics[own])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+pcz_status rooms_find_strays(survey *s) {
+    pcz_box *fabrics = ARENA_NEW(&s->doc->scratch, pcz_box, s->rooms.count);
+    for (uint32_t i = 0; fabrics && i < s->rooms.count; i++) {
+        fabrics[i] = i == DEFAULT_ZONE ? BOX_EMPTY : fabric_of(s, &s->rooms.items[i]);
+    }
+    box_tree tree;
+    if (!fabrics || !box_tree_build(&s->doc->scratch, s->rooms.count, box_at, fabrics, &tree)) {
+        return FAIL_MEMORY(s->doc->error);
+    }
+    for (uint32_t i = DEFAULT_ZONE + 1; i < s->rooms.count; i++) {
+        const room *place = &s->rooms.items[i];
+        for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+            s->nodes[node].stray = is_stray(&tree, fabrics, i, s->nodes[node].box);
+        }
+    }
+    return PCZ_OK;
+}
