@@ -35,24 +35,25 @@ static pcz_part place(studio *s, const char *file, const char *name, pcz_vec3 po
     return load_with(s, file, desc);
 }
 
-static const char *within(const char *house, const char *name) {
+static const char *within(const char *building, const char *name) {
     static char names[4][128];
     static size_t next;
     char *joined = names[next++ % 4];
-    snprintf(joined, sizeof names[0], "%s/%s", house, name);
+    snprintf(joined, sizeof names[0], "%s/%s", building, name);
     return joined;
 }
 
-static void assert_house_stands(const studio *s, const char *house, double x, const char *street) {
-    assert_string_equal(zone_name_at(s, v3(x, 0, -5)), within(house, "B"));
-    assert_joins(s, within(house, "B-portal"), within(house, "A"), within(house, "B"));
-    assert_joins(s, within(house, "default-portal"), within(house, "A"), street);
-    assert_string_equal(home_name(s, within(house, "shell")), street);
-    assert_string_equal(home_name(s, within(house, "sign")), street);
-    assert_string_equal(home_name(s, within(house, "lamp")), within(house, "B"));
-    assert_true(sees_named(s, v3(x, 0, 15), AHEAD, within(house, "crate")));
-    assert_true(sees_named(s, v3(x, 0, 15), AHEAD, within(house, "sign")));
-    assert_false(sees_named(s, v3(x, 0, 15), AHEAD, within(house, "barrel")));
+static void assert_house_stands(const studio *s, const char *building, double x,
+                                const char *street) {
+    assert_string_equal(zone_name_at(s, v3(x, 0, -5)), within(building, "B"));
+    assert_joins(s, within(building, "B-portal"), within(building, "A"), within(building, "B"));
+    assert_joins(s, within(building, "default-portal"), within(building, "A"), street);
+    assert_string_equal(home_name(s, within(building, "shell")), street);
+    assert_string_equal(home_name(s, within(building, "sign")), street);
+    assert_string_equal(home_name(s, within(building, "lamp")), within(building, "B"));
+    assert_true(sees_named(s, v3(x, 0, 15), AHEAD, within(building, "crate")));
+    assert_true(sees_named(s, v3(x, 0, 15), AHEAD, within(building, "sign")));
+    assert_false(sees_named(s, v3(x, 0, 15), AHEAD, within(building, "barrel")));
 }
 
 LEVEL_TEST(buildings_are_placed_moved_saved_and_removed) {

@@ -279,11 +279,13 @@ void gltf_read_nodes(gltf_reader *r, const json_t *scene) {
                    .camera_count = gltf_count(r, r->root, "cameras")};
     w.light_count = gltf_count(r, w.lights, "lights");
     r->node_places = nones(r, count);
+    if (!w.parents || !w.stack ||
+        !array_reserve(&r->doc->scratch.allocator, &r->doc->nodes, count)) {
+        gltf_allocated(r, NULL);
+        return;
+    }
     find_parents(&w);
     refuse_cycles(&w);
-    if (!array_reserve(&r->doc->scratch.allocator, &r->doc->nodes, count)) {
-        gltf_allocated(r, NULL);
-    }
     read_trees(&w, scene);
     gltf_read_cameras(r, w.cameras);
 }

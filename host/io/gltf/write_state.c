@@ -36,11 +36,6 @@ static void put_plane(gltf_writer *w, json_t *owner, const char *key, pcz_plane 
     gltf_put_numbers(w, owner, key, &plane.offset, 1);
 }
 
-/* A world may keep the point as floats. */
-static bool same_as_floats(pcz_vec3 a, pcz_vec3 b) {
-    return (float)a.x == (float)b.x && (float)a.y == (float)b.y && (float)a.z == (float)b.z;
-}
-
 void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     const doc_node *node = &w->doc->nodes.items[index];
     const pcz_node_desc *desc = &node->desc;
@@ -56,7 +51,7 @@ void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     if (!box_equal(bounds, usual.desc.bounds)) {
         put_box(w, state, "bounds", bounds);
     }
-    if (!same_as_floats(desc->tracking_point, usual.desc.tracking_point)) {
+    if (!vec3_equal(desc->tracking_point, usual.desc.tracking_point)) {
         gltf_put_vector(w, state, "tracking_point", desc->tracking_point);
     }
 }

@@ -93,8 +93,9 @@ static bool has_children(const document *doc, uint32_t node) {
 
 static pcz_status find_rooms(survey *s) {
     document *doc = s->doc;
+    s->nodes = ARENA_NEW(&doc->scratch, surveyed_node, doc->nodes.count);
     uint32_t *groups = ARENA_NEW(&doc->scratch, uint32_t, doc->nodes.count);
-    if (!groups) {
+    if (!s->nodes || !groups) {
         return FAIL_MEMORY(doc->error);
     }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
@@ -200,10 +201,7 @@ static void decide_sky(document *doc) {
 
 static pcz_status interpret(survey *s) {
     document *doc = s->doc;
-    s->nodes = ARENA_NEW(&doc->scratch, surveyed_node, doc->nodes.count);
-    if (!s->nodes) {
-        return FAIL_MEMORY(doc->error);
-    }
+
     for (uint32_t i = 0; i < doc->zones.count; i++) {
         TRY(document_unique_name(doc, &s->zone_names, room_name(s, i)) ? add_room(s, NONE)
                                                                        : FAIL_MEMORY(doc->error));

@@ -40,7 +40,12 @@ static bool add_used_vertices(const measurer *m, const pcz_surface *surface) {
     return done;
 }
 
-static bool find_extremes(measurer *m, const pcz_mesh *mesh) {
+static bool find_extremes(measurer *m, const pcz_mesh *mesh, extremes *out) {
+    const uint32_t known = key_map_find(&m->mesh_indices, (uintptr_t)mesh);
+    if (known < m->meshes.count) {
+        *out = m->meshes.items[known];
+        return true;
+    }
     hull *h = m->mesh_hull;
     h->points.count = 0;
     for (uint32_t i = 0; i < mesh->surface_count; i++) {
@@ -54,21 +59,22 @@ static bool find_extremes(measurer *m, const pcz_mesh *mesh) {
     for (uint32_t i = 0; points && i < count; i++) {
         points[i] = i < h->corner_count ? h->corners[i] : h->points.items[i - h->corner_count].at;
     }
+    *out = (extremes){points, count};
     return points &&
            key_map_add(m->allocator, &m->mesh_indices, (uintptr_t)mesh, m->meshes.count) &&
-           array_push(m->allocator, &m->meshes, (extremes){points, count});
+           array_push(m->allocator, &m->meshes, *out);
 }
 
 static bool add_mesh(measurer *m, uint32_t node) {
     const pcz_mesh *mesh = m->s->doc->nodes.items[node].mesh;
-    if (key_map_find(&m->mesh_indices, (uintptr_t)mesh) == NONE && !find_extremes(m, mesh)) {
+    extremes known;
+    if (!find_extremes(m, mesh, &known)) {
         return false;
     }
-    const extremes *known = &m->meshes.items[key_map_find(&m->mesh_indices, (uintptr_t)mesh)];
-    const bool boxed = m->room_hull->points.count + known->count > MAX_ROOM_POINTS;
+    const bool boxed = m->room_hull->points.count + known.count > MAX_ROOM_POINTS;
     bool done = true;
-    for (uint32_t i = 0; done && i < (boxed ? 8 : known->count); i++) {
-        const pcz_vec3 local = boxed ? box_corner(mesh->bounds, i) : known->points[i];
+    for (uint32_t i = 0; done && i < (boxed ? 8 : known.count); i++) {
+        const pcz_vec3 local = boxed ? box_corner(mesh->bounds, i) : known.points[i];
         done = add_point(m, m->room_hull, transform_point(&m->s->nodes[node].place, local));
     }
     return done;
