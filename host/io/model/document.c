@@ -81,7 +81,8 @@ pcz_status document_report(document *doc, pcz_log_level severity, const char *ki
     va_start(arguments, format);
     const char *message = arena_format_list(&doc->scratch, format, arguments);
     va_end(arguments);
-    if (!message) {
+    subject = arena_copy_text(&doc->scratch, subject);
+    if (!message || !subject) {
         return FAIL_MEMORY(doc->error);
     }
     return DOCUMENT_ADD(doc, findings, (pcz_finding){severity, kind, subject, message, {0}});
