@@ -78,6 +78,10 @@ static void search_beam(gatherer *job, const beam *ray, bool near_first) {
             finder_add_planes(&job->find, &optic->caps[i], 1);
         }
     }
+    pcz_plane bevels[MOST_BEVELS];
+    const uint32_t count = beam_bevels(way, ray, bevels);
+    const uint32_t room = PCZ_REGION_MAX_PLANES - job->find.region.plane_count;
+    finder_add_planes(&job->find, bevels, count < room ? count : room);
     if (near_first) {
         finder_cull_near_first(&job->find, optic->eye);
     } else {

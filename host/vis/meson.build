@@ -1,4 +1,5 @@
 vis_sources = files(
+  'bevels.c',
   'camera.c',
   'cone.c',
   'explain.c',

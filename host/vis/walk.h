@@ -8,7 +8,7 @@
 #include "vis/lens.h"
 #include "vis/marks.h"
 
-enum { MOST_BEAM_SIDES = PCZ_MAX_CORNERS, DEFAULT_BUDGET = 2048 };
+enum { MOST_BEAM_SIDES = PCZ_MAX_CORNERS, MOST_BEVELS = 6, DEFAULT_BUDGET = 2048 };
 
 typedef struct beam {
     uint32_t zone;
@@ -101,6 +101,9 @@ static inline const reached_zone *walk_reached(const walk *job, uint32_t index) 
     const uint32_t place = job->places.items[index];
     return place ? &job->reached.items[place - 1] : NULL;
 }
+
+/* Writes further planes that hold the beam, and returns how many. See bevels.c. */
+uint32_t beam_bevels(const walk *job, const beam *ray, pcz_plane out[MOST_BEVELS]);
 
 /* Whether a box of the beam's frame may be in it, shadows aside. */
 bool beam_meets_box(const walk *job, const beam *ray, const pcz_box *box);
