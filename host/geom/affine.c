@@ -9,6 +9,12 @@ pcz_transform affine_make(pcz_vec3 position, pcz_quat rotation, pcz_vec3 scale) 
                            vec_scale(back, scale.z), position};
 }
 
+pcz_transform affine_unflipped(const pcz_transform *map, pcz_vec3 scale) {
+    return (pcz_transform){vec_scale(map->x, copysign(1, scale.x)),
+                           vec_scale(map->y, copysign(1, scale.y)),
+                           vec_scale(map->z, copysign(1, scale.z)), map->origin};
+}
+
 void affine_split(const pcz_transform *map, pcz_vec3 *position, pcz_quat *rotation,
                   pcz_vec3 *scale) {
     const pcz_transform rigid = affine_rigid_part(map);

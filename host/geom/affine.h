@@ -68,6 +68,9 @@ pcz_transform affine_inverse(const pcz_transform *map);
 /* The rigid map with the same origin, x direction and xy plane. Turning `map` turns it alike. */
 pcz_transform affine_rigid_part(const pcz_transform *map);
 
+/* With each axis reversed for which `scale` is negative. */
+pcz_transform affine_unflipped(const pcz_transform *map, pcz_vec3 scale);
+
 /* First `inner`, then the inverse of the rigid map `outer`. */
 pcz_transform rigid_undo_after(const pcz_transform *outer, const pcz_transform *inner);
 

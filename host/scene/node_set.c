@@ -173,7 +173,13 @@ static pcz_status parts_under(pcz_world *world, uint32_t index, uint32_t parent,
     undo.origin = vec_splat(0);
     const pcz_transform near = {own.x, own.y, own.z, vec_sub(own.origin, above.origin)};
     const pcz_transform local = affine_compose(&undo, &near);
-    affine_split(&local, &parts->position, &parts->rotation, &parts->scale);
+    /* It keeps the signs of its scale, as far as the parent allows. */
+    const pcz_vec3 old = rig_of(world, index)->scale;
+    const pcz_transform upright = affine_unflipped(&local, old);
+    affine_split(&upright, &parts->position, &parts->rotation, &parts->scale);
+    parts->scale =
+        (pcz_vec3){parts->scale.x * copysign(1, old.x), parts->scale.y * copysign(1, old.y),
+                   parts->scale.z * copysign(1, old.z)};
     TRY(node_check_position(parts->position, "position under that parent", &world->error));
     return node_check_scale(parts->scale, &world->error);
 }

@@ -48,7 +48,9 @@ static void move_frame(pcz_world *world, uint32_t index, const pcz_transform *to
 static void pose_frame(pcz_world *world, const rig *carrier, bool jumped) {
     frame *space = &world->frames.items[carrier->frame];
     const frame *outer = &world->frames.items[carrier->space];
-    const pcz_transform rigid = affine_rigid_part(&carrier->pose);
+    /* A change of sign in its scale must not be taken for a half turn. */
+    const pcz_transform upright = affine_unflipped(&carrier->pose, carrier->scale);
+    const pcz_transform rigid = affine_rigid_part(&upright);
     const pcz_transform to_world = affine_compose(&outer->world, &rigid);
     const pcz_transform residual = rigid_undo_after(&rigid, &carrier->pose);
     const bool fresh = carrier->state & RIG_NEW_FRAME;
@@ -137,8 +139,9 @@ pcz_status update_poses(pcz_world *world) {
     for (uint32_t i = 0; world->rigs.count > 0 && i < lists->queue.count; i++) {
         const uint32_t index = lists->queue.items[i];
         const node *item = &world->nodes.items[index];
+        /* One that is not stale yet may be made so by a support that is later in the queue. */
         if ((item->head.state & ALIVE) && node_is_rigged(item) &&
-            (rig_of(world, index)->state & RIG_STALE) && !pose_with_supports(world, index)) {
+            !pose_with_supports(world, index)) {
             return FAIL_MEMORY(&world->error);
         }
     }
