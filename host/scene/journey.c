@@ -54,9 +54,16 @@ static bool beats(const pcz_world *world, const journey *trip, choice next, choi
     return next.when < best.when;
 }
 
+/* A portal back that was wound like the one just passed would hand the path to and fro. */
+static bool undoes_last(const journey *trip, choice next) {
+    const gate *last = trip->came_through;
+    return last && next.door->target == last->zone && next.when <= trip->left.from &&
+           vec_dot(next.door->way.plane.normal, last->way.plane.normal) > 0.999;
+}
+
 static void consider(const pcz_world *world, const journey *trip, choice next, choice *best) {
     const gate *door = next.door;
-    if (door->anti || door->secondary || (door->side == trip->came_by) ||
+    if (door->anti || door->secondary || (door->side == trip->came_by) || undoes_last(trip, next) ||
         !(gate_leads_on(door) ? zone_admits(world, door->target, trip->traveller)
                               : trip->stops_at_dead_ends)) {
         return;
@@ -88,15 +95,33 @@ static bool moving_crossing(const journey *trip, const gate *door, const motion 
     return false;
 }
 
+/* Whether the path keeps closer to a turning portal than to where it began. It is then taken as
+ * straight as seen from the portal, since a chord would cut across what it goes round with. */
+static bool goes_round_with(const journey *trip, const motion *move) {
+    return move->steps > 1 &&
+           vec_distance(affine_point(&move->whole, trip->origin),
+                        vec_add(trip->origin, trip->step)) < vec_length(trip->step) / 2;
+}
+
+static bool crosses_moving(const journey *trip, const gate_motion *moved, const pcz_box *bounds,
+                           choice *next) {
+    const opening *way = &next->door->way;
+    if (goes_round_with(trip, &moved->move)) {
+        const pcz_vec3 from = affine_point(&moved->move.whole, trip->origin);
+        const pcz_vec3 step = vec_sub(vec_add(trip->origin, trip->step), from);
+        return opening_crossing(way, from, step, trip->left, &next->when);
+    }
+    return (way->inward || box_meets(&moved->sweep, bounds)) &&
+           moving_crossing(trip, next->door, &moved->move, &next->when);
+}
+
 static void consider_moving(const pcz_world *world, const journey *trip, choice *best) {
     const pcz_box bounds = box_between(trip->origin, vec_add(trip->origin, trip->step));
     for (uint32_t at = world->zones.items[trip->zone].first_motion; at != NONE;
          at = world->motions.items[at].next) {
         const gate_motion *moved = &world->motions.items[at];
         choice next = {.door = &world->gates.items[moved->gate]};
-        if (next.door->motion == at &&
-            (next.door->way.inward || box_meets(&moved->sweep, &bounds)) &&
-            moving_crossing(trip, next.door, &moved->move, &next.when)) {
+        if (next.door->motion == at && crosses_moving(trip, moved, &bounds, &next)) {
             consider(world, trip, next, best);
         }
     }
@@ -146,6 +171,7 @@ static void step_through(const pcz_world *world, journey *trip, const gate *door
     trip->stalls = when > trip->left.from ? 0 : trip->stalls + 1;
     trip->left.from = when;
     trip->came_by = opening_is_polygon(&door->way) ? door->twin : NONE;
+    trip->came_through = door;
     enter_zone(world, trip, door->target);
 }
 

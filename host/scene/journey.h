@@ -12,6 +12,7 @@ typedef struct journey {
     bool stops_at_dead_ends;
     bool with_motion; /* it takes this round, from t = 0 to 1, while portals and frames move too */
 
+    const gate *came_through;
     uint32_t came_by; /* the side that would lead straight back */
     uint32_t stalls;
 } journey;

@@ -96,6 +96,10 @@ WORLD_TEST(a_carriers_scale_applies_to_children_but_not_passengers) {
     assert_at(f, passenger, v3(1, 0, 5));
     assert_at(f, child, v3(-2, 0, 10));
     assert_same(zone_at(f, v3(9, 0, -15)), h.b);
+    assert_ok(
+        f, pcz_node_set_parent(f->world, carrier, add_node(f, (pcz_node_desc){0}), PCZ_KEEP_WORLD));
+    update(f);
+    assert_at(f, passenger, v3(1, 0, 5));
     assert_int_equal(look(f, NO_ZONE, v3(0, 0, 15), AHEAD)->zone_count, 4);
 }
 
@@ -151,7 +155,9 @@ typedef struct port {
 
 /* The hangar's gate is at z = 0, and the ship starts 40 outside it with its ramp forward. */
 static port build_port(fixture *f, pcz_vec3 origin) {
-    port p = {.origin = origin, .station = add_node(f, (pcz_node_desc){.position = origin})};
+    port p = {.origin = origin};
+    /* It is in the gateway, where the ship would otherwise scoop it up. */
+    p.station = add_node(f, (pcz_node_desc){.position = origin, .flags = PCZ_NODE_ANCHORED});
     const pcz_volume bay = {PCZ_VOLUME_BOX, .box = {{-20, -20, -60}, {20, 20, 0}}};
     p.hangar = add_zone(f, (pcz_zone_desc){.volume = bay, .carrier = p.station});
     const pcz_vec3 gate[] = {{-9, -9, 0}, {9, -9, 0}, {9, 9, 0}, {-9, 9, 0}};
@@ -261,6 +267,7 @@ WORLD_TEST(destroying_a_carrier_leaves_its_passengers_where_they_were) {
 WORLD_TEST(two_carriers_cannot_come_to_carry_each_other) {
     const port p = build_port(f, v3(0, 0, 0));
     fly_in(f, &p, 2);
+    assert_ok(f, pcz_node_set_flags(f->world, p.station, 0));
     assert_ok(f, pcz_node_teleport(f->world, p.station, v3(0, 0, -28), NO_ZONE));
     update(f);
     assert_same(home_of(f, p.station), outdoors(f));

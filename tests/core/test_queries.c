@@ -172,12 +172,13 @@ WORLD_TEST(pairs_meet_across_a_portal_but_not_through_a_wall) {
     assert_same(pairs->pairs[0].second.node, second);
 }
 
-WORLD_TEST(a_query_before_the_first_update_finds_nothing_and_after_it_finds_once) {
+WORLD_TEST(a_query_before_the_first_update_asks_for_one) {
     const town t = build_town(f);
     const pcz_node node = add_cube(f, t.first.zone, v3(0, 0, 2));
     const pcz_overlap_desc blast = {PCZ_OVERLAP_SPHERE, .center = {0, 0, 4}, .radius = 3,
                                     .zone = t.outdoors};
-    assert_int_equal(overlap(f, blast)->count, 0);
+    const pcz_hits *hits = NULL;
+    assert_status(f, pcz_query_overlap(f->query, f->world, &blast, &hits), PCZ_ERROR_UNFINISHED);
     pcz_zone home = {0};
     assert_status(f, pcz_node_home(f->world, node, &home), PCZ_ERROR_NOT_FOUND);
     update(f);
@@ -251,7 +252,7 @@ int main(void) {
         world_test(a_pixel_picks_through_a_doorway),
         world_test(ties_go_to_the_older_node),
         world_test(pairs_meet_across_a_portal_but_not_through_a_wall),
-        world_test(a_query_before_the_first_update_finds_nothing_and_after_it_finds_once),
+        world_test(a_query_before_the_first_update_asks_for_one),
         world_test(edits_change_no_answer_until_the_update),
         world_test(nothing_is_lost_however_far_it_strays),
     };

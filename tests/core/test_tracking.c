@@ -121,6 +121,12 @@ WORLD_TEST(a_slip_through_a_wall_is_noticed_and_reported) {
     expect_event(move_node(f, node, v3(9, 0, -1))->events, PCZ_EVENT_RELOCATED, h.b, outdoors(f));
 }
 
+WORLD_TEST(a_slip_into_a_house_from_outdoors_is_noticed_too) {
+    const town t = build_town(f);
+    step_from(f, v3(5, 0, 0), v3(2, 0, 0));
+    expect_event(f->update->events, PCZ_EVENT_RELOCATED, t.outdoors, t.first.zone);
+}
+
 WORLD_TEST(a_rough_volume_never_relocates) {
     const hall h = build_hall(f);
     assert_ok(f, pcz_zone_set_flags(f->world, h.a, PCZ_ZONE_ROUGH_VOLUME));
@@ -420,7 +426,9 @@ WORLD_TEST(volumes_rank_by_priority_then_size_then_age_and_history_beats_all) {
     const pcz_zone small = add_room(f, NULL, cube_of(2));
     const pcz_zone same_again = add_room(f, NULL, cube_of(2));
     const pcz_node told = add_cube(f, same_again, v3(0, 0, 0));
-    assert_same(home_of(f, step_from(f, v3(5, 0, 0), v3(0, 0, 0))), large);
+    const pcz_zone wing = add_room(f, NULL, (pcz_box){{8, -2, -2}, {14, 2, 2}});
+    assert_same(home_of(f, step_from(f, v3(5, 0, 0), v3(9, 0, 0))), large);
+    assert_same(zone_at(f, v3(9, 0, 0)), wing);
     assert_same(zone_at(f, v3(0, 0, 0)), small);
     assert_ok(f, pcz_zone_set_priority(f->world, large, 1));
     move_node(f, told, v3(1, 0, 0));
@@ -468,6 +476,7 @@ int main(void) {
         world_test(a_seam_between_two_portals_is_crossed_once),
         world_test(a_new_node_and_a_teleport_have_no_path),
         world_test(a_slip_through_a_wall_is_noticed_and_reported),
+        world_test(a_slip_into_a_house_from_outdoors_is_noticed_too),
         world_test(a_rough_volume_never_relocates),
         world_test(crossing_follows_a_portals_scale),
         world_test(a_moving_portal_takes_in_the_still_nodes_that_it_sweeps),

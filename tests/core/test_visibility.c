@@ -240,6 +240,7 @@ WORLD_TEST(a_portal_back_that_faces_the_wrong_way_does_not_loop) {
     assert_true(sees(look(f, a, v3(0, 0, 0), AHEAD), node));
     move_node(f, walker, v3(0, 0, -1));
     assert_same(home_of(f, walker), b);
+    assert_int_equal(count_events(f, walker, PCZ_EVENT_CROSSED), 1);
     assert_true(sees(look(f, a, v3(0, 0, 5), AHEAD), node));
     assert_true(hit_on(cast_ray(f, (pcz_ray_desc){{0, 0, 5}, AHEAD, .mode = PCZ_RAY_ALL}), node) !=
                 NULL);

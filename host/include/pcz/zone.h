@@ -63,7 +63,8 @@ typedef struct pcz_zone_desc {
     /* A node that carries the zone: a building, a lift, a ship. When it moves or turns, the zone,
      * its portals and all in it go along, at a cost that does not depend on the contents. Its
      * scale applies to its children, portals and volumes, but not to mere passengers. A carrier
-     * never enters a zone that it carries. */
+     * never enters a zone that it carries. It can be swept into any other, as any node can, so
+     * anchor a building that should stay put. */
     pcz_node carrier;
     uint64_t id; /* the caller's */
     uint64_t reserved[6];
