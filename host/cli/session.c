@@ -13,6 +13,8 @@ const option level_options[] = {
     {"--zone-type", OPTION_TEXT, 0, "NAME", "use this type for every zone that owns no geometry"},
     {"--close", OPTION_TEXT, OPTION_REPEATS, "PORTAL", "shut a door after loading"},
     {"--open", OPTION_TEXT, OPTION_REPEATS, "PORTAL[=0..1]", "open one, wholly or in part"},
+    {"--open-doors", OPTION_SWITCH, 0, NULL, "leave open the portals that a .map's doors shut"},
+    {"--no-entities", OPTION_SWITCH, 0, NULL, "ignore the .map beside a .proc"},
     {0},
 };
 
@@ -49,7 +51,11 @@ static int load_level(session *open, progress *meter) {
     if (created != PCZ_OK) {
         return fail("%s", pcz_status_text(created));
     }
-    const pcz_load_desc load = {.zone_type = arguments_text(open->args, "--zone-type")};
+    const pcz_load_desc load = {
+        .zone_type = arguments_text(open->args, "--zone-type"),
+        .flags = (arguments_has(open->args, "--open-doors") ? PCZ_LOAD_OPEN_DOORS : 0u) |
+                 (arguments_has(open->args, "--no-entities") ? PCZ_LOAD_NO_ENTITIES : 0u),
+    };
     const pcz_status loaded =
         pcz_level_load(open->level, arguments_operand(open->args, 0), &load, NULL);
     progress_end(meter);

@@ -6,7 +6,7 @@
 
 #include <pcz/level.h>
 
-/* --zone-type, --close and --open. A command that has them has plugin_options too. */
+/* How a level is loaded, and its doors set. A command that has them has plugin_options too. */
 extern const option level_options[];
 
 typedef struct session {

@@ -9,7 +9,7 @@ enum { MAX_LAMPS = 16 }; /* as in surface.frag */
 #define LAMP_GAIN 1.3
 /* Lamps cast no shadows, so one in another zone gives only what might bounce through a door. */
 #define SPILL 0.2
-#define FILL_OF_LIT_ROOM 0.5f
+#define FILL_OF_LIT_ROOM 0.65f
 
 typedef struct lamp {
     vec4 place, color, cone; /* as surface.frag has them */

@@ -97,14 +97,14 @@ class Hall(CommandTest):
 
     def test_ray_tests_triangles_and_not_bounds(self):
         level = self.write("b.gltf", levels.sealed_hall().text())
-        hits = self.answer("ray", level, "--from", "3,0,5", "--dir", "0,0,-1")["hits"]
+        hits = self.answer("ray", level, "--from", "0,0,5", "--dir", "1,0,0")["hits"]
         self.assertEqual(hits, [{"object": "walls of A", "zone": "A", "distance": 5}])
 
 
 class Proc(CommandTest):
     def test_names_and_the_up_axis(self):
         level = self.write("A.PROC", "\ufeff" + levels.proc().replace("\n", "\r\n"))
-        camera = ["--eye", "-100,0,64", "--dir", "1,0,0"]
+        camera = ["--eye", "-200,0,64", "--dir", "1,0,0"]
         seen = self.answer("cull", level, *camera)
         self.assertEqual(seen["zones"], ["area0", "area1"])
         self.assertCountEqual(seen["objects"], ["area0/0", "area1/0", "area1/1"])
@@ -112,6 +112,13 @@ class Proc(CommandTest):
             "cull", level, *camera, "--fov", "100", "--aspect", "0.01", "--close", "portal0"
         )
         self.assertEqual(tall["objects"], ["area0/0"])
+
+    def test_the_doors_and_entities_of_a_map_can_be_left_out(self):
+        level = self.public("levels/proc/tdm_lt4.proc")
+        words = ["cull", level, "--eye", "1085,-1049,-504", "--dir", "1,0,0"]
+        self.assertEqual(self.answer(*words)["zones"], ["area3"])
+        self.assertIn("area7", self.answer(*words, "--open-doors")["zones"])
+        self.assertEqual(self.answer("info", level, "--no-entities")["triangles"], 38879)
 
     def test_the_public_levels_open(self):
         for name, zones, portals, point, area in [

@@ -89,6 +89,9 @@ static const room *true_home(const survey *all, const object *item) {
     if (there == home || !room_is_outdoors(all, there)) {
         return there != home && stands_in(all, item, there) ? there : NULL;
     }
+    if (home->desc.volume.kind == PCZ_VOLUME_TREE) {
+        return NULL; /* what is in no leaf is in solid rock, where no other room can see it */
+    }
     const pcz_box near_home = grown(home->bounds, STRAY * box_thickness(home->bounds));
     return home->bounded && box_thickness(box_intersection(near_home, item->bounds)) < 0 ? there
                                                                                          : NULL;

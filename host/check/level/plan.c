@@ -25,6 +25,7 @@ static const char style[] =
     ".tint3{fill:#f7d4d4}.tint4{fill:#e3d9f5}.tint5{fill:#cdeee8}\n"
     ".seen{fill:#fff1cc}.unseen{fill:#dfe3e9}\n"
     ".beam{fill:#ffb81f;fill-opacity:.4;stroke:#e08a00;stroke-width:.7}\n"
+    ".outdoors .beam{fill-opacity:.16}\n"
     ".wall,.low{fill:none;stroke:#22272e;stroke-linecap:round;stroke-width:1.4}\n"
     ".low{stroke-width:.8}.culled{stroke:#98a1ae}\n"
     ".portal{fill:none;stroke-width:4}.hatch{stroke-width:2;stroke-dasharray:5 3}\n"

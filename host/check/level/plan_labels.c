@@ -6,7 +6,7 @@
 
 #define LARGEST_ROOM_LABEL 16.0
 #define SMALLEST_LABEL 9.0
-#define LONGEST_PORTAL_LABEL 110.0 /* pixels */
+#define LONGEST_PORTAL_LABEL 80.0 /* pixels */
 
 static bool claim_space(plan *map, point middle, point half_size) {
     if (map->label_count == MAX_LABELS || middle.x < half_size.x || middle.y < half_size.y ||

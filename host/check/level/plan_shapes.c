@@ -70,7 +70,9 @@ static void draw_room(const plan *map, uint32_t index) {
 
 /* The outdoors has no outline, so its beams go first and the rooms cover them. */
 void plan_draw_rooms(plan *map) {
+    fputs("<g class=\"outdoors\">\n", map->out);
     draw_beams(map, pcz_world_default_zone(map->all.world));
+    fputs("</g>\n", map->out);
     for (uint32_t i = 0; i < map->rooms.count; i++) {
         draw_room(map, i);
     }

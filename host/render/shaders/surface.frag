@@ -35,8 +35,8 @@ out vec4 pixel;
 float tile_lines() {
     vec2 cell = 2.0 * uv;
     vec2 blur = max(fwidth(cell), 1e-5);
-    vec2 line = 1.0 - smoothstep(0.0, 0.012 + blur.x + blur.y, 0.5 - abs(fract(cell) - 0.5));
-    return 1.0 - 0.22 * max(line.x, line.y) * (1.0 - smoothstep(0.01, 0.15, blur.x + blur.y));
+    vec2 line = 1.0 - smoothstep(0.4 * blur, 1.6 * blur, 0.5 - abs(fract(cell) - 0.5));
+    return 1.0 - 0.3 * max(line.x, line.y) * (1.0 - smoothstep(0.01, 0.15, blur.x + blur.y));
 }
 
 // Beyond the shadow map, the outdoors is in the sun and rooms are not.
