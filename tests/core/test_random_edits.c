@@ -24,7 +24,8 @@ static uint64_t fold_answers(stage *s, uint64_t digest) {
         digest = fold(digest, event->to.bits ? stage_zone_index(s, event->to) : 0);
     }
     const lens view = generate_lens(s->m, false, &s->random);
-    const pcz_visible *visible = cull(s->f, (pcz_view_desc){.camera = stage_camera(s, &view)});
+    const pcz_visible *visible =
+        cull(s->f, (pcz_view_desc){stage_camera(s, &view), .mask = view.mask});
     compare_with_rays(s, visible, &view, 1);
     compare_with_beams(s, visible, &view, 1);
     for (uint32_t i = 0; i < visible->object_count; i++) {

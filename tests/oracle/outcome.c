@@ -26,8 +26,12 @@ static void expect_change(const editor *e, const model_node *node, uint32_t *cur
     const model_zone *zones = e->s->m->zones;
     if (!event || event->kind != kind || event->from.bits != zones[from].handle.bits ||
         event->to.bits != zones[to].handle.bits) {
-        fail_msg("node %u should have an event of kind %u from zone %u to %u, but has kind %u",
-                 (unsigned)(node - e->s->m->nodes), kind, from, to, event ? event->kind : 0);
+        const pcz_vec3 at = node->transform.origin;
+        describe_zone(e->s, from);
+        fail_msg("node %u at %g %g %g should have an event of kind %u from zone %u to %u, but has "
+                 "kind %u",
+                 (unsigned)(node - e->s->m->nodes), at.x, at.y, at.z, kind, from, to,
+                 event ? event->kind : 0);
     }
 }
 
@@ -50,6 +54,15 @@ static uint32_t reported_home(const editor *e, const model_node *node) {
     return stage_zone_index(e->s, home_of(e->s->f, node->handle));
 }
 
+/* A node may stray from its zone's volume by a thousandth of the least half size. */
+static bool is_within_leeway(const model *m, uint32_t zone, pcz_vec3 point) {
+    const pcz_box bounds = model_zone_bounds(m, zone);
+    const pcz_vec3 size = v3_sub(bounds.max, bounds.min);
+    const double leeway = fmin(size.x, fmin(size.y, size.z)) / 2000;
+    return model_zone_holds(m, zone, point, leeway + m->margin) &&
+           !model_zone_holds(m, zone, point, 0);
+}
+
 static uint32_t travel(editor *e, const model_node *node, uint32_t zone, pcz_vec3 from,
                        bool with_events) {
     const model *m = e->s->m;
@@ -59,7 +72,8 @@ static uint32_t travel(editor *e, const model_node *node, uint32_t zone, pcz_vec
     /* From a zone that has no walls, nothing says what follows a portal that leads nowhere. */
     const bool stranded = last_leg(&way)->exit != NONE && reached == OUTSIDE;
     e->s->sum.compared++;
-    if (way.grazed || way.close || stranded || model_near_boundary(m, to)) {
+    if (way.grazed || way.close || stranded || model_near_boundary(m, to) ||
+        is_within_leeway(m, reached, to)) {
         e->s->sum.doubtful++;
         return reported_home(e, node);
     }

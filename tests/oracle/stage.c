@@ -244,14 +244,25 @@ static void compare_place(const stage *s, uint32_t index) {
     }
 }
 
+void describe_zone(const stage *s, uint32_t index) {
+    const model_zone *zone = &s->m->zones[index];
+    for (uint32_t i = 0; i < zone->cell_count; i++) {
+        const pcz_box cell = transform_box(model_cell(s->m, index, i), cube_of(1));
+        print_message("# zone %u has a cell within %g %g %g to %g %g %g\n", index, cell.min.x,
+                      cell.min.y, cell.min.z, cell.max.x, cell.max.y, cell.max.z);
+    }
+}
+
 static void compare_zones(stage *s, uint32_t index) {
     model_node *node = &s->m->nodes[index];
     pcz_zone listed[MAX_ZONES] = {{0}};
     uint32_t count = 0;
     assert_ok(s->f, pcz_node_zones(s->f->world, node->handle, listed, MAX_ZONES, &count));
     if (listed[0].bits != s->m->zones[node->home].handle.bits) {
-        fail_msg("node %u is at home in zone %u, not %u", index, stage_zone_index(s, listed[0]),
-                 node->home);
+        const pcz_vec3 at = node->transform.origin;
+        describe_zone(s, stage_zone_index(s, listed[0]));
+        fail_msg("node %u at %g %g %g is at home in zone %u, not %u", index, at.x, at.y, at.z,
+                 stage_zone_index(s, listed[0]), node->home);
     }
     node->zones = (zone_set){0};
     for (uint32_t i = 0; i < count; i++) {

@@ -53,6 +53,8 @@ pcz_camera stage_camera(const stage *s, const lens *view);
 uint32_t stage_zone_index(const stage *s, pcz_zone zone);
 uint32_t stage_node_index(const stage *s, pcz_node node, uint64_t id);
 
+void describe_zone(const stage *s, uint32_t index); /* for a test that is about to fail */
+
 /* Places, homes and visits. Where a visit could go either way, the model takes the world's word. */
 void compare_node(stage *s, uint32_t index);
 void compare_nodes(stage *s);

@@ -6,8 +6,8 @@
  * A move is a straight line from where the last update left the node, taken relative to any portal
  * that moves too. A node crosses when its tracking point ends behind a portal, having gone through
  * the opening; on the plane it stays where it was. If it ends where its zone's volume says that it
- * cannot be, or has come in through the wall of a zone that stands inside its own, it is located
- * again.
+ * cannot be, by more than a thousandth of that volume's least half size, or has come in through the
+ * wall of a zone that stands inside its own, it is located again.
  */
 #ifndef PCZ_NODE_H
 #define PCZ_NODE_H
