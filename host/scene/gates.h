@@ -61,10 +61,12 @@ gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
 }
 
 /* Loops over the gates of a zone whose reach passes a box_test. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `door` is being declared
 #define EACH_GATE(world, place, meets, shape, door)                                                \
     gate_cursor door##_cursor;                                                                     \
     gates_begin(&door##_cursor, world, place);                                                     \
     for (const gate *door; ((door) = gates_next(&door##_cursor, meets, shape)) != NULL;)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool box_test_any(const void *shape, const pcz_box *box) {
     (void)shape, (void)box;

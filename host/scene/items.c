@@ -127,7 +127,7 @@ pcz_status items_replay(pcz_world *world, const zone *place, zone_index *index, 
     if (!array_reserve(&world->allocator, &world->added, place->indexed_count)) {
         return FAIL_MEMORY(error);
     }
-    for (uint32_t slot = 0; slot < place->seats.count; slot++) {
+    for (uint32_t slot = 0; world->added.count < place->indexed_count; slot++) {
         if (place->seats.items[slot].state & SEAT_INDEXED) {
             array_put(&world->added, item_of_seat(world, place, slot));
         }
