@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -110,56 +111,89 @@ static double now(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
+/* From memory, which is faster than jansson's own way of reading a file. */
+static json_t *parse_file(const char *path) {
+    FILE *file = fopen(path, "rb");
+    require(file && fseek(file, 0, SEEK_END) == 0, "cannot read the level");
+    const size_t size = (size_t)ftell(file);
+    char *text = malloc(size);
+    require(text && fseek(file, 0, SEEK_SET) == 0 && fread(text, 1, size, file) == size,
+            "cannot read the level");
+    json_t *parsed = json_loadb(text, size, 0, NULL);
+    free(text);
+    fclose(file);
+    return parsed;
+}
+
+typedef struct trial {
+    const char *path, *save_as;
+    int rooms;
+} trial;
+
 typedef struct times {
-    double parse, load, update;
+    double read, update;
 } times;
 
-static times run_round(pcz_registry *registry, const char *path, int rooms, const char *save_as) {
-    times took;
-    double start = now();
-    json_t *parsed = json_load_file(path, 0, NULL);
-    took.parse = now() - start;
-    require(parsed != NULL, "jansson cannot parse the level");
-    json_decref(parsed);
+static times parse(const trial *t) {
+    const double start = now();
+    require(parse_file(t->path) != NULL, "jansson cannot parse the level");
+    return (times){now() - start, 0};
+}
 
+static times load(const trial *t) {
+    pcz_registry *registry = NULL;
     pcz_world *world = NULL;
     pcz_level *level = NULL;
+    require(pcz_registry_create(NULL, &registry) == PCZ_OK, "out of memory");
+    require(pcz_registry_load_folder(registry, PLUGIN_FOLDER) == PCZ_OK,
+            pcz_registry_error(registry));
     require(pcz_world_create(registry, NULL, &world) == PCZ_OK, pcz_registry_error(registry));
     require(pcz_level_create(world, NULL, &level) == PCZ_OK, "out of memory");
-    start = now();
-    require(pcz_level_load(level, path, NULL, NULL) == PCZ_OK, pcz_level_error(level));
-    took.load = now() - start;
+    const double start = now();
+    require(pcz_level_load(level, t->path, NULL, NULL) == PCZ_OK, pcz_level_error(level));
+    const double loaded = now();
     require(pcz_world_update(world, NULL) == PCZ_OK, pcz_world_error(world));
-    took.update = now() - start - took.load;
-    require(pcz_world_nodes(world, NULL, 0) == (uint32_t)rooms * NODES_IN_ROOM &&
-                pcz_world_zones(world, NULL, 0) == (uint32_t)rooms + 1 &&
-                pcz_world_portals(world, NULL, 0) == 4 * (uint32_t)rooms &&
-                !pcz_level_finding(level, 0),
+    const times took = {loaded - start, now() - loaded};
+    const uint32_t rooms = (uint32_t)t->rooms;
+    require(pcz_world_nodes(world, NULL, 0) == rooms * NODES_IN_ROOM &&
+                pcz_world_zones(world, NULL, 0) == rooms + 1 &&
+                pcz_world_portals(world, NULL, 0) == 4 * rooms && !pcz_level_finding(level, 0),
             "the level did not load whole and clean");
-    require(!save_as || pcz_level_save(level, save_as) == PCZ_OK, pcz_level_error(level));
-    pcz_level_destroy(level);
-    pcz_world_destroy(world);
+    require(!t->save_as || pcz_level_save(level, t->save_as) == PCZ_OK, pcz_level_error(level));
     return took;
 }
 
-static void measure(pcz_registry *registry, const char *path, int rooms, const char *save_as) {
-    times best = {INFINITY, INFINITY, INFINITY};
-    for (int i = 0; i < ROUNDS; i++) {
-        const times took = run_round(registry, path, rooms, i == 0 ? save_as : NULL);
-        best = (times){fmin(best.parse, took.parse), fmin(best.load, took.load),
-                       fmin(best.update, took.update)};
+/* In a process of its own, so that none starts with the heap that another left. */
+static void run_apart(times (*work)(const trial *), const trial *t, times *best) {
+    int ends[2];
+    require(pipe(ends) == 0, "cannot make a pipe");
+    const pid_t child = fork();
+    times took = {0};
+    if (child == 0) {
+        took = work(t);
+        _exit(write(ends[1], &took, sizeof took) != sizeof took);
     }
-    printf("%-14s %7d %9d %9.3f %9.3f %9.3f %10.2f %12.2f\n", path, rooms, rooms * NODES_IN_ROOM,
-           best.parse, best.load, best.update, best.load / best.parse,
-           (best.load + best.update) / best.parse);
+    close(ends[1]);
+    require(child > 0 && read(ends[0], &took, sizeof took) == sizeof took, "a round failed");
+    close(ends[0]);
+    waitpid(child, NULL, 0);
+    *best = (times){fmin(best->read, took.read), fmin(best->update, took.update)};
+}
+
+static void measure(trial t) {
+    times theirs = {INFINITY, INFINITY}, ours = theirs;
+    for (int i = 0; i < ROUNDS; i++) {
+        run_apart(parse, &t, &theirs);
+        run_apart(load, &t, &ours);
+        t.save_as = NULL;
+    }
+    printf("%-14s %7d %9d %9.3f %9.3f %9.3f %10.2f %12.2f\n", t.path, t.rooms,
+           t.rooms * NODES_IN_ROOM, theirs.read, ours.read, ours.update, ours.read / theirs.read,
+           (ours.read + ours.update) / theirs.read);
     fflush(stdout);
 }
 
 int main(int argc, char **argv) {
-    pcz_registry *registry = NULL;
-    require(pcz_registry_create(NULL, &registry) == PCZ_OK, "out of memory");
-    require(pcz_registry_load_folder(registry, PLUGIN_FOLDER) == PCZ_OK,
-            pcz_registry_error(registry));
     char folder[] = "/tmp/pcz-load-XXXXXX";
     require(mkdtemp(folder) && chdir(folder) == 0, "cannot make a scratch folder");
     printf("%-14s %7s %9s %9s %9s %9s %10s %12s\n", "file", "rooms", "nodes", "jansson s", "load s",
@@ -168,12 +202,13 @@ int main(int argc, char **argv) {
         const long rooms = argc > 1 ? strtol(argv[i], NULL, 10) : i == 1 ? 100 : 1000;
         require(rooms > 0 && rooms <= 100000, "each argument is a number of rooms, up to 100000");
         write_level((int)rooms);
-        measure(registry, "exported.gltf", (int)rooms, "saved.gltf");
-        measure(registry, "saved.gltf", (int)rooms, NULL);
+        fflush(stdout);
+        measure((trial){"exported.gltf", "saved.gltf", (int)rooms});
+        measure((trial){"saved.gltf", NULL, (int)rooms});
     }
     remove("level.bin");
     remove("exported.gltf");
     remove("saved.gltf");
     remove(folder);
-    return pcz_registry_destroy(registry) == PCZ_OK ? 0 : 1;
+    return 0;
 }

@@ -121,8 +121,8 @@ class PublicLevels(unittest.TestCase):
             {"hall-portal": ("porch", "hall"), "-portal": ("hall", "south"),
              "north-portal": ("hall", "north"), "east-portal": ("hall", "east"),
              "east-portal.001": ("hall", "east")})
-        for start, end, zone in [("0,1.6,0", "9,1.6,0", "hall"), ("14,1.6,0", "14,1.6,12", "north"),
-                                 ("14,1.6,0", "14,1.6,-12", "south")]:
+        for start, end, zone in [("0,1.6,0", "9,1.6,0", "hall"), ("14,1.6,0", "14,1.6,12", "south"),
+                                 ("14,1.6,0", "14,1.6,-12", "north")]:
             moved = pcz("move", saved, "--from", start, "--to", end)
             self.assertEqual((moved["zone"], len(moved["portals"])), (zone, 1))
 

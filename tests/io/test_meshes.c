@@ -19,6 +19,11 @@ static const pcz_hits *shoot(studio *s, pcz_vec3 origin, pcz_vec3 direction) {
                                          .user = s->level});
 }
 
+/* To a value that a float holds exactly. */
+static float coarse(double value) {
+    return (float)(round(value * 1024) / 1024);
+}
+
 /* Meets the plane, then asks on which side of each edge the point is. */
 static double distance_to_triangle(const pcz_vec3 *corners, pcz_vec3 origin, pcz_vec3 direction) {
     const pcz_vec3 normal =
@@ -45,7 +50,7 @@ LEVEL_TEST(refined_rays_agree_with_brute_force) {
         middle = i % 3 ? middle : rng_in_box(&random, cube_of(5));
         const pcz_vec3 corner = rng_in_box(&random, box_round(middle, v3(0.7, 0.7, 0.7)));
         float *stored = memcpy(positions + 3 * i,
-                               (float[]){(float)corner.x, (float)corner.y, (float)corner.z}, 12);
+                               (float[]){coarse(corner.x), coarse(corner.y), coarse(corner.z)}, 12);
         const pcz_vec3 scaled = v3_mul(v3(stored[0], stored[1], stored[2]), desc.scale);
         corners[i] = v3_add(v3_turn(desc.rotation, scaled), desc.position);
         indices[i] = i;

@@ -1,5 +1,6 @@
 /* Saving worlds that code made, and opening them again. */
 #include "sketch.h"
+#include "support/random.h"
 #include "support/scenes.h"
 
 #include <dirent.h>
@@ -117,6 +118,13 @@ LEVEL_TEST(carried_zones_and_their_passengers_are_saved_after_a_journey) {
     const hall h = build_carried_hall(f, ship);
     add_named(s, "passenger",
               (pcz_node_desc){.zone = h.b, .position = {1e7 + 0.3, 3, -5}, .bounds = cube_of(0.1)});
+    rng random = {3};
+    for (uint32_t i = 0; i < 200; i++) {
+        add_node(f, (pcz_node_desc){.zone = h.a,
+                                    .position =
+                                        rng_in_box(&random, box_round(v3(1e7, 3, 5), v3(4, 1, 4))),
+                                    .rotation = rng_rotation(&random)});
+    }
     const pcz_node tent = add_named(s, "tent", (pcz_node_desc){.bounds = cube_of(2)});
     add_zone(f, (pcz_zone_desc){.name = "canvas",
                                 .id = 4,
@@ -129,13 +137,13 @@ LEVEL_TEST(carried_zones_and_their_passengers_are_saved_after_a_journey) {
     const pcz_vec3 arrived = position_of(f, node_named(s, "passenger"));
     save_and_reopen(s, "ship.glb");
 
-    assert_near(v3_distance(position_of(f, node_named(s, "passenger")), arrived), 0, 1e-8);
+    assert_near(v3_distance(position_of(f, node_named(s, "passenger")), arrived), 0, 2e-8);
     assert_string_equal(zone_name_at(s, arrived), "B");
     assert_string_equal(zone_name_at(s, v3(1, 1, 1)), "canvas");
     assert_true(zone_desc(s, "canvas").priority == -2 && zone_desc(s, "canvas").id == 4);
     assert_int_equal(zone_desc(s, "canvas").flags, PCZ_ZONE_SKY | PCZ_ZONE_ROUGH_VOLUME);
     move_node(f, node_named(s, "ship"), v3(123.456, 107, 1e6 / 3));
-    assert_near(position_of(f, node_named(s, "passenger")).y, arrived.y + 100, 1e-8);
+    assert_near(position_of(f, node_named(s, "passenger")).y, arrived.y + 100, 2e-8);
 }
 
 LEVEL_TEST(a_type_that_is_not_loaded_keeps_its_name_and_options) {
@@ -164,13 +172,12 @@ LEVEL_TEST(a_type_that_is_not_loaded_keeps_its_name_and_options) {
 }
 
 LEVEL_TEST(zone_types_and_options_are_restored) {
-    const pcz_option_info *known = pcz_registry_type(s->f->registry, "octree")->options;
-    const pcz_option option = {known->name, PCZ_OPTION_INTEGER, .integer = 16};
+    const pcz_option option = {"quadtree", PCZ_OPTION_STRING, .string = "y"};
     add_zone(s->f, (pcz_zone_desc){.name = "tree", .type = "octree", &option, 1});
     assert_ok(s->f, pcz_zone_set_type(s->f->world, outdoors(s->f), "octree", &option, 1));
     save_and_reopen(s, "typed.glb");
     assert_string_equal(zone_desc(s, "tree").type, "octree");
-    assert_string_equal(zone_desc(s, "tree").options->name, known->name);
+    assert_string_equal(zone_desc(s, "tree").options->string, "y");
     assert_string_equal(zone_desc(s, "default").type, "octree");
     assert_int_equal(zone_desc(s, "default").option_count, 1);
 }

@@ -93,7 +93,8 @@ void gltf_parse(gltf_reader *r, span file) {
         GLTF_FAULT(r, "the file is empty");
     } else if (span_starts_with(text, "version https://git-lfs")) {
         GLTF_FAULT(r, "it is a Git LFS pointer, not the level; run git lfs pull");
-    } else if (json_error_code(&fault) == json_error_premature_end_of_input) {
+    } else if (json_error_code(&fault) == json_error_premature_end_of_input ||
+               ((size_t)fault.position >= text.size && text.bytes[text.size - 1] != '}')) {
         GLTF_FAULT(r, "line %d, column %d: the file is cut short", fault.line, fault.column);
     } else {
         GLTF_FAULT(r, "line %d, column %d: not valid JSON: %s", fault.line, fault.column,

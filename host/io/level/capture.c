@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { STEADY_BITS = 47 }; /* of the 53 that a double has */
+
 typedef struct capture {
     pcz_level *level;
     const pcz_world *world;
@@ -107,12 +109,40 @@ static pcz_status capture_zones(capture *c) {
     return PCZ_OK;
 }
 
+static double snapped(double value, double scale) {
+    int exponent = 0;
+    (void)frexp(scale, &exponent);
+    return ldexp(round(ldexp(value, STEADY_BITS - exponent)), exponent - STEADY_BITS);
+}
+
+/* A world keeps a passenger relative to its carrier, so each trip through a file would change the
+ * last bits of its place. Without those bits, it saves the same every time. */
+static void steady_passenger(const capture *c, pcz_node_desc *desc) {
+    pcz_zone_desc home;
+    pcz_transform carrier;
+    if (pcz_zone_get(c->world, desc->zone, &home) != PCZ_OK ||
+        pcz_node_world_transform(c->world, home.carrier, &carrier) != PCZ_OK) {
+        return;
+    }
+    const pcz_vec3 p = desc->position;
+    /* The odd factor keeps round positions away from where the spacing changes. */
+    const double scale = 1.0371 * (vec3_length(carrier.origin) + vec3_length(p));
+    desc->position = (pcz_vec3){snapped(p.x, scale), snapped(p.y, scale), snapped(p.z, scale)};
+    const pcz_quat q = desc->rotation;
+    const double most = greater(greater(fabs(q.x), fabs(q.y)), greater(fabs(q.z), fabs(q.w)));
+    desc->rotation = quat_unit((pcz_quat){snapped(q.x / most, 1), snapped(q.y / most, 1),
+                                          snapped(q.z / most, 1), snapped(q.w / most, 1)});
+}
+
 static pcz_status capture_node(capture *c, pcz_node handle) {
     document *doc = c->doc;
     const record *known = records_find(c->level, handle);
     doc_node node = {.settled = true};
     pcz_node_get(c->world, handle, &node.desc);
     node.parent = node_index(c, node.desc.parent);
+    if (c->whole && node.parent == NONE) {
+        steady_passenger(c, &node.desc);
+    }
     TRY(zone_index(c, node.desc.zone, &node.home));
     node.desc.zone = (pcz_zone){0};
     if (known) {
