@@ -1,6 +1,7 @@
 """Saved levels in other programs: the Khronos validator, and Blender."""
 
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -52,9 +53,12 @@ class OtherTools(unittest.TestCase):
     def assert_survives_blender(self, level):
         ours, theirs, again = (self.folder / name for name in ("a.gltf", "b.glb", "c.gltf"))
         pcz("convert", level, ours)
+        # Debian's Blender takes its libraries from the first Python on the path.
+        path = os.pathsep.join([os.path.dirname(shutil.which("blender") or ""), os.environ["PATH"]])
         done = subprocess.run(["blender", "-b", "--factory-startup", "--python-exit-code", "1",
                                "-P", HERE / "blender_trip.py", "--", ours, theirs],
-                              capture_output=True, text=True, check=False)
+                              capture_output=True, text=True, check=False,
+                              env={**os.environ, "PATH": path})
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         pcz("convert", theirs, again)
         self.assertTrue(saved_world(ours)["portals"])
