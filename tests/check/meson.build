@@ -1,10 +1,18 @@
 if pcz_io_dep.found()
+  localedef = find_program('localedef', required: false)
+  comma_locale = []
+  if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+    comma_locale = custom_target(output: 'comma',
+      command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', './@OUTPUT@'],
+    )
+  endif
+
   test('level check',
     executable('test_level_check', 'test_level_check.c',
       c_args: '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
       dependencies: [test_support_dep, pcz_check_dep, pcz_io_dep],
     ),
-    depends: plugin_modules,
+    depends: [plugin_modules, comma_locale],
     env: test_env,
     protocol: 'tap',
     suite: 'check',

@@ -5,6 +5,7 @@
 
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define PLAN_PATH BUILD_FOLDER "/plan.svg"
@@ -201,8 +202,34 @@ WORLD_TEST(a_world_that_needs_an_update_is_refused) {
     pcz_level_destroy(level);
 }
 
+static void draw_and_read_plan(fixture *f, const pcz_level *level, char *text, size_t size) {
+    assert_ok(f, use_every_tool(level));
+    FILE *file = fopen(PLAN_PATH, "rb");
+    assert_non_null(file);
+    text[fread(text, 1, size - 1, file)] = '\0';
+    fclose(file);
+}
+
+WORLD_TEST(numbers_are_written_alike_where_the_decimal_point_is_a_comma) {
+    static char plain[1 << 14], local[1 << 14];
+    const hall h = build_hall(f);
+    shorten_b(f, &h, 0.2);
+    update(f);
+    pcz_level *level = level_of(f);
+    draw_and_read_plan(f, level, plain, sizeof plain);
+    setenv("LOCPATH", BUILD_FOLDER, 1);
+    const bool has_locale = setlocale(LC_NUMERIC, "comma") != NULL;
+    draw_and_read_plan(f, level, local, sizeof local);
+    pcz_level_destroy(level);
+    expect_faults(f, 1, "gap", "gap of 0.2 ");
+    setlocale(LC_NUMERIC, "C");
+    assert_string_equal(local, plain);
+    if (!has_locale) {
+        skip();
+    }
+}
+
 int main(void) {
-    setlocale(LC_ALL, ""); /* the messages must not depend on it */
     const struct CMUnitTest tests[] = {
         world_test(sound_levels_have_no_faults),
         world_test(turning_mirroring_scaling_and_moving_a_level_adds_no_faults),
@@ -216,6 +243,7 @@ int main(void) {
         world_test(a_priority_settles_an_overlap),
         world_test(a_misfiled_object_is_named_with_both_zones),
         world_test(why_names_the_mask_and_the_door),
+        world_test(numbers_are_written_alike_where_the_decimal_point_is_a_comma),
         world_test(any_allocation_may_fail),
         world_test(a_world_that_needs_an_update_is_refused),
     };
