@@ -43,6 +43,7 @@ pcz_io_lib = library('pcz-io', io_sources,
 )
 pcz_io_dep = declare_dependency(link_with: pcz_io_lib, dependencies: pcz_dep)
 
+meson.override_dependency('pcz-io', pcz_io_dep)
 pkgconfig.generate(
   name: 'pcz-io',
   description: 'Loads and saves pcz levels: glTF and id Tech 4',
