@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 import tap
-from command import DATA, pcz, pcz_lines
+from command import DATA, pcz
 
 HERE = Path(__file__).resolve().parent
 TOWN = HERE.parents[1] / "samples" / "town.glb"
@@ -50,7 +50,7 @@ class OtherTools(unittest.TestCase):
         saved[1].write_bytes(saved[1].read_bytes()[:-40])
         self.assertNotEqual(self.validate(saved[1]), [])
 
-    def assert_survives_blender(self, level):
+    def assert_survives_blender(self, level, eye):
         ours, theirs, again = (self.folder / name for name in ("a.gltf", "b.glb", "c.gltf"))
         pcz("convert", level, ours)
         # Debian's Blender takes its libraries from the first Python on the path.
@@ -63,17 +63,19 @@ class OtherTools(unittest.TestCase):
         pcz("convert", theirs, again)
         self.assertTrue(saved_world(ours)["portals"])
         self.assertEqual(saved_world(ours), saved_world(again))
-        self.assertEqual(pcz("info", ours), pcz("info", theirs))
-        start = pcz_lines("cull", ours)[0]
-        for key, value in pcz("cull", theirs).items():
-            if isinstance(value, list):
-                self.assertCountEqual(value, start[key])
+        # Blender drops triangles that are repeated or have no area.
+        self.assertEqual(*({**pcz("info", path), "triangles": 0} for path in (ours, theirs)))
+        for direction in ("1,0,0.1", "-0.1,0,1", "-1,0,-0.1", "0.1,0,-1"):
+            views = [pcz("cull", path, "--eye", eye, "--dir", direction) for path in (ours, theirs)]
+            self.assertTrue(views[0]["objects"])
+            for key in ("zones", "objects", "lights"):
+                self.assertCountEqual(views[0][key], views[1][key])
 
     @unittest.skipUnless(shutil.which("blender"), "Blender is not installed")
     def test_zones_and_portals_survive_blender(self):
-        for level in [TOWN, *DATA.glob("levels/proc/drap_dm1.proc")]:
-            with self.subTest(level.name):
-                self.assert_survives_blender(level)
+        self.assert_survives_blender(TOWN, "0.3,1.6,0.2")
+        for level in DATA.glob("levels/proc/drap_dm1.proc"):
+            self.assert_survives_blender(level, "438,13,323")
 
 
 if __name__ == "__main__":

@@ -4,13 +4,13 @@
 #include <float.h>
 #include <stdlib.h>
 
-void gltf_read_light(gltf_reader *r, const json_t *light, uint32_t node, uint64_t id) {
+void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, uint32_t node) {
     gltf_need(r, light, "type");
     const json_t *spot = gltf_object(r, light, "spot");
-    pcz_light_desc desc = {.id = id, .color = {1, 1, 1}};
+    pcz_light_desc desc = {.id = gltf_saved_id(r, saved, "id"), .color = {1, 1, 1}};
     desc.kind = gltf_choice(r, light, "type", light_kinds, 0);
     desc.strength = gltf_number(r, light, "intensity", 1);
-    desc.range = gltf_number(r, light, "range", 0);
+    desc.range = gltf_number(r, light, "range", gltf_number(r, saved, "range", 0));
     desc.outer_angle = lesser(gltf_number(r, spot, "outerConeAngle", 0), HALF_TURN / 2);
     desc.inner_angle = lesser(gltf_number(r, spot, "innerConeAngle", 0),
                               desc.outer_angle > 0 ? desc.outer_angle : HALF_TURN / 4);

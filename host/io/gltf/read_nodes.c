@@ -158,8 +158,8 @@ static void read_attachments(const node_walk *w, const json_t *source, uint32_t 
     const uint32_t light =
         gltf_index(r, gltf_object(r, extensions, LIGHTS_EXTENSION), "light", w->light_count);
     if (light != NONE) {
-        const uint64_t id = gltf_saved_id(r, state, "light_id");
-        gltf_read_light(r, gltf_enter(r, w->lights, "lights", light), place, id);
+        const json_t *saved = gltf_object(r, state, "light");
+        gltf_read_light(r, gltf_enter(r, w->lights, "lights", light), saved, place);
         gltf_leave(r);
     }
     if (state) {

@@ -89,7 +89,7 @@ void gltf_read_node_state(gltf_reader *r, const json_t *state, uint32_t node) {
     const uint32_t light_count = gltf_count(r, state, "lights");
     for (uint32_t i = 0; gltf_ok(r) && i < light_count; i++) {
         const json_t *light = gltf_enter(r, state, "lights", i);
-        gltf_read_light(r, light, node, gltf_saved_id(r, light, "id"));
+        gltf_read_light(r, light, light, node);
         gltf_leave(r);
     }
 }

@@ -142,8 +142,9 @@ void gltf_read_animations(gltf_reader *r);
 
 /* read_fixtures.c */
 
-/* Adds the light that the object describes, as KHR_lights_punctual has it, to a node. */
-void gltf_read_light(gltf_reader *r, const json_t *light, uint32_t node, uint64_t id);
+/* Adds the light that the object describes, as KHR_lights_punctual has it, to a node. `saved`,
+ * which may be null, has its id and a spare copy of its range. */
+void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, uint32_t node);
 void gltf_read_cameras(gltf_reader *r, const uint32_t *camera_of_node);
 
 /* read_state.c */

@@ -68,7 +68,12 @@ static void write_light(gltf_writer *w, const doc_light *light, bool is_first) {
     describe_light(w, gltf_append(w, all, "lights", json_object(), &index), &light->desc);
     json_t *use = gltf_member(w, gltf_member(w, node, "extensions"), LIGHTS_EXTENSION);
     gltf_put_integer(w, use, "light", index);
-    gltf_put_id(w, state, "light_id", light->desc.id);
+    /* Blender would lose these two. */
+    json_t *rest = light->desc.id || light->desc.range > 0 ? gltf_member(w, state, "light") : NULL;
+    gltf_put_id(w, rest, "id", light->desc.id);
+    if (light->desc.range > 0) {
+        gltf_put_number(w, rest, "range", light->desc.range);
+    }
     if (index == 0) {
         gltf_append(w, w->root, "extensionsUsed", json_string(LIGHTS_EXTENSION), NULL);
     }

@@ -276,6 +276,9 @@ pcz_status map_read(document *doc, span file, const proc_extras *extras, bool op
         return FAIL_MEMORY(doc->error);
     }
     TRY(tokens_begin(&r.in, &doc->scratch, file, doc->error));
+    if (r.in.kind == TOKEN_END) {
+        return FAIL(doc->error, PCZ_ERROR_FORMAT, "the file is empty");
+    }
     const size_t size = r.in.rest.size;
     if (span_is(r.in.text, "Version")) {
         int32_t version = 0;
