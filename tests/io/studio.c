@@ -128,6 +128,22 @@ void assert_refused(studio *s, const char *name, const char *cause) {
     assert_int_equal(count_findings(s), findings);
 }
 
+void starve(studio *s, pcz_status (*work)(studio *s)) {
+    save(s, "before.glb");
+    for (size_t granted = 0;; granted++) {
+        counting_allocator_fail_from(&s->f->memory, granted);
+        const pcz_status status = work(s);
+        counting_allocator_recover(&s->f->memory);
+        if (status == PCZ_OK) {
+            assert_true(granted > 3);
+            return;
+        }
+        assert_level(s, status, PCZ_ERROR_MEMORY);
+        save(s, "after.glb");
+        assert_true(same_files(s, "before.glb", "after.glb"));
+    }
+}
+
 pcz_node node_named(const studio *s, const char *name) {
     pcz_node node = {0};
     if (pcz_level_find(s->level, name, &node) != PCZ_OK) {

@@ -51,6 +51,9 @@ void save_and_reopen(studio *s, const char *name);
 /* Loading must fail with a message that has the file's name and `cause`, and change nothing. */
 void assert_refused(studio *s, const char *name, const char *cause);
 
+/* Refuses each allocation in turn until the work succeeds. A failure must leave no trace. */
+void starve(studio *s, pcz_status (*work)(studio *s));
+
 pcz_node node_named(const studio *s, const char *name);
 pcz_zone zone_named(const studio *s, const char *name);
 pcz_portal portal_named(const studio *s, const char *name);

@@ -14,7 +14,7 @@ PROC = DATA / "levels" / "proc"
 
 
 def vector(point):
-    return ",".join(map(str, point))
+    return " ".join(map(str, point))
 
 
 def turned(point):
@@ -44,7 +44,7 @@ def random_cameras(path, count):
     rng, zone_at = random.Random(1), plane_tree(path)
     areas = path.read_text().partition('"_area0"')[2].partition("interAreaPortals")[0]
     vertices = re.findall(r"\( (\S+) (\S+) (\S+) ", areas)
-    cameras = []
+    cameras: list[tuple[object, ...]] = []
     while len(cameras) < count:
         eye = [float(x) + rng.uniform(-200, 200) for x in rng.choice(vertices)]
         if zone_at(eye) != "default" or len(cameras) % 10 == 0:
@@ -59,7 +59,7 @@ class PublicLevels(unittest.TestCase):
 
     def cull(self, level, cameras):
         listing = self.folder / "cameras.txt"
-        listing.write_text("".join(" ".join(map(vector, c)).replace(",", " ") + "\n" for c in cameras))
+        listing.write_text("".join(" ".join(map(vector, camera)) + "\n" for camera in cameras))
         return [{key: sorted(value) if isinstance(value, list) else value
                  for key, value in view.items()}
                 for view in pcz_lines("cull", level, "--cameras", listing)]

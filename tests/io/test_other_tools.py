@@ -68,7 +68,9 @@ class OtherTools(unittest.TestCase):
         for direction in ("1,0,0.1", "-0.1,0,1", "-1,0,-0.1", "0.1,0,-1"):
             views = [pcz("cull", path, "--eye", eye, "--dir", direction) for path in (ours, theirs)]
             self.assertTrue(views[0]["objects"])
-            for key in ("zones", "objects", "lights"):
+            # A node that has a mesh and a light becomes two, so lights may change their names.
+            self.assertEqual(len(views[0]["lights"]), len(views[1]["lights"]))
+            for key in ("zones", "objects"):
                 self.assertCountEqual(views[0][key], views[1][key])
 
     @unittest.skipUnless(shutil.which("blender"), "Blender is not installed")

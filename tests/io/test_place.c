@@ -171,23 +171,6 @@ LEVEL_TEST(a_room_and_a_prop_are_copied_from_a_level_that_was_not_placed) {
     assert_string_equal(home_name(s, "spare"), "A");
 }
 
-/* Refuses each allocation in turn until the work succeeds. A failure must leave no trace. */
-static void starve(studio *s, pcz_status (*work)(studio *s)) {
-    save(s, "before.glb");
-    for (size_t granted = 0;; granted++) {
-        counting_allocator_fail_from(&s->f->memory, granted);
-        const pcz_status status = work(s);
-        counting_allocator_recover(&s->f->memory);
-        if (status == PCZ_OK) {
-            assert_true(granted > 3);
-            return;
-        }
-        assert_level(s, status, PCZ_ERROR_MEMORY);
-        save(s, "after.glb");
-        assert_true(same_files(s, "before.glb", "after.glb"));
-    }
-}
-
 static pcz_status load_house(studio *s) {
     const pcz_load_desc desc = {.node = node_named(s, "inn")};
     return pcz_level_load(s->level, path_of(s, "house.gltf"), &desc, NULL);
