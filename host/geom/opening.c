@@ -86,9 +86,28 @@ static bool polygon_crossing(const opening *way, pcz_vec3 origin, pcz_vec3 step,
         height + slope * part.from < -way->tolerance) {
         return false;
     }
+    /* A ray that lies in the plane would get behind it in the end, by rounding alone. */
+    if (-slope * way->radius < 1e-3 * way->tolerance * vec_magnitude(step)) {
+        return false;
+    }
     *when = greater(part.from, height / -slope);
     return polygon_covers(way->corners, way->corner_count, way->plane.normal,
                           vec_along(origin, step, *when), way->tolerance);
+}
+
+double opening_glancing(const opening *way, pcz_vec3 point, pcz_vec3 step) {
+    double sum = 0;
+    for (uint32_t i = 0, last = way->corner_count - 1u; i < way->corner_count; last = i++) {
+        const pcz_vec3 inwards =
+            vec_cross(way->plane.normal, vec_sub(way->corners[i], way->corners[last]));
+        const double length2 = vec_length2(inwards);
+        const double depth = greater(0, vec_dot(inwards, vec_sub(point, way->corners[i])));
+        const double speed = vec_dot(inwards, step);
+        if (speed < 0 && depth * depth <= 4 * way->tolerance * way->tolerance * length2) {
+            sum += speed * speed / length2;
+        }
+    }
+    return sum;
 }
 
 static pcz_vec3 to_unit(const opening *way, pcz_vec3 point) {

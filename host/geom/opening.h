@@ -45,6 +45,10 @@ pcz_box opening_bounds(const opening *way);
  * ends on the surface has not left; one that starts a hair behind it still can. */
 bool opening_crossing(const opening *way, pcz_vec3 origin, pcz_vec3 step, span part, double *when);
 
+/* For a path through a point of a polygon's rim, the square of the speed at which it heads off the
+ * polygon sideways. Zero anywhere else. */
+double opening_glancing(const opening *way, pcz_vec3 point, pcz_vec3 step);
+
 /* Whether a box touches a polygon, or is partly on the far side of a solid. */
 bool opening_meets_box(const opening *way, const pcz_box *box);
 

@@ -35,8 +35,17 @@ static bool holds_beyond(const pcz_world *world, const journey *trip, const gate
                                                    world->zones.items[asked].frame, beyond));
 }
 
+static bool is_still_polygon(const journey *trip, const gate *door) {
+    return opening_is_polygon(&door->way) && !(trip->with_motion && door->motion != NONE);
+}
+
+static double glancing(const journey *trip, choice way) {
+    return opening_glancing(&way.door->way, vec_along(trip->origin, trip->step, way.when),
+                            trip->step);
+}
+
 /* Compiled levels repeat one polygon for each pair of zones that it parts, so where two gates tie,
- * the volumes say which is meant. */
+ * the volumes say which is meant. Failing that, it is the one that is passed more squarely. */
 static bool beats(const pcz_world *world, const journey *trip, choice next, choice best) {
     if (!best.door) {
         return true;
@@ -50,8 +59,18 @@ static bool beats(const pcz_world *world, const journey *trip, choice next, choi
         if (next_rank != best_rank) {
             return next_rank > best_rank;
         }
+        if (is_still_polygon(trip, next.door) && is_still_polygon(trip, best.door)) {
+            const double more = glancing(trip, next) - glancing(trip, best);
+            return more != 0 ? more < 0 : next.when < best.when;
+        }
     }
     return next.when < best.when;
+}
+
+static bool makes_no_headway(const journey *trip, choice next) {
+    const double gone = next.when - trip->left.from;
+    return gone * gone * vec_length2(trip->step) <=
+           next.door->way.tolerance * next.door->way.tolerance;
 }
 
 /* A portal back that was wound like the one just passed would hand the path to and fro. */
@@ -61,9 +80,18 @@ static bool undoes_last(const journey *trip, choice next) {
            vec_dot(next.door->way.plane.normal, last->way.plane.normal) > 0.999;
 }
 
+/* Where portals meet at an edge, a path through that edge passes several at once, each more
+ * squarely than the last. Any other would lead it round the edge and back. */
+static bool goes_round_edge(const journey *trip, choice next) {
+    return trip->came_through && is_still_polygon(trip, next.door) &&
+           makes_no_headway(trip, next) &&
+           glancing(trip, next) > trip->glancing + 1e-12 * vec_length2(trip->step);
+}
+
 static void consider(const pcz_world *world, const journey *trip, choice next, choice *best) {
     const gate *door = next.door;
     if (door->anti || door->secondary || (door->side == trip->came_by) || undoes_last(trip, next) ||
+        goes_round_edge(trip, next) ||
         !(gate_leads_on(door) ? zone_admits(world, door->target, trip->traveller)
                               : trip->stops_at_dead_ends)) {
         return;
@@ -168,10 +196,13 @@ static void enter_zone(const pcz_world *world, journey *trip, uint32_t target) {
 }
 
 static void step_through(const pcz_world *world, journey *trip, const gate *door, double when) {
-    trip->stalls = when > trip->left.from ? 0 : trip->stalls + 1;
+    /* A still node has no way to make, but time passes for the portals that sweep it. */
+    const bool waited = trip->with_motion && when - trip->left.from > 1e-6;
+    trip->stalls = !waited && makes_no_headway(trip, (choice){door, when}) ? trip->stalls + 1 : 0;
     trip->left.from = when;
     trip->came_by = opening_is_polygon(&door->way) ? door->twin : NONE;
     trip->came_through = door;
+    trip->glancing = is_still_polygon(trip, door) ? glancing(trip, (choice){door, when}) : INFINITY;
     enter_zone(world, trip, door->target);
 }
 

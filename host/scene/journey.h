@@ -13,6 +13,7 @@ typedef struct journey {
     bool with_motion; /* it takes this round, from t = 0 to 1, while portals and frames move too */
 
     const gate *came_through;
+    double glancing;  /* as it came through: see opening_glancing */
     uint32_t came_by; /* the side that would lead straight back */
     uint32_t stalls;
 } journey;
