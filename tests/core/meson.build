@@ -1,8 +1,11 @@
-# Set PCZ_TEST_EFFORT=20, say, to run the random tests with twenty times as many seeds.
+# Set PCZ_TEST_EFFORT=20, say, to run the random tests with twenty times as many seeds, and
+# PCZ_TEST_ZONE_TYPE to run with one type only.
 core_tests = {
   'bad_input': [],
   'cameras': [],
   'carriers': [],
+  'chaos': [],
+  'lattice': [],
   'lifetime': [],
   'lights': [],
   'memory': [],

@@ -195,13 +195,18 @@ static void brick_up_or_break_through(editor *e) {
     }
 }
 
+static void set_shape(editor *e, const model_portal *portal) {
+    polygon corners;
+    const pcz_shape shape = stage_shape(e->s, portal, false, &corners);
+    assert_ok(e->s->f, pcz_portal_set_shape(world_of(e), portal->handle, &shape));
+}
+
 static void reshape_portal(editor *e) {
     model_portal *portal = &e->s->m->portals[pick_portal(e)];
     if (portal->alive && is_in_wall(portal) && portal->target != NONE) {
         redraw(e, portal);
-        polygon corners;
-        const pcz_shape shape = stage_shape(e->s, portal, false, &corners);
-        assert_ok(e->s->f, pcz_portal_set_shape(world_of(e), portal->handle, &shape));
+        set_shape(e, portal);
+        portal->reshaped = true;
     }
 }
 
@@ -273,6 +278,12 @@ static void demolish(editor *e, uint32_t room) {
     }
     assert_ok(e->s->f, pcz_zone_destroy(world_of(e), m->zones[room].handle));
     m->zones[room].alive = false;
+    /* A side that was linked second goes back to its own shape, which may be out of date. */
+    for (uint32_t i = 0; i < m->portal_count; i++) {
+        if (m->portals[i].alive && m->portals[i].lost_target == room && m->portals[i].reshaped) {
+            set_shape(e, &m->portals[i]);
+        }
+    }
     for (uint32_t i = 0; i < m->node_count; i++) {
         e->arrivals[i] = m->nodes[i].home == room ? BY_VOLUME : BY_PATH;
     }

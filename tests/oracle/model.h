@@ -31,6 +31,7 @@ typedef struct model_zone {
 typedef struct model_portal {
     bool alive;
     bool shut;
+    bool reshaped;
     uint32_t flags; /* PCZ_PORTAL_ONE_WAY, PCZ_PORTAL_ANTI */
     pcz_channels blocks;
     uint32_t zone, target; /* `target` may be NONE */

@@ -1,6 +1,7 @@
 #include "fixture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static pcz_status create_world(fixture *f) {
     const pcz_world_desc desc = {.zone_type = f->zone_type,
@@ -64,11 +65,14 @@ static bool run_with(fixture *f, const pcz_type_info *type, void (*body)(fixture
 }
 
 void fixture_run(fixture *f, void (*body)(fixture *f)) {
+    const char *only = getenv("PCZ_TEST_ZONE_TYPE");
     uint32_t runs = 0;
     for (uint32_t i = 0; pcz_registry_plugin(f->registry, i); i++) {
         const pcz_plugin_info *plugin = pcz_registry_plugin(f->registry, i);
         for (uint32_t t = 0; t < plugin->type_count; t++) {
-            runs += run_with(f, plugin->types[t], body);
+            if (!only || strcmp(only, plugin->types[t]->name) == 0) {
+                runs += run_with(f, plugin->types[t], body);
+            }
         }
     }
     f->zone_type = NULL;
