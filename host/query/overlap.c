@@ -5,6 +5,9 @@
 #include "scene/finder.h"
 #include "scene/frame.h"
 #include "scene/gates.h"
+#include "scene/items.h"
+
+enum { FEW_CANDIDATES = 4 };
 
 typedef struct overlapper {
     finder find;
@@ -15,6 +18,7 @@ typedef struct overlapper {
     const probe *shape; /* in the present zone's frame */
     const beam *ray;    /* that a hit must also meet, or null */
     pcz_zone zone;
+    uint32_t reported; /* by that zone's index */
     probe in_world, in_frame;
 } overlapper;
 
@@ -26,24 +30,69 @@ static bool take(finder *find, const uint32_t *slots, uint32_t count) {
         job->out_of_memory = true;
         return false;
     }
-    finder_prefetch_nodes(find, slots, count);
+    const seat *seats = find->place->seats.items;
+    pcz_hit *out = query->hits.items + query->hits.count;
     for (uint32_t i = 0; i < count; i++) {
-        const seat *spot = &find->place->seats.items[slots[i]];
-        const node *item = &world->nodes.items[spot->node];
-        const pcz_box box = node_box_in(world, item, find->place->frame);
-        if (!(item->mask & job->mask) || spot->node == job->ignored ||
-            !probe_meets_box(job->shape, &box) ||
-            (job->ray && !beam_meets_box(&query->walk, job->ray, &box))) {
+        const seat spot = seats[slots[i]];
+        if (spot.node == job->ignored) {
             continue;
         }
-        if (marks_add_new(&query->node_marks, spot->node)) {
-            array_put(&query->hits,
-                      (pcz_hit){seat_object(world, spot).node, spot->id, job->zone, 0});
+        if (marks_add_new(&query->node_marks, spot.node)) {
+            *out++ = (pcz_hit){seat_object(world, &spot).node, spot.id, job->zone, 0};
         } else if (!job->ray) {
-            finder_note_repeat(find, spot->node);
+            finder_note_repeat(find, spot.node);
         }
     }
+    query->hits.count = (uint32_t)(out - query->hits.items);
+    job->reported += count;
     return true;
+}
+
+/* Drops the hits from `first` on that the index found only because floats are coarse, or because it
+ * is not exact. */
+static void test_again(overlapper *job, uint32_t first) {
+    pcz_query *query = job->query;
+    const pcz_world *world = job->find.world;
+    pcz_hit *hits = query->hits.items;
+    for (uint32_t i = first; i < query->hits.count; i++) {
+        node_prefetch(&world->nodes.items[handle_index(hits[i].node.bits)]);
+    }
+    uint32_t kept = first;
+    for (uint32_t i = first; i < query->hits.count; i++) {
+        const uint32_t index = handle_index(hits[i].node.bits);
+        const node *item = &world->nodes.items[index];
+        const pcz_box box = node_box_in(world, item, job->find.place->frame);
+        if ((item->mask & job->mask) && probe_meets_box(job->shape, &box) &&
+            (!job->ray || beam_meets_box(&query->walk, job->ray, &box))) {
+            hits[kept++] = hits[i];
+        } else {
+            marks_remove(&query->node_marks, index);
+        }
+    }
+    query->hits.count = kept;
+}
+
+/* Testing again would fetch every node. It is cheaper to ask an exact index once more, with the
+ * shape shrunk by all that floats could have added: if it finds as many, none was in doubt. */
+static bool all_are_certain(overlapper *job, const zone *place) {
+    const probe *shape = job->shape;
+    if (job->ray || job->reported < FEW_CANDIDATES || job->find.faults ||
+        (shape->kind != PROBE_SPHERE && shape->kind != PROBE_ALIGNED_BOX)) {
+        return false;
+    }
+    const double size = vec_magnitude(box_half_size(&shape->bounds));
+    const double doubt =
+        2 * place->most_slack +
+        8 * FLOAT_SLACK * (vec_magnitude(vec_sub(shape->center, place->origin)) + size);
+    const pcz_box inner = box_grown(shape->bounds, -doubt);
+    if (box_is_empty(&inner)) {
+        return false;
+    }
+    finder_set_region(&job->find, place, &inner, job->mask);
+    if (shape->kind == PROBE_SPHERE) {
+        finder_set_sphere(&job->find, shape->center, shape->radius - doubt);
+    }
+    return finder_count(&job->find) == job->reported;
 }
 
 static void enter_frame(overlapper *job, uint32_t space) {
@@ -69,7 +118,12 @@ static void search_zone(overlapper *job, uint32_t index) {
     if (shape->kind == PROBE_SPHERE) {
         finder_set_sphere(&job->find, shape->center, shape->radius);
     }
+    const uint32_t first = job->query->hits.count;
+    job->reported = 0;
     finder_cull(&job->find);
+    if (!all_are_certain(job, place)) {
+        test_again(job, first);
+    }
 }
 
 static bool reach_zone(pcz_query *query, uint32_t index) {

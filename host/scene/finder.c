@@ -39,7 +39,7 @@ void finder_add_planes(finder *find, const pcz_plane *planes, uint32_t count) {
 
 void finder_set_sphere(finder *find, pcz_vec3 center, double radius) {
     put_local(find->place, center, find->region.center);
-    find->region.radius = (float)(radius * (1 + FLOAT_SLACK) + slack_at(find->place, center));
+    find->region.radius = (float)(radius * (1 + 2 * FLOAT_SLACK) + slack_at(find->place, center));
 }
 
 static inline bool is_held(const zone *place, uint32_t slot) {
@@ -142,6 +142,24 @@ void finder_cull(finder *find) {
     if (ready_to_ask(find)) {
         finish(find, index->type->table.cull(index->state, &find->region, &find->sink));
     }
+}
+
+static bool tally(pcz_sink *sink) {
+    ((finder *)sink)->tally += sink->count;
+    sink->count = 0;
+    return true;
+}
+
+uint32_t finder_count(finder *find) {
+    const zone_index *index = find->place->index;
+    if (!index->state || !(index->type->table.flags & PCZ_TYPE_EXACT)) {
+        return NONE;
+    }
+    begin(find, true);
+    find->sink.flush = tally;
+    find->tally = 0;
+    const pcz_status status = index->type->table.cull(index->state, &find->region, &find->sink);
+    return status == PCZ_OK ? find->tally + find->sink.count : NONE;
 }
 
 void finder_cull_near_first(finder *find, pcz_vec3 eye) {

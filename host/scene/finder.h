@@ -18,6 +18,7 @@ typedef struct finder {
 
     bool filtering, stopped;
     const char *fault; /* in this call */
+    uint32_t tally;
     pcz_vec3 ray_origin;
     pcz_region region;
     float planes[PCZ_REGION_MAX_PLANES][4];
@@ -52,14 +53,16 @@ void finder_cast(finder *find, const zone *place, pcz_vec3 origin, pcz_vec3 dire
                  double length, uint32_t mask, bool eager);
 
 /* From a `take` that reads nodes: starts fetching them all, so that the cache misses overlap. */
-static inline void finder_prefetch_nodes(const finder *find, const uint32_t *slots,
-                                         uint32_t count) {
+__attribute__((always_inline)) static inline void
+finder_prefetch_nodes(const finder *find, const uint32_t *slots, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        const node *item = &find->world->nodes.items[find->place->seats.items[slots[i]].node];
-        __builtin_prefetch(&item->mask);
-        __builtin_prefetch(&item->extent.max[2]);
+        node_prefetch(&find->world->nodes.items[find->place->seats.items[slots[i]].node]);
     }
 }
+
+/* How many items an exact index finds in the region, with no host work for each; NONE if the zone's
+ * index is not exact, or fails. */
+uint32_t finder_count(finder *find);
 
 /* From `take`: nothing beyond `length` matters now. */
 void finder_shorten(finder *find, double length);

@@ -1,8 +1,5 @@
 #include "scene/gates.h"
 
-/* Up to this many, a scan is faster than a tree. */
-enum { MOST_IN_LIST = 16 };
-
 bool gates_reserve(pcz_world *world, zone *place) {
     const uint32_t count = place->gates.count + 1;
     const bool treed = place->gate_tree.leaf_count > 0 || count > MOST_IN_LIST;

@@ -4,6 +4,9 @@
 
 #include "scene/scene.h"
 
+/* Up to this many, a scan is faster than a tree. */
+enum { MOST_IN_LIST = 16 };
+
 /* After it succeeds, one gates_add to the zone cannot fail. */
 bool gates_reserve(pcz_world *world, zone *place);
 
@@ -36,14 +39,14 @@ typedef struct gate_cursor {
 
 static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, const zone *place) {
     cursor->gates = world->gates.items;
-    if (place->gates.count == 0 || place->gate_tree.leaf_count > 0) {
-        cursor->at = cursor->end = NULL;
+    cursor->at = cursor->end = NULL;
+    cursor->tree.nodes = NULL;
+    cursor->tree.depth = 0;
+    if (place->gates.count > MOST_IN_LIST) {
         box_tree_begin(&cursor->tree, &place->gate_tree);
-    } else {
+    } else if (place->gates.count > 0) {
         cursor->at = place->gates.items;
         cursor->end = cursor->at + place->gates.count;
-        cursor->tree.depth = 0;
-        cursor->tree.nodes = NULL;
     }
 }
 

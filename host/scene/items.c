@@ -2,34 +2,26 @@
 
 #include "scene/frame.h"
 
-#include <cglm/vec3.h>
-
 /* Coarse, so that zones near the world's origin all share it, whatever is put in them first. */
 #define ORIGIN_GRID 1024.0
 
 enum { MOST_REPAIR_DOUBLINGS = 10 };
 
-static inline pcz_item make_item(const pcz_world *world, const zone *place, uint32_t slot,
-                                 const node *owner) {
-    const pcz_box box = node_box_in(world, owner, place->frame);
-    const pcz_vec3 low = vec_sub(box.min, place->origin);
-    const pcz_vec3 high = vec_sub(box.max, place->origin);
-    const pcz_vec3 reach = vec_max(vec_abs(low), vec_abs(high));
-    const float slack = (float)(FLOAT_SLACK * (reach.x + reach.y + reach.z));
-
-    /* A mask of zero is only met in a replay between a failed update and the next. */
-    pcz_item item = {.slot = slot, .mask = owner->mask ? owner->mask : 1};
-    glm_vec3_subs((vec3){(float)low.x, (float)low.y, (float)low.z}, slack, item.box.min);
-    glm_vec3_adds((vec3){(float)high.x, (float)high.y, (float)high.z}, slack, item.box.max);
+pcz_item item_of_seat(const pcz_world *world, const zone *place, uint32_t slot) {
+    const node *owner = &world->nodes.items[place->seats.items[slot].node];
+    pcz_item item;
+    item_make(place, slot, owner->mask, node_box_in(world, owner, place->frame), &item);
     return item;
 }
 
-pcz_item item_of_seat(const pcz_world *world, const zone *place, uint32_t slot) {
-    return make_item(world, place, slot, &world->nodes.items[place->seats.items[slot].node]);
+static inline void put_item(const pcz_world *world, zone *place, uint32_t slot, const node *owner,
+                            pcz_item *out) {
+    item_publish(place, slot, owner->mask, node_box_in(world, owner, place->frame), out);
 }
 
 static void choose_origin(const pcz_world *world, zone *place, const node *first) {
     const pcz_box box = node_box_in(world, first, place->frame);
+    place->most_slack = 0;
     const pcz_vec3 cells = vec_scale(box_center(&box), 1 / ORIGIN_GRID);
     place->origin =
         vec_scale((pcz_vec3){round(cells.x), round(cells.y), round(cells.z)}, ORIGIN_GRID);
@@ -42,12 +34,12 @@ static void add_to_batch(pcz_world *world, zone *place, uint32_t slot) {
     const bool held = spot->state & SEAT_INDEXED;
     const bool wanted = taken && node_is_indexed(owner);
     if (wanted && held) {
-        array_put(&world->moved, make_item(world, place, slot, owner));
+        put_item(world, place, slot, owner, &world->moved.items[world->moved.count++]);
     } else if (wanted) {
         if (place->indexed_count++ == 0) {
             choose_origin(world, place, owner);
         }
-        array_put(&world->added, make_item(world, place, slot, owner));
+        put_item(world, place, slot, owner, &world->added.items[world->added.count++]);
     } else if (held) {
         place->indexed_count--;
         array_put(&world->removed, slot);
@@ -90,15 +82,18 @@ static bool apply_zone(pcz_world *world, zone *place) {
         place->change_count < place->indexed_count ? place->change_count : place->indexed_count;
     world->removed.count = world->moved.count = world->added.count = 0;
     if (!array_reserve(allocator, &world->removed, most_held) ||
-        !array_reserve(allocator, &world->moved, most_held) ||
+        !array_reserve(allocator, &world->moved, most_held + place->slide_count) ||
         !array_reserve(allocator, &world->added, place->change_count)) {
         return false;
     }
     for (uint32_t at = place->first_change; at != NONE; at = world->changes.items[at].next) {
         add_to_batch(world, place, world->changes.items[at].seat);
     }
-    place->first_change = NONE;
-    place->change_count = 0;
+    for (uint32_t at = place->first_slide; at != NONE; at = world->slides.items[at].next) {
+        array_put(&world->moved, world->slides.items[at].item);
+    }
+    place->first_change = place->first_slide = NONE;
+    place->change_count = place->slide_count = 0;
 
     if ((place->head.state & ALIVE) && place->index->state) {
         const pcz_status status = send_batch(world, place, place->index);
@@ -118,7 +113,24 @@ pcz_status items_apply(pcz_world *world) {
             return FAIL_MEMORY(&world->error);
         }
     }
-    world->changes.count = 0;
+    world->changes.count = world->slides.count = 0;
+    return PCZ_OK;
+}
+
+pcz_status items_recall_slides(pcz_world *world) {
+    if (!array_reserve(&world->allocator, &world->changes, world->slides.count)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    for (uint32_t i = 0; i < world->changed_zones.count; i++) {
+        const uint32_t index = world->changed_zones.items[i];
+        zone *place = &world->zones.items[index];
+        for (uint32_t at = place->first_slide; at != NONE; at = world->slides.items[at].next) {
+            items_note_change(world, index, world->slides.items[at].item.slot);
+        }
+        place->first_slide = NONE;
+        place->slide_count = 0;
+    }
+    world->slides.count = 0;
     return PCZ_OK;
 }
 

@@ -3,7 +3,7 @@
 #include "scene/frame.h"
 
 /* Room in world.moves is reserved. */
-static void move_node(pcz_world *world, uint32_t index, pcz_vec3 position) {
+static inline void move_node(pcz_world *world, uint32_t index, pcz_vec3 position) {
     node *item = &world->nodes.items[index];
     if (node_is_rigged(item)) {
         rig *gear = rig_of(world, index);
@@ -27,6 +27,10 @@ pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
         return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the nodes or the positions are null");
     }
     for (uint32_t i = 0; i < count; i++) {
+        const uint32_t coming = i + 16 < count ? handle_index(nodes[i + 16].bits) : NONE;
+        if (coming < world->nodes.count) {
+            node_prefetch(&world->nodes.items[coming]);
+        }
         uint32_t index;
         pcz_status status = node_resolve(world, nodes[i], &index, &world->error);
         if (status == PCZ_OK && !vec_is_valid(positions[i])) {

@@ -85,6 +85,7 @@ void scene_release(pcz_world *world) {
     id_set_release(allocator, &world->unresolved);
     array_release(allocator, &world->motions);
     array_release(allocator, &world->changes);
+    array_release(allocator, &world->slides);
     array_release(allocator, &world->changed_zones);
     array_release(allocator, &world->events);
     array_release(allocator, &world->stack);

@@ -50,7 +50,8 @@ enum {
     NODE_JUMPED = FIRST_OWN_STATE << 2,     /* it got to its new place by no path */
     NODE_RELOCATING = FIRST_OWN_STATE << 3, /* its zone is to be found by volume */
     NODE_BOUNDED = FIRST_OWN_STATE << 4,    /* `extent` is real */
-    NODE_GLOBAL = FIRST_OWN_STATE << 5
+    NODE_GLOBAL = FIRST_OWN_STATE << 5,
+    NODE_PENDING = NODE_MOVED | NODE_JUMPED | NODE_RELOCATING
 };
 
 /* Most nodes are plain: a box at a position, with the axes of their home's frame. This is all that
@@ -62,10 +63,10 @@ typedef struct node {
     uint32_t seat;  /* in its home */
     uint32_t first_visit;
     uint32_t mask;
+    uint32_t flags;
     pcz_vec3 position;    /* of its tracking point, in its home's frame */
     pcz_index_box extent; /* its bounds, from there */
     uint64_t id;
-    uint32_t flags;
 } node;
 
 enum {
@@ -119,6 +120,12 @@ typedef struct seat_change {
     uint32_t seat, next;
 } seat_change;
 
+/* A change in which a seat only moved. Its item is made at once, so the seat is never fetched. */
+typedef struct slide {
+    pcz_item item;
+    uint32_t next;
+} slide;
+
 /* A side of a portal as one zone sees it, in that zone's frame. A side has one gate, unless it
  * belongs to an outer portal that lies across several zones. */
 typedef struct gate {
@@ -155,18 +162,20 @@ typedef struct zone {
     zone_index *index;
     ARRAY(seat) seats;
     ARRAY(gate_entry) gates;
-    pcz_vec3 origin; /* of the index's floats, in the frame: near its contents, for precision */
+    uint32_t indexed_count;
+    uint32_t first_motion;
+    uint32_t first_slide, slide_count;
+    uint32_t first_change, change_count;
+    pcz_vec3 origin;  /* of the index's floats, in the frame: near its contents, for precision */
+    float most_slack; /* that any item was grown by */
+    uint32_t anti_count;
+    uint64_t mark;
     volume *volume;
     uint32_t flags;
-    uint32_t anti_count;
-    uint32_t first_motion;
-    uint32_t first_change, last_change, change_count;
-    box_tree gate_tree; /* only where there are many */
+    uint32_t last_change, first_free_seat, mark_seat;
 
-    uint32_t first_free_seat, indexed_count;
-    uint32_t mark_seat;
-    uint64_t mark;
-    box_tree markers; /* tracking points that no item in the index covers */
+    box_tree gate_tree; /* only where there are many */
+    box_tree markers;   /* tracking points that no item in the index covers */
     id_array lights;
 
     pcz_transform to_volume; /* from the frame */
@@ -249,11 +258,13 @@ struct pcz_world {
     id_set unresolved; /* outer portals that must find what is outside them */
     ARRAY(gate_motion) motions;
     ARRAY(seat_change) changes;
+    ARRAY(slide) slides;
     id_array changed_zones;
 
     uint64_t round; /* counts finished rounds of updating */
     uint64_t pass;  /* counts started ones, failed too */
     uint64_t mark;
+    bool resuming; /* after an update that failed */
     bool settling; /* in a round that only follows up on the first, so nothing really moves */
     ARRAY(pcz_event) events;
     pcz_update report;
@@ -271,6 +282,13 @@ struct pcz_world {
 
 static inline rig *rig_of(const pcz_world *world, uint32_t index) {
     return &world->rigs.items[world->nodes.items[index].extra];
+}
+
+/* Inlined by force, since GCC takes a function that only prefetches to do nothing. */
+__attribute__((always_inline)) static inline void node_prefetch(const node *item) {
+    __builtin_prefetch(item);
+    __builtin_prefetch(&item->position.y);
+    __builtin_prefetch(&item->extent.max[2]);
 }
 
 static inline bool node_is_rigged(const node *item) {

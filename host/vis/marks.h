@@ -29,6 +29,10 @@ static inline void marks_add(marks *set, uint32_t index) {
     set->items[index / 64] |= UINT64_C(1) << index % 64;
 }
 
+static inline void marks_remove(marks *set, uint32_t index) {
+    set->items[index / 64] &= ~(UINT64_C(1) << index % 64);
+}
+
 /* Whether it was clear before. */
 static inline bool marks_add_new(marks *set, uint32_t index) {
     const bool fresh = !marks_has(set, index);

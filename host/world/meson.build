@@ -6,6 +6,7 @@ world_sources = files(
   'portals.c',
   'poses.c',
   'seats.c',
+  'slides.c',
   'update.c',
   'validate.c',
   'version.c',

@@ -1,12 +1,8 @@
 /* Tracking each queued node: its home, then its bounds there, then its seats. */
 #include "scene/edit.h"
 #include "scene/frame.h"
-#include "scene/gates.h"
-#include "scene/locate.h"
 #include "world/tracking.h"
 #include "world/update.h"
-
-enum { PENDING = NODE_MOVED | NODE_JUMPED | NODE_RELOCATING };
 
 /* A marker's box looks this many steps ahead, so that it seldom has to move. */
 #define MARKER_LEAD 4
@@ -49,7 +45,7 @@ static node derive(const pcz_world *world, const tracked *job, uint32_t home_fra
     node next = world->nodes.items[job->index];
     next.home = job->home;
     next.position = frame_point(world, job->space, home_frame, job->target);
-    state_clear(&next.head, PENDING);
+    state_clear(&next.head, NODE_PENDING);
     next.head.state |= PUBLISHED;
     if (!node_is_rigged(&next)) {
         return next;
@@ -251,46 +247,26 @@ static bool track_with_ancestors(pcz_world *world, uint32_t index) {
     return track(world, index);
 }
 
-/* The common case, a plain node that moves a little and is near no portal, needs none of the above.
- * Returns whether that is what it was. */
-static bool track_quickly(pcz_world *world, uint32_t index) {
-    node *item = &world->nodes.items[index];
-    if ((item->head.state & (ALIVE | PENDING)) != (ALIVE | NODE_MOVED) ||
-        item->first_visit != NONE || (item->flags & ~(uint32_t)PCZ_NODE_QUIET)) {
-        return false;
-    }
-    const zone *home = &world->zones.items[item->home];
-    if (!(home->head.state & ALIVE) || home->first_motion != NONE) {
-        return false;
-    }
-    const pcz_vec3 to =
-        frame_point(world, WORLD_FRAME, home->frame, world->moves.items[item->extra]);
-    const pcz_box extent = box_of_floats(&item->extent);
-    const pcz_box swept =
-        box_with_point((pcz_box){vec_add(to, extent.min), vec_add(to, extent.max)}, item->position);
-    gate_cursor cursor;
-    gates_begin(&cursor, world, home);
-    if (gates_next(&cursor, box_test_box, &swept) || !seat_reserve_changes(world, 1)) {
-        return false;
-    }
-    if (world->volumes.leaf_count > 0) {
-        const arrival way = {
-            .zone = item->home, .from = item->position, .to = to, .traveller = NONE};
-        if (locate_after(world, &way) != item->home) {
-            return false;
+/* Nodes that move are scattered in memory, so each is asked for well before its turn, and its home
+ * once the node is there to name it. */
+__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world) {
+    const pool_lists *lists = &world->nodes.lists;
+    if (lists->served + 12 < lists->queue.count) {
+        const uint32_t *coming = &lists->queue.items[lists->served];
+        node_prefetch(&world->nodes.items[coming[12]]);
+        const uint32_t home = world->nodes.items[coming[6]].home;
+        if (home != NONE) {
+            __builtin_prefetch(&world->zones.items[home].gates);
+            __builtin_prefetch(&world->zones.items[home].mark);
         }
     }
-    item->position = to;
-    state_clear(&item->head, NODE_MOVED);
-    seat_note_change(world, item->home, item->seat);
-    world->report.nodes_touched++;
-    return true;
 }
 
 pcz_status update_nodes(pcz_world *world) {
     for (; pool_has_work(&world->nodes); pool_served(&world->nodes)) {
+        prefetch_ahead(world);
         const uint32_t index = pool_next(&world->nodes);
-        if ((world->nodes.items[index].head.state & DIRTY) && !track_quickly(world, index) &&
+        if ((world->nodes.items[index].head.state & DIRTY) && !slide_node(world, index) &&
             !track_with_ancestors(world, index)) {
             return FAIL_MEMORY(&world->error);
         }

@@ -1,5 +1,6 @@
 /* Giving a node its seats, and taking away those that it no longer needs. */
 #include "scene/handle.h"
+#include "scene/items.h"
 #include "world/tracking.h"
 
 bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
@@ -29,7 +30,7 @@ bool seats_reserve(pcz_world *world, uint32_t index) {
             return false;
         }
     }
-    return seat_reserve_changes(world, most) && array_reserve(allocator, &world->events, most) &&
+    return items_reserve_changes(world, most) && array_reserve(allocator, &world->events, most) &&
            array_reserve(allocator, &world->visits, zones->count);
 }
 
@@ -55,7 +56,7 @@ static void keep_or_leave(pcz_world *world, uint32_t index, uint32_t place_index
         return;
     }
     place->seats.items[slot].state &= (uint16_t)~SEAT_TAKEN;
-    seat_note_change(world, place_index, slot);
+    items_note_change(world, place_index, slot);
     event_raise(world, PCZ_EVENT_LEFT, index, place_index, NONE, NONE);
 }
 
@@ -99,7 +100,7 @@ void seats_move(pcz_world *world, uint32_t index) {
         const uint32_t place = zones->items[i];
         const uint32_t kept = world->zones.items[place].mark_seat;
         const uint32_t slot = kept != NONE ? kept : take_seat(world, place, index);
-        seat_note_change(world, place, slot);
+        items_note_change(world, place, slot);
         if (i == 0) {
             item->home = place;
             item->seat = slot;

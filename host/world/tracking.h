@@ -25,28 +25,9 @@ bool seats_reserve(pcz_world *world, uint32_t index);
  * to the first of them, if there is one. */
 void seats_move(pcz_world *world, uint32_t index);
 
-/* Room for the two entries that seat_note_change may add. */
-static inline bool seat_reserve_changes(pcz_world *world, uint32_t count) {
-    return array_reserve(&world->allocator, &world->changes, count) &&
-           array_reserve(&world->allocator, &world->changed_zones, count);
-}
-
-/* Has the zone's index told of a seat at the end of the round. */
-static inline void seat_note_change(pcz_world *world, uint32_t index, uint32_t slot) {
-    zone *place = &world->zones.items[index];
-    if (place->seats.items[slot].state & SEAT_CHANGED) {
-        return;
-    }
-    place->seats.items[slot].state |= SEAT_CHANGED;
-    if (place->change_count++ == 0) {
-        place->first_change = world->changes.count;
-        array_put(&world->changed_zones, index);
-    } else {
-        world->changes.items[place->last_change].next = world->changes.count;
-    }
-    place->last_change = world->changes.count;
-    array_put(&world->changes, (seat_change){slot, NONE});
-}
+/* The common case, a plain node that moves and keeps its zones, needs little of the above. Returns
+ * whether that is what it was; if not, nothing has changed. */
+bool slide_node(pcz_world *world, uint32_t index);
 
 bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
                  uint32_t through);

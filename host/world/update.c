@@ -46,7 +46,9 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
         world->events.count = 0;
         world->report = (pcz_update){0};
     }
+    world->resuming = !world->readable;
     world->readable = false;
+    TRY(items_recall_slides(world));
     items_repair(world);
     for (int round = 0; round < MOST_ROUNDS && has_work(world); round++) {
         world->settling = round > 0;

@@ -2,6 +2,8 @@
 #include "common/kernels.h"
 #include "common/services.h"
 
+enum { MOST_PREFETCHED = 16 };
+
 struct pcz_index {
     const zone_kernels *kernels;
     zone_blocks blocks;
@@ -64,6 +66,9 @@ static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
         !zone_blocks_reserve(index->host, &index->blocks, blocks_for(index->count),
                              blocks_for(final_count))) {
         return PCZ_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < changes->moved_count && i < MOST_PREFETCHED; i++) {
+        block_prefetch(block_of(index, index->seats.items[changes->moved[i].slot]));
     }
     for (uint32_t i = 0; i < changes->removed_count; i++) {
         remove_slot(index, changes->removed[i]);

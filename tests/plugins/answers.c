@@ -72,22 +72,12 @@ static bool *reported_once(const answer *taken) {
     return reported;
 }
 
-static bool hint_excuses(const pcz_region *region, const pcz_index_box *box) {
-    double sum = 0;
-    for (int axis = 0; axis < 3 && region->radius > 0; axis++) {
-        const double center = region->center[axis];
-        const double gap = fmax(0, fmax(box->min[axis] - center, center - box->max[axis]));
-        sum += gap * gap;
-    }
-    return sum > (double)region->radius * region->radius;
-}
-
 void check_region_answer(const answer *taken, const pcz_region *region) {
     bool *reported = reported_once(taken);
     for (uint32_t slot = 0; slot < taken->scene->slot_limit; slot++) {
         const pcz_item *item = &taken->scene->items[slot];
         const bool meets = pcz_region_meets(region, &item->box, item->mask);
-        CHECK(reported[slot] == meets || (meets && hint_excuses(region, &item->box)));
+        CHECK(reported[slot] == meets);
     }
     free(reported);
 }

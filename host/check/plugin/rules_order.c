@@ -19,7 +19,6 @@ static void compare_with_cull(trial *t) {
     for (uint32_t i = 0; i < COMPARISONS; i++) {
         question q;
         question_pick(r, &cull_call, &q);
-        q.region.radius = 0; /* either call may ignore that hint */
         const answer plain = question_ask(r, &q);
         q.call = &near_first_call;
         const answer ordered = question_ask(r, &q);

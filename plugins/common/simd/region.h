@@ -4,7 +4,6 @@
 
 #include "common/block.h"
 
-#include <float.h>
 #include <string.h>
 
 typedef struct cull_plane {
@@ -32,9 +31,7 @@ INLINE cull_tests cull_prepare(cull_query *query, const pcz_region *region) {
     query->bounds = region->bounds;
     query->mask = region->mask;
     memcpy(query->center, region->center, sizeof query->center);
-    /* Widened, so that rounding never drops a box that the sphere touches. */
-    query->reach_squared =
-        region->radius > 0 ? region->radius * region->radius * 1.00001f + FLT_MIN : 0;
+    query->reach_squared = region->radius * region->radius;
     for (uint32_t i = 0; i < region->plane_count; i++) {
         cull_plane plane;
         memcpy(plane.equation, region->planes[i], sizeof plane.equation);

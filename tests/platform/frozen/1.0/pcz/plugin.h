@@ -55,14 +55,14 @@ typedef struct pcz_changes {
     const pcz_item *added;   /* slots that it does not hold */
 } pcz_changes;
 
-/* A convex part of space: what lies within `bounds` and inside every plane. */
+/* A convex part of space: what lies within `bounds`, inside every plane, and in the sphere. */
 typedef struct pcz_region {
     uint32_t struct_size;
     uint32_t mask; /* an item matches if it shares a bit */
     pcz_index_box bounds;
     uint32_t plane_count;
     const float (*planes)[4]; /* a, b, c, d with a unit normal; inside is ax + by + cz + d >= 0 */
-    /* A hint, if radius is above zero: boxes farther than this from `center` may be left out. */
+    /* The sphere, if radius is above zero. */
     float center[3], radius;
 } pcz_region;
 
@@ -205,11 +205,20 @@ static inline bool pcz_sink_push(pcz_sink *sink, uint32_t slot) {
  * with it and still agree to the bit. The host has already allowed for rounding. */
 static inline bool pcz_region_meets(const pcz_region *region, const pcz_index_box *box,
                                     uint32_t mask) {
+    float distance_squared = 0;
     for (int axis = 0; axis < 3; axis++) {
         if (box->min[axis] > region->bounds.max[axis] ||
             box->max[axis] < region->bounds.min[axis]) {
             return false;
         }
+        const float below = box->min[axis] - region->center[axis];
+        const float above = region->center[axis] - box->max[axis];
+        const float gap = below > 0 ? below : above > 0 ? above : 0;
+        distance_squared += gap * gap;
+    }
+    const float radius_squared = region->radius * region->radius;
+    if (radius_squared > 0 && distance_squared > radius_squared) {
+        return false;
     }
     for (uint32_t i = 0; i < region->plane_count; i++) {
         const float *plane = region->planes[i];
