@@ -1,3 +1,6 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's switch for madvise
+#define _DEFAULT_SOURCE
+
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -5,21 +8,39 @@
 
 #ifdef _WIN32
 #include <malloc.h>
+#elif defined(__linux__)
+#include <sys/mman.h>
 #endif
 
 #define PLAIN_ALIGNMENT _Alignof(max_align_t)
 
-static void *libc_allocate(void *user, size_t size, size_t align) {
-    (void)user;
-    if (align <= PLAIN_ALIGNMENT) {
-        return malloc(size);
-    }
+static void *aligned_block(size_t size, size_t align) {
 #ifdef _WIN32
     return _aligned_malloc(size, align);
 #else
     void *block = NULL;
     return posix_memalign(&block, align, size) == 0 ? block : NULL;
 #endif
+}
+
+/* Searches jump about in large arrays, and with small pages each jump also misses the TLB. */
+static void prefer_huge_pages(char *start, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20;
+    if (start && size >= 2 * page) {
+        const size_t lead = (page - (uintptr_t)start % page) % page;
+        (void)madvise(start + lead, (size - lead) / page * page, MADV_HUGEPAGE);
+    }
+#else
+    (void)start, (void)size;
+#endif
+}
+
+static void *libc_allocate(void *user, size_t size, size_t align) {
+    (void)user;
+    void *block = align <= PLAIN_ALIGNMENT ? malloc(size) : aligned_block(size, align);
+    prefer_huge_pages(block, size);
+    return block;
 }
 
 static void libc_release(void *user, void *block, size_t size, size_t align) {

@@ -7,6 +7,16 @@
  * keeps a node that slides along the surface from crossing to and fro. */
 #define PAST 0.0625
 
+static bool is_upright(const pcz_vec3 *corners, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const pcz_vec3 edge = vec_sub(corners[(i + 1) % count], corners[i]);
+        if ((edge.x != 0) + (edge.y != 0) + (edge.z != 0) != 1) {
+            return false;
+        }
+    }
+    return count == 4;
+}
+
 static void place_polygon(opening *way, const pcz_shape *shape, const pcz_transform *placement) {
     const uint32_t count = shape->corner_count;
     const bool mirrored = affine_determinant(placement) < 0;
@@ -19,6 +29,7 @@ static void place_polygon(opening *way, const pcz_shape *shape, const pcz_transf
         way->corners[i] = vec_along(way->corners[i], way->plane.normal, -bend);
         way->radius = greater(way->radius, vec_distance(way->corners[i], way->center));
     }
+    way->upright = is_upright(way->corners, count);
 }
 
 static void place_solid(opening *way, const pcz_shape *shape, const pcz_transform *placement) {
@@ -161,6 +172,10 @@ bool opening_solid_passed(const opening *way, pcz_vec3 point) {
 
 static bool polygon_meets_box(const opening *way, const pcz_box *box) {
     const double margin = PAST * way->tolerance;
+    if (way->upright) {
+        const pcz_box flat = box_grown(opening_flat_box(way), margin);
+        return box_meets(&flat, box);
+    }
     if (plane_box_back(&way->plane, box) > margin || plane_box_front(&way->plane, box) < -margin) {
         return false;
     }

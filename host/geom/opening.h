@@ -20,6 +20,7 @@ typedef struct opening {
     uint8_t kind;
     uint8_t corner_count;
     bool inward;
+    bool upright; /* a rectangle along the axes, as most doors are, and so just a flat box */
     pcz_vec3 center;
     double radius;
 } opening;
@@ -30,6 +31,10 @@ static inline size_t opening_storage_size(pcz_shape_kind kind, uint32_t corner_c
 
 static inline bool opening_is_polygon(const opening *way) {
     return way->kind == PCZ_SHAPE_POLYGON;
+}
+
+static inline pcz_box opening_flat_box(const opening *upright) {
+    return box_between(upright->corners[0], upright->corners[2]);
 }
 
 /* The opening keeps its points in `storage`. A mirroring `placement` does not turn it round. */

@@ -175,6 +175,10 @@ bool probe_meets_opening(const probe *shape, const opening *way) {
     const double reach = shape->radius + way->tolerance / 16;
     switch (shape->kind) {
     case PROBE_SPHERE:
+        if (way->upright) {
+            const pcz_box flat = opening_flat_box(way);
+            return box_distance2(&flat, shape->center) <= reach * reach;
+        }
         return polygon_point_distance2(way->corners, way->corner_count, way->plane.normal,
                                        shape->center) <= reach * reach;
     case PROBE_CAPSULE:

@@ -73,6 +73,12 @@ static bool flush(pcz_sink *sink) {
     if (find->stopped) {
         return false;
     }
+    /* In a large zone each seat is a cache miss, and this lets them overlap. */
+    const zone *place = find->place;
+    for (uint32_t i = 0; place->seats.count > FINDER_BATCH && i < count; i++) {
+        __builtin_prefetch(
+            &place->seats.items[find->slots[i] < place->seats.count ? find->slots[i] : 0]);
+    }
     uint32_t good = 0;
     while (good < count && is_held(find->place, find->slots[good])) {
         good++;

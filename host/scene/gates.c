@@ -8,6 +8,29 @@ bool gates_reserve(pcz_world *world, zone *place) {
                                        count - place->gate_tree.leaf_count));
 }
 
+/* What is left of a box on the front of a gate, cut along the axis that the gate most faces. */
+static pcz_box cut_off(pcz_box clear, const gate *door, const pcz_box *reach) {
+    const pcz_vec3 normal = door->way.plane.normal;
+    const double most = vec_magnitude(normal);
+    pcz_box front = box_everything();
+    if (fabs(normal.x) == most) {
+        *(normal.x > 0 ? &front.min.x : &front.max.x) = normal.x > 0 ? reach->max.x : reach->min.x;
+    } else if (fabs(normal.y) == most) {
+        *(normal.y > 0 ? &front.min.y : &front.max.y) = normal.y > 0 ? reach->max.y : reach->min.y;
+    } else {
+        *(normal.z > 0 ? &front.min.z : &front.max.z) = normal.z > 0 ? reach->max.z : reach->min.z;
+    }
+    return box_intersection(clear, front);
+}
+
+static void find_clear_box(const pcz_world *world, zone *place) {
+    place->clear = place->gates.count > MOST_IN_LIST ? box_nothing() : box_everything();
+    for (uint32_t i = 0; i < place->gates.count && !box_is_empty(&place->clear); i++) {
+        const gate_entry *entry = &place->gates.items[i];
+        place->clear = cut_off(place->clear, &world->gates.items[entry->gate], &entry->box);
+    }
+}
+
 void gates_add(pcz_world *world, uint32_t index) {
     gate *door = &world->gates.items[index];
     zone *place = &world->zones.items[door->zone];
@@ -15,6 +38,8 @@ void gates_add(pcz_world *world, uint32_t index) {
     door->leaf = NONE;
     place->anti_count += door->anti;
     array_put(&place->gates, (gate_entry){gate_reach(door), index});
+
+    find_clear_box(world, place);
 
     box_tree *tree = &place->gate_tree;
     if (tree->leaf_count > 0 || place->gates.count > MOST_IN_LIST) {
@@ -29,6 +54,7 @@ void gates_refit(pcz_world *world, uint32_t index) {
     const gate *door = &world->gates.items[index];
     zone *place = &world->zones.items[door->zone];
     place->gates.items[door->place].box = gate_reach(door);
+    find_clear_box(world, place);
     if (door->leaf != NONE) {
         box_tree_move(&place->gate_tree, door->leaf, &place->gates.items[door->place].box);
     }
@@ -44,6 +70,7 @@ void gates_remove(pcz_world *world, uint32_t index) {
     const gate_entry last = place->gates.items[--place->gates.count];
     place->gates.items[door->place] = last;
     world->gates.items[last.gate].place = door->place;
+    find_clear_box(world, place);
 }
 
 pcz_box gates_bounds(const zone *place) {

@@ -23,6 +23,13 @@ static inline pcz_box gate_reach(const gate *door) {
     return door->way.inward ? box_everything() : opening_bounds(&door->way);
 }
 
+/* A quick test that a box meets none of a zone's gates. It errs towards no. */
+static inline bool gates_are_clear_of(const zone *place, const pcz_box *box) {
+    const pcz_vec3 room =
+        vec_min(vec_sub(box->min, place->clear.min), vec_sub(place->clear.max, box->max));
+    return lesser(lesser(room.x, room.y), room.z) > 0;
+}
+
 static inline bool gate_leads_on(const gate *door) {
     return door->target != NONE;
 }

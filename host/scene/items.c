@@ -51,19 +51,21 @@ static void add_to_batch(pcz_world *world, zone *place, uint32_t slot) {
     }
 }
 
-static pcz_status send_batch(const pcz_world *world, const zone *place, const zone_index *index) {
-    if (world->removed.count + world->moved.count + world->added.count == 0) {
-        return PCZ_OK;
-    }
-    const pcz_changes batch = {.struct_size = sizeof batch,
-                               .slot_limit = place->seats.count,
-                               .removed_count = world->removed.count,
-                               .moved_count = world->moved.count,
-                               .added_count = world->added.count,
-                               .removed = world->removed.items,
-                               .moved = world->moved.items,
-                               .added = world->added.items};
-    return index->type->table.apply(index->state, &batch);
+/* The batch that is in the world's scratch arrays. */
+static pcz_changes scratch_batch(const pcz_world *world, const zone *place) {
+    return (pcz_changes){.struct_size = sizeof(pcz_changes),
+                         .slot_limit = place->seats.count,
+                         .removed_count = world->removed.count,
+                         .moved_count = world->moved.count,
+                         .added_count = world->added.count,
+                         .removed = world->removed.items,
+                         .moved = world->moved.items,
+                         .added = world->added.items};
+}
+
+static inline pcz_status send_batch(const zone_index *index, const pcz_changes *batch) {
+    const bool empty = batch->removed_count + batch->moved_count + batch->added_count == 0;
+    return empty ? PCZ_OK : index->type->table.apply(index->state, batch);
 }
 
 static void report_fault(pcz_world *world, zone *place, const char *cause) {
@@ -76,7 +78,7 @@ static void report_fault(pcz_world *world, zone *place, const char *cause) {
                 zone_label(place), place->index->type->info.name, cause);
 }
 
-static bool apply_zone(pcz_world *world, zone *place) {
+static bool fill_scratch(pcz_world *world, zone *place) {
     const pcz_allocator *allocator = &world->allocator;
     const uint32_t most_held =
         place->change_count < place->indexed_count ? place->change_count : place->indexed_count;
@@ -92,23 +94,50 @@ static bool apply_zone(pcz_world *world, zone *place) {
     for (uint32_t at = place->first_slide; at != NONE; at = world->slides.items[at].next) {
         array_put(&world->moved, world->slides.items[at].item);
     }
+    return true;
+}
+
+static bool apply_zone(pcz_world *world, zone *place) {
+    pcz_changes batch;
+    if (place->change_count == 0 && place->slide_count == 1) {
+        /* Most zones in which anything moves have one mover, whose item is ready as it lies. */
+        const pcz_item *item = &world->slides.items[place->first_slide].item;
+        batch = (pcz_changes){.struct_size = sizeof batch,
+                              .slot_limit = place->seats.count,
+                              .moved_count = 1,
+                              .moved = item};
+    } else if (fill_scratch(world, place)) {
+        batch = scratch_batch(world, place);
+    } else {
+        return false;
+    }
     place->first_change = place->first_slide = NONE;
     place->change_count = place->slide_count = 0;
 
-    if ((place->head.state & ALIVE) && place->index->state) {
-        const pcz_status status = send_batch(world, place, place->index);
-        if (status != PCZ_OK) {
-            zone_index_stop(place->index);
-            world->stopped_indexes++;
-            report_fault(world, place, pcz_status_text(status));
-        }
+    const bool listening = (place->head.state & ALIVE) && place->index->state;
+    const pcz_status status = listening ? send_batch(place->index, &batch) : PCZ_OK;
+    if (status != PCZ_OK) {
+        zone_index_stop(place->index);
+        world->stopped_indexes++;
+        report_fault(world, place, pcz_status_text(status));
     }
     return true;
+}
+
+/* Each zone's index is several dependent fetches away, so they are started some zones ahead. */
+__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world) {
+    const id_array *changed = &world->changed_zones;
+    if (changed->count > 4) {
+        const uint32_t *next = &changed->items[changed->count - 1];
+        __builtin_prefetch(&world->zones.items[next[-4]].index->state);
+        __builtin_prefetch(world->zones.items[next[-2]].index->state);
+    }
 }
 
 pcz_status items_apply(pcz_world *world) {
     id_array *changed = &world->changed_zones;
     for (; changed->count > 0; changed->count--) {
+        prefetch_ahead(world);
         if (!apply_zone(world, &world->zones.items[changed->items[changed->count - 1]])) {
             return FAIL_MEMORY(&world->error);
         }
@@ -144,7 +173,8 @@ pcz_status items_replay(pcz_world *world, const zone *place, zone_index *index, 
             array_put(&world->added, item_of_seat(world, place, slot));
         }
     }
-    const pcz_status status = send_batch(world, place, index);
+    const pcz_changes batch = scratch_batch(world, place);
+    const pcz_status status = send_batch(index, &batch);
     array_release(&world->allocator, &world->added);
     if (status == PCZ_OK) {
         return PCZ_OK;

@@ -169,6 +169,7 @@ typedef struct zone {
     pcz_vec3 origin;  /* of the index's floats, in the frame: near its contents, for precision */
     float most_slack; /* that any item was grown by */
     uint32_t anti_count;
+    pcz_box clear; /* no gate reaches into it: in a room, nearly all of the room */
     uint64_t mark;
     volume *volume;
     uint32_t flags;

@@ -113,6 +113,7 @@ pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone
                                        .frame = frame_for(world, parts.carrier),
                                        .index = parts.index,
                                        .first_motion = NONE,
+                                       .clear = box_everything(),
                                        .first_slide = NONE,
                                        .first_change = NONE,
                                        .first_free_seat = NONE,

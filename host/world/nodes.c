@@ -256,8 +256,9 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
         node_prefetch(&world->nodes.items[coming[12]]);
         const uint32_t home = world->nodes.items[coming[6]].home;
         if (home != NONE) {
-            __builtin_prefetch(&world->zones.items[home].gates);
-            __builtin_prefetch(&world->zones.items[home].mark);
+            __builtin_prefetch(&world->zones.items[home]);
+            __builtin_prefetch(&world->zones.items[home].origin);
+            __builtin_prefetch(&world->zones.items[home].clear.max);
         }
     }
 }

@@ -7,8 +7,9 @@
 
 /* Whether the node crosses nothing on its way, and then touches just its home and `visited`, which
  * may be NONE. It errs towards no. */
-static bool keeps_zones(const pcz_world *world, const node *item, pcz_vec3 to, const pcz_box *box,
-                        uint32_t visited) {
+__attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const node *item,
+                                                  pcz_vec3 to, const pcz_box *box,
+                                                  uint32_t visited) {
     const zone *home = &world->zones.items[item->home];
     const pcz_box swept = box_with_point(*box, item->position);
     bool visits = false;
@@ -55,7 +56,10 @@ bool slide_node(pcz_world *world, uint32_t index) {
         frame_point(world, WORLD_FRAME, home->frame, world->moves.items[item->extra]);
     const pcz_box extent = box_of_floats(&item->extent);
     const pcz_box box = {vec_add(to, extent.min), vec_add(to, extent.max)};
-    if (!keeps_zones(world, item, to, &box, stay.zone) || !items_reserve_slides(world, 2)) {
+    const pcz_box swept = box_with_point(box, item->position);
+    const bool in_the_clear = stay.zone == NONE && gates_are_clear_of(home, &swept);
+    if (!(in_the_clear || keeps_zones(world, item, to, &box, stay.zone)) ||
+        !items_reserve_slides(world, 2)) {
         return false;
     }
     if (world->volumes.leaf_count > 0) {

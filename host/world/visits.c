@@ -42,6 +42,9 @@ bool visits_find(pcz_world *world, const node *next) {
     for (uint32_t i = 0; i < world->touched.count && !(next->flags & PCZ_NODE_NO_VISITS); i++) {
         const zone *place = &world->zones.items[world->touched.items[i]];
         const pcz_box box = frame_box(world, space, place->frame, own);
+        if (gates_are_clear_of(place, &box)) {
+            continue;
+        }
         EACH_GATE (world, place, box_test_box, &box, door) {
             if (gate_leads_on(door) && world->zones.items[door->target].mark != world->mark &&
                 opening_meets_box(&door->way, &box) && !touch(world, door->target)) {

@@ -1,35 +1,12 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's switch for madvise
-#define _DEFAULT_SOURCE
-
 #include "common/services.h"
 
 #include <string.h>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
-/* Searches jump about in large arrays, and with small pages each jump also misses the TLB. */
-static void prefer_huge_pages(char *start, size_t size) {
-#ifdef MADV_HUGEPAGE
-    const size_t page = (size_t)2 << 20;
-    if (start && size >= 2 * page) {
-        const size_t lead = (page - (uintptr_t)start % page) % page;
-        (void)madvise(start + lead, (size - lead) / page * page, MADV_HUGEPAGE);
-    }
-#else
-    (void)start;
-    (void)size;
-#endif
-}
 
 void *zone_allocate(const pcz_host *host, size_t count, size_t item_size) {
     if (count > SIZE_MAX / item_size) {
         return NULL;
     }
-    void *items = host->allocate(host, count * item_size, CACHE_LINE);
-    prefer_huge_pages(items, count * item_size);
-    return items;
+    return host->allocate(host, count * item_size, CACHE_LINE);
 }
 
 void zone_release(const pcz_host *host, void *items, size_t count, size_t item_size) {

@@ -62,12 +62,13 @@ static void append(pcz_index *index, const pcz_item *item) {
 
 static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
     const uint32_t final_count = index->count - changes->removed_count + changes->added_count;
-    if (!zone_seats_reserve(index->host, &index->seats, changes->slot_limit) ||
-        !zone_blocks_reserve(index->host, &index->blocks, blocks_for(index->count),
-                             blocks_for(final_count))) {
+    if (changes->added_count > 0 &&
+        (!zone_seats_reserve(index->host, &index->seats, changes->slot_limit) ||
+         !zone_blocks_reserve(index->host, &index->blocks, blocks_for(index->count),
+                              blocks_for(final_count)))) {
         return PCZ_ERROR_MEMORY;
     }
-    for (uint32_t i = 0; i < changes->moved_count && i < MOST_PREFETCHED; i++) {
+    for (uint32_t i = 1; i < changes->moved_count && i < MOST_PREFETCHED; i++) {
         block_prefetch(block_of(index, index->seats.items[changes->moved[i].slot]));
     }
     for (uint32_t i = 0; i < changes->removed_count; i++) {

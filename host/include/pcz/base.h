@@ -91,7 +91,8 @@ enum {
     PCZ_ORDER_NEAR_FIRST = 3
 };
 
-/* All zero means the C library's. It must be safe on every thread that calls pcz. */
+/* All zero means the C library's, with huge pages asked for under large blocks on Linux. It must be
+ * safe on every thread that calls pcz. */
 typedef struct pcz_allocator {
     /* Null on failure. `size` is above zero; `align` is a power of two up to 64. */
     void *(*allocate)(void *user, size_t size, size_t align);

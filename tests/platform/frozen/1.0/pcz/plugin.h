@@ -45,7 +45,8 @@ typedef struct pcz_item {
     pcz_index_box box;
 } pcz_item;
 
-/* Everything that changed in a zone in one update. A slot appears at most once. */
+/* Everything that changed in a zone in one update. A slot appears at most once, and a list
+ * whose count is zero may be null. */
 typedef struct pcz_changes {
     uint32_t struct_size;
     uint32_t slot_limit; /* above every slot so far; never shrinks */
