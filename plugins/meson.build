@@ -8,6 +8,7 @@ subdir('common')
 subdir('zone_default')
 subdir('zone_octree')
 subdir('zone_bsp')
+subdir('zone_terrain')
 
 plugin_modules = []
 plugin_archives = []

@@ -99,15 +99,32 @@ static pcz_status check_type(const pcz_zone_type *table, pcz_error *error) {
                    : check_options(table, error);
 }
 
+static const void *find_extension(const loaded_type *type, const char *id) {
+    return type->table.extension ? type->table.extension(type->origin, id) : NULL;
+}
+
+static void warn_of_incomplete(const loaded_type *type, const char *id, const pcz_log *log) {
+    message_log(log, PCZ_LOG_WARNING, "zone type '%s': its %s table is incomplete, and unused",
+                type->table.name, id);
+}
+
 static const pcz_ext_order *read_order(const loaded_type *type, const pcz_log *log) {
-    const pcz_ext_order *order =
-        type->table.extension ? type->table.extension(type->origin, PCZ_EXT_ORDER) : NULL;
+    const pcz_ext_order *order = find_extension(type, PCZ_EXT_ORDER);
     if (order && (order->struct_size < sizeof *order || !order->cull_near_first)) {
-        message_log(log, PCZ_LOG_WARNING, "zone type '%s': its %s table is incomplete, and unused",
-                    type->table.name, PCZ_EXT_ORDER);
+        warn_of_incomplete(type, PCZ_EXT_ORDER, log);
         return NULL;
     }
     return order;
+}
+
+static const pcz_ext_geometry *read_geometry(const loaded_type *type, const pcz_log *log) {
+    const pcz_ext_geometry *geometry = find_extension(type, PCZ_EXT_GEOMETRY);
+    if (geometry && (geometry->struct_size < sizeof *geometry || !geometry->bounds ||
+                     !geometry->chunks || !geometry->mesh || !geometry->cast)) {
+        warn_of_incomplete(type, PCZ_EXT_GEOMETRY, log);
+        return NULL;
+    }
+    return geometry;
 }
 
 static const pcz_zone_type *origin_of(const pcz_zone_type *lent) {
@@ -145,6 +162,7 @@ pcz_status tables_read_type(const pcz_zone_type *origin, const pcz_log *log, loa
                     table->name, origin->struct_size, table->struct_size);
     }
     out->order = read_order(out, log);
+    out->geometry = read_geometry(out, log);
     out->info = (pcz_type_info){.name = table->name,
                                 .summary = table->summary ? table->summary : "",
                                 .options = table->options,

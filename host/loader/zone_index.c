@@ -33,8 +33,8 @@ static void host_log(const pcz_host *host, pcz_log_level level, const char *text
     if (!text) {
         return;
     }
-    if (level == PCZ_LOG_ERROR && index->creation_error && !index->creation_error->message[0]) {
-        message_set(index->creation_error, "%s", text);
+    if (level == PCZ_LOG_ERROR && index->call_error && !index->call_error->message[0]) {
+        message_set(index->call_error, "%s", text);
         return;
     }
     const bool known = level >= PCZ_LOG_ERROR && level <= PCZ_LOG_INFO;
@@ -61,18 +61,34 @@ static pcz_status status_for_caller(pcz_status status) {
     return passes ? status : PCZ_ERROR_PLUGIN;
 }
 
+static void drop_surface(zone_index *index) {
+    if (index->surface) {
+        index->type->table.destroy(index->surface);
+        index->surface = NULL;
+    }
+}
+
+static void take_state(zone_index *index, pcz_index *state) {
+    const pcz_ext_geometry *geometry = index->type->geometry;
+    pcz_geometry_box bounds;
+    drop_surface(index);
+    index->state = state;
+    index->surface = geometry && geometry->bounds(state, &bounds) ? state : NULL;
+    index->start_count++;
+}
+
 pcz_status zone_index_start(zone_index *index, pcz_error *error) {
     const loaded_type *type = index->type;
     const pcz_index_desc desc = {
         .struct_size = sizeof desc, .option_count = index->option_count, .options = index->options};
     pcz_error said = {""};
     pcz_index *state = NULL;
-    index->creation_error = &said;
+    index->call_error = &said;
     const pcz_status status = type->table.create(type->origin, &index->host, &desc, &state);
-    index->creation_error = NULL;
+    index->call_error = NULL;
 
     if (status == PCZ_OK && state) {
-        index->state = state;
+        take_state(index, state);
         host_log(&index->host, PCZ_LOG_ERROR, said.message[0] ? said.message : NULL);
         return PCZ_OK;
     }
@@ -88,10 +104,23 @@ pcz_status zone_index_start(zone_index *index, pcz_error *error) {
 }
 
 void zone_index_stop(zone_index *index) {
-    if (index->state) {
+    if (index->state && index->state != index->surface) {
         index->type->table.destroy(index->state);
-        index->state = NULL;
     }
+    index->state = NULL;
+}
+
+pcz_status zone_index_patch(zone_index *index, const pcz_geometry_patch *patch, pcz_error *error) {
+    pcz_error said = {""};
+    index->call_error = &said;
+    const pcz_status status = index->type->geometry->patch(index->surface, patch);
+    index->call_error = NULL;
+    if (status == PCZ_OK) {
+        host_log(&index->host, PCZ_LOG_ERROR, said.message[0] ? said.message : NULL);
+        return PCZ_OK;
+    }
+    return FAIL(error, status_for_caller(status), "zone type '%s': %s", index->type->info.name,
+                said.message[0] ? said.message : "`patch` failed");
 }
 
 pcz_status zone_index_create(const loaded_type *type, const pcz_option *options,
@@ -129,6 +158,7 @@ pcz_status zone_index_create(const loaded_type *type, const pcz_option *options,
 void zone_index_destroy(zone_index *index) {
     if (index) {
         zone_index_stop(index);
+        drop_surface(index);
         const pcz_allocator allocator = index->allocator;
         memory_release(&allocator, index->options, index->options_size);
         memory_release(&allocator, index, sizeof *index);

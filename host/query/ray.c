@@ -4,6 +4,7 @@
 #include "scene/finder.h"
 #include "scene/frame.h"
 #include "scene/gates.h"
+#include "scene/geometry.h"
 #include "scene/journey.h"
 #include "scene/locate.h"
 
@@ -96,6 +97,16 @@ static void search_globals(caster *job, uint32_t space) {
     }
 }
 
+/* It goes before the zone's objects, since the nearest hit can be no farther than the ground. */
+static void search_surface(caster *job, const zone *place) {
+    pcz_hit hit = {.zone = job->zone};
+    if (geometry_cast(place, &job->path, job->part, job->mask, &hit.distance) &&
+        make_room(job, 1)) {
+        array_put(&job->query->hits, hit);
+        job->part.to = job->desc->mode == PCZ_RAY_ALL ? job->part.to : hit.distance;
+    }
+}
+
 /* Where a ray that meets no portal leaves the box round the zone's volume. */
 static double end_of_zone(const zone *place, const journey *trip) {
     if (!place->volume || (place->flags & PCZ_ZONE_ROUGH_VOLUME) ||
@@ -126,8 +137,12 @@ static void follow(caster *job, journey *trip, pcz_channels through) {
         job->path = line_make(trip->origin, trip->step);
         job->part = (span){trip->left.from, end};
         job->zone = zone_handle(world, trip->zone);
+        if (place->index->surface) {
+            search_surface(job, place);
+        }
         finder_cast(&job->find, place, vec_along(trip->origin, trip->step, job->part.from),
-                    trip->step, end - job->part.from, job->mask, job->desc->mode != PCZ_RAY_ALL);
+                    trip->step, job->part.to - job->part.from, job->mask,
+                    job->desc->mode != PCZ_RAY_ALL);
         if (world->globals.count > 0) {
             search_globals(job, place->frame);
         }

@@ -2,6 +2,7 @@ scene_sources = files(
   'finder.c',
   'frame.c',
   'gates.c',
+  'geometry.c',
   'handle.c',
   'items.c',
   'journey.c',

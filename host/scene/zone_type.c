@@ -20,12 +20,23 @@ static pcz_status prepare_index(pcz_world *world, zone *place, const loaded_type
     return status;
 }
 
+static pcz_status check_surface_kept(const zone *place, pcz_error *error) {
+    if ((place->head.state & ALIVE) && place->index->surface && !place->next_index->surface) {
+        return FAIL(error, PCZ_ERROR_UNSUPPORTED,
+                    "zone '%.200s' would lose its surface; if that is meant, call "
+                    "pcz_zone_drop_geometry first",
+                    zone_label(place));
+    }
+    return PCZ_OK;
+}
+
 static void finish_index(pcz_world *world, zone *place, bool commit) {
     zone_index *unwanted = place->next_index;
     if (unwanted && commit) {
         unwanted = place->index;
         world->stopped_indexes -= !unwanted->state;
         place->index = place->next_index;
+        place->index->start_count += unwanted->start_count;
         place->repair_tries = 0;
     }
     zone_index_destroy(unwanted);
@@ -42,8 +53,21 @@ pcz_status pcz_zone_set_type(pcz_world *world, pcz_zone handle, const char *type
     }
     TRY(registry_find_type(world->registry, type_name, &type, &world->error));
     zone *place = &world->zones.items[index];
-    const pcz_status status =
+    pcz_status status =
         prepare_index(world, place, type, options, option_count, false, &world->error);
+    if (status == PCZ_OK) {
+        status = check_surface_kept(place, &world->error);
+    }
+    finish_index(world, place, status == PCZ_OK);
+    return status;
+}
+
+pcz_status pcz_zone_drop_geometry(pcz_world *world, pcz_zone handle) {
+    uint32_t index;
+    TRY(zone_resolve(world, handle, &index, error_of(world)));
+    zone *place = &world->zones.items[index];
+    const pcz_status status =
+        prepare_index(world, place, place->index->type, NULL, 0, false, &world->error);
     finish_index(world, place, status == PCZ_OK);
     return status;
 }
@@ -76,6 +100,7 @@ pcz_status zones_prepare_types(registry_client *client, const type_change *chang
         const loaded_type *type = old ? change->successor(change, old->type) : NULL;
         if (old && type != old->type) {
             TRY(prepare_index(world, place, type, old->options, old->option_count, true, error));
+            TRY(check_surface_kept(place, error));
         }
     }
     return PCZ_OK;

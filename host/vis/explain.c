@@ -197,10 +197,7 @@ pcz_status pcz_view_explain(pcz_view *view, const pcz_world *world, pcz_node han
     uint32_t index;
     TRY(world_check_readable(world, &view->error));
     TRY(node_resolve(world, handle, &index, &view->error));
-    if (view->tag != world->tag || view->walk.world != world || view->pass != world->pass) {
-        return FAIL(&view->error, PCZ_ERROR_ARGUMENT,
-                    "run the view first: it has no answer for this world as it now is");
-    }
+    TRY(view_check_current(view, world));
     if (!(world->nodes.items[index].head.state & PUBLISHED)) {
         return FAIL(&view->error, PCZ_ERROR_UNFINISHED,
                     "call pcz_world_update first: the node is new");

@@ -1,6 +1,7 @@
 vis_sources = files(
   'bevels.c',
   'camera.c',
+  'chunks.c',
   'cone.c',
   'explain.c',
   'gather.c',

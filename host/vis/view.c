@@ -30,6 +30,7 @@ void pcz_view_destroy(pcz_view *view) {
     array_release(&allocator, &view->dead_ends);
     array_release(&allocator, &view->beams);
     array_release(&allocator, &view->beam_planes);
+    array_release(&allocator, &view->chunks);
     array_release(&allocator, &view->node_marks);
     array_release(&allocator, &view->light_marks);
     array_release(&allocator, &view->path);
@@ -41,6 +42,14 @@ void pcz_view_destroy(pcz_view *view) {
 
 const char *pcz_view_error(const pcz_view *view) {
     return view ? view->error.message : "the view is null";
+}
+
+pcz_status view_check_current(pcz_view *view, const pcz_world *world) {
+    if (view->tag != world->tag || view->walk.world != world || view->pass != world->pass) {
+        return FAIL(&view->error, PCZ_ERROR_ARGUMENT,
+                    "run the view first: it has no answer for this world as it now is");
+    }
+    return PCZ_OK;
 }
 
 static pcz_status check_desc(const pcz_world *world, const pcz_view_desc *desc, pcz_error *error) {

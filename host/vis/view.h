@@ -15,6 +15,8 @@ struct pcz_view {
     ARRAY(pcz_portal) dead_ends;
     ARRAY(pcz_beam) beams;
     ARRAY(pcz_plane) beam_planes;
+    pcz_chunks chunk_answer;
+    ARRAY(pcz_chunk) chunks;
     marks node_marks, light_marks;
     ranking order;
 
@@ -26,6 +28,9 @@ struct pcz_view {
 
     pcz_error error;
 };
+
+/* Fails unless the view's last run was of the world as it now is. */
+pcz_status view_check_current(pcz_view *view, const pcz_world *world);
 
 /* Lists the objects in the walk's beams. False if memory ran out. */
 bool gather_objects(pcz_view *view, pcz_order order);

@@ -22,7 +22,7 @@ PCZ_API void pcz_query_destroy(pcz_query *query);
 PCZ_API const char *pcz_query_error(const pcz_query *query);
 
 typedef struct pcz_hit {
-    pcz_node node;
+    pcz_node node; /* null for a zone's own surface: see <pcz/geometry.h> */
     uint64_t id;
     pcz_zone zone;   /* where it was first met */
     double distance; /* along a ray; for a sorted overlap, from its centre; otherwise zero */

@@ -1,0 +1,204 @@
+/* Heights, normals and rays, at full resolution. All work in columns, units of height and rows. */
+#include "zone_terrain/terrain.h"
+
+#include <math.h>
+
+/* A share of a ray's coordinates that is well above their rounding. */
+static const double ROUNDING = 1e-14;
+/* A component of a direction below this counts as zero, which keeps its reciprocal finite. */
+static const double STILL = 1e-100;
+
+/* A cell's surface: first + u * across + v * down + min(u, v) * twist, for u and v from 0 to 1. */
+typedef struct cell {
+    double first, across, down, twist;
+} cell;
+
+static inline double lower(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double higher(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline cell cell_at(const terrain *land, uint32_t column, uint32_t row) {
+    const double first = sample_at(land, column, row);
+    const double across = sample_at(land, column + 1, row) - first;
+    const double down = sample_at(land, column, row + 1) - first;
+    return (cell){first, across, down,
+                  sample_at(land, column + 1, row + 1) - first - across - down};
+}
+
+static inline double cell_height(const cell *at, double u, double v) {
+    return at->first + u * at->across + v * at->down + lower(u, v) * at->twist;
+}
+
+void terrain_normal(const terrain *land, double per_column, double per_row, double out[3]) {
+    const double x = per_column * land->scale[1] / land->scale[0];
+    const double z = per_row * land->scale[1] / land->scale[2];
+    const double length = sqrt(x * x + 1 + z * z);
+    out[0] = -x / length;
+    out[1] = 1 / length;
+    out[2] = -z / length;
+}
+
+/* Rounding must leave no gap between terrains that meet. */
+static bool is_over(const terrain *land, const double point[3], int axis) {
+    const double offset = point[axis] - land->origin[axis];
+    const double slack = ROUNDING * (fabs(land->origin[axis]) + land->size[axis]);
+    return offset >= -slack && offset <= land->size[axis] + slack;
+}
+
+bool terrain_ground(const terrain *land, double point[3], double normal[3]) {
+    if (!is_over(land, point, 0) || !is_over(land, point, 2)) {
+        return false;
+    }
+    const double x = lower(higher((point[0] - land->origin[0]) / land->scale[0], 0), land->columns);
+    const double z = lower(higher((point[2] - land->origin[2]) / land->scale[2], 0), land->rows);
+    const uint32_t column = least((uint32_t)x, land->columns - 1);
+    const uint32_t row = least((uint32_t)z, land->rows - 1);
+    if (is_hole(land, column, row)) {
+        return false;
+    }
+    const cell at = cell_at(land, column, row);
+    const double u = x - column;
+    const double v = z - row;
+    point[1] = land->origin[1] + cell_height(&at, u, v) * land->scale[1];
+    terrain_normal(land, at.across + (u < v ? at.twist : 0), at.down + (u < v ? 0 : at.twist),
+                   normal);
+    return true;
+}
+
+typedef struct caster {
+    const terrain *land;
+    double origin[3], step[3];
+    double reciprocal[3]; /* zero for an axis that it does not move along */
+    double slack;         /* in height: so near counts as a hit, and no ray slips between cells */
+    double distance;
+} caster;
+
+static inline double coordinate(const caster *job, int axis, double t) {
+    return job->origin[axis] + t * job->step[axis];
+}
+
+/* How far the ray is above a cell. */
+static inline double clearance(const caster *job, tile at, const cell *ground, double t) {
+    return coordinate(job, 1, t) -
+           cell_height(ground, coordinate(job, 0, t) - at.column, coordinate(job, 2, t) - at.row);
+}
+
+/* For a part of the ray that is over one triangle. */
+static inline bool cast_triangle(caster *job, tile at, const cell *ground, double from, double to) {
+    const double before = clearance(job, at, ground, from);
+    const double after = clearance(job, at, ground, to);
+    if (lower(before, after) > job->slack || higher(before, after) < -job->slack) {
+        return false;
+    }
+    job->distance = fabs(before) <= job->slack ? from
+                    : before * after < 0 ? lower(from + (to - from) * before / (before - after), to)
+                                         : to;
+    return true;
+}
+
+static inline bool cast_cell(caster *job, tile at, double from, double to) {
+    if (is_hole(job->land, at.column, at.row)) {
+        return false;
+    }
+    const cell ground = cell_at(job->land, at.column, at.row);
+    const double lead = (job->origin[0] - at.column) - (job->origin[2] - at.row);
+    const double closing = job->step[2] - job->step[0];
+    const double diagonal = closing != 0 ? lead / closing : to;
+    if (diagonal > from && diagonal < to) {
+        return cast_triangle(job, at, &ground, from, diagonal) ||
+               cast_triangle(job, at, &ground, diagonal, to);
+    }
+    return cast_triangle(job, at, &ground, from, to);
+}
+
+/* Whether the ray starts in the far half of a tile, and when it changes halves, if it does. */
+static inline bool starts_beyond(const caster *job, int axis, uint32_t middle, uint32_t end,
+                                 double from, double *change) {
+    *change = INFINITY;
+    if (middle >= end) {
+        return false;
+    }
+    if (job->reciprocal[axis] == 0) {
+        return job->origin[axis] >= middle;
+    }
+    const double when = (middle - job->origin[axis]) * job->reciprocal[axis];
+    *change = when > from ? when : INFINITY;
+    return (when > from) == (job->reciprocal[axis] < 0);
+}
+
+static inline bool passes_range(const caster *job, tile at, double from, double to) {
+    const height_range *range = tile_range(job->land, at);
+    const double before = coordinate(job, 1, from);
+    const double after = coordinate(job, 1, to);
+    return lower(before, after) > range->high + job->slack ||
+           higher(before, after) < range->low - job->slack;
+}
+
+/* The ray is over the tile from `from` to `to`. Its children share that out, with no gaps. */
+static bool cast_tile(caster *job, tile at, double from, double to) {
+    const tile last = tile_child(at, 3);
+    double next_column, next_row;
+    const bool far_column =
+        starts_beyond(job, 0, last.column << last.shift, job->land->columns, from, &next_column);
+    const bool far_row =
+        starts_beyond(job, 2, last.row << last.shift, job->land->rows, from, &next_row);
+    tile child = tile_child(at, (far_column ? 1u : 0u) | (far_row ? 2u : 0u));
+    for (;;) {
+        const double end = lower(lower(next_column, next_row), to);
+        if (child.shift == 0 ? cast_cell(job, child, from, end)
+                             : (child.shift < LEAF_SHIFT || !passes_range(job, child, from, end)) &&
+                                   cast_tile(job, child, from, end)) {
+            return true;
+        }
+        if (end >= to) {
+            return false;
+        }
+        if (next_column <= next_row) {
+            child.column ^= 1;
+            next_column = INFINITY;
+        } else {
+            child.row ^= 1;
+            next_row = INFINITY;
+        }
+        from = end;
+    }
+}
+
+/* Narrows a part of the ray to a slab. False if none is left. */
+static bool clip(const caster *job, int axis, double low, double high, double *from, double *to) {
+    if (job->reciprocal[axis] == 0) {
+        return job->origin[axis] >= low && job->origin[axis] <= high;
+    }
+    const double at_low = (low - job->origin[axis]) * job->reciprocal[axis];
+    const double at_high = (high - job->origin[axis]) * job->reciprocal[axis];
+    *from = higher(*from, lower(at_low, at_high));
+    *to = lower(*to, higher(at_low, at_high));
+    return *from <= *to;
+}
+
+bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, double *distance) {
+    caster job = {.land = land};
+    for (int axis = 0; axis < 3; axis++) {
+        job.origin[axis] = (ray->origin[axis] - land->origin[axis]) / land->scale[axis];
+        job.step[axis] = ray->direction[axis] / land->scale[axis];
+        job.reciprocal[axis] = fabs(job.step[axis]) > STILL ? 1 / job.step[axis] : 0;
+    }
+    const height_range *range = tile_range(land, root_tile(land));
+    const double drift =
+        ROUNDING * (fabs(job.origin[0]) + fabs(job.origin[2]) + land->columns + land->rows);
+    job.slack = drift * (range->high - range->low) +
+                ROUNDING * (fabs(job.origin[1]) + fabsf(range->low) + fabsf(range->high));
+    double from = ray->from;
+    double to = ray->to;
+    const bool hit = (ray->mask & land->mask) &&
+                     clip(&job, 0, -drift, land->columns + drift, &from, &to) &&
+                     clip(&job, 2, -drift, land->rows + drift, &from, &to) &&
+                     clip(&job, 1, range->low - job.slack, range->high + job.slack, &from, &to) &&
+                     cast_tile(&job, root_tile(land), from, to);
+    *distance = job.distance;
+    return hit;
+}
