@@ -1,4 +1,5 @@
-/* Collision candidates: a sweep along one axis, in each zone. */
+/* Collision candidates. Each zone is cut into strips across one axis, and each strip is swept along
+ * another, so that the work follows the number of objects even in a wide, open zone. */
 #include "query/query.h"
 #include "scene/frame.h"
 
@@ -28,13 +29,41 @@ static bool collect(const pairer *job, const zone *place) {
     return true;
 }
 
-static int widest_axis(const sweep_box *boxes, uint32_t count) {
-    pcz_box centers = box_nothing();
+typedef struct strips {
+    int along, across; /* axes */
+    uint32_t count;
+    double start, per_unit;
+} strips;
+
+/* Strips are a few boxes wide, so that most boxes lie in just one. */
+static strips plan_strips(const sweep_box *boxes, uint32_t count) {
+    pcz_box corners = box_nothing();
+    pcz_vec3 sizes = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
-        centers = box_with_point(centers, box_center(&boxes[i].box));
+        corners = box_with_point(corners, boxes[i].box.min);
+        sizes = vec_add(sizes, vec_sub(boxes[i].box.max, boxes[i].box.min));
     }
-    const pcz_vec3 size = box_half_size(&centers);
-    return size.x >= greater(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const pcz_vec3 spread = vec_sub(corners.max, corners.min);
+    strips plan = {.count = 1};
+    plan.along = spread.x >= greater(spread.y, spread.z) ? 0 : spread.y >= spread.z ? 1 : 2;
+    const int next = (plan.along + 1) % 3;
+    const int last = (plan.along + 2) % 3;
+    plan.across = vec_axis(spread, next) >= vec_axis(spread, last) ? next : last;
+
+    const double width = vec_axis(spread, plan.across);
+    const double wanted =
+        lesser(sqrt(count) / 4, width * count / (4 * vec_axis(sizes, plan.across) + 1e-100));
+    if (wanted >= 2) {
+        plan.count = (uint32_t)wanted;
+        plan.start = vec_axis(corners.min, plan.across);
+        plan.per_unit = plan.count / width;
+    }
+    return plan;
+}
+
+static uint32_t strip_at(const strips *plan, pcz_vec3 point) {
+    const double place = (vec_axis(point, plan->across) - plan->start) * plan->per_unit;
+    return (uint32_t)clamp(place, 0, plan->count - 1);
 }
 
 static bool add_pair(const pairer *job, const sweep_box *a, const sweep_box *b) {
@@ -46,28 +75,80 @@ static bool add_pair(const pairer *job, const sweep_box *a, const sweep_box *b) 
                                             node_object(job->world, (in_order ? b : a)->node)});
 }
 
-static bool sweep_zone(const pairer *job) {
-    pcz_query *query = job->query;
+static bool sort_along(pcz_query *query, int axis) {
     sweep_box *boxes = query->sweep.items;
     const uint32_t count = query->sweep.count;
-    const int axis = widest_axis(boxes, count);
     rank *ranks = ranking_begin(&query->walk.allocator, &query->order, count, sizeof *boxes);
-    if (!ranks) {
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; ranks && i < count; i++) {
         ranks[i] = (rank){vec_axis(boxes[i].box.min, axis), 0, i};
     }
-    ranking_apply(&query->order, boxes, count, sizeof *boxes);
-    for (uint32_t i = 0; i < count; i++) {
-        const double end = vec_axis(boxes[i].box.max, axis);
-        for (uint32_t j = i + 1; j < count && vec_axis(boxes[j].box.min, axis) <= end; j++) {
-            if (box_meets(&boxes[i].box, &boxes[j].box) && !add_pair(job, &boxes[i], &boxes[j])) {
+    if (ranks) {
+        ranking_apply(&query->order, boxes, count, sizeof *boxes);
+    }
+    return ranks != NULL;
+}
+
+/* Lists each strip's boxes, still in order, and leaves in strip_ends where each list ends. */
+static bool deal_into_strips(pcz_query *query, const strips *plan) {
+    const sweep_box *boxes = query->sweep.items;
+    if (!array_reserve(&query->walk.allocator, &query->strip_ends, plan->count + 1)) {
+        return false;
+    }
+    uint32_t *ends = memset(query->strip_ends.items, 0, (plan->count + 1) * sizeof *ends);
+    for (uint32_t i = 0; i < query->sweep.count; i++) {
+        const uint32_t last = strip_at(plan, boxes[i].box.max);
+        for (uint32_t strip = strip_at(plan, boxes[i].box.min); strip <= last; strip++) {
+            ends[strip + 1]++;
+        }
+    }
+    for (uint32_t strip = 0; strip < plan->count; strip++) {
+        ends[strip + 1] += ends[strip];
+    }
+    if (!array_reserve(&query->walk.allocator, &query->strip_boxes, ends[plan->count])) {
+        return false;
+    }
+    for (uint32_t i = 0; i < query->sweep.count; i++) {
+        const uint32_t last = strip_at(plan, boxes[i].box.max);
+        for (uint32_t strip = strip_at(plan, boxes[i].box.min); strip <= last; strip++) {
+            query->strip_boxes.items[ends[strip]++] = i;
+        }
+    }
+    return true;
+}
+
+static bool sweep_strip(const pairer *job, const strips *plan, uint32_t strip) {
+    const sweep_box *boxes = job->query->sweep.items;
+    const uint32_t *listed = job->query->strip_boxes.items;
+    const uint32_t *ends = job->query->strip_ends.items;
+    for (uint32_t i = strip ? ends[strip - 1] : 0; i < ends[strip]; i++) {
+        const sweep_box *a = &boxes[listed[i]];
+        const double reach = vec_axis(a->box.max, plan->along);
+        for (uint32_t j = i + 1; j < ends[strip]; j++) {
+            const sweep_box *b = &boxes[listed[j]];
+            if (vec_axis(b->box.min, plan->along) > reach) {
+                break;
+            }
+            /* A pair belongs to the strip in which its overlap begins. */
+            if (box_meets(&a->box, &b->box) &&
+                strip_at(plan, vec_max(a->box.min, b->box.min)) == strip && !add_pair(job, a, b)) {
                 return false;
             }
         }
     }
     return true;
+}
+
+static bool sweep_zone(const pairer *job) {
+    pcz_query *query = job->query;
+    if (query->sweep.count < 2) {
+        return true;
+    }
+    const strips plan = plan_strips(query->sweep.items, query->sweep.count);
+    bool done = sort_along(query, plan.along) && deal_into_strips(query, &plan);
+    for (uint32_t strip = 0; done && strip < plan.count; strip++) {
+        done = sweep_strip(job, &plan, strip);
+    }
+    return done;
 }
 
 /* Two objects that share several zones were paired in each. */

@@ -31,6 +31,8 @@ void pcz_query_destroy(pcz_query *query) {
     array_release(&allocator, &query->crossed);
     array_release(&allocator, &query->pairs);
     array_release(&allocator, &query->sweep);
+    array_release(&allocator, &query->strip_boxes);
+    array_release(&allocator, &query->strip_ends);
     ranking_release(&allocator, &query->order);
     memory_release(&allocator, query, sizeof *query);
 }

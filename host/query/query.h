@@ -25,6 +25,7 @@ struct pcz_query {
     pcz_pairs pair_answer;
     ARRAY(pcz_pair) pairs;
     ARRAY(sweep_box) sweep;
+    id_array strip_boxes, strip_ends;
 
     pcz_error error;
 };

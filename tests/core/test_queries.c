@@ -1,4 +1,5 @@
 /* Rays, overlaps and pairs in small scenes whose answers are known. */
+#include "support/random.h"
 #include "support/scenes.h"
 
 static bool finds(fixture *f, pcz_overlap_desc desc, pcz_node node) {
@@ -172,6 +173,57 @@ WORLD_TEST(pairs_meet_across_a_portal_but_not_through_a_wall) {
     assert_same(pairs->pairs[0].second.node, second);
 }
 
+static bool boxes_touch(const pcz_box *a, const pcz_box *b) {
+    return a->min.x <= b->max.x && b->min.x <= a->max.x && a->min.y <= b->max.y &&
+           b->min.y <= a->max.y && a->min.z <= b->max.z && b->min.z <= a->max.z;
+}
+
+WORLD_TEST(pairs_in_a_wide_crowd_are_those_of_brute_force) {
+    enum { COUNT = 1500 };
+    static pcz_box boxes[COUNT];
+    rng random = {5};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        /* Whole numbers, so that many only touch; and a few that span the crowd. */
+        const pcz_vec3 at =
+            v3(rng_below(&random, 90), rng_below(&random, 6), rng_below(&random, 70));
+        const pcz_vec3 size =
+            v3(1 + rng_below(&random, 2), 1, i % 100 ? 1 + rng_below(&random, 2) : 60);
+        boxes[i] = (pcz_box){at, v3_add(at, size)};
+        add_node(f, (pcz_node_desc){.id = i, .position = at, .bounds = {.max = size}});
+    }
+    update(f);
+    const pcz_pairs *pairs = NULL;
+    assert_ok(f, pcz_query_pairs(f->query, f->world, NULL, &pairs));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        for (uint32_t j = i + 1; j < COUNT; j++) {
+            if (boxes_touch(&boxes[i], &boxes[j])) {
+                assert_true(count < pairs->count);
+                assert_int_equal(pairs->pairs[count].first.id, i);
+                assert_int_equal(pairs->pairs[count++].second.id, j);
+            }
+        }
+    }
+    assert_true(count > COUNT / 2);
+    assert_int_equal(pairs->count, count);
+}
+
+WORLD_TEST(a_hair_short_is_told_from_a_crowd_of_plain_hits) {
+    const pcz_box slab = {{0, -1, -1}, {1, 1, 1}};
+    for (int i = 0; i < 20; i++) {
+        add_cube(f, NO_ZONE, v3(300 + 0.05 * i, 0, 0));
+    }
+    const pcz_node touching = add_node(f, (pcz_node_desc){.position = {302, 0, 0}, .bounds = slab});
+    add_node(f, (pcz_node_desc){.position = {302 + 1e-9, 0, 0}, .bounds = slab});
+    update(f);
+    for (pcz_overlap_kind kind = PCZ_OVERLAP_SPHERE; kind <= PCZ_OVERLAP_BOX; kind++) {
+        const pcz_hits *hits = overlap(f, (pcz_overlap_desc){kind, .center = {300, 0, 0},
+                                                             .radius = 2, .half_size = {2, 2, 2}});
+        assert_int_equal(hits->count, 21);
+        assert_non_null(hit_on(hits, touching));
+    }
+}
+
 WORLD_TEST(a_query_before_the_first_update_asks_for_one) {
     const town t = build_town(f);
     const pcz_node node = add_cube(f, t.first.zone, v3(0, 0, 2));
@@ -252,6 +304,8 @@ int main(void) {
         world_test(a_pixel_picks_through_a_doorway),
         world_test(ties_go_to_the_older_node),
         world_test(pairs_meet_across_a_portal_but_not_through_a_wall),
+        world_test(pairs_in_a_wide_crowd_are_those_of_brute_force),
+        world_test(a_hair_short_is_told_from_a_crowd_of_plain_hits),
         world_test(a_query_before_the_first_update_asks_for_one),
         world_test(edits_change_no_answer_until_the_update),
         world_test(nothing_is_lost_however_far_it_strays),
