@@ -42,6 +42,16 @@ void question_pick(rig *r, const query_call *call, question *out) {
     out->ray.struct_size = rig_struct_size(r, sizeof out->ray);
 }
 
+static double distance_to(const float point[3], const pcz_index_box *box) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double at = point[axis];
+        const double gap = fmax(fmax(box->min[axis] - at, at - box->max[axis]), 0);
+        sum += gap * gap;
+    }
+    return sqrt(sum);
+}
+
 static bool must_be_reported(const listener *l, const pcz_item *item) {
     const question *q = l->question;
     if (q->call->is_ray) {
