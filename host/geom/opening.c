@@ -212,6 +212,8 @@ bool opening_meets_box(const opening *way, const pcz_box *box) {
     }
     /* Exact for a true sphere, and for one stretched along the box's axes; else a little wide. */
     const pcz_box unit = affine_box(&way->body->to_unit, box);
-    return box_distance2(box, way->center) <= way->radius * way->radius &&
+    const pcz_box bounds = opening_bounds(way);
+    return box_meets(&bounds, box) &&
+           box_distance2(box, way->center) <= way->radius * way->radius &&
            box_distance2(&unit, vec_splat(0)) <= 1;
 }

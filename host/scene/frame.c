@@ -76,6 +76,18 @@ bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover) {
     return index == mover;
 }
 
+void evict_supports(pcz_world *world, uint32_t index) {
+    if (world->frames.count == 1) {
+        return;
+    }
+    for (uint32_t at = node_support(world, index); at != NONE; at = node_support(world, at)) {
+        const node *item = &world->nodes.items[at];
+        if ((item->head.state & PUBLISHED) && !zone_admits(world, item->home, at)) {
+            pool_queue(&world->nodes, at);
+        }
+    }
+}
+
 #define QUEUE_IF_ALIVE(pool, index)                                                                \
     ((pool)->items[index].head.state & ALIVE ? pool_queue(pool, index) : (void)0)
 

@@ -79,6 +79,10 @@ static inline bool zone_admits(const pcz_world *world, uint32_t place, uint32_t 
            !node_is_moved_by(world, world->frames.items[frame_index].carrier, traveller);
 }
 
+/* Once a node has a new support: queues whatever now moves it from within a zone that it carries.
+ */
+void evict_supports(pcz_world *world, uint32_t index);
+
 /* Queues whatever `ref` names, if it is alive. */
 void ref_queue(pcz_world *world, uint32_t ref);
 

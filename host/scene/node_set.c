@@ -216,6 +216,7 @@ pcz_status pcz_node_set_parent(pcz_world *world, pcz_node handle, pcz_node new_p
     gear->base = WORLD_FRAME;
     gear->state &= ~(uint32_t)(RIG_WORLD_POSITION | RIG_WORLD_ROTATION | RIG_TETHERED);
     rig_touch(world, index, 0);
+    evict_supports(world, index);
     if (keep == PCZ_KEEP_LOCAL) {
         world->nodes.items[index].head.state |= NODE_JUMPED;
     }

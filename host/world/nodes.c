@@ -144,6 +144,7 @@ static void rebase(pcz_world *world, uint32_t index, uint32_t home_frame) {
     gear->base = home_frame;
     gear->state |= RIG_STALE;
     array_put(&world->rebased, index);
+    evict_supports(world, index);
 }
 
 static void commit_rig(pcz_world *world, uint32_t index, const node *next) {
