@@ -52,10 +52,28 @@ static bool find_outside(pcz_world *world, const gate *inner) {
     return true;
 }
 
-static bool resolve(pcz_world *world, uint32_t index) {
+/* Puts the zones that were outside it back at the front of the list. */
+static bool keep_old_zones(pcz_world *world, const id_array *old) {
+    id_array *found = &world->touched;
+    if (!array_reserve(&world->allocator, found, old->count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < old->count; i++) {
+        id_array_remove(found, old->items[i]);
+    }
+    memmove(found->items + old->count, found->items, found->count * sizeof *found->items);
+    for (uint32_t i = 0; i < old->count; i++) {
+        found->items[i] = old->items[i];
+    }
+    found->count += old->count;
+    return true;
+}
+
+static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
     side *half = &world->sides.items[index];
     const id_array *found = &world->touched;
-    if (!find_outside(world, &world->gates.items[half->first_gate])) {
+    if (!find_outside(world, &world->gates.items[half->first_gate]) ||
+        (only_add && !keep_old_zones(world, &half->outside))) {
         return false;
     }
     const size_t size = found->count * sizeof *found->items;
@@ -81,9 +99,9 @@ static bool resolve(pcz_world *world, uint32_t index) {
     return true;
 }
 
-pcz_status update_outer_portals(pcz_world *world) {
+pcz_status update_outer_portals(pcz_world *world, bool only_add) {
     ID_SET_EACH (&world->unresolved, index) {
-        if (!resolve(world, index)) {
+        if (!resolve(world, index, only_add)) {
             return FAIL_MEMORY(&world->error);
         }
     }

@@ -8,6 +8,10 @@
  * update. */
 enum { MOST_ROUNDS = 32 };
 
+/* Outer portals that are traced through each other can disagree for ever. From this round on each
+ * keeps the zones that it has, so they settle. */
+enum { FIRST_TRUCE_ROUND = 8 };
+
 /* Scratch that grew past this for a bulk load is given back. */
 enum { MOST_KEPT = 1 << 16 };
 
@@ -26,7 +30,7 @@ static void forget_motions(pcz_world *world) {
     world->motions.count = 0;
 }
 
-static pcz_status run_round(pcz_world *world) {
+static pcz_status run_round(pcz_world *world, int round) {
     world->pass++;
     TRY(update_poses(world));
     TRY(update_portals(world));
@@ -35,7 +39,7 @@ static pcz_status run_round(pcz_world *world) {
     forget_motions(world);
     world->round++;
     TRY(items_apply(world));
-    return update_outer_portals(world);
+    return update_outer_portals(world, round >= FIRST_TRUCE_ROUND);
 }
 
 pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
@@ -52,7 +56,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     items_repair(world);
     for (int round = 0; round < MOST_ROUNDS && has_work(world); round++) {
         world->settling = round > 0;
-        TRY(run_round(world));
+        TRY(run_round(world, round));
     }
     TRY(update_lights(world));
     scene_recycle(world);

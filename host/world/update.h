@@ -18,8 +18,9 @@ pcz_status update_zones(pcz_world *world);
 /* Finds each queued node's home and visits. */
 pcz_status update_nodes(pcz_world *world);
 
-/* Finds what is now outside outer portals. A change is carried out by the next round. */
-pcz_status update_outer_portals(pcz_world *world);
+/* Finds what is now outside outer portals. A change is carried out by the next round. With
+ * `only_add`, none gives up a zone. */
+pcz_status update_outer_portals(pcz_world *world, bool only_add);
 
 /* Finds the zones that queued lights reach. It runs once, after the last round. */
 pcz_status update_lights(pcz_world *world);

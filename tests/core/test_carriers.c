@@ -1,6 +1,8 @@
 /* Zones that move: buildings, lifts and ships. */
 #include "support/scenes.h"
 
+#include <stdio.h>
+
 static const pcz_vec3 UP = {0, 1, 0};
 
 static void assert_at(fixture *f, pcz_node node, pcz_vec3 position) {
@@ -253,6 +255,44 @@ WORLD_TEST(what_sticks_out_of_a_ship_visits_the_zone_outside_it_now) {
     assert_true(hit_on(overlap(f, probe), plank) != NULL);
 }
 
+static void expect_passage(fixture *f, pcz_node walker, pcz_zone own, pcz_node other, double side) {
+    assert_true(sees(cull(f, (pcz_view_desc){.camera = {.node = walker}}), other));
+    move_node(f, walker, v3(0, 0, -side));
+    assert_same(home_of(f, walker), home_of(f, other));
+    assert_int_equal(count_events(f, walker, PCZ_EVENT_RELOCATED), 0);
+    move_node(f, walker, v3(0, 0, 2 * side));
+    assert_same(home_of(f, walker), own);
+}
+
+WORLD_TEST(two_ships_dock_door_to_door) {
+    const double gaps[] = {0.1, 0, -0.1};
+    for (uint32_t run = 0; run < 2 * COUNT_OF(gaps); run++) {
+        fixture_reset(f);
+        pcz_node ships[2];
+        pcz_node crew[2];
+        pcz_zone cabins[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            pcz_portal door = {0};
+            pcz_node_desc desc = {.position = {0, 0, i ? -9 : 9},
+                                  .rotation = turn_about(UP, TEST_PI * i)};
+            ships[i] = add_node(f, desc);
+            cabins[i] = add_cabin(f, ships[i], cube_of(2), &door);
+            desc.bounds = cube_of(0.1);
+            crew[i] = add_node(f, desc);
+        }
+        update(f);
+        snprintf(f->context, sizeof f->context, "gap %g, run %u", gaps[run / 2], run);
+        move_node(f, ships[run % 2], v3(0, 0, run % 2 ? -2 : 2));
+        move_node(f, ships[1 - run % 2], v3(0, 0, (run % 2 ? 1 : -1) * (2 + gaps[run / 2])));
+        expect_passage(f, crew[0], cabins[0], crew[1], 1);
+        expect_passage(f, crew[1], cabins[1], crew[0], -1);
+        move_node(f, ships[0], v3(0, 0, 30));
+        assert_true(sees_zone(cull(f, (pcz_view_desc){.camera = {.node = crew[1]}}), outdoors(f)) !=
+                    NULL);
+        assert_true(sees(cull(f, (pcz_view_desc){.camera = {.node = crew[1]}}), crew[0]));
+    }
+}
+
 WORLD_TEST(destroying_a_carrier_leaves_its_passengers_where_they_were) {
     const port p = build_port(f, v3(0, 0, 0));
     fly_in(f, &p, 2);
@@ -288,6 +328,7 @@ int main(void) {
         world_test(a_world_position_is_met_wherever_the_carrier_has_gone),
         world_test(a_teleported_ship_keeps_its_crew_and_sweeps_nothing),
         world_test(what_sticks_out_of_a_ship_visits_the_zone_outside_it_now),
+        world_test(two_ships_dock_door_to_door),
         world_test(destroying_a_carrier_leaves_its_passengers_where_they_were),
         world_test(two_carriers_cannot_come_to_carry_each_other),
     };
