@@ -62,7 +62,8 @@ sound_plugins = {}
 foreach module : plugin_modules
   sound_plugins += {module.name(): module}
 endforeach
-foreach id, tool : {'zone_grid': 'the examples', 'zone_sweep': 'a C++ compiler', 'zone_list': 'rustc'}
+example_needs = {'zone_grid': 'the examples', 'zone_sweep': 'a C++ compiler', 'zone_list': 'rustc'}
+foreach id, tool : example_needs
   sound_plugins += {id: example_plugins.get(id, ['--skip', 'needs ' + tool])}
 endforeach
 if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')

@@ -34,7 +34,8 @@ class PluginCheck(unittest.TestCase):
         self.assertRegex(result.stdout, r"^FAIL +no-leaks .*still held.*\. Release the old block")
 
     def test_options_reach_the_zone_type(self):
-        self.assertEqual(check(OCTREE, "--option", "quadtree=y", "--option", "huge_size=50").returncode, 0)
+        accepted = check(OCTREE, "--option", "quadtree=y", "--option", "huge_size=50")
+        self.assertEqual(accepted.returncode, 0)
         refused = check(OCTREE, "--rule", "creates", "--option", "quadtree=w")
         self.assertIn("`create` failed", refused.stdout)
 

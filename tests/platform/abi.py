@@ -23,7 +23,7 @@ FROZEN = HERE / "frozen"
 FUNCTION = re.compile(r"^PCZ_API [^(;]*?(\w+)\(", re.MULTILINE)
 STRUCT = re.compile(r"^(?:typedef )?struct (pcz_\w+) \{", re.MULTILINE)
 ENUMERATOR = re.compile(r"\b(PCZ_\w+) =")
-INTEGER_MACRO = re.compile(r"^#define (PCZ_\w+) (?:\(?\d+u?(?: << \d+\))?|UINT32_MAX)\s", re.MULTILINE)
+INTEGER_MACRO = re.compile(r"#define (PCZ_\w+) (?:\(?\d+u?(?: << \d+\))?|UINT32_MAX)\s")
 MAY_CHANGE = ("PCZ_VERSION_", "PCZ_ABI_MINOR")
 
 
@@ -88,10 +88,11 @@ def probe_source(interface: Interface, include: Path) -> str:
 def describe(interface: Interface, include: Path, out: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "probe.c").write_text(probe_source(interface, include))
-        compile_probe = ["gcc", "-g", "-shared", "-fPIC", f"-I{include}", "probe.c", "-o", "probe.so"]
-        subprocess.run([*compile_probe, f"-Wl,-soname,{interface.soname}"], cwd=folder, check=True)
-        plain = ["--no-corpus-path", "--no-comp-dir-path", "--no-show-locs", "--type-id-style", "hash"]
-        out.write_text(output_of("abidw", *plain, Path(folder, "probe.so")))
+        gcc = ["gcc", "-g", "-shared", "-fPIC", f"-I{include}", "probe.c", "-o", "probe.so"]
+        subprocess.run([*gcc, f"-Wl,-soname,{interface.soname}"], cwd=folder, check=True)
+        plain = ["--no-corpus-path", "--no-comp-dir-path", "--no-show-locs"]
+        stable_ids = ["--type-id-style", "hash"]
+        out.write_text(output_of("abidw", *plain, *stable_ids, Path(folder, "probe.so")))
 
 
 def changes_from_baseline(interface: Interface, include: Path = INCLUDE) -> str:

@@ -76,7 +76,8 @@ class Baselines(unittest.TestCase):
             include = Path(shutil.copytree(abi.INCLUDE, Path(folder, "include")))
             for old, new in breaks:
                 (include / "pcz/plugin.h").write_text(original.replace(old, new))
-                self.assertIn("changed", abi.changes_from_baseline(abi.PLUGIN_INTERFACE, include), new)
+                report = abi.changes_from_baseline(abi.PLUGIN_INTERFACE, include)
+                self.assertIn("changed", report, new)
 
     def test_a_lost_function_is_noticed(self):
         for library in abi.libraries_in(BUILD):
@@ -95,8 +96,8 @@ class FrozenHeaders(unittest.TestCase):
                 run("cc", "-O1", "-shared", "-fPIC", "-ffp-contract=off", f"-I{headers}",
                     ROOT / "examples/zone_grid/zone_grid.c", "-lm", "-o", plugin)
                 run(BUILD / "tests/check/check_sound_plugin", plugin)
-                seen = run(BUILD / "tests/platform/consumer-program", "grid", PCZ_PLUGIN_PATH=folder)
-                self.assertEqual(seen, "crate 1\n")
+                program = BUILD / "tests/platform/consumer-program"
+                self.assertEqual(run(program, "grid", PCZ_PLUGIN_PATH=folder), "crate 1\n")
 
 
 if __name__ == "__main__":
