@@ -338,8 +338,11 @@ LEVEL_TEST(an_occluder_hides_only_what_its_mesh_does) {
     }
 }
 
+enum { POINTS = 18 };
+
 /* In the hull exactly if no plane through three of the points has them all on its other side. */
-static double depth_in_hull(const pcz_vec3 *points, size_t count, pcz_vec3 probe) {
+static double depth_in_hull(const pcz_vec3 points[POINTS], pcz_vec3 probe) {
+    const size_t count = POINTS;
     double depth = INFINITY;
     for (size_t i = 0; i < count * count * count; i++) {
         const pcz_vec3 a = points[i % count], b = points[i / count % count];
@@ -354,7 +357,7 @@ static double depth_in_hull(const pcz_vec3 *points, size_t count, pcz_vec3 probe
 }
 
 LEVEL_TEST(a_room_is_the_hull_of_its_meshes) {
-    enum { POINTS = 18 };
+
     for (uint32_t seed = 0; seed < seed_count(12); seed++) {
         rng random = {seed};
         const pcz_quat turn = rng_rotation(&random);
@@ -378,7 +381,7 @@ LEVEL_TEST(a_room_is_the_hull_of_its_meshes) {
         sketch_load(&k, s);
         for (uint32_t i = 0; i < 40; i++) {
             const pcz_vec3 probe = rng_in_box(&random, cube_of(2.2));
-            const double depth = depth_in_hull(points, POINTS, probe);
+            const double depth = depth_in_hull(points, probe);
             if (fabs(depth) > 1e-4) {
                 assert_string_equal(zone_name_at(s, probe), depth > 0 ? "R" : "default");
             }

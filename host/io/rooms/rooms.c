@@ -126,7 +126,7 @@ static pcz_status find_rooms(survey *s) {
 /* An old spelling counts in a room that has one too, or when it plainly means what it says. */
 static pcz_status prefix_is_meant(survey *s, uint32_t node, bool *out) {
     const surveyed_node *own = &s->nodes[node];
-    const uint32_t owner = own->room == NONE ? NONE : s->rooms.items[own->room].node;
+    const uint32_t owner = own->room < s->rooms.count ? s->rooms.items[own->room].node : NONE;
     *out = owner != NONE && node_name_parse(s->doc->nodes.items[owner].name).by_prefix;
     if (own->role == ROLE_BOUND) {
         *out = *out || (owner != NONE && s->doc->nodes.items[node].parent == owner);
