@@ -130,7 +130,7 @@ LEVEL_TEST(carried_zones_and_their_passengers_are_saved_after_a_journey) {
                                 .id = 4,
                                 .priority = -2,
                                 .flags = PCZ_ZONE_SKY | PCZ_ZONE_ROUGH_VOLUME,
-                                .volume = {PCZ_VOLUME_ENCLOSURE, tent}});
+                                .volume = {PCZ_VOLUME_ENCLOSURE, .node = tent}});
     update(f);
     assert_ok(f, pcz_node_set_rotation(f->world, ship, turn_about(v3(1, 2, 3), 0.7)));
     move_node(f, ship, v3(123.456, 7, 1e6 / 3));
