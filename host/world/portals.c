@@ -131,7 +131,12 @@ static bool sweep_gate(pcz_world *world, uint32_t index, const pcz_shape *shape,
     }
     gate *door = &world->gates.items[index];
     zone *place = &world->zones.items[door->zone];
-    gate_motion moved = {.move = motion_between(&door->placement, placement, outline_center(shape)),
+    /* A move that a failed update left unfinished is still to be swept. */
+    const pcz_transform before =
+        door->motion == NONE
+            ? door->placement
+            : affine_compose(&world->motions.items[door->motion].move.undo, &door->placement);
+    gate_motion moved = {.move = motion_between(&before, placement, outline_center(shape)),
                          .gate = index,
                          .zone = door->zone,
                          .next = place->first_motion};

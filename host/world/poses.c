@@ -33,14 +33,6 @@ static void move_frame(pcz_world *world, uint32_t index, const pcz_transform *to
     /* Each that still straddles will put itself back. */
     ID_SET_EACH (&space->straddlers, ref) {
         ref_queue(world, ref);
-        if (ref_kind(ref) != REF_NODE) {
-            continue;
-        }
-        const node *item = &world->nodes.items[ref_index(ref)];
-        if ((item->head.state & ALIVE) && node_is_rigged(item)) {
-            rig *gear = rig_of(world, ref_index(ref));
-            gear->state |= gear->frame != NONE && gear->space == index ? RIG_STALE : 0;
-        }
     }
     id_set_clear(&space->straddlers);
 }
@@ -122,7 +114,10 @@ static bool pose_with_supports(pcz_world *world, uint32_t index) {
     while (chain->count > 0) {
         const uint32_t at = chain->items[--chain->count];
         rig_of(world, at)->posed_in = world->pass;
-        if (rig_of(world, at)->state & RIG_STALE) {
+        /* A carrier may be waiting only because the frame that it stands in has moved. */
+        const rig *gear = rig_of(world, at);
+        if ((gear->state & RIG_STALE) ||
+            (gear->frame != NONE && (world->nodes.items[at].head.state & DIRTY))) {
             pose_node(world, at);
         }
     }

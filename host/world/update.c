@@ -32,6 +32,7 @@ static void forget_motions(pcz_world *world) {
 
 static pcz_status run_round(pcz_world *world, int round) {
     world->pass++;
+    TRY(items_apply(world)); /* what a failed update left, since nodes are woken by the indexes */
     TRY(update_poses(world));
     TRY(update_portals(world));
     TRY(update_zones(world));
