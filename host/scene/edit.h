@@ -34,8 +34,10 @@ void rig_set_parent(pcz_world *world, uint32_t index, uint32_t parent);
 /* A node's position, rotation and scale as the caller has them now. */
 void node_current_parts(const pcz_world *world, uint32_t index, pcz_node_desc *out);
 
-/* The map to the world of a node, or of NONE, with pending edits taken into account. */
+/* The map to the world of a node, of NONE or of a frame, with pending edits taken into account,
+ * those of carriers too. */
 pcz_transform node_current_transform(const pcz_world *world, uint32_t index);
+pcz_transform frame_current_transform(const pcz_world *world, uint32_t index);
 
 /* These end a record's life for the caller, and leave the rest to the next update. */
 void zone_kill(pcz_world *world, uint32_t index);

@@ -2,6 +2,9 @@
 #include "scene/edit.h"
 #include "scene/frame.h"
 
+/* Of carriers within carriers. Those further out count as the last update left them. */
+enum { MOST_NESTING = 32 };
+
 /* The numbers as they are stored, and the frame that each of a root's is in. */
 typedef struct stored_parts {
     pcz_vec3 position, scale;
@@ -42,16 +45,48 @@ void node_current_parts(const pcz_world *world, uint32_t index, pcz_node_desc *o
     }
 }
 
-pcz_transform node_current_transform(const pcz_world *world, uint32_t index) {
+static pcz_transform pending_node(const pcz_world *world, uint32_t index, int nesting);
+
+static pcz_transform pending_frame(const pcz_world *world, uint32_t index, int nesting) {
+    const uint32_t carrier = world->frames.items[index].carrier;
+    if (carrier == NONE || !(world->nodes.items[carrier].head.state & ALIVE) ||
+        nesting == MOST_NESTING) {
+        return *frame_world(world, index);
+    }
+    const pcz_transform pose = pending_node(world, carrier, nesting + 1);
+    const pcz_transform upright = affine_unflipped(&pose, rig_of(world, carrier)->scale);
+    return affine_is_usable(&upright) ? affine_rigid_part(&upright) : *frame_world(world, index);
+}
+
+static pcz_transform pending_node(const pcz_world *world, uint32_t index, int nesting) {
     pcz_transform sum = affine_identity();
     while (index != NONE) {
-        pcz_node_desc parts;
-        node_current_parts(world, index, &parts);
+        stored_parts parts = read_parts(world, index);
+        const bool carried_position = parts.position_frame != WORLD_FRAME;
+        const bool carried_rotation = parts.rotation_frame != WORLD_FRAME;
+        if (carried_position || carried_rotation) {
+            const pcz_transform base = pending_frame(
+                world, carried_position ? parts.position_frame : parts.rotation_frame, nesting);
+            if (carried_position) {
+                parts.position = affine_point(&base, parts.position);
+            }
+            if (carried_rotation) {
+                parts.rotation = quat_multiply(quat_of_rigid(&base), parts.rotation);
+            }
+        }
         const pcz_transform local = affine_make(parts.position, parts.rotation, parts.scale);
         sum = affine_compose(&local, &sum);
-        index = parts.parent.bits ? handle_index(parts.parent.bits) : NONE;
+        index = parts.parent;
     }
     return sum;
+}
+
+pcz_transform node_current_transform(const pcz_world *world, uint32_t index) {
+    return pending_node(world, index, 0);
+}
+
+pcz_transform frame_current_transform(const pcz_world *world, uint32_t index) {
+    return pending_frame(world, index, 0);
 }
 
 static double restore_infinity(double bound) {

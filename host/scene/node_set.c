@@ -164,15 +164,26 @@ pcz_status pcz_node_teleport(pcz_world *world, pcz_node handle, pcz_vec3 positio
     return PCZ_OK;
 }
 
-/* The node's position, rotation and scale under its new parent. */
-static pcz_status parts_under(pcz_world *world, uint32_t index, uint32_t parent, pcz_reparent keep,
-                              pcz_node_desc *parts) {
+/* A node that is let go rides with its home from then on, and not only from the next update. */
+static uint32_t base_under(const pcz_world *world, uint32_t index, uint32_t parent,
+                           pcz_reparent keep) {
+    const node *item = &world->nodes.items[index];
+    const bool rides = parent == NONE && keep == PCZ_KEEP_WORLD &&
+                       (item->head.state & (PUBLISHED | NODE_JUMPED)) == PUBLISHED &&
+                       zone_admits(world, item->home, index);
+    return rides ? node_frame(world, item) : WORLD_FRAME;
+}
+
+/* The node's position, rotation and scale under its new parent, or else in `base`. */
+static pcz_status parts_under(pcz_world *world, uint32_t index, uint32_t parent, uint32_t base,
+                              pcz_reparent keep, pcz_node_desc *parts) {
     if (keep == PCZ_KEEP_LOCAL) {
         node_current_parts(world, index, parts);
         return PCZ_OK;
     }
     const pcz_transform own = node_current_transform(world, index);
-    const pcz_transform above = node_current_transform(world, parent);
+    const pcz_transform above = parent != NONE ? node_current_transform(world, parent)
+                                               : frame_current_transform(world, base);
     pcz_transform undo = affine_inverse(&above);
     undo.origin = vec_splat(0);
     const pcz_transform near = {own.x, own.y, own.z, vec_sub(own.origin, above.origin)};
@@ -206,14 +217,15 @@ pcz_status pcz_node_set_parent(pcz_world *world, pcz_node handle, pcz_node new_p
                     "in a zone that it carries");
     }
     pcz_node_desc parts;
-    TRY(parts_under(world, index, parent, keep, &parts));
+    const uint32_t base = base_under(world, index, parent, keep);
+    TRY(parts_under(world, index, parent, base, keep, &parts));
 
     rig *gear = rig_of(world, index);
     rig_set_parent(world, index, parent);
     gear->position = parts.position;
     gear->rotation = parts.rotation;
     gear->scale = parts.scale;
-    gear->base = WORLD_FRAME;
+    gear->base = base;
     gear->state &= ~(uint32_t)(RIG_WORLD_POSITION | RIG_WORLD_ROTATION | RIG_TETHERED);
     rig_touch(world, index, 0);
     evict_supports(world, index);
