@@ -67,9 +67,12 @@ static bool find_reach(pcz_world *world, uint32_t index) {
         return false;
     }
     const walk *way = world->light_walk;
+    const uint32_t space = rig_of(world, lamp->node)->space;
     for (uint32_t i = 0; i < way->reached.count; i++) {
         const uint32_t place = way->reached.items[i].zone;
-        if (!array_push(&world->allocator, &lamp->zones, place) ||
+        if (!frames_watch(world, space, world->zones.items[place].frame,
+                          ref_make(REF_LIGHT, index)) ||
+            !array_push(&world->allocator, &lamp->zones, place) ||
             !array_push(&world->allocator, &world->zones.items[place].lights, index)) {
             return false;
         }

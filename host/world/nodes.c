@@ -82,8 +82,9 @@ static bool enlist(pcz_world *world, uint32_t index, const node *next) {
     const pcz_allocator *allocator = &world->allocator;
     const uint32_t ref = ref_make(REF_NODE, index);
     const uint32_t home_frame = node_frame(world, next);
-    bool done =
-        !(next->flags & PCZ_NODE_VISITS_BY_VOLUME) || id_set_add(allocator, &world->spanners, ref);
+    bool done = !(next->flags & PCZ_NODE_VISITS_BY_VOLUME) ||
+                (id_set_add(allocator, &world->spanners, ref) &&
+                 frames_watch(world, home_frame, WORLD_FRAME, ref));
     for (uint32_t i = 1; done && i < world->touched.count; i++) {
         done =
             frames_watch(world, home_frame, world->zones.items[world->touched.items[i]].frame, ref);
