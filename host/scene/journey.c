@@ -223,6 +223,12 @@ static uint32_t zone_outside(const pcz_world *world, const gate *door, pcz_vec3 
 
 void journey_cross(const pcz_world *world, journey *trip, const gate *door, double when) {
     const pcz_vec3 point = vec_along(trip->origin, trip->step, when);
+    /* What is outside an outer portal is only known for where it ends up, so the rest of the way is
+     * taken from there. */
+    const side *half = &world->sides.items[door->side];
+    if (trip->with_motion && (half->flags & PCZ_PORTAL_OUTER) && (half->head.state & SIDE_LEADS)) {
+        trip->with_motion = false;
+    }
     step_through(world, trip, door, when);
     if (door->split) {
         enter_zone(world, trip, zone_outside(world, door, point));

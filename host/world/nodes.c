@@ -265,6 +265,24 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     }
 }
 
+static bool has_outer_portals(const pcz_world *world, uint32_t index) {
+    return node_is_rigged(&world->nodes.items[index]) && rig_of(world, index)->frame != NONE &&
+           world->frames.items[rig_of(world, index)->frame].outer_sides.count > 0;
+}
+
+pcz_status update_carriers(pcz_world *world) {
+    pool_lists *lists = &world->nodes.lists;
+    pool_lists_compact(lists);
+    for (uint32_t i = 0; world->frames.count > 1 && i < lists->queue.count; i++) {
+        const uint32_t index = lists->queue.items[i];
+        if ((world->nodes.items[index].head.state & DIRTY) && has_outer_portals(world, index) &&
+            !track_with_ancestors(world, index)) {
+            return FAIL_MEMORY(&world->error);
+        }
+    }
+    return PCZ_OK;
+}
+
 pcz_status update_nodes(pcz_world *world) {
     for (; pool_has_work(&world->nodes); pool_served(&world->nodes)) {
         prefetch_ahead(world);

@@ -96,6 +96,7 @@ static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
         array_put(&half->outside, found->items[i]);
     }
     side_follow_outside(world, index);
+    gate_retarget(world, &world->gates.items[half->first_gate], half->target);
     return true;
 }
 

@@ -36,11 +36,12 @@ static pcz_status run_round(pcz_world *world, int round) {
     TRY(update_poses(world));
     TRY(update_portals(world));
     TRY(update_zones(world));
+    TRY(update_carriers(world));
+    TRY(update_outer_portals(world, round >= FIRST_TRUCE_ROUND));
     TRY(update_nodes(world));
     forget_motions(world);
     world->round++;
-    TRY(items_apply(world));
-    return update_outer_portals(world, round >= FIRST_TRUCE_ROUND);
+    return items_apply(world);
 }
 
 pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {

@@ -15,15 +15,22 @@ pcz_status update_portals(pcz_world *world);
 /* Publishes zones' flags and volumes, and wakes the nodes that are to be located again. */
 pcz_status update_zones(pcz_world *world);
 
+/* Tracks, ahead of the rest, the queued carriers of outer portals. */
+pcz_status update_carriers(pcz_world *world);
+
 /* Finds each queued node's home and visits. */
 pcz_status update_nodes(pcz_world *world);
 
-/* Finds what is now outside outer portals. A change is carried out by the next round. With
- * `only_add`, none gives up a zone. */
+/* Finds what is now outside outer portals. The way out changes at once, and the way in with the
+ * next round, so that those who board as a ship leaves still find its door. With `only_add`, none
+ * gives up a zone. */
 pcz_status update_outer_portals(pcz_world *world, bool only_add);
 
 /* Finds the zones that queued lights reach. It runs once, after the last round. */
 pcz_status update_lights(pcz_world *world);
+
+/* Has a gate lead to another zone, or to NONE, and wakes what that affects. */
+void gate_retarget(pcz_world *world, gate *door, uint32_t target);
 
 /* Queues the nodes of a zone whose bounds or tracking point may meet a box of its frame. */
 void wake_nodes(pcz_world *world, const zone *place, const pcz_box *box);
