@@ -1,6 +1,7 @@
 # Set PCZ_TEST_EFFORT=20, say, to run the random tests with twenty times as many seeds, and
 # PCZ_TEST_ZONE_TYPE to run with one type only.
 core_tests = {
+  'any_order': [],
   'bad_input': [],
   'cameras': [],
   'carriers': [],
@@ -9,6 +10,7 @@ core_tests = {
   'lifetime': [],
   'lights': [],
   'memory': [],
+  'odd_edits': [],
   'portals': [],
   'queries': [],
   'random_edits': [],
