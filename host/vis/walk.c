@@ -41,14 +41,21 @@ lens *walk_next_lens(walk *job) {
 }
 
 uint32_t walk_lens_in(walk *job, uint32_t frame_index) {
-    for (uint32_t i = job->first_lens; i < job->lenses.count; i++) {
-        if (job->lenses.items[i].frame == frame_index) {
-            return i;
-        }
+    if (job->lenses.items[job->first_lens].frame == frame_index) {
+        return job->first_lens;
+    }
+    if (!array_fit_zeroed(&job->allocator, &job->frame_lenses, job->world->frames.count)) {
+        return NONE;
+    }
+    uint32_t *known = &job->frame_lenses.items[frame_index];
+    if (*known > job->first_lens && *known < job->lenses.count &&
+        job->lenses.items[*known].frame == frame_index) {
+        return *known;
     }
     if (!array_reserve(&job->allocator, &job->lenses, 1)) {
         return NONE;
     }
+    *known = job->lenses.count;
     lens *moved = &job->lenses.items[job->lenses.count];
     *moved = job->lenses.items[job->first_lens];
     const pcz_transform change = frame_change(job->world, moved->frame, frame_index);
@@ -425,6 +432,7 @@ void walk_release(walk *job) {
     array_release(allocator, &job->reached);
     array_release(allocator, &job->dead_ends);
     array_release(allocator, &job->places);
+    array_release(allocator, &job->frame_lenses);
     array_release(allocator, &job->dead_end_marks);
     array_release(allocator, &job->merges);
     array_release(allocator, &job->merge_queue);

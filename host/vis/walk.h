@@ -68,6 +68,7 @@ typedef struct walk {
 
     uint32_t first_lens, first_beam; /* of the present lens */
     id_array places;                 /* for each zone, one more than its place in `reached` */
+    id_array frame_lenses; /* for each frame, its last lens; never cleared, so checked on use */
     marks dead_end_marks;
     ARRAY(merge) merges;
     id_array merge_queue;
