@@ -6,6 +6,7 @@ core_tests = {
   'cameras': [],
   'carriers': [],
   'chaos': [],
+  'large_worlds': [],
   'lattice': [],
   'lifetime': [],
   'lights': [],
