@@ -96,7 +96,8 @@ static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
         array_put(&half->outside, found->items[i]);
     }
     side_follow_outside(world, index);
-    gate_retarget(world, &world->gates.items[half->first_gate], half->target);
+    world->gates.items[half->first_gate].target = half->target;
+    half->head.state |= SIDE_RESHAPED; /* so that the next round wakes what stands in it */
     return true;
 }
 

@@ -165,20 +165,15 @@ static bool move_gate(pcz_world *world, uint32_t index, const anchor *fixed,
     return (pathless ? replace_gate : sweep_gate)(world, index, &half->mount.shape, placement);
 }
 
-void gate_retarget(pcz_world *world, gate *door, uint32_t target) {
-    if (door->target != target) {
-        disturb_reach(world, door);
-        door->target = target;
-    }
-}
-
 static void restate_gate(pcz_world *world, gate *door, route path) {
     const side *half = &world->sides.items[door->side];
     const uint8_t stops = (uint8_t)(half->blocks | (half->openness == 0 ? STOPPED_WHEN_SHUT : 0));
-    gate_retarget(world, door, path.target);
-    if ((door->stops ^ stops) & PCZ_LIGHT) {
+    if (door->target != path.target) {
+        disturb_reach(world, door);
+    } else if ((door->stops ^ stops) & PCZ_LIGHT) {
         wake_lights(world, &world->zones.items[door->zone]);
     }
+    door->target = path.target;
     door->twin = half->twin;
     door->stops = stops;
     door->bars_movement = half->blocks & PCZ_MOVEMENT;

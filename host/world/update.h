@@ -29,9 +29,6 @@ pcz_status update_outer_portals(pcz_world *world, bool only_add);
 /* Finds the zones that queued lights reach. It runs once, after the last round. */
 pcz_status update_lights(pcz_world *world);
 
-/* Has a gate lead to another zone, or to NONE, and wakes what that affects. */
-void gate_retarget(pcz_world *world, gate *door, uint32_t target);
-
 /* Queues the nodes of a zone whose bounds or tracking point may meet a box of its frame. */
 void wake_nodes(pcz_world *world, const zone *place, const pcz_box *box);
 
