@@ -65,9 +65,13 @@ uint32_t node_support(const pcz_world *world, uint32_t index) {
     return support != NONE && (world->nodes.items[support].head.state & ALIVE) ? support : NONE;
 }
 
+static bool moves_others(const pcz_world *world, uint32_t index) {
+    return node_is_rigged(&world->nodes.items[index]) &&
+           (rig_of(world, index)->first_child != NONE || rig_of(world, index)->frame != NONE);
+}
+
 bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover) {
-    if (!node_is_rigged(&world->nodes.items[mover]) ||
-        (rig_of(world, mover)->first_child == NONE && rig_of(world, mover)->frame == NONE)) {
+    if (!moves_others(world, mover)) {
         return index == mover;
     }
     while (index != NONE && index != mover) {
@@ -77,7 +81,7 @@ bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover) {
 }
 
 void evict_supports(pcz_world *world, uint32_t index) {
-    if (world->frames.count == 1) {
+    if (world->frames.count == 1 || !moves_others(world, index)) {
         return;
     }
     for (uint32_t at = node_support(world, index); at != NONE; at = node_support(world, at)) {
