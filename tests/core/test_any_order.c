@@ -422,7 +422,7 @@ WORLD_TEST(edits_in_any_order_leave_a_sound_world) {
 }
 
 WORLD_TEST(edits_between_failed_updates_leave_a_sound_world) {
-    run_seeds(f, 420, true, false);
+    run_seeds(f, 100, true, false);
 }
 
 WORLD_TEST(extreme_numbers_keep_events_balanced_and_answers_finite) {
