@@ -1,4 +1,5 @@
 subdir('load')
+subdir('terrain')
 subdir('zone_types')
 
 truth_command = executable('truth', 'truth.c', dependencies: replay_dep, build_by_default: false)

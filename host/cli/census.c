@@ -47,8 +47,10 @@ static void count_zones(const session *open, const census_visitor *visitor, cons
     const pcz_zone outside = pcz_world_default_zone(open->world);
     uint32_t portals = 0;
     pcz_zone_portals(open->world, outside, NULL, 0, &portals);
+    pcz_box ground;
+    const bool has_ground = pcz_zone_geometry_bounds(open->world, outside, &ground) == PCZ_OK;
     for (uint32_t i = 0; i < count; i++) {
-        if (zones[i].bits != outside.bits || default_has_objects || portals > 0) {
+        if (zones[i].bits != outside.bits || default_has_objects || portals > 0 || has_ground) {
             out->zones++;
             if (visitor->zone) {
                 visitor->zone(open, zones[i], visitor->user);

@@ -4,12 +4,17 @@
 #include "cli/session.h"
 #include "cli/terminal.h"
 
+/* A zone's own surface goes by the zone's name. */
+static const char *name_of(const session *open, const pcz_hit *hit) {
+    return hit->node.bits ? session_node_name(open, hit->node) : session_zone_name(open, hit->zone);
+}
+
 static void print_json(const session *open, const pcz_hits *found) {
     json out = json_begin(stdout);
     json_begin_list(&out, "hits");
     for (uint32_t i = 0; i < found->count; i++) {
         json_begin_object(&out, NULL);
-        json_text(&out, "object", session_node_name(open, found->hits[i].node));
+        json_text(&out, "object", name_of(open, &found->hits[i]));
         json_text(&out, "zone", session_zone_name(open, found->hits[i].zone));
         json_number(&out, "distance", found->hits[i].distance);
         json_end_object(&out);
@@ -21,7 +26,7 @@ static void print_json(const session *open, const pcz_hits *found) {
 static void print_text(const session *open, const pcz_hits *found) {
     for (uint32_t i = 0; i < found->count; i++) {
         const pcz_hit *hit = &found->hits[i];
-        print_line("%-10.6g %s in %s", hit->distance, session_node_name(open, hit->node),
+        print_line("%-10.6g %s in %s", hit->distance, name_of(open, hit),
                    session_zone_name(open, hit->zone));
     }
     if (found->count == 0) {

@@ -11,6 +11,7 @@
 
 #define DEFAULT_WIDTH 1280.0
 #define INCHES_IN_A_METRE 39.37
+#define BARE_TERRAIN_IN_METRES 100.0
 #define WIDEST_IN_METRES 2000.0 /* a level that is wider is taken to be in inches */
 
 /* Leaves both zero if there is no --size. */
@@ -54,13 +55,26 @@ static void enclose(const session *open, pcz_node node, void *user) {
     }
 }
 
+/* With nothing on it to give a scale, terrain is taken to be small enough to see across. */
+static double metre_of_terrain(const session *open) {
+    pcz_zone zone;
+    pcz_box box;
+    return pcz_zone_find(open->world, "terrain", &zone) == PCZ_OK &&
+                   pcz_zone_geometry_bounds(open->world, zone, &box) == PCZ_OK
+               ? vec3_length(vec3_sub(box.max, box.min)) / BARE_TERRAIN_IN_METRES
+               : 1;
+}
+
 static int choose_metre(const session *open, double *out) {
     pcz_box all = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     census counts;
     TRY_EXIT(census_take(open, &(census_visitor){.object = enclose, .user = &all}, &counts));
     const double width = counts.objects ? vec3_length(vec3_sub(all.max, all.min)) : 0;
     const bool inches = pcz_level_up(open->level).z > 0 || width > WIDEST_IN_METRES;
-    const double guess = inches ? INCHES_IN_A_METRE : width > 0 && width < 1 ? width : 1;
+    const double guess = inches                   ? INCHES_IN_A_METRE
+                         : width > 0 && width < 1 ? width
+                         : width > 0              ? 1
+                                                  : metre_of_terrain(open);
     *out = arguments_number(open->args, "--metre", guess);
     return *out > 0 ? EXIT_DONE : fail("--metre must be above zero");
 }
@@ -108,7 +122,9 @@ static int cull_and_draw(sight *seen) {
         .camera = draw.camera,
         .flags = arguments_has(args, "--no-cull") ? no_culling : 0,
     };
+    seen->detail.screen_height = draw.height;
     TRY_EXIT(sight_cull(seen, &view));
+    draw.chunks = seen->chunks;
     draw.visible = seen->visible;
     TRY_EXIT(draw_to_file(seen->open, &draw));
     sight_print(seen, false);

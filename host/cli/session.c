@@ -11,6 +11,9 @@ enum { MAX_FINDINGS_SHOWN = 10 };
 
 const option level_options[] = {
     {"--zone-type", OPTION_TEXT, 0, "NAME", "use this type for every zone that owns no geometry"},
+    {"--terrain-size", OPTION_VECTOR, 0, "X,Y,Z", "a heightmap's width, full height and depth"},
+    {"--terrain-columns", OPTION_COUNT, 0, "N", "samples along X in a raw one that is not square"},
+    {"--terrain-rows", OPTION_COUNT, 0, "N", "and along Z"},
     {"--close", OPTION_TEXT, OPTION_REPEATS, "PORTAL", "shut a door after loading"},
     {"--open", OPTION_TEXT, OPTION_REPEATS, "PORTAL[=0..1]", "open one, wholly or in part"},
     {"--open-doors", OPTION_SWITCH, 0, NULL, "leave open the portals that a .map's doors shut"},
@@ -55,6 +58,9 @@ static int load_level(session *open, progress *meter) {
         .zone_type = arguments_text(open->args, "--zone-type"),
         .flags = (arguments_has(open->args, "--open-doors") ? PCZ_LOAD_OPEN_DOORS : 0u) |
                  (arguments_has(open->args, "--no-entities") ? PCZ_LOAD_NO_ENTITIES : 0u),
+        .terrain_size = arguments_vector(open->args, "--terrain-size", (pcz_vec3){0}),
+        .terrain_columns = arguments_count(open->args, "--terrain-columns", 0),
+        .terrain_rows = arguments_count(open->args, "--terrain-rows", 0),
     };
     const pcz_status loaded =
         pcz_level_load(open->level, arguments_operand(open->args, 0), &load, NULL);

@@ -18,7 +18,8 @@ int sight_run(const session *open, int (*work)(sight *)) {
 }
 
 int sight_cull(sight *seen, const pcz_view_desc *desc) {
-    if (pcz_view_cull(seen->view, seen->open->world, desc, &seen->visible) != PCZ_OK) {
+    if (pcz_view_cull(seen->view, seen->open->world, desc, &seen->visible) != PCZ_OK ||
+        pcz_view_chunks(seen->view, seen->open->world, &seen->detail, &seen->chunks) != PCZ_OK) {
         return fail("%s", pcz_view_error(seen->view));
     }
     return EXIT_DONE;
@@ -29,6 +30,14 @@ static uint64_t count_triangles(const sight *seen) {
     for (uint32_t i = 0; i < seen->visible->object_count; i++) {
         const pcz_mesh *mesh = pcz_level_mesh(seen->open->level, seen->visible->objects[i].node);
         count += mesh ? mesh->triangle_count : 0;
+    }
+    return count;
+}
+
+static uint64_t count_terrain_triangles(const sight *seen) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < seen->chunks->count; i++) {
+        count += seen->chunks->chunks[i].triangle_count;
     }
     return count;
 }
@@ -53,7 +62,8 @@ static void print_json(const sight *seen) {
     }
     json_end_list(&out);
     json_bool(&out, "sky", visible->sky);
-    json_count(&out, "triangles", count_triangles(seen));
+    json_count(&out, "triangles", count_triangles(seen) + count_terrain_triangles(seen));
+    json_count(&out, "chunks", seen->chunks->count);
     json_bool(&out, "exact", visible->exact);
     json_bool(&out, "lost", visible->lost);
     json_end(&out);
@@ -87,6 +97,10 @@ static void print_text(const sight *seen, bool with_names) {
         print_line("  %s", session_node_name(seen->open, visible->objects[i].node));
     }
     print_share("triangles", count_triangles(seen), seen->whole.triangles);
+    if (seen->chunks->count > 0) {
+        print_line("terrain    %" PRIu64 " triangles in %u chunk%s", count_terrain_triangles(seen),
+                   seen->chunks->count, seen->chunks->count == 1 ? "" : "s");
+    }
     print_share("lights", visible->light_count, seen->whole.lights);
     for (uint32_t i = 0; with_names && i < visible->light_count; i++) {
         print_line("  %s", session_light_name(seen->open, visible->lights[i]));

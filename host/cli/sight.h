@@ -8,7 +8,9 @@ typedef struct sight {
     const session *open;
     pcz_view *view;
     census whole;
-    const pcz_visible *visible; /* from the last sight_cull */
+    pcz_detail detail;
+    const pcz_visible *visible; /* these two are from the last sight_cull */
+    const pcz_chunks *chunks;
 } sight;
 
 /* These return an exit status, having said what is wrong. */

@@ -15,8 +15,8 @@ io_sources = files(
   'support/arena.c', 'support/base64.c', 'support/box_tree.c', 'support/file.c',
   'support/key_map.c', 'support/space.c', 'support/text.c',
 
-  'model/assets.c', 'model/document.c', 'model/image.c', 'model/keyframes.c', 'model/mesh.c',
-  'model/turn.c',
+  'model/assets.c', 'model/document.c', 'model/heightmap.c', 'model/image.c', 'model/keyframes.c',
+  'model/mesh.c', 'model/turn.c',
 
   'idtech/area_bounds.c', 'idtech/idtech.c', 'idtech/map.c', 'idtech/proc.c', 'idtech/tokens.c',
 
@@ -25,8 +25,9 @@ io_sources = files(
   'gltf/read_state.c', 'gltf/values.c', 'gltf/vocabulary.c', 'gltf/write.c', 'gltf/write_assets.c',
   'gltf/write_state.c',
 
-  'rooms/homes.c', 'rooms/hull.c', 'rooms/links.c', 'rooms/names.c', 'rooms/outline.c',
-  'rooms/portals.c', 'rooms/properties.c', 'rooms/rooms.c', 'rooms/strays.c', 'rooms/volumes.c',
+  'rooms/ground.c', 'rooms/homes.c', 'rooms/hull.c', 'rooms/links.c', 'rooms/names.c',
+  'rooms/outline.c', 'rooms/portals.c', 'rooms/properties.c', 'rooms/rooms.c', 'rooms/strays.c',
+  'rooms/volumes.c',
 
   'level/animate.c', 'level/build.c', 'level/cameras.c', 'level/capture.c', 'level/edit.c',
   'level/files.c', 'level/level.c', 'level/place.c', 'level/records.c', 'level/refine.c',

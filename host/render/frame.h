@@ -3,6 +3,7 @@
 #define PCZ_RENDER_FRAME_H
 
 #include "base/array.h"
+#include "render/chunks.h"
 #include "render/lens.h"
 #include "render/program.h"
 #include "render/uploads.h"
@@ -40,6 +41,7 @@ struct pcz_renderer {
     pcz_error error;
     programs programs;
     uploads uploads;
+    held_chunks chunks;
     shadow_map shadows;
     GLuint blank_vertex_array, overlay_vertex_array, overlay_buffer;
 

@@ -26,8 +26,8 @@ shader_sources = custom_target('shaders',
 
 pcz_render_lib = library('pcz-render',
   files(
-    'lens.c', 'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'png.c', 'portals.c',
-    'program.c', 'renderer.c', 'shadow.c', 'sky.c', 'uploads.c',
+    'chunks.c', 'lens.c', 'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'png.c',
+    'portals.c', 'program.c', 'renderer.c', 'shadow.c', 'sky.c', 'uploads.c',
   ),
   shader_sources,
   # A caller's allocator need not align a matrix for AVX.

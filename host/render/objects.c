@@ -39,9 +39,7 @@ bool gather_objects(const frame *picture, const pcz_visible *visible) {
     return true;
 }
 
-static void place_object(const frame *picture, GLuint program, pcz_node node) {
-    pcz_transform place = {0};
-    pcz_node_world_transform(picture->renderer->world, node, &place);
+static void place_mesh(const frame *picture, GLuint program, pcz_transform place) {
     mat4 to_eye;
     lens_transform(&picture->lens, &place, to_eye);
 
@@ -59,15 +57,24 @@ static void place_object(const frame *picture, GLuint program, pcz_node node) {
     glFrontFace(mirrored != picture->lens.mirrored ? GL_CW : GL_CCW);
 }
 
+static void place_object(const frame *picture, GLuint program, pcz_node node) {
+    pcz_transform place = {0};
+    pcz_node_world_transform(picture->renderer->world, node, &place);
+    place_mesh(picture, program, place);
+}
+
+static bool shade_as_in(const frame *picture, pcz_zone home, pcz_box bounds) {
+    vec4 tint = {0, 0, 0, picture->desc->flags & PCZ_DRAW_ZONE_TINTS ? TINT_STRENGTH : 0};
+    look_of_zone(home, tint);
+    uniform_vec4s(picture->renderer->programs.surface, "tint", tint, 1);
+    return lighting_apply(picture, home, bounds);
+}
+
 static bool begin_object(const frame *picture, const drawable *item) {
     pcz_zone home = {0};
     pcz_node_home(picture->renderer->world, item->node, &home);
-    vec4 tint = {0, 0, 0, picture->desc->flags & PCZ_DRAW_ZONE_TINTS ? TINT_STRENGTH : 0};
-    look_of_zone(home, tint);
-    const GLuint program = picture->renderer->programs.surface;
-    uniform_vec4s(program, "tint", tint, 1);
-    place_object(picture, program, item->node);
-    return lighting_apply(picture, home, item->bounds);
+    place_object(picture, picture->renderer->programs.surface, item->node);
+    return shade_as_in(picture, home, item->bounds);
 }
 
 static GLint wrap_mode(pcz_wrap wrap) {
@@ -159,6 +166,19 @@ static bool draw_objects(const frame *picture, bool blended) {
 
 bool draw_opaque_objects(const frame *picture) {
     return draw_objects(picture, false);
+}
+
+bool draw_chunks(const frame *picture) {
+    const pcz_renderer *renderer = picture->renderer;
+    for (uint32_t i = 0; i < renderer->chunks.count; i++) {
+        const held_chunk *item = &renderer->chunks.items[i];
+        place_mesh(picture, renderer->programs.surface, item->chunk.to_world);
+        if (!shade_as_in(picture, item->chunk.zone, item->chunk.bounds)) {
+            return false;
+        }
+        draw_surface(renderer->programs.surface, &item->surface, &item->gpu);
+    }
+    return true;
 }
 
 bool draw_blended_objects(const frame *picture) {

@@ -11,6 +11,7 @@ pcz_status draw_sun_shadows(frame *picture);
 bool gather_objects(const frame *picture, const pcz_visible *visible);
 void draw_object_depths(const frame *picture);
 bool draw_opaque_objects(const frame *picture);
+bool draw_chunks(const frame *picture); /* in the state that the last one leaves */
 void draw_sky(const frame *picture);
 bool draw_blended_objects(const frame *picture);
 bool draw_portals(const frame *picture);

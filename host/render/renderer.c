@@ -45,7 +45,7 @@ void pcz_renderer_destroy(pcz_renderer *renderer) {
         return;
     }
     const pcz_allocator allocator = renderer->allocator;
-    uploads_clear(&renderer->uploads);
+    pcz_renderer_trim(renderer);
     shadow_map_release(&renderer->shadows);
     programs_release(&renderer->programs);
     glDeleteVertexArrays(1, &renderer->blank_vertex_array);
@@ -64,6 +64,7 @@ const char *pcz_renderer_error(const pcz_renderer *renderer) {
 
 void pcz_renderer_trim(pcz_renderer *renderer) {
     if (renderer) {
+        chunks_release(&renderer->chunks, &renderer->uploads);
         uploads_clear(&renderer->uploads);
     }
 }
@@ -102,7 +103,8 @@ static bool draw_scene(const frame *picture) {
     const pcz_draw_desc *desc = picture->desc;
     glViewport(0, 0, (GLsizei)desc->width, (GLsizei)desc->height);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-    if (!gather_objects(picture, desc->visible) || !draw_opaque_objects(picture)) {
+    if (!gather_objects(picture, desc->visible) || !draw_opaque_objects(picture) ||
+        !draw_chunks(picture)) {
         return false;
     }
     if (desc->visible->sky) {
@@ -117,6 +119,8 @@ static pcz_status draw_passes(frame *picture) {
     if (!lighting_find_sun(picture->renderer, &picture->sun)) {
         return PCZ_ERROR_MEMORY;
     }
+    pcz_renderer *renderer = picture->renderer;
+    TRY(chunks_hold(&renderer->chunks, &renderer->uploads, renderer->world, picture->desc->chunks));
     if (picture->sun.light.bits) {
         TRY(draw_sun_shadows(picture));
     }

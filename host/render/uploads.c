@@ -79,7 +79,7 @@ static bool upload_image(uploads *table, const pcz_image *image) {
 }
 
 /* One buffer holds the indices, then each attribute that the surface has. */
-static gpu_surface upload_surface(const uploads *table, const pcz_surface *surface) {
+gpu_surface uploads_surface(const uploads *table, const pcz_surface *surface) {
     static const GLint widths[ATTRIBUTE_COUNT] = {3, 3, 2, 4};
     const float *const arrays[ATTRIBUTE_COUNT] = {surface->positions, surface->normals,
                                                   surface->uvs, surface->colors};
@@ -130,11 +130,16 @@ const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh) {
         return NULL;
     }
     for (uint32_t i = 0; i < mesh->surface_count; i++) {
-        surfaces[i] = upload_surface(table, &mesh->surfaces[i]);
+        surfaces[i] = uploads_surface(table, &mesh->surfaces[i]);
     }
     put(table,
         (upload){.key = mesh->key, .surfaces = surfaces, .surface_count = mesh->surface_count});
     return surfaces;
+}
+
+void gpu_surface_release(const gpu_surface *surface) {
+    glDeleteVertexArrays(1, &surface->vertex_array);
+    glDeleteBuffers(1, &surface->buffer);
 }
 
 void uploads_clear(uploads *table) {
@@ -142,8 +147,7 @@ void uploads_clear(uploads *table) {
         const upload *cell = &table->cells[i];
         glDeleteTextures(1, &cell->texture);
         for (uint32_t k = 0; k < cell->surface_count; k++) {
-            glDeleteVertexArrays(1, &cell->surfaces[k].vertex_array);
-            glDeleteBuffers(1, &cell->surfaces[k].buffer);
+            gpu_surface_release(&cell->surfaces[k]);
         }
         memory_release(&table->allocator, cell->surfaces,
                        cell->surface_count * sizeof(gpu_surface));

@@ -33,6 +33,10 @@ typedef struct uploads {
 /* One for each surface of the mesh, valid until the table is cleared. Null if memory ran out. */
 const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh);
 
+/* One that the caller keeps, and releases. Its image, if it has one, is in the table already. */
+gpu_surface uploads_surface(const uploads *table, const pcz_surface *surface);
+void gpu_surface_release(const gpu_surface *surface);
+
 void uploads_clear(uploads *table);
 
 #endif

@@ -2,7 +2,7 @@ if not is_variable('pcz_command') or meson.is_cross_build()
   subdir_done()
 endif
 
-cli_tests = ['answers', 'bad_input', 'level_tools', 'usage']
+cli_tests = ['answers', 'bad_input', 'level_tools', 'terrain', 'usage']
 if pcz_render_dep.found()
   cli_tests += ['pictures', 'town']
 endif

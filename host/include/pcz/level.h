@@ -17,6 +17,7 @@ PCZ_BEGIN_DECLS
 #define PCZ_LEVEL_FORMAT_VERSION 1u
 #define PCZ_MAX_FILE_SIZE (1u << 31) /* bytes, for each file that a level reads or writes */
 #define PCZ_MAX_FILE_NODES (1u << 24)
+#define PCZ_MAX_HEIGHTMAP_SIDE 16385u
 
 typedef struct pcz_level pcz_level;
 
@@ -62,17 +63,22 @@ typedef struct pcz_load_desc {
      * whatever zone is outside them, and what lay in "default" follows the node. */
     pcz_node node;
     const char *name;      /* puts "<name>/" before every name; null means the name of `node` */
-    const char *zone_type; /* for every zone that it makes, whatever the file says */
+    const char *zone_type; /* for every zone that it makes but terrain, whatever the file says */
     uint32_t flags;
     /* The file's contents, if you have them already. The path still gives the format, and the
      * folder of the files that it refers to. */
     const void *bytes;
     uint64_t byte_count;
-    uint64_t reserved[8];
+    /* For a heightmap: its width, the height of its full scale, and its depth. All zero means one
+     * for each cell, and a tenth as high as it is long. */
+    pcz_vec3 terrain_size;
+    uint32_t terrain_columns, terrain_rows; /* of a raw one; both zero means that it is square */
+    uint64_t reserved[4];
 } pcz_load_desc;
 
-/* Adds a .proc, .gltf or .glb file to the world, turned to the level's up axis. `desc` and `out`
- * may be null. What was repaired or looks wrong is added to the findings. */
+/* Adds a .proc, .gltf or .glb file, or a heightmap (.png, .r16 or .raw), to the world, turned to
+ * the level's up axis. `desc` and `out` may be null. What was repaired or looks wrong is added to
+ * the findings. Terrain cannot be turned, so only a level whose up is +Y loads or saves it. */
 PCZ_API pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_load_desc *desc,
                                   pcz_part *out);
 

@@ -45,7 +45,8 @@ typedef struct pcz_draw_desc {
     /* World units in a metre; zero means one. It scales the nearest distance drawn, the haze, and
      * lights that have no range. */
     double metre;
-    uint64_t reserved[8];
+    const pcz_chunks *chunks; /* from pcz_view_chunks; may be null. They cast no shadows */
+    uint64_t reserved[7];
 } pcz_draw_desc;
 
 /* [updated] Clears the framebuffer and draws the objects of `visible`, and the sky if it has that.

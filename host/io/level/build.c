@@ -1,5 +1,6 @@
 /* Builds a document into a world. Until the last step, all that is done can be undone. */
 #include "io/level/level.h"
+#include "io/model/heightmap.h"
 
 #include <string.h>
 
@@ -89,13 +90,14 @@ static const char *default_zone_type(const builder *b) {
 static pcz_status choose_type(builder *b, pcz_zone_desc *desc, stand_in **kept) {
     const pcz_zone_desc wanted = *desc;
     const bool loaded = !wanted.type || pcz_registry_type(pcz_world_registry(b->world), desc->type);
-    if (b->zone_type ? wanted.type && strcmp(wanted.type, b->zone_type) == 0 : loaded) {
+    const char *forced = zone_has_surface(&wanted) ? NULL : b->zone_type;
+    if (forced ? wanted.type && strcmp(wanted.type, forced) == 0 : loaded) {
         return PCZ_OK;
     }
     desc->type = b->zone_type ? b->zone_type : default_zone_type(b);
     desc->options = NULL;
     desc->option_count = 0;
-    if (b->zone_type) {
+    if (forced) {
         return PCZ_OK;
     }
     arena *memory = &b->made.store->memory;
@@ -236,8 +238,8 @@ static pcz_status restore_outdoors(const builder *b, const pcz_zone_desc *now) {
     const pcz_zone zone = b->zones[DEFAULT_ZONE];
     const pcz_zone_desc *saved = &b->doc->zones.items[DEFAULT_ZONE].desc;
     const bool adds_volume = saved->volume.kind && !now->volume.kind;
-    const bool same_type =
-        !saved->type || (strcmp(saved->type, now->type) == 0 && saved->option_count == 0);
+    const bool same_type = !saved->type || (zone_has_surface(now) && !zone_has_surface(saved)) ||
+                           (strcmp(saved->type, now->type) == 0 && saved->option_count == 0);
     if (adds_volume) {
         TRY(blame(b, pcz_zone_set_volume(b->world, zone, &saved->volume), "zone", "default"));
     }

@@ -98,7 +98,8 @@ static bool stand_in_room(const room *place, pcz_camera *out) {
     return nearest < INFINITY;
 }
 
-static pcz_status find_largest_room(const pcz_level *level, pcz_box objects, room *largest) {
+/* Terrain is no room to stand in the middle of, so it is added to `objects` instead. */
+static pcz_status find_largest_room(const pcz_level *level, pcz_box *objects, room *largest) {
     const uint32_t count = pcz_world_zones(level->world, NULL, 0);
     pcz_zone *zones = memory_allocate(&level->allocator, count * sizeof *zones);
     if (!zones) {
@@ -108,10 +109,12 @@ static pcz_status find_largest_room(const pcz_level *level, pcz_box objects, roo
     for (uint32_t i = 0; i < count; i++) {
         pcz_zone_desc desc;
         pcz_box box;
-        if (pcz_zone_get(level->world, zones[i], &desc) == PCZ_OK && desc.volume.kind &&
-            pcz_zone_bounds(level->world, zones[i], &box) == PCZ_OK) {
+        if (pcz_zone_geometry_bounds(level->world, zones[i], &box) == PCZ_OK) {
+            *objects = box_union(*objects, box);
+        } else if (pcz_zone_get(level->world, zones[i], &desc) == PCZ_OK && desc.volume.kind &&
+                   pcz_zone_bounds(level->world, zones[i], &box) == PCZ_OK) {
             /* A level of one endless room is entered in the middle of what it holds. */
-            box = is_finite_box(box) || count > 2 ? box : objects;
+            box = is_finite_box(box) || count > 2 ? box : *objects;
             if (is_finite_box(box) && box_volume(box) > box_volume(largest->box)) {
                 *largest = (room){level, zones[i], box};
             }
@@ -129,9 +132,9 @@ pcz_status pcz_level_start(const pcz_level *level, pcz_camera *out) {
         return PCZ_OK;
     }
     *out = (pcz_camera){.forward = heading(level, HEADINGS / 4), .up = pcz_level_up(level)};
-    const pcz_box objects = bounds_of_objects(level);
+    pcz_box objects = bounds_of_objects(level);
     room largest = {0};
-    TRY(find_largest_room(level, objects, &largest));
+    TRY(find_largest_room(level, &objects, &largest));
     if ((!largest.level || !stand_in_room(&largest, out)) && is_finite_box(objects)) {
         /* From the front, a little above and to the right, and far enough to see it all. */
         const pcz_vec3 aside = vec3_add(out->up, heading(level, 0));

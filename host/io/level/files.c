@@ -2,6 +2,7 @@
 #include "io/gltf/gltf.h"
 #include "io/idtech/idtech.h"
 #include "io/level/level.h"
+#include "io/model/heightmap.h"
 #include "io/rooms/rooms.h"
 #include "io/support/file.h"
 
@@ -16,22 +17,29 @@ static bool is_gltf(const char *path) {
 }
 
 static pcz_status read_document(document *doc, const char *path, const pcz_load_desc *desc) {
-    if (!is_gltf(path) && !has_extension(path, ".proc")) {
+    if (!is_gltf(path) && !has_extension(path, ".proc") && !is_heightmap(path)) {
         return FAIL(
             doc->error, PCZ_ERROR_UNSUPPORTED, "%s",
             has_extension(path, ".map") ? "a .map must be compiled first; open the .proc beside it"
             : has_extension(path, ".blend") ? "export it from Blender as glTF 2.0, and open that"
-                                            : "a level's name ends with .gltf, .glb or .proc");
+                                            : "a level's name ends with .gltf, .glb or .proc, or a "
+                                              "heightmap's with .png, .r16 or .raw");
     }
     span file = {desc->bytes, (size_t)desc->byte_count};
     if (!file.bytes) {
         TRY(file_read(&doc->scratch, path, &file, doc->error));
     }
+    if (is_heightmap(path)) {
+        const heightmap_layout layout = {.size = desc->terrain_size,
+                                         .columns = desc->terrain_columns,
+                                         .rows = desc->terrain_rows};
+        return heightmap_read_level(doc, path, file, layout);
+    }
     if (!is_gltf(path)) {
         return idtech_read(doc, path, file, desc->flags);
     }
     TRY(gltf_read(doc, path, file));
-    return rooms_interpret(doc);
+    return rooms_interpret(doc, path);
 }
 
 /* Where a node is now, for the few portals that cannot follow it to another zone. */

@@ -1,6 +1,6 @@
 /* Changes a document's up axis by exchanging coordinates everywhere, local ones too. A rotation
  * at the root would be less work, but it would round every plane and corner. */
-#include "io/model/document.h"
+#include "io/model/heightmap.h"
 #include "io/support/key_map.h"
 
 typedef struct turning {
@@ -203,8 +203,21 @@ static pcz_status aim_all(const turning *t) {
     return PCZ_OK;
 }
 
+static pcz_status refuse_surfaces(const document *doc) {
+    for (uint32_t i = 0; i < doc->zones.count; i++) {
+        const pcz_zone_desc *zone = &doc->zones.items[i].desc;
+        if (zone_has_surface(zone)) {
+            return FAIL(doc->error, PCZ_ERROR_UNSUPPORTED,
+                        "zone \"%s\" has terrain, which needs a level whose up is +Y",
+                        zone->name ? zone->name : "");
+        }
+    }
+    return PCZ_OK;
+}
+
 static pcz_status turn_all(turning *t) {
     const document *doc = t->doc;
+    TRY(refuse_surfaces(doc));
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         TRY(turn_node(t, i));
     }

@@ -61,14 +61,30 @@ pcz_status property_text(survey *s, uint32_t node, const char *key, const char *
     return PCZ_OK;
 }
 
+pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
+    const json_t *value = find(s, node, key);
+    double parts[3] = {0};
+    if (!value) {
+        return PCZ_OK;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        if (json_array_size(value) != 3 || !as_number(json_array_get(value, i), &parts[i]) ||
+            parts[i] <= 0) {
+            return refuse(s, node, key, "an array of three numbers above zero");
+        }
+    }
+    *out = (pcz_vec3){parts[0], parts[1], parts[2]};
+    return PCZ_OK;
+}
+
 static pcz_status check_name(survey *s, uint32_t node, const char *key) {
     static const struct {
         const char *key;
         role role; /* that it belongs on; plain means any */
         bool supported;
     } known[] = {{"pcz_type", ROLE_ROOM, true},      {"pcz_sky", ROLE_ROOM, true},
-                 {"pcz_priority", ROLE_ROOM, true},  {"pcz_heightmap", ROLE_ROOM, false},
-                 {"pcz_size", ROLE_ROOM, false},     {"pcz_open", ROLE_PORTAL, true},
+                 {"pcz_priority", ROLE_ROOM, true},  {"pcz_heightmap", ROLE_ROOM, true},
+                 {"pcz_size", ROLE_ROOM, true},      {"pcz_open", ROLE_PORTAL, true},
                  {"pcz_one_way", ROLE_PORTAL, true}, {"pcz_shape", ROLE_PORTAL, true},
                  {"pcz_mirror", ROLE_PORTAL, false}, {"pcz_warp", ROLE_PORTAL, false},
                  {"pcz_occluder", ROLE_PLAIN, true}};

@@ -45,7 +45,7 @@ pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *o
 }
 
 static pcz_status add_room(survey *s, uint32_t node) {
-    const room added = {node, NONE, -INFINITY, BOX_EMPTY, {0}, false};
+    const room added = {node, NONE, -INFINITY, BOX_EMPTY, BOX_EMPTY, {0}, false};
     return array_push(&s->doc->scratch.allocator, &s->rooms, added) ? PCZ_OK
                                                                     : FAIL_MEMORY(s->doc->error);
 }
@@ -118,6 +118,7 @@ static pcz_status find_rooms(survey *s) {
         } else if (name.role == ROLE_ROOM) {
             s->has_rooms = true;
             TRY(make_room(s, i, &name, groups[i]));
+            TRY(room_read_ground(s, i));
         }
     }
     return PCZ_OK;
@@ -222,8 +223,8 @@ static pcz_status interpret(survey *s) {
     return PCZ_OK;
 }
 
-pcz_status rooms_interpret(document *doc) {
-    survey s = {.doc = doc};
+pcz_status rooms_interpret(document *doc, const char *path) {
+    survey s = {.doc = doc, .path = path};
     const pcz_status status = interpret(&s);
     array_release(&doc->scratch.allocator, &s.rooms);
     name_map_release(&doc->scratch.allocator, &s.zone_names);

@@ -5,7 +5,8 @@
 #include "io/model/document.h"
 
 /* Adds the zones and portals that the names of a document's nodes describe, and gives each node
- * that is not settled a home. Repairs and doubts go in its findings. Y must be up. */
-pcz_status rooms_interpret(document *doc);
+ * that is not settled a home. Repairs and doubts go in its findings. Y must be up. Heightmaps are
+ * found beside `path`. */
+pcz_status rooms_interpret(document *doc, const char *path);
 
 #endif

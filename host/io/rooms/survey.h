@@ -22,12 +22,14 @@ typedef struct room {
     uint32_t first_mesh; /* a node */
     double door_top;     /* the highest point of the portals that are in it or name it */
     pcz_box box;         /* empty if it has no volume */
+    pcz_box ground;      /* the space of its terrain; empty if it has none */
     pcz_volume volume;
     bool nested; /* in another room */
 } room;
 
 typedef struct survey {
     document *doc;
+    const char *path;
     surveyed_node *nodes;
     ARRAY(room) rooms;
     bool has_rooms;      /* by their names */
@@ -52,7 +54,11 @@ pcz_status property_number(survey *s, uint32_t node, const char *key, double low
                            double *out);
 pcz_status property_flag(survey *s, uint32_t node, const char *key, bool *out);
 pcz_status property_text(survey *s, uint32_t node, const char *key, const char **out);
+pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *out);
 pcz_status properties_check_names(survey *s, uint32_t node);
+
+/* ground.c: makes the room of a node terrain, if it names a heightmap. */
+pcz_status room_read_ground(survey *s, uint32_t node);
 
 /* strays.c */
 pcz_status rooms_find_strays(survey *s);

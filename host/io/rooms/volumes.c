@@ -129,7 +129,12 @@ static bool raise_to(const measurer *m, double height) {
 
 static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone) {
     survey *s = m->s;
-    pcz_box solid = BOX_EMPTY;
+    pcz_box solid = place->ground;
+    for (uint32_t i = 0; !box_is_empty(place->ground) && i < 8; i++) {
+        if (!add_point(m, m->room_hull, box_corner(place->ground, i))) {
+            return FAIL_MEMORY(s->doc->error);
+        }
+    }
     for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         if (s->nodes[node].role == ROLE_BOUND || s->nodes[node].stray) {
             continue;

@@ -1,0 +1,162 @@
+#include "io/model/heightmap.h"
+
+#include <spng.h>
+
+enum { CHANNELS = 4, BEST_DEFLATE_RATIO = 1032 };
+
+typedef struct samples {
+    uint16_t *values;
+    uint32_t columns, rows;
+} samples;
+
+bool is_heightmap(const char *name) {
+    const span text = span_of(name);
+    return span_ends_with(text, ".png") || span_ends_with(text, ".r16") ||
+           span_ends_with(text, ".raw");
+}
+
+static pcz_status allocate_samples(document *doc, uint32_t columns, uint32_t rows, samples *out) {
+    if (columns < 2 || rows < 2 || columns > PCZ_MAX_HEIGHTMAP_SIDE ||
+        rows > PCZ_MAX_HEIGHTMAP_SIDE) {
+        return FAIL(doc->error, PCZ_ERROR_LIMIT,
+                    "it has %u by %u samples, and a heightmap has from 2 to %u each way", columns,
+                    rows, PCZ_MAX_HEIGHTMAP_SIDE);
+    }
+    *out = (samples){ARENA_NEW(&doc->scratch, uint16_t, (size_t)columns * rows), columns, rows};
+    return out->values ? PCZ_OK : FAIL_MEMORY(doc->error);
+}
+
+/* The side of a square of so many samples, or zero. */
+static uint32_t square_side(size_t count) {
+    const uint32_t side = (uint32_t)round(sqrt((double)count));
+    return (size_t)side * side == count ? side : 0;
+}
+
+/* No square is twice another, so a square file's length tells its depth. */
+static pcz_status read_raw(document *doc, span file, bool may_be_8_bit,
+                           const heightmap_layout *layout, samples *out) {
+    uint32_t columns = layout->columns, rows = layout->rows;
+    const bool square = columns == 0 && rows == 0;
+    if (square) {
+        columns = rows = may_be_8_bit && square_side(file.size) ? square_side(file.size)
+                                                                : square_side(file.size / 2);
+    }
+    const uint64_t count = (uint64_t)columns * rows;
+    const bool narrow = may_be_8_bit && file.size == count;
+    if (!narrow && (file.size % 2 || file.size / 2 != count)) {
+        const char *depth = may_be_8_bit ? "8- or 16-bit" : "16-bit";
+        return square
+                   ? FAIL(doc->error, PCZ_ERROR_FORMAT,
+                          "its %zu bytes are not a square of %s samples; if it is whole, give "
+                          "its columns and rows",
+                          file.size, depth)
+                   : FAIL(doc->error, PCZ_ERROR_FORMAT, "its %zu bytes are not %u by %u %s samples",
+                          file.size, columns, rows, depth);
+    }
+    TRY(allocate_samples(doc, columns, rows, out));
+    const unsigned char *bytes = (const unsigned char *)file.bytes;
+    for (size_t i = 0; i < count; i++) {
+        out->values[i] = (uint16_t)(narrow ? bytes[i] * 257 : bytes[2 * i] | bytes[2 * i + 1] << 8);
+    }
+    return PCZ_OK;
+}
+
+static pcz_status png_status(document *doc, int failure) {
+    return failure ? FAIL(doc->error, PCZ_ERROR_FORMAT, "bad PNG: %s", spng_strerror(failure))
+                   : PCZ_OK;
+}
+
+/* An interlaced file visits a row several times, and each pass writes only its own pixels. */
+static int decode_rows(spng_ctx *png, uint16_t *pixels, const samples *out) {
+    int failure = spng_decode_image(png, NULL, 0, SPNG_FMT_RGBA16, SPNG_DECODE_PROGRESSIVE);
+    struct spng_row_info next = {0};
+    while (!failure && !(failure = spng_get_row_info(png, &next))) {
+        uint16_t *row = out->values + (size_t)next.row_num * out->columns;
+        for (size_t i = 0; i < CHANNELS * (size_t)out->columns; i++) {
+            pixels[i] = row[i / CHANNELS];
+        }
+        failure = spng_decode_row(png, pixels, out->columns * sizeof(uint16_t[CHANNELS]));
+        for (size_t i = 0; i < out->columns; i++) {
+            const uint16_t *pixel = &pixels[CHANNELS * i];
+            row[i] = (uint16_t)((pixel[0] + pixel[1] + pixel[2]) / 3);
+        }
+    }
+    return failure == SPNG_EOI ? 0 : failure;
+}
+
+static pcz_status decode_png(document *doc, spng_ctx *png, span file, samples *out) {
+    struct spng_ihdr header = {0};
+    TRY(png_status(doc, spng_set_png_buffer(png, file.bytes, file.size)));
+    TRY(png_status(doc, spng_get_ihdr(png, &header)));
+    if ((uint64_t)header.width * header.height / 8 / BEST_DEFLATE_RATIO > file.size) {
+        return FAIL(doc->error, PCZ_ERROR_FORMAT, "bad PNG: it is too short for %u by %u pixels",
+                    header.width, header.height);
+    }
+    TRY(allocate_samples(doc, header.width, header.height, out));
+    uint16_t *pixels = ARENA_NEW(&doc->scratch, uint16_t, CHANNELS * (size_t)header.width);
+    return pixels ? png_status(doc, decode_rows(png, pixels, out)) : FAIL_MEMORY(doc->error);
+}
+
+static pcz_status read_png(document *doc, span file, samples *out) {
+    spng_ctx *png = spng_ctx_new(0);
+    const pcz_status status = png ? decode_png(doc, png, file, out) : FAIL_MEMORY(doc->error);
+    spng_ctx_free(png);
+    return status;
+}
+
+static pcz_status read_samples(document *doc, span name, span file, const heightmap_layout *layout,
+                               samples *out) {
+    if (!is_heightmap(name.bytes)) {
+        return FAIL(doc->error, PCZ_ERROR_UNSUPPORTED,
+                    "a heightmap's name ends with .png, .r16 or .raw");
+    }
+    return span_ends_with(name, ".png")
+               ? read_png(doc, file, out)
+               : read_raw(doc, file, span_ends_with(name, ".raw"), layout, out);
+}
+
+pcz_status heightmap_read(document *doc, const char *name, span file, heightmap_layout *layout,
+                          pcz_zone_desc *zone) {
+    samples grid = {0};
+    TRY(read_samples(doc, span_of(name), file, layout, &grid));
+    if (vec3_is_zero(layout->size)) {
+        const double width = grid.columns - 1, depth = grid.rows - 1;
+        layout->size = (pcz_vec3){width, greater(width, depth) / 10, depth};
+    }
+    const pcz_option options[] = {
+        {"heights", PCZ_OPTION_BYTES, .bytes = grid.values,
+         .byte_count = (uint64_t)grid.columns * grid.rows * sizeof *grid.values},
+        {"columns", PCZ_OPTION_INTEGER, .integer = grid.columns},
+        {"rows", PCZ_OPTION_INTEGER, .integer = grid.rows},
+        {"size_x", PCZ_OPTION_REAL, .real = layout->size.x},
+        {"size_y", PCZ_OPTION_REAL, .real = layout->size.y},
+        {"size_z", PCZ_OPTION_REAL, .real = layout->size.z},
+        {"origin_x", PCZ_OPTION_REAL, .real = layout->origin.x},
+        {"origin_y", PCZ_OPTION_REAL, .real = layout->origin.y},
+        {"origin_z", PCZ_OPTION_REAL, .real = layout->origin.z}};
+    zone->type = "terrain";
+    zone->option_count = sizeof options / sizeof *options;
+    zone->options = arena_copy(&doc->scratch, options, zone->option_count, sizeof *options);
+    return zone->options ? PCZ_OK : FAIL_MEMORY(doc->error);
+}
+
+pcz_status heightmap_read_level(document *doc, const char *name, span file,
+                                heightmap_layout layout) {
+    static const pcz_plane halves[] = {{{0, 1, 0}, 1}, {{0, -1, 0}, 1}};
+    static const uint32_t sizes[] = {1, 1};
+    doc_zone zone = doc_zone_named("terrain");
+    zone.desc.flags = PCZ_ZONE_SKY;
+    zone.desc.volume = (pcz_volume){
+        .kind = PCZ_VOLUME_PIECES, .planes = halves, .piece_sizes = sizes, .piece_count = 2};
+    TRY(heightmap_read(doc, name, file, &layout, &zone.desc));
+    return DOCUMENT_ADD(doc, zones, zone);
+}
+
+bool zone_has_surface(const pcz_zone_desc *zone) {
+    for (uint32_t i = 0; i < zone->option_count; i++) {
+        if (zone->options[i].kind == PCZ_OPTION_BYTES) {
+            return true;
+        }
+    }
+    return false;
+}

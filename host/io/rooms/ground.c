@@ -1,0 +1,41 @@
+/* Rooms that have a heightmap. */
+#include "io/model/heightmap.h"
+#include "io/rooms/survey.h"
+#include "io/support/file.h"
+
+static bool only_moves(const pcz_transform *place) {
+    const double change = vec3_length(vec3_sub(place->x, (pcz_vec3){1, 0, 0})) +
+                          vec3_length(vec3_sub(place->y, (pcz_vec3){0, 1, 0})) +
+                          vec3_length(vec3_sub(place->z, (pcz_vec3){0, 0, 1}));
+    return change < 1e-5;
+}
+
+pcz_status room_read_ground(survey *s, uint32_t node) {
+    document *doc = s->doc;
+    const char *node_label = doc->nodes.items[node].name;
+    const surveyed_node *own = &s->nodes[node];
+    const char *name = NULL;
+    heightmap_layout layout = {.origin = own->place.origin};
+    TRY(property_text(s, node, "pcz_heightmap", &name));
+    if (!name) {
+        return PCZ_OK;
+    }
+    TRY(property_size(s, node, "pcz_size", &layout.size));
+    span file = {0};
+    pcz_status status = file_read_within(&doc->scratch, s->path, name, &file, doc->error);
+    if (status == PCZ_OK) {
+        status = heightmap_read(doc, name, file, &layout, &doc->zones.items[own->room].desc);
+    }
+    if (status != PCZ_OK) {
+        message_prepend(doc->error, "node \"%s\": heightmap \"%s\": ", node_label, name);
+        return status;
+    }
+    /* With room to dig under it, and to fly over it. */
+    const pcz_vec3 margin = {0, greater(layout.size.x, layout.size.z), 0};
+    s->rooms.items[own->room].ground = (pcz_box){
+        vec3_sub(layout.origin, margin), vec3_add(vec3_add(layout.origin, layout.size), margin)};
+    return only_moves(&own->place)
+               ? PCZ_OK
+               : WARN(s, "bad-property", node_label,
+                      "its terrain takes only its position; clear its rotation and scale");
+}

@@ -1,0 +1,26 @@
+/* The meshes of zones' own surfaces, kept on the GPU for as long as each picture wants them. */
+#ifndef PCZ_RENDER_CHUNKS_H
+#define PCZ_RENDER_CHUNKS_H
+
+#include "base/array.h"
+#include "render/uploads.h"
+
+#include <pcz/geometry.h>
+
+typedef struct held_chunk {
+    pcz_chunk chunk;
+    bool wanted;
+    pcz_surface surface; /* with no arrays */
+    gpu_surface gpu;
+} held_chunk;
+
+/* Sorted by zone, key and version. All zero is an empty one. */
+typedef ARRAY(held_chunk) held_chunks;
+
+/* Makes it hold just these chunks. `wanted` may be null. */
+pcz_status chunks_hold(held_chunks *held, const uploads *table, const pcz_world *world,
+                       const pcz_chunks *wanted);
+
+void chunks_release(held_chunks *held, const uploads *table);
+
+#endif
