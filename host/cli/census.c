@@ -35,6 +35,7 @@ static void count_portals(const session *open, const census_visitor *visitor,
             out->occluders++;
         } else if (info.leads || !info.other_side.bits) {
             out->portals++;
+            out->shut_portals += info.openness == 0;
             if (visitor->portal) {
                 visitor->portal(open, sides[i], visitor->user);
             }

@@ -7,6 +7,7 @@
 typedef struct census {
     uint32_t zones;   /* not counting a default zone with no object or portal */
     uint32_t portals; /* a pair is one */
+    uint32_t shut_portals;
     uint32_t occluders, objects, lights;
     uint64_t triangles;
 } census;

@@ -92,6 +92,10 @@ static void print_text(const sight *seen, bool with_names) {
     print_line("start      %s%s", session_zone_name(seen->open, visible->start),
                visible->lost ? " (the eye is in no room)" : "");
     print_zones(seen);
+    if (seen->whole.shut_portals > 0) {
+        print_line("portals    %u of %u are shut; see --open and --open-doors",
+                   seen->whole.shut_portals, seen->whole.portals);
+    }
     print_share("objects", visible->object_count, seen->whole.objects);
     for (uint32_t i = 0; with_names && i < visible->object_count; i++) {
         print_line("  %s", session_node_name(seen->open, visible->objects[i].node));

@@ -59,6 +59,31 @@ class Check(CommandTest):
         found = [each[1:3] for each in self.faults(level, status=1)]
         self.assertIn(("misfiled-object", "vase"), found)
 
+    def test_a_prop_left_outdoors_does_not_stretch_its_room(self):
+        level = levels.sealed_hall().remove("A-bound").add("vase", cube((0, 0, 30)), "A")
+        message = self.only_fault(level, "error", "misfiled-object", "vase")
+        self.assertRegex(message, "'A'.*'default'")
+        self.assertEqual(self.answer("locate", "a.gltf", "--at", "0,0,20")["zone"], "default")
+
+    def test_a_light_under_the_wrong_room_is_named(self):
+        lamp = {"KHR_lights_punctual": {"light": 0}}
+        lights = {"KHR_lights_punctual": {"lights": [{"type": "point"}]}}
+        level = hall().add("lamp", room="A", translation=[3, 0, -5], extensions=lamp)
+        level.add("good lamp", room="A", translation=[3, 0, 5], extensions=lamp)
+        path = self.write("a.gltf", level.text(extensions=lights, extensionsUsed=list(lights)))
+        (fault,) = self.lines("check", path, status=1)
+        self.assertEqual((fault["kind"], fault["subject"]), ("misfiled-object", "lamp"))
+
+    def test_a_portal_to_the_outdoors_with_a_room_behind_it_is_misplaced(self):
+        level = hall().add("default-portal", [quad(0, 2, 4)], "A")
+        message = self.only_fault(level, "error", "misplaced-portal", "default-portal")
+        self.assertRegex(message, "'default'.*'B'")
+
+    def test_convert_does_not_overwrite_its_source(self):
+        source = hall().text()
+        self.refused("level itself", "convert", self.write("a.gltf", source), "./a.gltf")
+        self.assertEqual((self.folder / "a.gltf").read_text(), source)
+
     def test_a_prop_in_a_doorway_or_a_floor_under_its_room_is_no_fault(self):
         level = hall().add("mat", cube((0, 0, 0.1), 0.3), "B")
         level.add("slab", levels.box((-5, -2.4, 0), (5, -2.1, 10)), "A")

@@ -1,4 +1,4 @@
-/* Finds objects that are filed under one room and stand in another. */
+/* Finds objects and lights that are filed under one room and stand in another. */
 #include "check/level/faults.h"
 
 #define NUDGE 0.01 /* of an object's size */
@@ -97,18 +97,49 @@ static const room *true_home(const survey *all, const object *item) {
                                                                                          : NULL;
 }
 
+static pcz_status check_home(const survey *all, const object *item, const char *effect,
+                             pcz_faults *faults) {
+    const room *there = true_home(all, item);
+    if (!there) {
+        return PCZ_OK;
+    }
+    const words right = zone_words(all->world, there->zone);
+    return faults_add(
+        faults, PCZ_LOG_ERROR, "misfiled-object", node_words(all->level, item->node).text,
+        "it is filed under '%s' but stands in '%s', so it will %s. File it under "
+        "'%s', or move it",
+        zone_words(all->world, item->home->zone).text, right.text, effect, right.text);
+}
+
+/* A sun's place means nothing, and a light on an object is checked with that object. */
+static pcz_status check_light(const survey *all, pcz_light light, pcz_faults *faults) {
+    pcz_light_desc desc;
+    pcz_zone home;
+    object lamp = {0};
+    TRY(pcz_light_get(all->world, light, &desc));
+    TRY(pcz_node_home(all->world, desc.node, &home));
+    TRY(pcz_node_world_bounds(all->world, desc.node, &lamp.bounds));
+    lamp.node = desc.node;
+    lamp.home = survey_room(all, home);
+    return desc.kind == PCZ_LIGHT_SUN || box_diagonal(lamp.bounds) > 0 || !lamp.home
+               ? PCZ_OK
+               : check_home(all, &lamp, "light the wrong room", faults);
+}
+
 pcz_status check_objects(const survey *all, pcz_faults *faults) {
     for (uint32_t i = 0; i < all->objects.count; i++) {
-        const object *item = &all->objects.items[i];
-        const room *there = true_home(all, item);
-        if (there) {
-            const words right = zone_words(all->world, there->zone);
-            TRY(faults_add(faults, PCZ_LOG_ERROR, "misfiled-object",
-                           node_words(all->level, item->node).text,
-                           "it is filed under '%s' but stands in '%s', so it will vanish from some "
-                           "angles. File it under '%s', or move it",
-                           zone_words(all->world, item->home->zone).text, right.text, right.text));
-        }
+        TRY(check_home(all, &all->objects.items[i], "vanish from some angles", faults));
     }
-    return PCZ_OK;
+    const uint32_t count = pcz_world_lights(all->world, NULL, 0);
+    pcz_light *lights = memory_allocate(&all->allocator, count * sizeof *lights);
+    if (!lights) {
+        return PCZ_ERROR_MEMORY;
+    }
+    pcz_world_lights(all->world, lights, count);
+    pcz_status status = PCZ_OK;
+    for (uint32_t i = 0; i < count && status == PCZ_OK; i++) {
+        status = check_light(all, lights[i], faults);
+    }
+    memory_release(&all->allocator, lights, count * sizeof *lights);
+    return status;
 }

@@ -7,6 +7,7 @@ enum { SPOTS = 400, STEPS = 12, HALVINGS = 20 };
 /* As fractions of a portal's size. */
 #define FURTHEST_PROBE 0.75
 #define HARMLESS_GAP 0.01
+#define THICK_WALL 0.2
 
 typedef struct opening {
     const survey *all;
@@ -163,7 +164,21 @@ static pcz_status report_apart(const opening *door, const room *missed, pcz_faul
                  name_of(door, door->target).text);
 }
 
+/* A window may look on to an alley, so only a room that is right behind it counts. */
+static bool has_room_for_outdoors(const opening *door) {
+    if (!room_is_outdoors(door->all, door->target) || room_has_volume(door->target)) {
+        return false;
+    }
+    const room *found =
+        survey_room_at(door->all, vec3_add_scaled(door->place.center, door->place.plane.normal,
+                                                  -THICK_WALL * door->size));
+    return found != door->own && found != door->target;
+}
+
 static pcz_status check_linked_polygon(const opening *door, int facing, pcz_faults *faults) {
+    if (has_room_for_outdoors(door)) {
+        return report_apart(door, door->target, faults);
+    }
     const double to_own = distance_to(door, door->own, 1);
     const double to_target = distance_to(door, door->target, -1);
     if (isinf(to_own) || isinf(to_target)) {

@@ -1,9 +1,15 @@
-/* A prop that was given to the wrong room would stretch that room's hull into the right one. It is
+/* A prop that was given to the wrong room would stretch that room's hull to where it stands. It is
  * left out of the hull, so that it can be found to be misfiled. */
 #include "io/rooms/survey.h"
 
 /* A mesh at least this fraction of the size of its room's largest is part of the building. */
 #define FABRIC_FRACTION 0.25
+
+/* How far out, as a fraction of the building's least width, a prop may stand and still be in it. */
+#define OVERHANG 0.25
+
+/* With more meshes than this outside the building, they are the room and not strays from it. */
+enum { MOST_OUTSIDE = 64 };
 
 static pcz_box fabric_of(const survey *s, const room *place) {
     double largest = 0;
@@ -41,6 +47,42 @@ static bool is_stray(const box_tree *tree, const pcz_box *fabrics, uint32_t own,
     return false;
 }
 
+static bool is_beside(pcz_box fabric, pcz_box prop) {
+    const pcz_vec3 half = box_half_size(fabric);
+    pcz_box column = box_grown(fabric, OVERHANG * 2 * lesser(half.x, half.z));
+    column.min.y = -INFINITY;
+    column.max.y = INFINITY;
+    return !box_meets(column, prop);
+}
+
+/* Tiles and wall pieces are small too, but they touch each other. */
+static bool stands_alone(const survey *s, const room *place, uint32_t prop) {
+    const pcz_box reach = box_grown(s->nodes[prop].box, 0.01 * box_diagonal(s->nodes[prop].box));
+    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        if (node != prop && box_meets(reach, s->nodes[node].box)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void find_props_outdoors(survey *s, const room *place, pcz_box fabric) {
+    uint32_t outside[MOST_OUTSIDE];
+    uint32_t count = 0;
+    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        if (is_beside(fabric, s->nodes[node].box)) {
+            if (count == MOST_OUTSIDE) {
+                return;
+            }
+            outside[count++] = node;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        s->nodes[outside[i]].stray =
+            s->nodes[outside[i]].stray || stands_alone(s, place, outside[i]);
+    }
+}
+
 pcz_status rooms_find_strays(survey *s) {
     pcz_box *fabrics = ARENA_NEW(&s->doc->scratch, pcz_box, s->rooms.count);
     for (uint32_t i = 0; fabrics && i < s->rooms.count; i++) {
@@ -55,6 +97,7 @@ pcz_status rooms_find_strays(survey *s) {
         for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
             s->nodes[node].stray = is_stray(&tree, fabrics, i, s->nodes[node].box);
         }
+        find_props_outdoors(s, place, fabrics[i]);
     }
     return PCZ_OK;
 }
