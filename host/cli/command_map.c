@@ -28,7 +28,7 @@ static uint32_t nearest_storey(const storeys *all, double height) {
 static int choose_height(const session *open, const storeys *all, const pcz_camera *camera,
                          double *out) {
     const arguments *args = open->args;
-    const double eye = vec3_dot(camera->eye, pcz_level_up(open->level));
+    const double eye = vec_dot(camera->eye, pcz_level_up(open->level));
     const uint32_t storey = arguments_count(args, "--storey", nearest_storey(all, eye));
     if (storey >= all->count) {
         return fail("%s has no storey %u: its storeys are 0 to %u", arguments_operand(args, 0),

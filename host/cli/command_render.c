@@ -51,7 +51,7 @@ static int choose_frame(const session *open, pcz_draw_desc *draw) {
 static void enclose(const session *open, pcz_node node, void *user) {
     pcz_box *all = user, box;
     if (pcz_node_world_bounds(open->world, node, &box) == PCZ_OK) {
-        *all = (pcz_box){vec3_min(all->min, box.min), vec3_max(all->max, box.max)};
+        *all = (pcz_box){vec_min(all->min, box.min), vec_max(all->max, box.max)};
     }
 }
 
@@ -61,7 +61,7 @@ static double metre_of_terrain(const session *open) {
     pcz_box box;
     return pcz_zone_find(open->world, "terrain", &zone) == PCZ_OK &&
                    pcz_zone_geometry_bounds(open->world, zone, &box) == PCZ_OK
-               ? vec3_length(vec3_sub(box.max, box.min)) / BARE_TERRAIN_IN_METRES
+               ? vec_length(vec_sub(box.max, box.min)) / BARE_TERRAIN_IN_METRES
                : 1;
 }
 
@@ -69,7 +69,7 @@ static int choose_metre(const session *open, double *out) {
     pcz_box all = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     census counts;
     TRY_EXIT(census_take(open, &(census_visitor){.object = enclose, .user = &all}, &counts));
-    const double width = counts.objects ? vec3_length(vec3_sub(all.max, all.min)) : 0;
+    const double width = counts.objects ? vec_length(vec_sub(all.max, all.min)) : 0;
     const bool inches = pcz_level_up(open->level).z > 0 || width > WIDEST_IN_METRES;
     const double guess = inches                   ? INCHES_IN_A_METRE
                          : width > 0 && width < 1 ? width

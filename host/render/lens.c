@@ -25,21 +25,21 @@ static pcz_status cast_rays(const pcz_world *world, const pcz_camera *camera, sc
 /* The step that takes `middle` onto the line of `high`, and backwards onto that of `low`. */
 static pcz_vec3 screen_axis(pcz_vec3 middle, pcz_vec3 low, pcz_vec3 high) {
     const double stretch =
-        2 * vec3_length(vec3_cross(middle, low)) / vec3_length(vec3_cross(high, low));
-    return vec3_sub(vec3_scale(high, stretch), middle);
+        2 * vec_length(vec_cross(middle, low)) / vec_length(vec_cross(high, low));
+    return vec_sub(vec_scale(high, stretch), middle);
 }
 
 static void set_axes(const screen_rays *rays, lens *out) {
     out->eye = rays->middle.origin;
-    out->forward = vec3_unit(rays->middle.direction);
-    out->right = vec3_sub(rays->right.origin, out->eye);
-    out->up = vec3_sub(rays->top.origin, out->eye);
-    out->orthographic = vec3_length(vec3_sub(rays->right.direction, rays->left.direction)) < 1e-12;
+    out->forward = vec_unit(rays->middle.direction);
+    out->right = vec_sub(rays->right.origin, out->eye);
+    out->up = vec_sub(rays->top.origin, out->eye);
+    out->orthographic = vec_length(vec_sub(rays->right.direction, rays->left.direction)) < 1e-12;
     if (!out->orthographic) {
         out->right = screen_axis(out->forward, rays->left.direction, rays->right.direction);
         out->up = screen_axis(out->forward, rays->bottom.direction, rays->top.direction);
     }
-    out->mirrored = vec3_dot(vec3_cross(out->right, out->up), out->forward) > 0;
+    out->mirrored = vec_dot(vec_cross(out->right, out->up), out->forward) > 0;
 }
 
 /* Takes distances along right, up and forward to clip space. A `z_far` of zero is unlimited. */
@@ -82,7 +82,7 @@ pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, do
 }
 
 void lens_point(const lens *view, pcz_vec3 point, vec3 out) {
-    to_floats(vec3_sub(point, view->eye), out);
+    to_floats(vec_sub(point, view->eye), out);
 }
 
 void lens_transform(const lens *view, const pcz_transform *transform, mat4 out) {

@@ -44,14 +44,14 @@ bool lighting_find_sun(pcz_renderer *renderer, sunlight *out) {
         pcz_light_desc light;
         if (pcz_light_get(world, renderer->lights.items[i], &light) == PCZ_OK &&
             light.kind == PCZ_LIGHT_SUN) {
-            out->direction = vec3_unit(place_of(world, light.node).z);
-            out->color = vec3_scale(light.color, SUN_GAIN * brightness(light.strength));
+            out->direction = vec_unit(place_of(world, light.node).z);
+            out->color = vec_scale(light.color, SUN_GAIN * brightness(light.strength));
             out->light = renderer->lights.items[i];
             return true;
         }
     }
     const pcz_vec3 up = pcz_level_up(renderer->level);
-    out->direction = vec3_unit(vec3_add_scaled((pcz_vec3){0.6, 0.35, 0.35}, up, 0.5));
+    out->direction = vec_unit(vec_along((pcz_vec3){0.6, 0.35, 0.35}, up, 0.5));
     out->color = (pcz_vec3){0.95, 0.86, 0.7};
     return true;
 }
@@ -74,8 +74,8 @@ static void consider(const frame *picture, const pcz_light_desc *light, pcz_zone
 
     const pcz_transform place = place_of(world, light->node);
     const double reach = light->range > 0 ? light->range : UNRANGED_REACH * picture->metre;
-    const pcz_vec3 nearest = vec3_max(bounds.min, vec3_min(bounds.max, place.origin));
-    const double closeness = 1 - vec3_length(vec3_sub(nearest, place.origin)) / reach;
+    const pcz_vec3 nearest = vec_max(bounds.min, vec_min(bounds.max, place.origin));
+    const double closeness = 1 - vec_length(vec_sub(nearest, place.origin)) / reach;
     if (closeness <= 0) {
         return;
     }
@@ -84,8 +84,8 @@ static void consider(const frame *picture, const pcz_light_desc *light, pcz_zone
     const bool spot = light->kind == PCZ_LIGHT_SPOT;
     lamp made = {.weight = gain * closeness};
     lens_point(&picture->lens, place.origin, made.place);
-    to_floats(vec3_scale(light->color, gain), made.color);
-    to_floats(vec3_scale(vec3_unit(place.z), -1), made.cone);
+    to_floats(vec_scale(light->color, gain), made.color);
+    to_floats(vec_scale(vec_unit(place.z), -1), made.cone);
     made.place[3] = (float)reach;
     made.cone[3] = spot ? (float)cos(light->outer_angle) : -3;
     made.color[3] = spot ? fmaxf((float)cos(light->inner_angle), made.cone[3] + 1e-4f) : -2;

@@ -25,9 +25,9 @@ bool gather_objects(const frame *picture, const pcz_visible *visible) {
             pcz_node_world_bounds(renderer->world, item.node, &item.bounds) != PCZ_OK) {
             continue;
         }
-        const pcz_vec3 middle = vec3_scale(vec3_add(item.bounds.min, item.bounds.max), 0.5);
+        const pcz_vec3 middle = vec_scale(vec_add(item.bounds.min, item.bounds.max), 0.5);
         /* fmin turns the NaN of a global object's middle into a distance. */
-        item.distance = fmin(vec3_length(vec3_sub(middle, picture->lens.eye)), INFINITY);
+        item.distance = fmin(vec_length(vec_sub(middle, picture->lens.eye)), INFINITY);
         item.surfaces = uploads_mesh(&renderer->uploads, item.mesh);
         if (!item.surfaces || !array_push(&renderer->allocator, &renderer->drawables, item)) {
             return false;
@@ -44,13 +44,13 @@ static void place_mesh(const frame *picture, GLuint program, pcz_transform place
     lens_transform(&picture->lens, &place, to_eye);
 
     /* The inverse transpose, at a size that neither a tiny nor a huge scale takes out of range. */
-    const pcz_vec3 across[3] = {vec3_cross(place.y, place.z), vec3_cross(place.z, place.x),
-                                vec3_cross(place.x, place.y)};
-    const double size = vec3_length(across[0]) + vec3_length(across[1]) + vec3_length(across[2]);
-    const bool mirrored = vec3_dot(place.x, across[0]) < 0;
+    const pcz_vec3 across[3] = {vec_cross(place.y, place.z), vec_cross(place.z, place.x),
+                                vec_cross(place.x, place.y)};
+    const double size = vec_length(across[0]) + vec_length(across[1]) + vec_length(across[2]);
+    const bool mirrored = vec_dot(place.x, across[0]) < 0;
     mat3 normal_to_eye;
     for (int i = 0; i < 3; i++) {
-        to_floats(vec3_scale(across[i], (mirrored ? -1 : 1) / size), normal_to_eye[i]);
+        to_floats(vec_scale(across[i], (mirrored ? -1 : 1) / size), normal_to_eye[i]);
     }
     uniform_mat4(program, "to_eye", to_eye[0]);
     uniform_mat3(program, "normal_to_eye", normal_to_eye[0]);

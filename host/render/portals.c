@@ -23,9 +23,8 @@ static void add_vertex(pen *ink, pcz_vec3 point, float opacity) {
     const lens *view = &ink->picture->lens;
     pcz_renderer *renderer = ink->picture->renderer;
     overlay_vertex vertex = {.color = {ink->color[0], ink->color[1], ink->color[2], opacity}};
-    to_floats(view->orthographic
-                  ? vec3_add_scaled(point, view->forward, -LIFT * vec3_length(view->up))
-                  : vec3_scale(point, 1 - LIFT),
+    to_floats(view->orthographic ? vec_along(point, view->forward, -LIFT * vec_length(view->up))
+                                 : vec_scale(point, 1 - LIFT),
               vertex.position);
     ink->failed |= !array_push(&renderer->allocator, &renderer->overlay, vertex);
 }
@@ -33,17 +32,17 @@ static void add_vertex(pen *ink, pcz_vec3 point, float opacity) {
 /* Half a line's width at `point`, across a line that runs along `run`. */
 static pcz_vec3 half_width(const frame *picture, pcz_vec3 point, pcz_vec3 run) {
     const lens *view = &picture->lens;
-    const double depth = view->orthographic ? 1 : fabs(vec3_dot(point, view->forward));
-    const pcz_vec3 across = vec3_cross(run, view->orthographic ? view->forward : point);
-    return vec3_scale(vec3_unit(across),
-                      LINE_PIXELS * depth * vec3_length(view->up) / picture->desc->height);
+    const double depth = view->orthographic ? 1 : fabs(vec_dot(point, view->forward));
+    const pcz_vec3 across = vec_cross(run, view->orthographic ? view->forward : point);
+    return vec_scale(vec_unit(across),
+                     LINE_PIXELS * depth * vec_length(view->up) / picture->desc->height);
 }
 
 static void add_ribbon(pen *ink, pcz_vec3 from, pcz_vec3 to) {
-    const pcz_vec3 at_from = half_width(ink->picture, from, vec3_sub(to, from));
-    const pcz_vec3 at_to = half_width(ink->picture, to, vec3_sub(to, from));
-    const pcz_vec3 corners[] = {vec3_sub(from, at_from), vec3_add(from, at_from),
-                                vec3_add(to, at_to), vec3_sub(to, at_to)};
+    const pcz_vec3 at_from = half_width(ink->picture, from, vec_sub(to, from));
+    const pcz_vec3 at_to = half_width(ink->picture, to, vec_sub(to, from));
+    const pcz_vec3 corners[] = {vec_sub(from, at_from), vec_add(from, at_from), vec_add(to, at_to),
+                                vec_sub(to, at_to)};
     static const int order[] = {0, 1, 2, 0, 2, 3};
     for (int i = 0; i < 6; i++) {
         add_vertex(ink, corners[order[i]], 1);
@@ -52,18 +51,18 @@ static void add_ribbon(pen *ink, pcz_vec3 from, pcz_vec3 to) {
 
 /* In steps, because an edge that passes the eye is nearest in its middle. */
 static void add_edge(pen *ink, pcz_vec3 from, pcz_vec3 to) {
-    const pcz_vec3 step = vec3_scale(vec3_sub(to, from), 1.0 / EDGE_STEPS);
+    const pcz_vec3 step = vec_scale(vec_sub(to, from), 1.0 / EDGE_STEPS);
     for (int i = 0; i < EDGE_STEPS; i++) {
-        add_ribbon(ink, vec3_add_scaled(from, step, i), vec3_add_scaled(from, step, i + 1));
+        add_ribbon(ink, vec_along(from, step, i), vec_along(from, step, i + 1));
     }
 }
 
 static void add_polygon(pen *ink, const pcz_portal_place *place) {
     const pcz_vec3 eye = ink->picture->lens.eye;
     for (uint32_t i = 0; i < place->corner_count; i++) {
-        const pcz_vec3 from = vec3_sub(place->corners[i], eye);
-        const pcz_vec3 to = vec3_sub(place->corners[(i + 1) % place->corner_count], eye);
-        add_vertex(ink, vec3_sub(place->center, eye), FILL_OPACITY);
+        const pcz_vec3 from = vec_sub(place->corners[i], eye);
+        const pcz_vec3 to = vec_sub(place->corners[(i + 1) % place->corner_count], eye);
+        add_vertex(ink, vec_sub(place->center, eye), FILL_OPACITY);
         add_vertex(ink, from, FILL_OPACITY);
         add_vertex(ink, to, FILL_OPACITY);
         add_edge(ink, from, to);
@@ -75,7 +74,7 @@ static pcz_vec3 solid_point(const pen *ink, const pcz_portal_place *place, int a
                             double u, double v) {
     const double at[] = {along, u, v, along, u};
     const pcz_vec3 local = {at[axis], at[axis + 1], at[axis + 2]};
-    return vec3_sub(transform_point(&place->solid, local), ink->picture->lens.eye);
+    return vec_sub(transform_point(&place->solid, local), ink->picture->lens.eye);
 }
 
 static void add_box(pen *ink, const pcz_portal_place *place) {

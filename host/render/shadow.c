@@ -48,12 +48,11 @@ static void fill_map(frame *from_sun) {
 pcz_status draw_sun_shadows(frame *picture) {
     pcz_renderer *renderer = picture->renderer;
     const double half_width = HALF_WIDTH * picture->metre, half_depth = HALF_DEPTH * picture->metre;
-    const pcz_vec3 middle =
-        vec3_add_scaled(picture->lens.eye, picture->lens.forward, 0.8 * half_width);
+    const pcz_vec3 middle = vec_along(picture->lens.eye, picture->lens.forward, 0.8 * half_width);
     /* What casts a shadow need not be seen, by the camera or through any portal. */
     const pcz_view_desc desc = {
-        .camera = {.eye = vec3_add_scaled(middle, picture->sun.direction, half_depth),
-                   .forward = vec3_scale(picture->sun.direction, -1),
+        .camera = {.eye = vec_along(middle, picture->sun.direction, half_depth),
+                   .forward = vec_scale(picture->sun.direction, -1),
                    .aspect = 1,
                    .z_far = 2 * half_depth,
                    .ortho_height = 2 * half_width},

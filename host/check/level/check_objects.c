@@ -10,7 +10,7 @@ static pcz_vec3 corner_of(pcz_box box, int index) {
 
 static pcz_box grown(pcz_box box, double margin) {
     const pcz_vec3 step = {margin, margin, margin};
-    return (pcz_box){vec3_sub(box.min, step), vec3_add(box.max, step)};
+    return (pcz_box){vec_sub(box.min, step), vec_add(box.max, step)};
 }
 
 static pcz_vec3 middle_of(const object *item) {
@@ -47,7 +47,7 @@ static bool is_behind(const survey *all, const object *item, pcz_portal side) {
     }
     const pcz_box reach = grown(item->bounds, NUDGE * box_diagonal(item->bounds));
     for (int i = 0; i < 8; i++) {
-        if (vec3_dot(place.plane.normal, corner_of(reach, i)) + place.plane.offset >= 0) {
+        if (vec_dot(place.plane.normal, corner_of(reach, i)) + place.plane.offset >= 0) {
             return false;
         }
     }

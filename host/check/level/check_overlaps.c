@@ -11,8 +11,8 @@ enum { SAMPLES = 512 };
 static bool holds_with_margin(const survey *all, const room *place, pcz_vec3 point, double margin) {
     const pcz_vec3 steps[] = {{margin, 0, 0}, {0, margin, 0}, {0, 0, margin}};
     for (int i = 0; i < 3; i++) {
-        if (!room_holds(all, place, vec3_add(point, steps[i])) ||
-            !room_holds(all, place, vec3_sub(point, steps[i]))) {
+        if (!room_holds(all, place, vec_add(point, steps[i])) ||
+            !room_holds(all, place, vec_sub(point, steps[i]))) {
             return false;
         }
     }

@@ -24,8 +24,8 @@ static pcz_vec3 spot_on(const opening *door, uint32_t index) {
     const uint32_t edge = (uint32_t)(spread.x * place->corner_count);
     const pcz_vec3 from = place->corners[edge];
     const pcz_vec3 to = place->corners[edge + 1 < place->corner_count ? edge + 1 : 0];
-    const pcz_vec3 rim = vec3_add_scaled(from, vec3_sub(to, from), spread.y);
-    return vec3_add_scaled(place->center, vec3_sub(rim, place->center), index ? sqrt(spread.z) : 0);
+    const pcz_vec3 rim = vec_along(from, vec_sub(to, from), spread.y);
+    return vec_along(place->center, vec_sub(rim, place->center), index ? sqrt(spread.z) : 0);
 }
 
 /* Each is twice the last, from nearly touching. */
@@ -35,7 +35,7 @@ static double step_length(const opening *door, int step) {
 
 /* Whether the room holds the point so far in front of a spot. */
 static bool holds_at(const opening *door, const room *place, pcz_vec3 spot, double distance) {
-    return room_holds(door->all, place, vec3_add_scaled(spot, door->place.plane.normal, distance));
+    return room_holds(door->all, place, vec_along(spot, door->place.plane.normal, distance));
 }
 
 /* Above zero if its own room is in front and its target behind; below if the other way round. */
@@ -90,8 +90,8 @@ static const room *room_beside(const opening *door, double way) {
     const survey *all = door->all;
     for (int step = 0; step < STEPS; step++) {
         const room *found =
-            survey_room_at(all, vec3_add_scaled(door->place.center, door->place.plane.normal,
-                                                way * step_length(door, step)));
+            survey_room_at(all, vec_along(door->place.center, door->place.plane.normal,
+                                          way * step_length(door, step)));
         if (found != door->own && !room_is_outdoors(all, found)) {
             return found;
         }
@@ -106,8 +106,8 @@ static pcz_portal twin_in(const opening *door, const room *place) {
         pcz_portal_place other;
         if (pcz_portal_locate(door->all->world, side, &other) == PCZ_OK &&
             other.kind == PCZ_SHAPE_POLYGON &&
-            vec3_length(vec3_sub(other.center, door->place.center)) < door->size / 4 &&
-            vec3_dot(other.plane.normal, door->place.plane.normal) > 0.9) {
+            vec_length(vec_sub(other.center, door->place.center)) < door->size / 4 &&
+            vec_dot(other.plane.normal, door->place.plane.normal) > 0.9) {
             return side;
         }
     }
@@ -170,8 +170,8 @@ static bool has_room_for_outdoors(const opening *door) {
         return false;
     }
     const room *found =
-        survey_room_at(door->all, vec3_add_scaled(door->place.center, door->place.plane.normal,
-                                                  -THICK_WALL * door->size));
+        survey_room_at(door->all, vec_along(door->place.center, door->place.plane.normal,
+                                            -THICK_WALL * door->size));
     return found != door->own && found != door->target;
 }
 
@@ -241,8 +241,7 @@ static pcz_status check_side(const survey *all, pcz_portal side, pcz_faults *fau
         door.size = box_diagonal(door.place.bounds) / 2;
     }
     for (uint32_t i = 0; i < door.place.corner_count; i++) {
-        door.size =
-            fmax(door.size, vec3_length(vec3_sub(door.place.corners[i], door.place.center)));
+        door.size = fmax(door.size, vec_length(vec_sub(door.place.corners[i], door.place.center)));
     }
     if (!door.target) {
         TRY(report_unlinked(&door, faults));

@@ -67,16 +67,16 @@ static pcz_status choose_rooms(plan *map, pcz_box *shown) {
 
 static sheet fit_page(pcz_vec3 up, pcz_box shown) {
     sheet page = {.right = {1, 0, 0}, .up = up};
-    page.down = vec3_cross(page.right, up);
-    const pcz_vec3 size = vec3_sub(shown.max, shown.min);
-    const point extent = {size.x, fabs(vec3_dot(size, page.down))};
+    page.down = vec_cross(page.right, up);
+    const pcz_vec3 size = vec_sub(shown.max, shown.min);
+    const point extent = {size.x, fabs(vec_dot(size, page.down))};
     page.scale = LONGEST_SIDE / fmax(fmax(extent.x, extent.y), 1e-9);
     page.size.x = round(fmax(extent.x * page.scale + 2 * MARGIN, LEAST_WIDTH));
     page.size.y = round(extent.y * page.scale + 2 * MARGIN);
     pcz_vec3 corner = box_point(shown, (pcz_vec3){0.5, 0.5, 0.5});
-    corner = vec3_add_scaled(corner, up, -vec3_dot(corner, up));
-    corner = vec3_add_scaled(corner, page.right, -page.size.x / 2 / page.scale);
-    page.corner = vec3_add_scaled(corner, page.down, -page.size.y / 2 / page.scale);
+    corner = vec_along(corner, up, -vec_dot(corner, up));
+    corner = vec_along(corner, page.right, -page.size.x / 2 / page.scale);
+    page.corner = vec_along(corner, page.down, -page.size.y / 2 / page.scale);
     return page;
 }
 

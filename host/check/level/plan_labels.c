@@ -73,7 +73,7 @@ static void label_portal(plan *map, pcz_portal side, const pcz_portal_place *pla
     const words name = portal_words(map->all.world, side);
     const point half_size = {SMALLEST_LABEL * svg_label_width(name.text) / 2, 0.6 * SMALLEST_LABEL};
     const point middle = sheet_point(&map->page, place->center);
-    const bool runs_across = fabs(vec3_dot(place->plane.normal, map->page.right)) < 0.7;
+    const bool runs_across = fabs(vec_dot(place->plane.normal, map->page.right)) < 0.7;
     for (int way = -1; way <= 1 && 2 * half_size.x < LONGEST_PORTAL_LABEL; way += 2) {
         const point at = runs_across ? (point){middle.x, middle.y + way * (half_size.y + 4)}
                                      : (point){middle.x - way * (half_size.x + 4), middle.y};

@@ -149,8 +149,8 @@ void plan_draw_portals(plan *map) {
 
 void plan_draw_camera(plan *map) {
     const point eye = sheet_point(&map->page, map->gaze.origin);
-    const double angle = atan2(vec3_dot(map->gaze.direction, map->page.down),
-                               vec3_dot(map->gaze.direction, map->page.right));
+    const double angle = atan2(vec_dot(map->gaze.direction, map->page.down),
+                               vec_dot(map->gaze.direction, map->page.right));
     const point arrow[] = {{1, 0}, {-0.5, 0.5}, {-0.2, 0}, {-0.5, -0.5}};
     point placed[4];
     for (int i = 0; i < 4; i++) {

@@ -5,24 +5,24 @@ enum { BEAM_CUTS = 9, SPHERE_STEPS = 32 };
 #define FULL_TURN 6.283185307179586
 
 point sheet_point(const sheet *page, pcz_vec3 world) {
-    const pcz_vec3 offset = vec3_scale(vec3_sub(world, page->corner), page->scale);
-    return (point){vec3_dot(offset, page->right), vec3_dot(offset, page->down)};
+    const pcz_vec3 offset = vec_scale(vec_sub(world, page->corner), page->scale);
+    return (point){vec_dot(offset, page->right), vec_dot(offset, page->down)};
 }
 
 /* The page at one height, in some space: page point x, y is transform_point(&cut, {x, y, 0}). */
 static pcz_transform cut_at(const sheet *page, double height) {
     return (pcz_transform){
-        .x = vec3_scale(page->right, 1 / page->scale),
-        .y = vec3_scale(page->down, 1 / page->scale),
-        .origin = vec3_add_scaled(page->corner, page->up, height),
+        .x = vec_scale(page->right, 1 / page->scale),
+        .y = vec_scale(page->down, 1 / page->scale),
+        .origin = vec_along(page->corner, page->up, height),
     };
 }
 
 static pcz_vec3 undo_direction(const pcz_transform *map, pcz_vec3 direction) {
-    const pcz_vec3 solved = {vec3_dot(direction, vec3_cross(map->y, map->z)),
-                             vec3_dot(direction, vec3_cross(map->z, map->x)),
-                             vec3_dot(direction, vec3_cross(map->x, map->y))};
-    return vec3_scale(solved, 1 / vec3_dot(map->x, vec3_cross(map->y, map->z)));
+    const pcz_vec3 solved = {vec_dot(direction, vec_cross(map->y, map->z)),
+                             vec_dot(direction, vec_cross(map->z, map->x)),
+                             vec_dot(direction, vec_cross(map->x, map->y))};
+    return vec_scale(solved, 1 / vec_dot(map->x, vec_cross(map->y, map->z)));
 }
 
 static pcz_transform cut_in_node(const pcz_world *world, pcz_node node, pcz_transform cut) {
@@ -33,7 +33,7 @@ static pcz_transform cut_in_node(const pcz_world *world, pcz_node node, pcz_tran
     return (pcz_transform){
         .x = undo_direction(&map, cut.x),
         .y = undo_direction(&map, cut.y),
-        .origin = undo_direction(&map, vec3_sub(cut.origin, map.origin)),
+        .origin = undo_direction(&map, vec_sub(cut.origin, map.origin)),
     };
 }
 
@@ -48,7 +48,7 @@ static void add_point(outline *shape, point at) {
 }
 
 static double distance_from(pcz_plane plane, const pcz_transform *cut, point at) {
-    return vec3_dot(plane.normal, transform_point(cut, (pcz_vec3){at.x, at.y, 0})) + plane.offset;
+    return vec_dot(plane.normal, transform_point(cut, (pcz_vec3){at.x, at.y, 0})) + plane.offset;
 }
 
 /* Keeps what is strictly in front of the plane, or else the rest. */
@@ -198,10 +198,10 @@ outline section_of_beam(const sheet *page, const pcz_beam *beam, span heights) {
 /* The point of a box or sphere portal that lies furthest in a direction. */
 static pcz_vec3 furthest_point(const pcz_portal_place *place, pcz_vec3 direction) {
     const pcz_transform *solid = &place->solid;
-    const pcz_vec3 local = {vec3_dot(solid->x, direction), vec3_dot(solid->y, direction),
-                            vec3_dot(solid->z, direction)};
+    const pcz_vec3 local = {vec_dot(solid->x, direction), vec_dot(solid->y, direction),
+                            vec_dot(solid->z, direction)};
     const pcz_vec3 corner = {copysign(1, local.x), copysign(1, local.y), copysign(1, local.z)};
-    return transform_point(solid, place->kind == PCZ_SHAPE_BOX ? corner : vec3_unit(local));
+    return transform_point(solid, place->kind == PCZ_SHAPE_BOX ? corner : vec_unit(local));
 }
 
 outline section_of_portal(const sheet *page, const pcz_portal_place *place) {
@@ -211,7 +211,7 @@ outline section_of_portal(const sheet *page, const pcz_portal_place *place) {
     for (uint32_t i = 0; i < count; i++) {
         const double angle = FULL_TURN * i / count;
         const pcz_vec3 outwards =
-            vec3_add_scaled(vec3_scale(page->right, cos(angle)), page->down, sin(angle));
+            vec_along(vec_scale(page->right, cos(angle)), page->down, sin(angle));
         points[i] = sheet_point(page, flat ? place->corners[i] : furthest_point(place, outwards));
     }
     return hull_of(points, count);
@@ -222,10 +222,9 @@ static void cut_triangle(const sheet *page, const pcz_vec3 corners[3], double he
     uint32_t count = 0;
     for (int i = 0; i < 3; i++) {
         const pcz_vec3 a = corners[i], b = corners[(i + 1) % 3];
-        const double at_a = vec3_dot(a, page->up) - height, at_b = vec3_dot(b, page->up) - height;
+        const double at_a = vec_dot(a, page->up) - height, at_b = vec_dot(b, page->up) - height;
         if ((at_a > 0) != (at_b > 0)) {
-            ends[count++] =
-                sheet_point(page, vec3_add_scaled(a, vec3_sub(b, a), at_a / (at_a - at_b)));
+            ends[count++] = sheet_point(page, vec_along(a, vec_sub(b, a), at_a / (at_a - at_b)));
         }
     }
     svg_line(out, ends, count);

@@ -54,28 +54,28 @@ static inline bool room_is_outdoors(const survey *all, const room *place) {
 #define EMPTY_BOX ((pcz_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 static inline pcz_box box_union(pcz_box a, pcz_box b) {
-    return (pcz_box){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+    return (pcz_box){vec_min(a.min, b.min), vec_max(a.max, b.max)};
 }
 
 static inline pcz_box box_intersection(pcz_box a, pcz_box b) {
-    return (pcz_box){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
+    return (pcz_box){vec_max(a.min, b.min), vec_min(a.max, b.max)};
 }
 
 static inline double box_diagonal(pcz_box box) {
-    return vec3_length(vec3_sub(box.max, box.min));
+    return vec_length(vec_sub(box.max, box.min));
 }
 
 /* Below zero if it is empty. */
 static inline double box_thickness(pcz_box box) {
-    const pcz_vec3 size = vec3_sub(box.max, box.min);
+    const pcz_vec3 size = vec_sub(box.max, box.min);
     return fmin(size.x, fmin(size.y, size.z));
 }
 
 /* Each fraction runs from 0 at its min to 1 at its max. */
 static inline pcz_vec3 box_point(pcz_box box, pcz_vec3 fractions) {
-    const pcz_vec3 size = vec3_sub(box.max, box.min);
-    return vec3_add(box.min,
-                    (pcz_vec3){size.x * fractions.x, size.y * fractions.y, size.z * fractions.z});
+    const pcz_vec3 size = vec_sub(box.max, box.min);
+    return vec_add(box.min,
+                   (pcz_vec3){size.x * fractions.x, size.y * fractions.y, size.z * fractions.z});
 }
 
 /* An endless, evenly spread series of points in the unit cube, that starts at its centre. */

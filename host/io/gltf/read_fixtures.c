@@ -16,7 +16,7 @@ void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, u
                               desc.outer_angle > 0 ? desc.outer_angle : HALF_TURN / 4);
     gltf_vector(r, light, "color", &desc.color);
     /* To a world, zero means the default; in glTF it means a light that is off. */
-    if (desc.strength == 0 || vec3_is_zero(desc.color)) {
+    if (desc.strength == 0 || vec_is_zero(desc.color)) {
         desc.strength = FLT_MIN;
     }
     if (gltf_ok(r)) {

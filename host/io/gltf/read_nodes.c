@@ -73,8 +73,8 @@ static void read_transform(gltf_reader *r, const json_t *source, doc_node *node)
         gltf_vector(r, source, "scale", &desc->scale);
     }
     desc->scale = scale_made_usable(desc->scale);
-    if (vec3_length(desc->position) > 2 * PCZ_MAX_COORDINATE ||
-        !(vec3_length(desc->scale) <= 2 * PCZ_MAX_SCALE)) {
+    if (vec_length(desc->position) > 2 * PCZ_MAX_COORDINATE ||
+        !(vec_length(desc->scale) <= 2 * PCZ_MAX_SCALE)) {
         gltf_fail(r, PCZ_ERROR_LIMIT, "a position may be up to 1e15, and a scale up to 1e9");
     }
 }
@@ -119,14 +119,14 @@ static void read_instances(gltf_reader *r, const json_t *attributes, uint32_t ow
         node.parent = owner;
         doc_node_set_mesh(&node, mesh);
         if (positions) {
-            node.desc.position = vec3_of_floats(positions + 3 * i);
+            node.desc.position = vec_of_floats(positions + 3 * i);
         }
         if (rotations) {
             const float *q = rotations + 4 * i;
             node.desc.rotation = (pcz_quat){q[0], q[1], q[2], q[3]};
         }
         if (scales) {
-            node.desc.scale = scale_made_usable(vec3_of_floats(scales + 3 * i));
+            node.desc.scale = scale_made_usable(vec_of_floats(scales + 3 * i));
         }
         add_node(r, &node);
     }

@@ -16,13 +16,13 @@ static void write_node(gltf_writer *w, json_t *scene, uint32_t index) {
                 json_integer(index), NULL);
     gltf_put_text(w, object, "name", node->name);
     const pcz_quat q = desc->rotation;
-    if (!vec3_is_zero(desc->position)) {
+    if (!vec_is_zero(desc->position)) {
         gltf_put_vector(w, object, "translation", desc->position);
     }
-    if (!vec3_is_zero((pcz_vec3){q.x, q.y, q.z})) {
+    if (!vec_is_zero((pcz_vec3){q.x, q.y, q.z})) {
         gltf_put_rotation(w, object, "rotation", q);
     }
-    if (!vec3_equal(desc->scale, (pcz_vec3){1, 1, 1})) {
+    if (!vec_equal(desc->scale, (pcz_vec3){1, 1, 1})) {
         gltf_put_vector(w, object, "scale", desc->scale);
     }
     if (node->mesh) {

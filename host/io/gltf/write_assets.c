@@ -112,7 +112,7 @@ static uint32_t write_material(gltf_writer *w, const pcz_material *m) {
     }
     gltf_put_text(w, material, "name", m->name);
     json_t *surface = gltf_member(w, material, "pbrMetallicRoughness");
-    gltf_put_vector(w, surface, "baseColorFactor", vec3_of_floats(m->color));
+    gltf_put_vector(w, surface, "baseColorFactor", vec_of_floats(m->color));
     gltf_put_numbers(w, surface, "baseColorFactor", &(double){m->color[3]}, 1);
     gltf_put_number(w, surface, "metallicFactor", m->metallic);
     gltf_put_number(w, surface, "roughnessFactor", m->roughness);
@@ -120,7 +120,7 @@ static uint32_t write_material(gltf_writer *w, const pcz_material *m) {
         gltf_put_integer(w, gltf_member(w, surface, "baseColorTexture"), "index",
                          write_texture(w, m));
     }
-    gltf_put_vector(w, material, "emissiveFactor", vec3_of_floats(m->emissive));
+    gltf_put_vector(w, material, "emissiveFactor", vec_of_floats(m->emissive));
     gltf_put_text(w, material, "alphaMode", alpha_modes[m->alpha_mode]);
     if (m->alpha_mode == PCZ_ALPHA_MASK) {
         gltf_put_number(w, material, "alphaCutoff", m->alpha_cutoff);

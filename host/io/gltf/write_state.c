@@ -51,7 +51,7 @@ void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     if (!box_equal(bounds, usual.desc.bounds)) {
         put_box(w, state, "bounds", bounds);
     }
-    if (!vec3_equal(desc->tracking_point, usual.desc.tracking_point)) {
+    if (!vec_equal(desc->tracking_point, usual.desc.tracking_point)) {
         gltf_put_vector(w, state, "tracking_point", desc->tracking_point);
     }
 }

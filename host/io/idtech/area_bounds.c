@@ -13,7 +13,7 @@ static pcz_box clipped(pcz_box box, pcz_plane plane) {
     double *high[] = {&box.max.x, &box.max.y, &box.max.z};
     const double deepest = plane_distance(plane, box_center(box)) + box_reach(box, plane.normal);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const double slope = vec3_axis(plane.normal, axis);
+        const double slope = vec_axis(plane.normal, axis);
         if (slope > 0) {
             *low[axis] = greater(*low[axis], *high[axis] - deepest / slope - 1);
         } else if (slope < 0) {
@@ -31,7 +31,7 @@ static pcz_box leaf_bounds(const pcz_branch *branches, const uint32_t *sides_abo
         for (uint32_t depth = 0; side != NONE && depth < PCZ_MAX_TREE_DEPTH; depth++) {
             const pcz_plane plane = branches[side / 2].plane;
             const double sign = side % 2 ? -1 : 1;
-            box = clipped(box, (pcz_plane){vec3_scale(plane.normal, sign), plane.offset * sign});
+            box = clipped(box, (pcz_plane){vec_scale(plane.normal, sign), plane.offset * sign});
             if (box_is_empty(box)) {
                 return BOX_EMPTY;
             }

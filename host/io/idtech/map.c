@@ -108,7 +108,7 @@ static pcz_status read_place(const map_reader *r, pcz_node_desc *desc) {
         .x = {m[0], m[1], m[2]}, .y = {m[3], m[4], m[5]}, .z = {m[6], m[7], m[8]}};
     pcz_vec3 scale;
     transform_split(&axes, &desc->rotation, &scale);
-    if (vec3_length(vec3_sub(scale, desc->scale)) > 1e-4) {
+    if (vec_length(vec_sub(scale, desc->scale)) > 1e-4) {
         desc->scale = scale_made_usable(scale);
     }
     return vector_of(r, "origin", &desc->position);
@@ -131,14 +131,14 @@ static pcz_status read_spot(const map_reader *r, doc_node *node, pcz_light_desc 
     TRY(vector_of(r, "light_target", &target));
     TRY(vector_of(r, "light_right", &right));
     TRY(vector_of(r, "light_up", &up));
-    if (vec3_is_zero(target)) {
+    if (vec_is_zero(target)) {
         return PCZ_OK;
     }
-    const double spread = hypot(vec3_length(right), vec3_length(up));
-    light->range = hypot(vec3_length(target), spread);
+    const double spread = hypot(vec_length(right), vec_length(up));
+    light->range = hypot(vec_length(target), spread);
     if (!node->mesh) {
         light->kind = PCZ_LIGHT_SPOT;
-        light->outer_angle = atan2(spread, vec3_length(target));
+        light->outer_angle = atan2(spread, vec_length(target));
         node->desc.rotation = quat_product(node->desc.rotation, quat_looking(target, UP));
     }
     return PCZ_OK;
@@ -158,8 +158,8 @@ static pcz_status add_light(const map_reader *r, doc_node *node) {
     const pcz_vec3 color = {greater(light.color.x, 0), greater(light.color.y, 0),
                             greater(light.color.z, 0)};
     const double peak = greater(greater(1, color.x), greater(color.y, color.z));
-    light.color = vec3_scale(color, 1 / peak);
-    light.strength *= vec3_is_zero(color) || is_set(r, "start_off") ? FLT_MIN : peak;
+    light.color = vec_scale(color, 1 / peak);
+    light.strength *= vec_is_zero(color) || is_set(r, "start_off") ? FLT_MIN : peak;
     return DOCUMENT_ADD(r->doc, lights, (doc_light){r->doc->nodes.count, light});
 }
 

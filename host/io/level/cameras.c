@@ -20,8 +20,8 @@ static bool start_at_camera(const pcz_level *level, pcz_camera *out) {
         *out = level->cameras.items[i];
         if (pcz_node_world_transform(level->world, out->node, &place) == PCZ_OK) {
             out->eye = place.origin;
-            out->forward = vec3_unit(vec3_scale(place.z, -1));
-            out->up = vec3_unit(place.y);
+            out->forward = vec_unit(vec_scale(place.z, -1));
+            out->up = vec_unit(place.y);
             out->node = (pcz_node){0};
             return true;
         }
@@ -68,7 +68,7 @@ static pcz_vec3 heading(const pcz_level *level, uint32_t index) {
 static double room_ahead(const room *place, pcz_vec3 eye, pcz_vec3 direction) {
     const double stride = box_diagonal(place->box) / 32;
     double distance = 0;
-    while (is_in(place, vec3_add_scaled(eye, direction, distance + stride))) {
+    while (is_in(place, vec_along(eye, direction, distance + stride))) {
         distance += stride;
     }
     return distance;
@@ -77,15 +77,15 @@ static double room_ahead(const room *place, pcz_vec3 eye, pcz_vec3 direction) {
 /* The point of a grid that is nearest the middle, looking the way that has the most room. */
 static bool stand_in_room(const room *place, pcz_camera *out) {
     const pcz_vec3 middle = box_center(place->box);
-    const pcz_vec3 cell = vec3_scale(box_half_size(place->box), 2.0 / GRID);
+    const pcz_vec3 cell = vec_scale(box_half_size(place->box), 2.0 / GRID);
     double nearest = INFINITY, longest = -1;
     for (int i = 0; i < GRID * GRID * GRID; i++) {
         const int x = i % GRID - GRID / 2, y = i / GRID % GRID - GRID / 2;
         const int z = i / (GRID * GRID) - GRID / 2;
         const pcz_vec3 offset = {cell.x * x, cell.y * y, cell.z * z};
-        if (vec3_length(offset) < nearest && is_in(place, vec3_add(middle, offset))) {
-            nearest = vec3_length(offset);
-            out->eye = vec3_add(middle, offset);
+        if (vec_length(offset) < nearest && is_in(place, vec_add(middle, offset))) {
+            nearest = vec_length(offset);
+            out->eye = vec_add(middle, offset);
         }
     }
     for (uint32_t i = 0; nearest < INFINITY && i < HEADINGS; i++) {
@@ -137,9 +137,9 @@ pcz_status pcz_level_start(const pcz_level *level, pcz_camera *out) {
     TRY(find_largest_room(level, &objects, &largest));
     if ((!largest.level || !stand_in_room(&largest, out)) && is_finite_box(objects)) {
         /* From the front, a little above and to the right, and far enough to see it all. */
-        const pcz_vec3 aside = vec3_add(out->up, heading(level, 0));
-        out->forward = vec3_unit(vec3_add_scaled(out->forward, aside, -0.4));
-        out->eye = vec3_add_scaled(box_center(objects), out->forward, -box_diagonal(objects));
+        const pcz_vec3 aside = vec_add(out->up, heading(level, 0));
+        out->forward = vec_unit(vec_along(out->forward, aside, -0.4));
+        out->eye = vec_along(box_center(objects), out->forward, -box_diagonal(objects));
     }
     return PCZ_OK;
 }

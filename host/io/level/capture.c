@@ -126,7 +126,7 @@ static void steady_passenger(const capture *c, pcz_node_desc *desc) {
     }
     const pcz_vec3 p = desc->position;
     /* The odd factor keeps round positions away from where the spacing changes. */
-    const double scale = 1.0371 * (vec3_length(carrier.origin) + vec3_length(p));
+    const double scale = 1.0371 * (vec_length(carrier.origin) + vec_length(p));
     desc->position = (pcz_vec3){snapped(p.x, scale), snapped(p.y, scale), snapped(p.z, scale)};
     const pcz_quat q = desc->rotation;
     const double most = greater(greater(fabs(q.x), fabs(q.y)), greater(fabs(q.z), fabs(q.w)));

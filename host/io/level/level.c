@@ -19,7 +19,7 @@ pcz_status pcz_level_create(pcz_world *world, const pcz_level_desc *desc, pcz_le
                         .allocator = allocator,
                         .progress = given.progress,
                         .z_up = z_up,
-                        .up_is_fixed = !vec3_is_zero(given.up)};
+                        .up_is_fixed = !vec_is_zero(given.up)};
     return PCZ_OK;
 }
 

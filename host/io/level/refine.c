@@ -20,7 +20,7 @@ bool pcz_level_refine(void *level, pcz_object object, const pcz_ray_part *part, 
     }
     /* The direction is left as long as the transform makes it, so distances stay the world's. */
     const pcz_transform back = transform_inverse(&place);
-    const pcz_vec3 origin = transform_direction(&back, vec3_sub(part->origin, place.origin));
+    const pcz_vec3 origin = transform_direction(&back, vec_sub(part->origin, place.origin));
     const bool hit =
         mesh_cast_ray(mesh, origin, transform_direction(&back, part->direction), from, &to);
     *distance = hit ? to : *distance;

@@ -119,7 +119,7 @@ pcz_status heightmap_read(document *doc, const char *name, span file, heightmap_
                           pcz_zone_desc *zone) {
     samples grid = {0};
     TRY(read_samples(doc, span_of(name), file, layout, &grid));
-    if (vec3_is_zero(layout->size)) {
+    if (vec_is_zero(layout->size)) {
         const double width = grid.columns - 1, depth = grid.rows - 1;
         layout->size = (pcz_vec3){width, greater(width, depth) / 10, depth};
     }

@@ -100,7 +100,7 @@ pcz_status mesh_create(assets *store, const char *name, const pcz_surface *surfa
 
 void mesh_mend_normals(float *normals, uint32_t count) {
     for (float *normal = normals; normal < normals + 3 * (size_t)count; normal += 3) {
-        const double length = vec3_length(vec3_of_floats(normal));
+        const double length = vec_length(vec_of_floats(normal));
         if (fabs(length - 1) < 1e-4) {
             continue;
         }
@@ -117,23 +117,23 @@ assets *mesh_assets(const pcz_mesh *mesh) {
 
 /* Neighbours work out the same volume for the edge that they share, so no ray slips between. */
 static bool cast_at_triangle(const pcz_surface *surface, uint32_t triangle, box_search *ray) {
-    const pcz_vec3 a = vec3_sub(surface_corner(surface, triangle, 0), ray->origin);
-    const pcz_vec3 b = vec3_sub(surface_corner(surface, triangle, 1), ray->origin);
-    const pcz_vec3 c = vec3_sub(surface_corner(surface, triangle, 2), ray->origin);
-    const double u = vec3_dot(ray->direction, vec3_cross(b, c));
-    const double v = vec3_dot(ray->direction, vec3_cross(c, a));
-    const double w = vec3_dot(ray->direction, vec3_cross(a, b));
+    const pcz_vec3 a = vec_sub(surface_corner(surface, triangle, 0), ray->origin);
+    const pcz_vec3 b = vec_sub(surface_corner(surface, triangle, 1), ray->origin);
+    const pcz_vec3 c = vec_sub(surface_corner(surface, triangle, 2), ray->origin);
+    const double u = vec_dot(ray->direction, vec_cross(b, c));
+    const double v = vec_dot(ray->direction, vec_cross(c, a));
+    const double w = vec_dot(ray->direction, vec_cross(a, b));
     if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) {
         return false;
     }
     const pcz_vec3 normal = triangle_normal(a, b, c);
-    const double speed = vec3_dot(normal, ray->direction);
+    const double speed = vec_dot(normal, ray->direction);
     /* A triangle with no area, or one seen edge on, has only rounding for a distance. */
-    if (fabs(speed) <= 1e-12 * vec3_length(vec3_sub(b, a)) * vec3_length(vec3_sub(c, a)) *
-                           vec3_length(ray->direction)) {
+    if (fabs(speed) <= 1e-12 * vec_length(vec_sub(b, a)) * vec_length(vec_sub(c, a)) *
+                           vec_length(ray->direction)) {
         return false;
     }
-    const double distance = vec3_dot(normal, a) / speed;
+    const double distance = vec_dot(normal, a) / speed;
     if (!(distance >= ray->from && distance <= ray->to)) {
         return false;
     }

@@ -25,7 +25,7 @@ bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, do
                    double *to);
 
 static inline pcz_vec3 surface_vertex(const pcz_surface *surface, uint32_t vertex) {
-    return vec3_of_floats(surface->positions + 3 * (size_t)vertex);
+    return vec_of_floats(surface->positions + 3 * (size_t)vertex);
 }
 
 static inline pcz_vec3 surface_corner(const pcz_surface *surface, uint32_t triangle,

@@ -33,8 +33,7 @@ static const float *turn_floats(const turning *t, const float *values, size_t co
                                 bool are_sizes) {
     float *turned = ARENA_COPY(&t->doc->store->memory, values, count * width);
     for (float *v = turned; turned && v < turned + count * width; v += width) {
-        const pcz_vec3 to =
-            are_sizes ? turn_size(vec3_of_floats(v)) : turn_vec(t, vec3_of_floats(v));
+        const pcz_vec3 to = are_sizes ? turn_size(vec_of_floats(v)) : turn_vec(t, vec_of_floats(v));
         v[1] = (float)to.y;
         v[2] = (float)to.z;
     }
@@ -141,7 +140,7 @@ static bool *find_frames_in_use(document *doc) {
 #define MARK(node) (used[(node) == NONE ? count : (node)] = true)
     for (uint32_t i = 0; i < count; i++) {
         const doc_node *node = &doc->nodes.items[i];
-        used[i] = !box_is_zero(node->desc.bounds) || !vec3_is_zero(node->desc.tracking_point);
+        used[i] = !box_is_zero(node->desc.bounds) || !vec_is_zero(node->desc.tracking_point);
         MARK(node->parent);
     }
     for (uint32_t i = 0; i < doc->portals.count; i++) {

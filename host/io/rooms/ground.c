@@ -4,9 +4,9 @@
 #include "io/support/file.h"
 
 static bool only_moves(const pcz_transform *place) {
-    const double change = vec3_length(vec3_sub(place->x, (pcz_vec3){1, 0, 0})) +
-                          vec3_length(vec3_sub(place->y, (pcz_vec3){0, 1, 0})) +
-                          vec3_length(vec3_sub(place->z, (pcz_vec3){0, 0, 1}));
+    const double change = vec_length(vec_sub(place->x, (pcz_vec3){1, 0, 0})) +
+                          vec_length(vec_sub(place->y, (pcz_vec3){0, 1, 0})) +
+                          vec_length(vec_sub(place->z, (pcz_vec3){0, 0, 1}));
     return change < 1e-5;
 }
 
@@ -33,7 +33,7 @@ pcz_status room_read_ground(survey *s, uint32_t node) {
     /* With room to dig under it, and to fly over it. */
     const pcz_vec3 margin = {0, greater(layout.size.x, layout.size.z), 0};
     s->rooms.items[own->room].ground = (pcz_box){
-        vec3_sub(layout.origin, margin), vec3_add(vec3_add(layout.origin, layout.size), margin)};
+        vec_sub(layout.origin, margin), vec_add(vec_add(layout.origin, layout.size), margin)};
     return only_moves(&own->place)
                ? PCZ_OK
                : WARN(s, "bad-property", node_label,

@@ -28,15 +28,15 @@ static bool surrounds(pcz_box prop, pcz_box place) {
     const double margin = 1e-4 * box_diagonal(place);
     uint32_t passed_axes = 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        passed_axes += vec3_axis(prop.min, axis) < vec3_axis(place.min, axis) - margin &&
-                       vec3_axis(prop.max, axis) > vec3_axis(place.max, axis) + margin;
+        passed_axes += vec_axis(prop.min, axis) < vec_axis(place.min, axis) - margin &&
+                       vec_axis(prop.max, axis) > vec_axis(place.max, axis) + margin;
     }
     return passed_axes >= 2 || box_holds(box_grown(prop, margin), place);
 }
 
 static bool is_indoors(const survey *s, pcz_box box) {
     const pcz_box core =
-        box_around(box_center(box), vec3_scale(box_half_size(box), INDOOR_FRACTION));
+        box_around(box_center(box), vec_scale(box_half_size(box), INDOOR_FRACTION));
     for (uint32_t i = 0; i < 8; i++) {
         if (room_at(s, box_corner(core, i), NONE) == NONE) {
             return false;

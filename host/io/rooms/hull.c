@@ -14,11 +14,11 @@ static pcz_vec3 farthest_from(const hull *h, pcz_vec3 origin, const pcz_vec3 *ax
     pcz_vec3 farthest = origin;
     *offset = (pcz_vec3){0};
     for (uint32_t i = 0; i < h->points.count; i++) {
-        pcz_vec3 rest = vec3_sub(h->points.items[i].at, origin);
+        pcz_vec3 rest = vec_sub(h->points.items[i].at, origin);
         for (uint32_t a = 0; a < axis_count; a++) {
-            rest = vec3_add_scaled(rest, axes[a], -vec3_dot(rest, axes[a]));
+            rest = vec_along(rest, axes[a], -vec_dot(rest, axes[a]));
         }
-        if (vec3_dot(rest, rest) > vec3_dot(*offset, *offset)) {
+        if (vec_dot(rest, rest) > vec_dot(*offset, *offset)) {
             *offset = rest;
             farthest = h->points.items[i].at;
         }
@@ -33,9 +33,9 @@ static uint32_t add_face(hull *h, uint32_t a, uint32_t b, uint32_t c) {
     }
     h->face_count += place == h->face_count;
     const pcz_vec3 normal = triangle_normal(h->corners[a], h->corners[b], h->corners[c]);
-    const pcz_vec3 unit = vec3_unit(normal);
-    h->faces[place] = (hull_face){
-        {a, b, c}, {unit, -vec3_dot(unit, h->corners[a])}, vec3_length(normal) / 2, true};
+    const pcz_vec3 unit = vec_unit(normal);
+    h->faces[place] =
+        (hull_face){{a, b, c}, {unit, -vec_dot(unit, h->corners[a])}, vec_length(normal) / 2, true};
     return place;
 }
 
@@ -44,12 +44,12 @@ static bool start_with_tetrahedron(hull *h) {
     h->corners[0] = farthest_from(h, box_center(h->box), NULL, 0, &axes[0]);
     for (uint32_t i = 0; i < 3; i++) {
         h->corners[i + 1] = farthest_from(h, h->corners[0], axes, i, &axes[i]);
-        if (!(vec3_length(axes[i]) > FLATNESS * box_diagonal(h->box))) {
+        if (!(vec_length(axes[i]) > FLATNESS * box_diagonal(h->box))) {
             return false;
         }
-        axes[i] = vec3_unit(axes[i]);
+        axes[i] = vec_unit(axes[i]);
     }
-    if (vec3_dot(vec3_cross(axes[0], axes[1]), axes[2]) > 0) {
+    if (vec_dot(vec_cross(axes[0], axes[1]), axes[2]) > 0) {
         corners_reverse(h->corners, 2);
     }
     h->corner_count = 4;
@@ -149,16 +149,16 @@ bool hull_wrap(hull *h, uint32_t corner_limit) {
 
 static uint32_t add_plane(hull *h, uint32_t count, pcz_vec3 inward) {
     for (uint32_t i = 0; i < count; i++) {
-        if (vec3_dot(h->planes[i].normal, inward) > 1 - 1e-10) {
+        if (vec_dot(h->planes[i].normal, inward) > 1 - 1e-10) {
             return count;
         }
     }
     double least = INFINITY;
     for (uint32_t i = 0; i < h->corner_count; i++) {
-        least = lesser(least, vec3_dot(inward, h->corners[i]));
+        least = lesser(least, vec_dot(inward, h->corners[i]));
     }
     for (uint32_t i = 0; i < h->points.count; i++) {
-        least = lesser(least, vec3_dot(inward, h->points.items[i].at));
+        least = lesser(least, vec_dot(inward, h->points.items[i].at));
     }
     h->planes[count] = (pcz_plane){inward, -least};
     return count + 1;
@@ -175,7 +175,7 @@ uint32_t hull_planes(hull *h) {
     const double speck = TOLERANCE * box_diagonal(h->box);
     for (uint32_t f = 0; f < h->face_count; f++) {
         if (h->faces[f].live && h->faces[f].area > speck * speck) {
-            count = add_plane(h, count, vec3_scale(h->faces[f].plane.normal, -1));
+            count = add_plane(h, count, vec_scale(h->faces[f].plane.normal, -1));
         }
     }
     return count;

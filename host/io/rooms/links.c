@@ -9,7 +9,7 @@ enum { PROBE_COUNT = sizeof probes / sizeof *probes, WALL_PROBE_COUNT = 4 };
 enum { FRONT = 1, BACK = -1 };
 
 static pcz_vec3 probe(const outline *shape, int side, uint32_t index) {
-    return vec3_add_scaled(shape->center, shape->normal, side * probes[index] * sqrt(shape->area));
+    return vec_along(shape->center, shape->normal, side * probes[index] * sqrt(shape->area));
 }
 
 static int probes_held(const survey *s, uint32_t index, const outline *shape, int side) {

@@ -26,7 +26,7 @@ static triangle *list_triangles(arena *memory, const pcz_mesh *mesh, const pcz_t
             for (uint32_t i = 0; i < 3; i++) {
                 corners[i] = transform_point(place, surface_corner(&mesh->surfaces[s], t, i));
             }
-            next->normal = vec3_scale(triangle_normal(corners[0], corners[1], corners[2]), facing);
+            next->normal = vec_scale(triangle_normal(corners[0], corners[1], corners[2]), facing);
         }
     }
     return all;
@@ -35,7 +35,7 @@ static triangle *list_triangles(arena *memory, const pcz_mesh *mesh, const pcz_t
 static triangle largest_of(const triangle *all, uint32_t count) {
     const triangle *largest = all;
     for (const triangle *next = all; next < all + count; next++) {
-        largest = vec3_length(next->normal) > 1.001 * vec3_length(largest->normal) ? next : largest;
+        largest = vec_length(next->normal) > 1.001 * vec_length(largest->normal) ? next : largest;
     }
     return *largest;
 }
@@ -115,13 +115,13 @@ static size_t fit_corner_limit(flat_point *ring, size_t count, bool outward, dou
 
 /* The mean facing. Triangles that face away count as turned, so a thin slab works too. */
 static pcz_vec3 facing_of(const triangle *all, uint32_t count) {
-    const pcz_vec3 leading = vec3_unit(largest_of(all, count).normal);
+    const pcz_vec3 leading = vec_unit(largest_of(all, count).normal);
     pcz_vec3 sum = {0};
     for (const triangle *next = all; next < all + count; next++) {
-        const double agreement = vec3_dot(vec3_unit(next->normal), leading);
-        sum = vec3_add_scaled(sum, next->normal, agreement > 0.1 ? 1 : agreement < -0.1 ? -1 : 0);
+        const double agreement = vec_dot(vec_unit(next->normal), leading);
+        sum = vec_along(sum, next->normal, agreement > 0.1 ? 1 : agreement < -0.1 ? -1 : 0);
     }
-    return vec3_unit(sum);
+    return vec_unit(sum);
 }
 
 static bool flatten(arena *memory, const triangle *all, uint32_t count, bool outward,
@@ -133,15 +133,15 @@ static bool flatten(arena *memory, const triangle *all, uint32_t count, bool out
     }
     *out = (outline){.normal = facing_of(all, count)};
     const pcz_vec3 origin = all[0].corners[0];
-    const pcz_vec3 u = vec3_across(out->normal), v = vec3_cross(out->normal, u);
+    const pcz_vec3 u = vec_across(out->normal), v = vec_cross(out->normal, u);
     pcz_box extent = BOX_EMPTY;
     double front_area = 0;
     for (size_t i = 0; i < point_count; i++) {
-        const pcz_vec3 offset = vec3_sub(all[i / 3].corners[i % 3], origin);
-        points[i] = (flat_point){vec3_dot(offset, u), vec3_dot(offset, v)};
+        const pcz_vec3 offset = vec_sub(all[i / 3].corners[i % 3], origin);
+        points[i] = (flat_point){vec_dot(offset, u), vec_dot(offset, v)};
         extent =
-            box_with(extent, (pcz_vec3){points[i].u, points[i].v, vec3_dot(offset, out->normal)});
-        front_area += greater(0, vec3_dot(all[i / 3].normal, out->normal)) / 3;
+            box_with(extent, (pcz_vec3){points[i].u, points[i].v, vec_dot(offset, out->normal)});
+        front_area += greater(0, vec_dot(all[i / 3].normal, out->normal)) / 3;
     }
     const double size = box_diagonal(extent), tolerance = CORNER_TOLERANCE * size;
     if (!(size > 0 && isfinite(size))) {
@@ -156,11 +156,11 @@ static bool flatten(arena *memory, const triangle *all, uint32_t count, bool out
     out->count = corner_count < 3 ? 0 : (uint32_t)corner_count;
     out->bent = extent.max.z - extent.min.z > BEND_TOLERANCE * size;
     out->concave = front_area < (outward ? 0.98 : 1 - 1e-4) * out->area;
-    const pcz_vec3 base = vec3_add_scaled(origin, out->normal, box_center(extent).z);
+    const pcz_vec3 base = vec_along(origin, out->normal, box_center(extent).z);
     out->corners = ARENA_NEW(memory, pcz_vec3, out->count);
     for (uint32_t i = 0; out->corners && i < out->count; i++) {
-        out->corners[i] = vec3_add_scaled(vec3_add_scaled(base, u, ring[i].u), v, ring[i].v);
-        out->center = vec3_add_scaled(out->center, out->corners[i], 1.0 / out->count);
+        out->corners[i] = vec_along(vec_along(base, u, ring[i].u), v, ring[i].v);
+        out->center = vec_along(out->center, out->corners[i], 1.0 / out->count);
     }
     return out->corners != NULL;
 }
@@ -171,11 +171,11 @@ bool outline_around(arena *memory, const pcz_mesh *mesh, const pcz_transform *pl
 }
 
 static bool lies_level_with(const triangle *other, const triangle *face) {
-    const pcz_vec3 normal = vec3_unit(face->normal);
-    bool level = vec3_dot(other->normal, normal) > 0;
+    const pcz_vec3 normal = vec_unit(face->normal);
+    bool level = vec_dot(other->normal, normal) > 0;
     for (uint32_t i = 0; level && i < 3; i++) {
-        const double height = vec3_dot(vec3_sub(other->corners[i], face->corners[0]), normal);
-        level = fabs(height) <= 1e-4 * sqrt(vec3_length(face->normal));
+        const double height = vec_dot(vec_sub(other->corners[i], face->corners[0]), normal);
+        level = fabs(height) <= 1e-4 * sqrt(vec_length(face->normal));
     }
     return level;
 }
@@ -203,5 +203,5 @@ bool outline_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *pl
 
 void outline_turn_round(outline *shape) {
     corners_reverse(shape->corners, shape->count);
-    shape->normal = vec3_scale(shape->normal, -1);
+    shape->normal = vec_scale(shape->normal, -1);
 }

@@ -20,7 +20,7 @@ static pcz_status set_corners(const survey *s, uint32_t node, const outline *sha
         return FAIL_MEMORY(s->doc->error);
     }
     for (uint32_t i = 0; i < shape->count; i++) {
-        corners[i] = transform_direction(&back, vec3_sub(shape->corners[i], place->origin));
+        corners[i] = transform_direction(&back, vec_sub(shape->corners[i], place->origin));
     }
     if (transform_determinant(place) > 0) {
         corners_reverse(corners, shape->count);
@@ -59,7 +59,7 @@ static pcz_status shape_polygon(survey *s, opening *made, bool leads_on, passage
 static pcz_status shape_solid(survey *s, opening *made, pcz_shape_kind kind, passage *joined) {
     const doc_node *node = &s->doc->nodes.items[made->node];
     const pcz_vec3 half = box_half_size(node->mesh->bounds);
-    if (kind == PCZ_SHAPE_BOX ? !(box_volume(node->mesh->bounds) > 0) : vec3_is_zero(half)) {
+    if (kind == PCZ_SHAPE_BOX ? !(box_volume(node->mesh->bounds) > 0) : vec_is_zero(half)) {
         return report_no_area(s, node->name, "volume");
     }
     pcz_shape *shape = &made->portal.desc.shape;
@@ -130,11 +130,10 @@ static pcz_status add_occluder(survey *s, uint32_t index) {
 static bool lies_over(const outline *first, const outline *second) {
     const double tolerance = 0.05 * sqrt(second->area);
     for (uint32_t i = 0; i < second->count; i++) {
-        const pcz_vec3 edge =
-            vec3_sub(second->corners[(i + 1) % second->count], second->corners[i]);
-        const pcz_vec3 inward = vec3_unit(vec3_cross(second->normal, edge));
+        const pcz_vec3 edge = vec_sub(second->corners[(i + 1) % second->count], second->corners[i]);
+        const pcz_vec3 inward = vec_unit(vec_cross(second->normal, edge));
         for (uint32_t c = 0; c < first->count; c++) {
-            if (vec3_dot(inward, vec3_sub(first->corners[c], second->corners[i])) < -tolerance) {
+            if (vec_dot(inward, vec_sub(first->corners[c], second->corners[i])) < -tolerance) {
                 return false;
             }
         }
@@ -156,8 +155,8 @@ static bool are_twins(const opening *a, const opening *b) {
     const bool same_way = a->portal.zone == b->portal.zone && a->portal.target == b->portal.target;
     const bool opposed = a->portal.zone == b->portal.target && a->portal.target == b->portal.zone;
     return (same_way || opposed) &&
-           vec3_dot(a->shape.normal, b->shape.normal) * (opposed ? -1 : 1) > 0.98 &&
-           vec3_length(vec3_sub(a->shape.center, b->shape.center)) <= twin_reach(a) &&
+           vec_dot(a->shape.normal, b->shape.normal) * (opposed ? -1 : 1) > 0.98 &&
+           vec_length(vec_sub(a->shape.center, b->shape.center)) <= twin_reach(a) &&
            lies_over(&a->shape, &b->shape) && lies_over(&b->shape, &a->shape);
 }
 

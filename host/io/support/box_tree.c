@@ -34,7 +34,7 @@ static box_span high_half(box_span span) {
 static uint32_t widest_axis(const entry *entries, box_span span) {
     pcz_box centers = BOX_EMPTY;
     for (uint32_t i = span.first; i < span.end; i++) {
-        centers = box_with(centers, vec3_of_floats(entries[i].center));
+        centers = box_with(centers, vec_of_floats(entries[i].center));
     }
     const pcz_vec3 size = box_half_size(centers);
     return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;

@@ -2,9 +2,9 @@
 
 bool box_clip_ray(pcz_box box, pcz_vec3 origin, pcz_vec3 direction, double *from, double *to) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const double low = vec3_axis(box.min, axis) - vec3_axis(origin, axis);
-        const double high = vec3_axis(box.max, axis) - vec3_axis(origin, axis);
-        const double speed = vec3_axis(direction, axis);
+        const double low = vec_axis(box.min, axis) - vec_axis(origin, axis);
+        const double high = vec_axis(box.max, axis) - vec_axis(origin, axis);
+        const double speed = vec_axis(direction, axis);
         if (speed != 0) {
             *from = greater(*from, (speed > 0 ? low : high) / speed);
             *to = lesser(*to, (speed > 0 ? high : low) / speed);
@@ -37,9 +37,9 @@ pcz_transform transform_make(pcz_vec3 position, pcz_quat rotation, pcz_vec3 scal
     const double xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
     const double wx = q.w * q.x, wy = q.w * q.y, wz = q.w * q.z;
     return (pcz_transform){
-        vec3_scale((pcz_vec3){1 - 2 * (yy + zz), 2 * (xy + wz), 2 * (xz - wy)}, scale.x),
-        vec3_scale((pcz_vec3){2 * (xy - wz), 1 - 2 * (xx + zz), 2 * (yz + wx)}, scale.y),
-        vec3_scale((pcz_vec3){2 * (xz + wy), 2 * (yz - wx), 1 - 2 * (xx + yy)}, scale.z), position};
+        vec_scale((pcz_vec3){1 - 2 * (yy + zz), 2 * (xy + wz), 2 * (xz - wy)}, scale.x),
+        vec_scale((pcz_vec3){2 * (xy - wz), 1 - 2 * (xx + zz), 2 * (yz + wx)}, scale.y),
+        vec_scale((pcz_vec3){2 * (xz + wy), 2 * (yz - wx), 1 - 2 * (xx + yy)}, scale.z), position};
 }
 
 /* Starts from the largest component, so that nothing small is divided by. */
@@ -58,14 +58,14 @@ static pcz_quat quat_of_axes(pcz_vec3 x, pcz_vec3 y, pcz_vec3 z) {
 
 bool transform_split(const pcz_transform *t, pcz_quat *rotation, pcz_vec3 *scale) {
     const double sign = transform_determinant(t) < 0 ? -1 : 1;
-    *scale = (pcz_vec3){sign * vec3_length(t->x), vec3_length(t->y), vec3_length(t->z)};
-    pcz_vec3 axes[3] = {vec3_scale(vec3_unit(t->x), sign), vec3_unit(t->y), vec3_unit(t->z)};
+    *scale = (pcz_vec3){sign * vec_length(t->x), vec_length(t->y), vec_length(t->z)};
+    pcz_vec3 axes[3] = {vec_scale(vec_unit(t->x), sign), vec_unit(t->y), vec_unit(t->z)};
     double shear = 0;
     for (uint32_t i = 0; i < 3; i++) {
-        if (vec3_is_zero(axes[i])) {
-            axes[i] = vec3_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
+        if (vec_is_zero(axes[i])) {
+            axes[i] = vec_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
         }
-        shear = greater(shear, fabs(vec3_dot(axes[i], axes[(i + 1) % 3])));
+        shear = greater(shear, fabs(vec_dot(axes[i], axes[(i + 1) % 3])));
     }
     *rotation = quat_of_axes(axes[0], axes[1], axes[2]);
     return shear < 1e-3;
@@ -79,11 +79,11 @@ pcz_transform transform_product(const pcz_transform *second, const pcz_transform
 
 pcz_transform transform_inverse(const pcz_transform *t) {
     const double by = 1 / transform_determinant(t);
-    const pcz_vec3 a = vec3_scale(vec3_cross(t->y, t->z), by);
-    const pcz_vec3 b = vec3_scale(vec3_cross(t->z, t->x), by);
-    const pcz_vec3 c = vec3_scale(vec3_cross(t->x, t->y), by);
+    const pcz_vec3 a = vec_scale(vec_cross(t->y, t->z), by);
+    const pcz_vec3 b = vec_scale(vec_cross(t->z, t->x), by);
+    const pcz_vec3 c = vec_scale(vec_cross(t->x, t->y), by);
     pcz_transform inverse = {.x = {a.x, b.x, c.x}, .y = {a.y, b.y, c.y}, .z = {a.z, b.z, c.z}};
-    inverse.origin = vec3_scale(transform_direction(&inverse, t->origin), -1);
+    inverse.origin = vec_scale(transform_direction(&inverse, t->origin), -1);
     return inverse;
 }
 
@@ -96,20 +96,20 @@ pcz_box transform_box(const pcz_transform *t, pcz_box box) {
 
 pcz_plane transform_plane_back(const pcz_transform *t, pcz_plane plane) {
     const pcz_vec3 n = plane.normal;
-    const pcz_vec3 normal = {vec3_dot(n, t->x), vec3_dot(n, t->y), vec3_dot(n, t->z)};
-    return (pcz_plane){vec3_unit(normal), plane_distance(plane, t->origin) / vec3_length(normal)};
+    const pcz_vec3 normal = {vec_dot(n, t->x), vec_dot(n, t->y), vec_dot(n, t->z)};
+    return (pcz_plane){vec_unit(normal), plane_distance(plane, t->origin) / vec_length(normal)};
 }
 
-pcz_vec3 vec3_across(pcz_vec3 v) {
+pcz_vec3 vec_across(pcz_vec3 v) {
     const bool near_y = fabs(v.y) > fabs(v.x) + fabs(v.z);
-    return vec3_unit(vec3_cross(near_y ? (pcz_vec3){0, 0, 1} : (pcz_vec3){0, 1, 0}, v));
+    return vec_unit(vec_cross(near_y ? (pcz_vec3){0, 0, 1} : (pcz_vec3){0, 1, 0}, v));
 }
 
 pcz_quat quat_looking(pcz_vec3 forward, pcz_vec3 up) {
-    const pcz_vec3 back = vec3_unit(vec3_scale(forward, -1));
-    const pcz_vec3 side = vec3_cross(up, back);
-    const pcz_vec3 right = vec3_length(side) > 1e-6 ? vec3_unit(side) : vec3_across(back);
-    return quat_of_axes(right, vec3_cross(back, right), back);
+    const pcz_vec3 back = vec_unit(vec_scale(forward, -1));
+    const pcz_vec3 side = vec_cross(up, back);
+    const pcz_vec3 right = vec_length(side) > 1e-6 ? vec_unit(side) : vec_across(back);
+    return quat_of_axes(right, vec_cross(back, right), back);
 }
 
 void corners_reverse(pcz_vec3 *corners, uint32_t count) {

@@ -8,38 +8,17 @@
 #define BOX_EMPTY ((pcz_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 #define TRANSFORM_NONE ((pcz_transform){.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}})
 
-/* Unlike fmin and fmax, these compile to one instruction. */
-static inline double lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b) {
-    return a > b ? a : b;
-}
-
-static inline pcz_vec3 vec3_of_floats(const float *v) {
+static inline pcz_vec3 vec_of_floats(const float *v) {
     return (pcz_vec3){v[0], v[1], v[2]};
-}
-
-static inline double vec3_axis(pcz_vec3 v, uint32_t axis) {
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
-static inline bool vec3_equal(pcz_vec3 a, pcz_vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static inline bool vec3_is_zero(pcz_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
 }
 
 /* Twice the triangle's area in length, and facing the side from which it is anticlockwise. */
 static inline pcz_vec3 triangle_normal(pcz_vec3 a, pcz_vec3 b, pcz_vec3 c) {
-    return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    return vec_cross(vec_sub(b, a), vec_sub(c, a));
 }
 
 static inline double plane_distance(pcz_plane plane, pcz_vec3 point) {
-    return vec3_dot(plane.normal, point) + plane.offset;
+    return vec_dot(plane.normal, point) + plane.offset;
 }
 
 static inline pcz_box box_union(pcz_box a, pcz_box b) {
@@ -53,24 +32,24 @@ static inline pcz_box box_with(pcz_box box, pcz_vec3 point) {
 }
 
 static inline pcz_box box_around(pcz_vec3 center, pcz_vec3 half_size) {
-    return (pcz_box){vec3_sub(center, half_size), vec3_add(center, half_size)};
+    return (pcz_box){vec_sub(center, half_size), vec_add(center, half_size)};
 }
 
 static inline pcz_box box_grown(pcz_box box, double by) {
     const pcz_vec3 margin = {by, by, by};
-    return (pcz_box){vec3_sub(box.min, margin), vec3_add(box.max, margin)};
+    return (pcz_box){vec_sub(box.min, margin), vec_add(box.max, margin)};
 }
 
 static inline pcz_vec3 box_center(pcz_box box) {
-    return vec3_scale(vec3_add(box.min, box.max), 0.5);
+    return vec_scale(vec_add(box.min, box.max), 0.5);
 }
 
 static inline pcz_vec3 box_half_size(pcz_box box) {
-    return vec3_scale(vec3_sub(box.max, box.min), 0.5);
+    return vec_scale(vec_sub(box.max, box.min), 0.5);
 }
 
 static inline double box_diagonal(pcz_box box) {
-    return vec3_length(vec3_sub(box.max, box.min));
+    return vec_length(vec_sub(box.max, box.min));
 }
 
 static inline double box_volume(pcz_box box) {
@@ -87,11 +66,11 @@ static inline bool box_is_empty(pcz_box box) {
 }
 
 static inline bool box_is_zero(pcz_box box) {
-    return vec3_is_zero(box.min) && vec3_is_zero(box.max);
+    return vec_is_zero(box.min) && vec_is_zero(box.max);
 }
 
 static inline bool box_equal(pcz_box a, pcz_box b) {
-    return vec3_equal(a.min, b.min) && vec3_equal(a.max, b.max);
+    return vec_equal(a.min, b.min) && vec_equal(a.max, b.max);
 }
 
 static inline bool box_meets(pcz_box a, pcz_box b) {
@@ -106,11 +85,11 @@ static inline bool box_holds(pcz_box outer, pcz_box inner) {
 /* How far a box reaches from its centre along a direction. */
 static inline double box_reach(pcz_box box, pcz_vec3 direction) {
     const pcz_vec3 positive = {fabs(direction.x), fabs(direction.y), fabs(direction.z)};
-    return vec3_dot(box_half_size(box), positive);
+    return vec_dot(box_half_size(box), positive);
 }
 
 static inline double transform_determinant(const pcz_transform *t) {
-    return vec3_dot(t->x, vec3_cross(t->y, t->z));
+    return vec_dot(t->x, vec_cross(t->y, t->z));
 }
 
 /* Narrows `from` and `to` to where origin + t * direction is in the box; false if it never is. */
@@ -137,7 +116,7 @@ pcz_plane transform_plane_back(const pcz_transform *t, pcz_plane plane);
 pcz_quat quat_looking(pcz_vec3 forward, pcz_vec3 up);
 
 /* Some unit vector at a right angle to it. */
-pcz_vec3 vec3_across(pcz_vec3 v);
+pcz_vec3 vec_across(pcz_vec3 v);
 
 void corners_reverse(pcz_vec3 *corners, uint32_t count);
 
