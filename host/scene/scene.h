@@ -156,6 +156,8 @@ typedef struct gate_motion {
     uint32_t next; /* in the same zone */
 } gate_motion;
 
+enum { ZONE_REWIRED = FIRST_OWN_STATE /* a portal came, went or jumped in it */ };
+
 typedef struct zone {
     record head;
     uint32_t frame;

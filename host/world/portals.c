@@ -57,6 +57,12 @@ static void disturb(pcz_world *world, const gate *door, const pcz_box *box) {
 static void disturb_reach(pcz_world *world, const gate *door) {
     const pcz_box reach = world->zones.items[door->zone].gates.items[door->place].box;
     disturb(world, door, &reach);
+    /* It may stand between a carrier and one of its outer portals without touching either. */
+    if (world->frames.count > 1 && !door->anti &&
+        !(world->sides.items[door->side].flags & PCZ_PORTAL_OUTER)) {
+        world->zones.items[door->zone].head.state |= ZONE_REWIRED;
+        ref_queue(world, ref_make(REF_ZONE, door->zone));
+    }
 }
 
 static void *storage_for(pcz_world *world, const pcz_shape *shape) {

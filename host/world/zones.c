@@ -1,3 +1,4 @@
+#include "scene/edit.h"
 #include "scene/frame.h"
 #include "scene/gates.h"
 #include "world/update.h"
@@ -58,9 +59,21 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
     return true;
 }
 
+static bool retrace_outer_portals(pcz_world *world, zone *place) {
+    EACH_GATE (world, place, box_test_any, NULL, door) {
+        if ((world->sides.items[door->side].flags & PCZ_PORTAL_OUTER) &&
+            !id_set_add(&world->allocator, &world->unresolved, side_inner(world, door->side))) {
+            return false;
+        }
+    }
+    state_clear(&place->head, ZONE_REWIRED);
+    return true;
+}
+
 static bool publish_zone(pcz_world *world, uint32_t index) {
     zone *place = &world->zones.items[index];
-    if (!publish_volume(world, index)) {
+    if (!publish_volume(world, index) ||
+        ((place->head.state & ZONE_REWIRED) && !retrace_outer_portals(world, place))) {
         return false;
     }
     if ((place->flags ^ place->set.flags) & PCZ_ZONE_SKY) {

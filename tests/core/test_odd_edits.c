@@ -234,6 +234,17 @@ WORLD_TEST(a_passenger_steps_out_as_the_ship_is_teleported_indoors) {
     assert_same(home_of(f, pilot), p.hangar);
 }
 
+WORLD_TEST(a_new_portal_between_a_ship_and_its_door_changes_what_is_outside) {
+    const port p = build_port(f);
+    const pcz_node pilot = add_cube(f, p.cabin, v3(0, 0, 0));
+    update(f);
+    const pcz_zone tent = add_zone(f, (pcz_zone_desc){.name = "tent"});
+    add_door(f, outdoors(f), tent, doorway_at(-0.5, -5, 5));
+    update(f);
+    move_node(f, pilot, v3(0, 0, -2));
+    assert_same(home_of(f, pilot), tent);
+}
+
 WORLD_TEST(a_passenger_steps_out_as_the_ship_flies_indoors) {
     const port p = build_port(f);
     const pcz_node pilot = add_cube(f, p.cabin, v3(0, 0, 0));
@@ -279,6 +290,7 @@ int main(void) {
         world_test(the_sun_gets_in_when_a_ship_turns_its_door_to_it),
         world_test(a_passenger_visits_by_volume_wherever_it_is_carried),
         world_test(a_passenger_steps_out_as_the_ship_is_teleported_indoors),
+        world_test(a_new_portal_between_a_ship_and_its_door_changes_what_is_outside),
         world_test(a_passenger_steps_out_as_the_ship_flies_indoors),
         world_test(a_passenger_steps_out_of_a_door_made_in_the_same_update),
         world_test(a_passenger_who_jumps_before_the_ship_is_indoors_stays_outdoors),

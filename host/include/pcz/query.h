@@ -57,7 +57,7 @@ enum {
 
 typedef struct pcz_ray_desc {
     pcz_vec3 origin;
-    pcz_vec3 direction;  /* any length but zero */
+    pcz_vec3 direction;  /* need not be unit length */
     double max_distance; /* zero means unlimited */
     pcz_zone zone;       /* where it starts; null means located by volume */
     pcz_ray_mode mode;
