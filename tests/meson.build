@@ -4,6 +4,8 @@ if not cmocka_dep.found()
 endif
 
 test_env = environment({
+  # The leak checker can crash on the thread-local storage of dlopened GL drivers.
+  'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'PCZ_PLUGIN_PATH': plugin_build_dir,
   # Public levels and heightmaps. Tests that need them skip when the folder is absent.
