@@ -29,6 +29,7 @@ subdir('plugins')
 
 if not meson.is_subproject()
   subdir('examples')
+  subdir('samples')
   subdir('bench')
   subdir('tests')
 endif

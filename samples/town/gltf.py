@@ -150,8 +150,12 @@ def glb(roots: list[Node]) -> bytes:
     }
     if lights := writer.lists.pop("lights", None):
         document |= {"extensionsUsed": [LIGHTS], "extensions": {LIGHTS: {"lights": lights}}}
-    text = json.dumps(document | writer.lists, separators=(",", ":")).encode()
+    return container(document | writer.lists, bytes(writer.binary))
+
+
+def container(document: Json, binary: bytes) -> bytes:
+    text = json.dumps(document, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
     chunks = struct.pack("<I4s", len(text), b"JSON") + text
-    chunks += struct.pack("<I4s", len(writer.binary), b"BIN\0") + writer.binary
+    chunks += struct.pack("<I4s", len(binary), b"BIN\0") + binary
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks

@@ -216,29 +216,27 @@ def furnish(prefix: str, furniture: Furniture, floor: float) -> list[Node]:
     return nodes
 
 
-def room(house_name: str, name: str, furniture: Furniture) -> Node:
-    box, path = ROOMS[name], f"{house_name}/{name}"
+def room(name: str, furniture: Furniture) -> Node:
+    box = ROOMS[name]
     x, _, z = scale(add(box.low, box.high), 0.5)
     lamp = {"type": "point", "color": linear("ffd9a8"), "intensity": 40, "range": 7}
     children = [
-        Node(f"{path}/walls", lining(box)),
-        Node(f"{path}-bound", bound(box)),
-        Node(f"{path}/lamp", props.pendant, (x, box.high[1] - 0.72, z), light=lamp),
-        *furnish(f"{path}/", furniture, box.low[1] + LINING),
+        Node(f"{name}/walls", lining(box)),
+        Node(f"{name}-bound", bound(box)),
+        Node(f"{name}/lamp", props.pendant, (x, box.high[1] - 0.72, z), light=lamp),
+        *furnish(f"{name}/", furniture, box.low[1] + LINING),
     ]
     for opening in OPENINGS:
         if opening.room == name and opening.target:
-            label = f"{house_name}/{opening.target}*{opening.name}"
+            label = f"{opening.target}*{opening.name}"
             children.append(Node(f"{label}-portal", portal(opening)))
         elif opening.room == name:
-            children.append(Node(f"default*{house_name}/{opening.name}-portal", portal(opening)))
-    return Node(f"{path}-room", children=children)
+            children.append(Node(f"default*{opening.name}-portal", portal(opening)))
+    return Node(f"{name}-room", children=children)
 
 
-def house(name: str, style: Style, shop: Furniture, at: Vec, turn: float) -> Node:
+def house(style: Style, shop: Furniture) -> list[Node]:
     """The shell is in five pieces. Each lies outside the rooms, and so belongs to the street."""
-    rooms = [room(name, each, FURNITURE.get(each, shop)) for each in ROOMS]
-    shell = [Node(f"{name}/{label}", facade(side, style)) for label, side in SIDES.items()]
-    return Node(
-        name, at=at, turn=turn, children=[*rooms, *shell, Node(f"{name}/roof", roof(style))]
-    )
+    rooms = [room(name, FURNITURE.get(name, shop)) for name in ROOMS]
+    shell = [Node(label, facade(side, style)) for label, side in SIDES.items()]
+    return [*rooms, *shell, Node("roof", roof(style))]

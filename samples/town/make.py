@@ -1,13 +1,21 @@
 #!/usr/bin/env python3
-"""Usage: make.py OUT.glb  Writes the sample town: a street along X, with a square at its end."""
+"""Usage: make.py BUILD_FOLDER OUT.glb
+
+Writes the sample town: a street along X, with a square at its end. The street and each house are
+files of their own, which the build's samples/place puts together.
+"""
 
 import math
+import os
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import props
 from gltf import glb, linear
 from house import BOOKSHOP, CAFE, PARLOUR, Furniture, Style, furnish, house, seating
+from merge import merged
 from model import Mesh, Node, Pen, Vec
 from palette import BRICK, CLAY_ROOF, COBBLES, CREAM, GOLD, GRASS, IRON, MOSS, NAVY, OCHRE, PAVING
 from palette import RED, ROSE, SAGE, SKY, SLATE_ROOF, STONE, TEAL, WHITE
@@ -37,16 +45,17 @@ SOUTH_SIDE = [
 ]
 
 
-def houses() -> list[Node]:
+def houses() -> list[tuple[Node, list[Node]]]:
+    """Each is an empty node of the street, and the building to place under it."""
     rows = ((NORTH_SIDE, -FRONTAGE, 0), (SOUTH_SIDE, FRONTAGE, 180))
-    street = [
-        house(name, style, shop, (PLOT * i, KERB, z), turn)
+    terraces = [
+        (Node(name, None, (PLOT * i, KERB, z), turn), house(style, shop))
         for row, z, turn in rows
         for i, (name, style, shop) in enumerate(row)
     ]
-    return street + [
-        house("school", GREEN, BOOKSHOP, (52, KERB, -7.2), -90),
-        house("guildhall", PINK, PARLOUR, (52, KERB, 7.2), -90),
+    return terraces + [
+        (Node("school", None, (52, KERB, -7.2), -90), house(GREEN, BOOKSHOP)),
+        (Node("guildhall", None, (52, KERB, 7.2), -90), house(PINK, PARLOUR)),
     ]
 
 
@@ -113,16 +122,35 @@ def camera(name: str, at: Vec, turn: float, tilt: float, degrees: float) -> Node
     return Node(name, None, at, turn, tilt, camera={"type": "perspective", "perspective": lens})
 
 
-def town() -> list[Node]:
+def street() -> list[Node]:
     sun = {"type": "directional", "color": linear("ffe9c8"), "intensity": 4}
     return [
         camera("camera", (1.5, 1.9, 0.8), -68, 7, 56),
         Node("sun", None, (0, 30, 0), -48, -33, light=sun),
         *ground(),
-        *houses(),
+        *(plot for plot, _ in houses()),
         *street_furniture(),
     ]
 
 
+def make(build: Path, out: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+
+        def written(name: str, nodes: list[Node]) -> str:
+            path = Path(folder, f"{name}.glb")
+            path.write_bytes(glb(nodes))
+            return str(path)
+
+        saved = Path(folder, "town.glb")
+        command = [str(build / "samples" / "place"), str(saved), written("street", street())]
+        for plot, building in houses():
+            command += [plot.name, written(plot.name, building)]
+        plugins = {"PCZ_PLUGIN_PATH": str(build / "plugins")}
+        subprocess.run(command, env=os.environ | plugins, check=True)
+        out.write_bytes(merged(saved.read_bytes()))
+
+
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_bytes(glb(town()))
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    make(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -2,7 +2,7 @@ if not is_variable('pcz_command') or meson.is_cross_build()
   subdir_done()
 endif
 
-cli_tests = ['answers', 'bad_input', 'level_tools', 'terrain', 'usage']
+cli_tests = ['answers', 'bad_input', 'level_tools', 'progress', 'terrain', 'usage']
 if pcz_render_dep.found()
   cli_tests += ['pictures', 'town']
 endif
@@ -10,7 +10,7 @@ endif
 foreach name : cli_tests
   test(name.replace('_', ' '), python,
     args: files('test_@0@.py'.format(name)),
-    depends: [pcz_command, plugin_modules, variant_plugins],
+    depends: [pcz_command, plugin_modules, variant_plugins, sample_tools],
     env: test_env,
     protocol: 'tap',
     suite: 'cli',

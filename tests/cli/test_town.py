@@ -1,5 +1,7 @@
 """The sample that ./run draws."""
 
+import json
+import os
 import subprocess
 import sys
 
@@ -14,9 +16,23 @@ class Town(CommandTest):
 
     def test_it_is_what_its_script_makes(self):
         made = self.folder / "town.glb"
-        subprocess.run([sys.executable, ROOT / "samples/town/make.py", made], check=True)
+        script = ROOT / "samples/town/make.py"
+        subprocess.run([sys.executable, script, os.environ["PCZ_BUILD_ROOT"], made], check=True)
         self.assertEqual(self.answer("info", made, "--list"), self.answer("info", TOWN, "--list"))
         self.assertTrue(self.picture(made) == self.picture(TOWN))
+
+    def test_its_houses_are_placed_buildings(self):
+        self.pcz("convert", TOWN, "town.gltf")
+        document = json.loads((self.folder / "town.gltf").read_text())
+        world = document["scenes"][0]["extras"]["pcz_world"]
+        names = dict(enumerate(node["name"] for node in document["nodes"]))
+        street, *rooms = world["zones"]
+        self.assertNotIn("carrier", street)
+        self.assertEqual(len(rooms), 12 * 4)
+        for room in rooms:
+            self.assertEqual(names.get(room.get("carrier")), room["name"].split("/")[0])
+        outer = [portal for portal in world["portals"] if "outer" in portal.get("flags", [])]
+        self.assertEqual(len(outer), 12 * 7)
 
     def test_its_camera_sees_into_houses_and_leaves_out_most(self):
         seen, whole = self.answer("cull", TOWN), self.answer("info", TOWN)
