@@ -1,5 +1,6 @@
 #include "scene/items.h"
 
+#include "scene/edit.h"
 #include "scene/frame.h"
 
 /* Coarse, so that zones near the world's origin all share it, whatever is put in them first. */
@@ -7,16 +8,26 @@
 
 enum { MOST_REPAIR_DOUBLINGS = 10 };
 
+static inline float item_of_node(const pcz_world *world, const zone *place, uint32_t slot,
+                                 const node *owner, pcz_item *out) {
+    if (world->frames.count == 1 || node_frame(world, owner) == place->frame) {
+        return item_make(place, slot, owner->mask, owner->position, &owner->extent, out);
+    }
+    const pcz_box box = node_box_in(world, owner, place->frame);
+    const pcz_box around = box_around(vec_splat(0), box_half_size(&box));
+    const pcz_index_box extent = box_to_floats(&around);
+    return item_make(place, slot, owner->mask, box_center(&box), &extent, out);
+}
+
 pcz_item item_of_seat(const pcz_world *world, const zone *place, uint32_t slot) {
-    const node *owner = &world->nodes.items[place->seats.items[slot].node];
     pcz_item item;
-    item_make(place, slot, owner->mask, node_box_in(world, owner, place->frame), &item);
+    item_of_node(world, place, slot, &world->nodes.items[place->seats.items[slot].node], &item);
     return item;
 }
 
 static inline void put_item(const pcz_world *world, zone *place, uint32_t slot, const node *owner,
                             pcz_item *out) {
-    item_publish(place, slot, owner->mask, node_box_in(world, owner, place->frame), out);
+    zone_note_slack(place, item_of_node(world, place, slot, owner, out));
 }
 
 static void choose_origin(const pcz_world *world, zone *place, const node *first) {
@@ -78,7 +89,7 @@ static void report_fault(pcz_world *world, zone *place, const char *cause) {
                 zone_label(place), place->index->type->info.name, cause);
 }
 
-static bool fill_scratch(pcz_world *world, zone *place) {
+__attribute__((noinline)) static bool fill_scratch(pcz_world *world, zone *place) {
     const pcz_allocator *allocator = &world->allocator;
     const uint32_t most_held =
         place->change_count < place->indexed_count ? place->change_count : place->indexed_count;

@@ -10,35 +10,35 @@
  * much, so a plugin needs no tolerance of its own. */
 #define FLOAT_SLACK 5e-7
 
-/* The item for a box of the zone's frame. Returns how much it was grown by. */
-static inline float item_make(const zone *place, uint32_t slot, uint32_t mask, pcz_box box,
-                              pcz_item *out) {
-    const pcz_vec3 low = vec_sub(box.min, place->origin);
-    const pcz_vec3 high = vec_sub(box.max, place->origin);
-    const pcz_vec3 reach = vec_max(vec_abs(low), vec_abs(high));
-    const float slack = (float)(FLOAT_SLACK * (reach.x + reach.y + reach.z));
+static inline float item_reach(float at, float low, float high) {
+    return glm_max(glm_max(-low, high), fabsf(at));
+}
+
+/* The item for bounds at a position of the zone's frame. Returns how much it was grown by. */
+static inline float item_make(const zone *place, uint32_t slot, uint32_t mask, pcz_vec3 position,
+                              const pcz_index_box *extent, pcz_item *out) {
+    const pcz_vec3 local = vec_sub(position, place->origin);
+    vec3 at = {(float)local.x, (float)local.y, (float)local.z};
+    vec3 low, high;
+    glm_vec3_add(at, (float *)extent->min, low);
+    glm_vec3_add(at, (float *)extent->max, high);
+    const float slack = (float)FLOAT_SLACK *
+                        (item_reach(at[0], low[0], high[0]) + item_reach(at[1], low[1], high[1]) +
+                         item_reach(at[2], low[2], high[2]));
     out->slot = slot;
     /* A mask of zero is only met in a replay between a failed update and the next. */
     out->mask = mask ? mask : 1;
-    glm_vec3_subs((vec3){(float)low.x, (float)low.y, (float)low.z}, slack, out->box.min);
-    glm_vec3_adds((vec3){(float)high.x, (float)high.y, (float)high.z}, slack, out->box.max);
+    glm_vec3_subs(low, slack, out->box.min);
+    glm_vec3_adds(high, slack, out->box.max);
     return slack;
 }
 
-/* The same, for an item that the index is about to get. */
-static inline void item_publish(zone *place, uint32_t slot, uint32_t mask, pcz_box box,
-                                pcz_item *out) {
-    const float slack = item_make(place, slot, mask, box, out);
+static inline void zone_note_slack(zone *place, float slack) {
     place->most_slack = slack > place->most_slack ? slack : place->most_slack;
 }
 
-/* Room for `count` calls of items_note_change. */
-static inline bool items_reserve_changes(pcz_world *world, uint32_t count) {
-    return array_reserve(&world->allocator, &world->changes, count) &&
-           array_reserve(&world->allocator, &world->changed_zones, count);
-}
-
-/* Has the zone's index told of a seat at the end of the round. */
+/* Has the zone's index told of a seat at the end of the round. Room in world.changes is reserved.
+ */
 static inline void items_note_change(pcz_world *world, uint32_t index, uint32_t slot) {
     zone *place = &world->zones.items[index];
     if (place->seats.items[slot].state & SEAT_CHANGED) {
@@ -55,20 +55,17 @@ static inline void items_note_change(pcz_world *world, uint32_t index, uint32_t 
     array_put(&world->changes, (seat_change){slot, NONE});
 }
 
-static inline bool items_reserve_slides(pcz_world *world, uint32_t count) {
-    return array_reserve(&world->allocator, &world->slides, count) &&
-           array_reserve(&world->allocator, &world->changed_zones, count);
-}
-
-/* As items_note_change, for an indexed seat that has had, and will have, no other in this round. */
-static inline void items_note_slide(pcz_world *world, uint32_t index, uint32_t slot, uint32_t mask,
-                                    pcz_box box) {
+/* As items_note_change, for an indexed seat that has had, and will have, no other in this round.
+ * The zone is in the node's frame. */
+static inline void items_note_slide(pcz_world *world, uint32_t index, uint32_t slot,
+                                    const node *owner, pcz_vec3 position) {
     zone *place = &world->zones.items[index];
     if (place->change_count + place->slide_count++ == 0) {
         array_put(&world->changed_zones, index);
     }
     slide *noted = &world->slides.items[world->slides.count];
-    item_publish(place, slot, mask, box, &noted->item);
+    zone_note_slack(place,
+                    item_make(place, slot, owner->mask, position, &owner->extent, &noted->item));
     noted->next = place->first_slide;
     place->first_slide = world->slides.count++;
 }

@@ -262,7 +262,7 @@ struct pcz_world {
     ARRAY(gate_motion) motions;
     ARRAY(seat_change) changes;
     ARRAY(slide) slides;
-    id_array changed_zones;
+    id_array changed_zones; /* always has room for every zone */
 
     uint64_t round; /* counts finished rounds of updating */
     uint64_t pass;  /* counts started ones, failed too */

@@ -91,7 +91,9 @@ static pcz_status gather_parts(pcz_world *world, const pcz_zone_desc *desc, zone
     const bool room =
         (parts->name || !desc->name) && name_map_reserve(allocator, &world->zone_names) &&
         rig_reserve_attachments(world, parts->carrier, 1) &&
-        pool_reserve(allocator, &world->frames, 1) && pool_reserve(allocator, &world->zones, 1);
+        pool_reserve(allocator, &world->frames, 1) && pool_reserve(allocator, &world->zones, 1) &&
+        array_reserve(allocator, &world->changed_zones,
+                      world->zones.capacity - world->changed_zones.count);
     return room ? PCZ_OK : FAIL_MEMORY(error);
 }
 

@@ -249,22 +249,6 @@ static bool track_with_ancestors(pcz_world *world, uint32_t index) {
     return track(world, index);
 }
 
-/* Nodes that move are scattered in memory, so each is asked for well before its turn, and its home
- * once the node is there to name it. */
-__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world) {
-    const pool_lists *lists = &world->nodes.lists;
-    if (lists->served + 12 < lists->queue.count) {
-        const uint32_t *coming = &lists->queue.items[lists->served];
-        node_prefetch(&world->nodes.items[coming[12]]);
-        const uint32_t home = world->nodes.items[coming[6]].home;
-        if (home != NONE) {
-            __builtin_prefetch(&world->zones.items[home]);
-            __builtin_prefetch(&world->zones.items[home].origin);
-            __builtin_prefetch(&world->zones.items[home].clear.max);
-        }
-    }
-}
-
 static bool has_outer_portals(const pcz_world *world, uint32_t index) {
     return node_is_rigged(&world->nodes.items[index]) && rig_of(world, index)->frame != NONE &&
            world->frames.items[rig_of(world, index)->frame].outer_sides.count > 0;
@@ -283,12 +267,25 @@ pcz_status update_carriers(pcz_world *world) {
     return PCZ_OK;
 }
 
+__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world) {
+    const pool_lists *lists = &world->nodes.lists;
+    if (lists->served + 4 < lists->queue.count) {
+        const uint32_t *coming = &lists->queue.items[lists->served];
+        const node *soon = &world->nodes.items[coming[2]];
+        node_prefetch(&world->nodes.items[coming[4]]);
+        if (soon->seat != NONE) {
+            const zone *home = &world->zones.items[soon->home];
+            __builtin_prefetch(&home->seats.items[soon->seat]);
+            __builtin_prefetch(home->gates.items);
+        }
+    }
+}
+
 pcz_status update_nodes(pcz_world *world) {
     for (; pool_has_work(&world->nodes); pool_served(&world->nodes)) {
         prefetch_ahead(world);
         const uint32_t index = pool_next(&world->nodes);
-        if ((world->nodes.items[index].head.state & DIRTY) && !slide_node(world, index) &&
-            !track_with_ancestors(world, index)) {
+        if ((world->nodes.items[index].head.state & DIRTY) && !track_with_ancestors(world, index)) {
             return FAIL_MEMORY(&world->error);
         }
     }

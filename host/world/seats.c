@@ -30,7 +30,8 @@ bool seats_reserve(pcz_world *world, uint32_t index) {
             return false;
         }
     }
-    return items_reserve_changes(world, most) && array_reserve(allocator, &world->events, most) &&
+    return array_reserve(allocator, &world->changes, most) &&
+           array_reserve(allocator, &world->events, most) &&
            array_reserve(allocator, &world->visits, zones->count);
 }
 

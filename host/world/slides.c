@@ -3,26 +3,39 @@
 #include "scene/gates.h"
 #include "scene/items.h"
 #include "scene/locate.h"
-#include "world/tracking.h"
+#include "world/update.h"
 
-/* Whether the node crosses nothing on its way, and then touches just its home and `visited`, which
- * may be NONE. It errs towards no. */
+enum { PREFETCH_DISTANCE = 8 };
+
+static inline pcz_box box_at(const node *item, pcz_vec3 position) {
+    const pcz_box extent = box_of_floats(&item->extent);
+    return (pcz_box){vec_add(position, extent.min), vec_add(position, extent.max)};
+}
+
+/* Whether the node crosses nothing on its way, and then touches the zones that it does now, of
+ * which there are at most two. It errs towards no. */
 __attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const node *item,
-                                                  pcz_vec3 to, const pcz_box *box,
-                                                  uint32_t visited) {
+                                                  const pcz_vec3 *to) {
+    const visit stay = item->first_visit == NONE ? (visit){NONE, NONE, NONE}
+                                                 : world->visits.items[item->first_visit];
+    if (stay.next != NONE) {
+        return false;
+    }
+    const uint32_t visited = stay.zone;
+    const pcz_box box = box_at(item, *to);
     const zone *home = &world->zones.items[item->home];
-    const pcz_box swept = box_with_point(*box, item->position);
+    const pcz_box swept = box_with_point(box, item->position);
     bool visits = false;
     EACH_GATE (world, home, box_test_box, &swept, door) {
         double when;
         if (!gate_leads_on(door)) {
             continue;
         }
-        if (opening_crossing(&door->way, item->position, vec_sub(to, item->position), (span){0, 1},
+        if (opening_crossing(&door->way, item->position, vec_sub(*to, item->position), (span){0, 1},
                              &when)) {
             return false;
         }
-        if (opening_meets_box(&door->way, box)) {
+        if (opening_meets_box(&door->way, &box)) {
             if (door->target != visited) {
                 return false;
             }
@@ -32,7 +45,7 @@ __attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const 
     if (!visits || world->zones.items[visited].frame != home->frame) {
         return visited == NONE;
     }
-    EACH_GATE (world, &world->zones.items[visited], box_test_box, box, beyond) {
+    EACH_GATE (world, &world->zones.items[visited], box_test_box, &box, beyond) {
         if (beyond->target != item->home) {
             return false;
         }
@@ -40,41 +53,77 @@ __attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const 
     return true;
 }
 
-bool slide_node(pcz_world *world, uint32_t index) {
-    node *item = &world->nodes.items[index];
+__attribute__((noinline)) static bool keeps_home(const pcz_world *world, const node *item,
+                                                 const pcz_vec3 *to) {
+    const arrival way = {.zone = item->home, .from = item->position, .to = *to, .traveller = NONE};
+    return locate_after(world, &way) == item->home;
+}
+
+/* Returns whether it was such a move; if not, nothing has changed. */
+static inline bool slide_node(pcz_world *world, node *item) {
     if ((item->head.state & (ALIVE | NODE_PENDING)) != (ALIVE | NODE_MOVED) ||
-        (item->flags & ~(uint32_t)PCZ_NODE_QUIET) || world->resuming) {
+        (item->flags & ~(uint32_t)PCZ_NODE_QUIET)) {
         return false;
     }
     const zone *home = &world->zones.items[item->home];
-    const visit stay = item->first_visit == NONE ? (visit){NONE, NONE, NONE}
-                                                 : world->visits.items[item->first_visit];
-    if (!(home->head.state & ALIVE) || home->first_motion != NONE || stay.next != NONE) {
+    if (!(home->head.state & ALIVE) || home->first_motion != NONE) {
         return false;
     }
-    const pcz_vec3 to =
-        frame_point(world, WORLD_FRAME, home->frame, world->moves.items[item->extra]);
-    const pcz_box extent = box_of_floats(&item->extent);
-    const pcz_box box = {vec_add(to, extent.min), vec_add(to, extent.max)};
-    const pcz_box swept = box_with_point(box, item->position);
-    const bool in_the_clear = stay.zone == NONE && gates_are_clear_of(home, &swept);
-    if (!(in_the_clear || keeps_zones(world, item, to, &box, stay.zone)) ||
-        !items_reserve_slides(world, 2)) {
+    const pcz_vec3 *to = &world->moves.items[item->extra];
+    pcz_vec3 in_frame;
+    if (home->frame != WORLD_FRAME) {
+        in_frame = frame_point(world, WORLD_FRAME, home->frame, *to);
+        to = &in_frame;
+    }
+    const pcz_box swept = box_with_point(box_at(item, *to), item->position);
+    const bool in_the_clear = item->first_visit == NONE && gates_are_clear_of(home, &swept);
+    if (!(in_the_clear || keeps_zones(world, item, to)) ||
+        (world->volumes.leaf_count > 0 && !keeps_home(world, item, to))) {
         return false;
     }
-    if (world->volumes.leaf_count > 0) {
-        const arrival way = {
-            .zone = item->home, .from = item->position, .to = to, .traveller = NONE};
-        if (locate_after(world, &way) != item->home) {
-            return false;
+    items_note_slide(world, item->home, item->seat, item, *to);
+    if (item->first_visit != NONE) {
+        const visit *stay = &world->visits.items[item->first_visit];
+        items_note_slide(world, stay->zone, stay->seat, item, *to);
+    }
+    item->position = *to;
+    state_clear(&item->head, NODE_MOVED | DIRTY | LISTED);
+    return true;
+}
+
+/* Nodes that move are scattered in memory, so each is asked for well before its turn, and its home
+ * once the node is there to name it. */
+__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world,
+                                                                 const uint32_t *queue) {
+    node_prefetch(&world->nodes.items[queue[PREFETCH_DISTANCE]]);
+    const uint32_t home = world->nodes.items[queue[PREFETCH_DISTANCE / 2]].home;
+    if (home != NONE) {
+        __builtin_prefetch(&world->zones.items[home]);
+        __builtin_prefetch(&world->zones.items[home].origin);
+        __builtin_prefetch(&world->zones.items[home].clear.max);
+    }
+}
+
+pcz_status update_slides(pcz_world *world) {
+    if (world->moves.count == 0 || world->resuming) {
+        return PCZ_OK;
+    }
+    if (!array_reserve(&world->allocator, &world->slides, 2 * (uint64_t)world->moves.count)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    pool_lists *lists = &world->nodes.lists;
+    node *nodes = world->nodes.items;
+    const uint32_t *end = lists->queue.items + lists->queue.count;
+    uint32_t *kept = lists->queue.items + lists->served;
+    for (const uint32_t *at = kept; at < end; at++) {
+        if (end - at > PREFETCH_DISTANCE) {
+            prefetch_ahead(world, at);
+        }
+        if (!slide_node(world, &nodes[*at])) {
+            *kept++ = *at;
         }
     }
-    item->position = to;
-    state_clear(&item->head, NODE_MOVED);
-    items_note_slide(world, item->home, item->seat, item->mask, box);
-    if (stay.zone != NONE) {
-        items_note_slide(world, stay.zone, stay.seat, item->mask, box);
-    }
-    world->report.nodes_touched++;
-    return true;
+    world->report.nodes_touched += (uint32_t)(end - kept);
+    lists->queue.count -= (uint32_t)(end - kept);
+    return PCZ_OK;
 }

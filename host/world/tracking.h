@@ -25,10 +25,6 @@ bool seats_reserve(pcz_world *world, uint32_t index);
  * to the first of them, if there is one. */
 void seats_move(pcz_world *world, uint32_t index);
 
-/* The common case, a plain node that moves and keeps its zones, needs little of the above. Returns
- * whether that is what it was; if not, nothing has changed. */
-bool slide_node(pcz_world *world, uint32_t index);
-
 bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
                  uint32_t through);
 

@@ -38,6 +38,7 @@ static pcz_status run_round(pcz_world *world, int round) {
     TRY(update_zones(world));
     TRY(update_carriers(world));
     TRY(update_outer_portals(world, round >= FIRST_TRUCE_ROUND));
+    TRY(update_slides(world));
     TRY(update_nodes(world));
     forget_motions(world);
     world->round++;

@@ -18,6 +18,10 @@ pcz_status update_zones(pcz_world *world);
 /* Tracks, ahead of the rest, the queued carriers of outer portals. */
 pcz_status update_carriers(pcz_world *world);
 
+/* Deals with the common case, plain nodes whose moves change no zone, and takes them off the queue.
+ */
+pcz_status update_slides(pcz_world *world);
+
 /* Finds each queued node's home and visits. */
 pcz_status update_nodes(pcz_world *world);
 

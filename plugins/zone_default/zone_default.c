@@ -60,7 +60,13 @@ static void append(pcz_index *index, const pcz_item *item) {
     put(index, seat, item);
 }
 
-static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
+static void move(pcz_index *index, const pcz_item *item) {
+    const uint32_t seat = index->seats.items[item->slot];
+    block_put(block_of(index, seat), seat % BLOCK_LANES, item);
+}
+
+__attribute__((noinline)) static pcz_status apply_many(pcz_index *index,
+                                                       const pcz_changes *changes) {
     const uint32_t final_count = index->count - changes->removed_count + changes->added_count;
     if (changes->added_count > 0 &&
         (!zone_seats_reserve(index->host, &index->seats, changes->slot_limit) ||
@@ -75,12 +81,20 @@ static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
         remove_slot(index, changes->removed[i]);
     }
     for (uint32_t i = 0; i < changes->moved_count; i++) {
-        const uint32_t seat = index->seats.items[changes->moved[i].slot];
-        block_put(block_of(index, seat), seat % BLOCK_LANES, &changes->moved[i]);
+        move(index, &changes->moved[i]);
     }
     for (uint32_t i = 0; i < changes->added_count; i++) {
         append(index, &changes->added[i]);
     }
+    return PCZ_OK;
+}
+
+/* A room's usual batch is one move, which takes less than setting up the loops would. */
+static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
+    if (changes->removed_count + changes->added_count > 0 || changes->moved_count != 1) {
+        return apply_many(index, changes);
+    }
+    move(index, changes->moved);
     return PCZ_OK;
 }
 
