@@ -80,6 +80,11 @@ bool affine_is_usable(const pcz_transform *map);
 /* The box round the image of a box. */
 pcz_box affine_box(const pcz_transform *map, const pcz_box *box);
 
+/* The box round the image of the box from -1 to 1. */
+static inline pcz_box affine_cube_bounds(const pcz_transform *map) {
+    return affine_box(map, &(pcz_box){{-1, -1, -1}, {1, 1, 1}});
+}
+
 /* Whether the image of the box from -1 to 1 meets a box. It may be flat. */
 bool affine_cube_meets_box(const pcz_transform *map, const pcz_box *box);
 

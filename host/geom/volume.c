@@ -1,7 +1,5 @@
 #include "geom/volume.h"
 
-static const pcz_box unit_cube = {{-1, -1, -1}, {1, 1, 1}};
-
 static bool is_label(const pcz_volume *desc, int32_t child) {
     return child < 0 && (uint32_t)(-1 - child) == desc->label;
 }
@@ -81,7 +79,7 @@ bool volume_meets_cube(const volume *space, const pcz_transform *cube) {
 }
 
 bool volume_encloses_cube(const volume *space, const pcz_transform *cube) {
-    const pcz_box around = affine_box(cube, &unit_cube);
+    const pcz_box around = affine_cube_bounds(cube);
     if (!box_encloses(&space->bounds, &around)) {
         return false;
     }

@@ -3,8 +3,6 @@
 #include "base/message.h"
 #include "geom/polygon.h"
 
-static const pcz_box unit_cube = {{-1, -1, -1}, {1, 1, 1}};
-
 static void add_slab(probe *shape, pcz_vec3 axis, pcz_vec3 middle, double half) {
     for (int sign = -1; sign <= 1; sign += 2) {
         shape->planes[shape->plane_count] = plane_through(middle, vec_scale(axis, sign));
@@ -16,7 +14,7 @@ static void make_box(probe *out, pcz_vec3 half, const pcz_transform *axes) {
     out->cube = (pcz_transform){vec_scale(axes->x, half.x), vec_scale(axes->y, half.y),
                                 vec_scale(axes->z, half.z), out->center};
     out->kind = PROBE_TURNED_BOX;
-    out->bounds = affine_box(&out->cube, &unit_cube);
+    out->bounds = affine_cube_bounds(&out->cube);
     add_slab(out, axes->x, out->center, half.x);
     add_slab(out, axes->y, out->center, half.y);
     add_slab(out, axes->z, out->center, half.z);
@@ -116,7 +114,7 @@ void probe_move(const probe *shape, const pcz_transform *map, probe *out) {
         make_box(out, box_half_size(&shape->bounds), map);
     } else if (shape->kind == PROBE_TURNED_BOX) {
         out->cube = affine_compose(map, &shape->cube);
-        out->bounds = affine_box(&out->cube, &unit_cube);
+        out->bounds = affine_cube_bounds(&out->cube);
     } else if (shape->kind != PROBE_PLANES) {
         bound_round(out);
     }

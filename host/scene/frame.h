@@ -33,10 +33,14 @@ static inline pcz_box frame_box(const pcz_world *world, uint32_t from, uint32_t 
     return from == to ? box : frame_other_box(world, from, to, &box);
 }
 
-/* A published node's bounds, in its home's frame. */
-static inline pcz_box node_box(const node *item) {
+/* A published node's bounds if it were at `position`, in its home's frame. */
+static inline pcz_box node_box_at(const node *item, pcz_vec3 position) {
     const pcz_box extent = box_of_floats(&item->extent);
-    return (pcz_box){vec_add(item->position, extent.min), vec_add(item->position, extent.max)};
+    return (pcz_box){vec_add(position, extent.min), vec_add(position, extent.max)};
+}
+
+static inline pcz_box node_box(const node *item) {
+    return node_box_at(item, item->position);
 }
 
 static inline pcz_box node_box_in(const pcz_world *world, const node *item, uint32_t frame_index) {

@@ -92,8 +92,7 @@ static bool start_everywhere(walk *way) {
 static bool start_across_slab(walk *way, uint32_t start) {
     const pcz_world *world = way->world;
     const pcz_transform slab = way->lenses.items[way->first_lens].slab;
-    const pcz_box cube = box_around(vec_splat(0), vec_splat(1));
-    const pcz_box bounds = affine_box(&slab, &cube);
+    const pcz_box bounds = affine_cube_bounds(&slab);
     bool enclosed = !world->zones.items[start].volume;
     box_tree_cursor cursor;
     box_tree_begin(&cursor, &world->volumes);

@@ -191,8 +191,7 @@ static bool slab_meets_polygon(const lens *optic, const opening *way) {
 static bool start_beyond(walk *job, uint32_t index, const lens *optic) {
     const pcz_world *world = job->world;
     if (optic->parallel) {
-        const pcz_box cube = box_around(vec_splat(0), vec_splat(1));
-        const pcz_box around = affine_box(&optic->slab, &cube);
+        const pcz_box around = affine_cube_bounds(&optic->slab);
         EACH_GATE (world, &world->zones.items[index], slab_meets_box, optic, door) {
             if (gate_leads_on(door) &&
                 (opening_is_polygon(&door->way) ? slab_meets_polygon(optic, &door->way)

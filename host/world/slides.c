@@ -7,11 +7,6 @@
 
 enum { PREFETCH_DISTANCE = 8 };
 
-static inline pcz_box box_at(const node *item, pcz_vec3 position) {
-    const pcz_box extent = box_of_floats(&item->extent);
-    return (pcz_box){vec_add(position, extent.min), vec_add(position, extent.max)};
-}
-
 /* Whether the node crosses nothing on its way, and then touches the zones that it does now, of
  * which there are at most two. It errs towards no. */
 __attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const node *item,
@@ -22,7 +17,7 @@ __attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const 
         return false;
     }
     const uint32_t visited = stay.zone;
-    const pcz_box box = box_at(item, *to);
+    const pcz_box box = node_box_at(item, *to);
     const zone *home = &world->zones.items[item->home];
     const pcz_box swept = box_with_point(box, item->position);
     bool visits = false;
@@ -75,7 +70,7 @@ static inline bool slide_node(pcz_world *world, node *item) {
         in_frame = frame_point(world, WORLD_FRAME, home->frame, *to);
         to = &in_frame;
     }
-    const pcz_box swept = box_with_point(box_at(item, *to), item->position);
+    const pcz_box swept = box_with_point(node_box_at(item, *to), item->position);
     const bool in_the_clear = item->first_visit == NONE && gates_are_clear_of(home, &swept);
     if (!(in_the_clear || keeps_zones(world, item, to)) ||
         (world->volumes.leaf_count > 0 && !keeps_home(world, item, to))) {
