@@ -1,4 +1,6 @@
+subdir('graph')
 subdir('load')
+subdir('stream')
 subdir('terrain')
 subdir('zone_types')
 

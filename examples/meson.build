@@ -14,4 +14,7 @@ example_plugins += {'zone_grid': shared_module('zone_grid', 'zone_grid/zone_grid
 subdir('zone_sweep')
 subdir('zone_list')
 subdir('building')
+subdir('flyover')
+subdir('physics')
+subdir('sound')
 hello_example = executable('hello', 'hello/hello.c', dependencies: pcz_dep)

@@ -19,11 +19,13 @@ subdir('geom')
 subdir('loader')
 subdir('scene')
 subdir('vis')
+subdir('light')
 subdir('query')
 subdir('world')
 
 pcz_lib = library('pcz',
-  geom_sources, loader_sources, scene_sources, vis_sources, query_sources, world_sources,
+  geom_sources, loader_sources, scene_sources, vis_sources, light_sources, query_sources,
+  world_sources,
   c_args: ['-DPCZ_BUILDING'] + loader_args,
   dependencies: [base_dep, cglm_dep, math_dep] + loader_deps,
   gnu_symbol_visibility: 'hidden',
@@ -34,6 +36,7 @@ pcz_dep = declare_dependency(link_with: pcz_lib, include_directories: public_inc
 pcz_plugin_dep = declare_dependency(include_directories: public_include)
 
 subdir('package')
+subdir('kit')
 subdir('io')
 subdir('check')
 subdir('render')

@@ -52,15 +52,15 @@ static inline void box_tree_begin(box_tree_cursor *cursor, const box_tree *tree)
 __attribute__((always_inline)) static inline uint32_t
 box_tree_next(box_tree_cursor *cursor, box_test meets, const void *shape) {
     while (cursor->depth > 0) {
-        const box_tree_node *node = &cursor->nodes[cursor->waiting[--cursor->depth]];
-        if (!meets(shape, &node->box)) {
+        const box_tree_node *at = &cursor->nodes[cursor->waiting[--cursor->depth]];
+        if (!meets(shape, &at->box)) {
             continue;
         }
-        if (node->height == 0) {
-            return node->child[0];
+        if (at->height == 0) {
+            return at->child[0];
         }
-        cursor->waiting[cursor->depth++] = node->child[1];
-        cursor->waiting[cursor->depth++] = node->child[0];
+        cursor->waiting[cursor->depth++] = at->child[1];
+        cursor->waiting[cursor->depth++] = at->child[0];
     }
     return NONE;
 }

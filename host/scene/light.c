@@ -108,3 +108,16 @@ pcz_status pcz_light_zones(const pcz_world *world, pcz_light handle, pcz_zone *o
     }
     return PCZ_OK;
 }
+
+pcz_status pcz_zone_lights(const pcz_world *world, pcz_zone handle, pcz_light *out,
+                           uint32_t capacity, uint32_t *count) {
+    uint32_t index;
+    TRY(count ? zone_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    TRY(world_check_readable(world, NULL));
+    const id_array *lights = &world->zones.items[index].lights;
+    *count = 0;
+    for (uint32_t i = 0; i < lights->count; i++) {
+        LIST_PUT(out, capacity, *count, light_handle(world, lights->items[i]));
+    }
+    return PCZ_OK;
+}

@@ -270,14 +270,3 @@ pcz_status pcz_zone_portals(const pcz_world *world, pcz_zone handle, pcz_portal 
     }
     return PCZ_OK;
 }
-
-pcz_status pcz_zone_lights(const pcz_world *world, pcz_zone handle, pcz_light *out,
-                           uint32_t capacity, uint32_t *count) {
-    const zone *place;
-    TRY(find_readable(world, handle, count, &place));
-    *count = 0;
-    for (uint32_t i = 0; i < place->lights.count; i++) {
-        LIST_PUT(out, capacity, *count, light_handle(world, place->lights.items[i]));
-    }
-    return PCZ_OK;
-}

@@ -10,5 +10,6 @@ vis_sources = files(
   'ranking.c',
   'shadows.c',
   'view.c',
+  'view_lights.c',
   'walk.c',
 )

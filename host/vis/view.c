@@ -165,28 +165,6 @@ static bool list_zones(pcz_view *view) {
     return true;
 }
 
-static bool list_lights(pcz_view *view) {
-    const walk *way = &view->walk;
-    view->lights.count = 0;
-    if (way->world->lights.count == 0) {
-        return true;
-    }
-    bool done = marks_fit(&way->allocator, &view->light_marks, way->world->lights.count);
-    for (uint32_t i = 0; done && i < way->reached.count; i++) {
-        const id_array *lights = &way->world->zones.items[way->reached.items[i].zone].lights;
-        done = array_reserve(&way->allocator, &view->lights, lights->count);
-        for (uint32_t j = 0; done && j < lights->count; j++) {
-            if (marks_add_new(&view->light_marks, lights->items[j])) {
-                array_put(&view->lights, light_handle(way->world, lights->items[j]));
-            }
-        }
-    }
-    for (uint32_t i = 0; i < view->lights.count; i++) {
-        marks_wipe(&view->light_marks, handle_index(view->lights.items[i].bits));
-    }
-    return done;
-}
-
 static bool list_beams(pcz_view *view) {
     const walk *way = &view->walk;
     const pcz_world *world = way->world;
@@ -250,7 +228,7 @@ pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_
     }
     TRY(run_camera(view, desc, &desc->camera));
     TRY(desc->second_eye ? run_camera(view, desc, desc->second_eye) : PCZ_OK);
-    if (!gather_objects(view, desc->order) || !list_zones(view) || !list_lights(view) ||
+    if (!gather_objects(view, desc->order) || !list_zones(view) || !gather_lights(view) ||
         ((desc->flags & PCZ_VIEW_BEAMS) && !list_beams(view))) {
         return FAIL_MEMORY(&view->error);
     }

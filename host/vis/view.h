@@ -35,4 +35,7 @@ pcz_status view_check_current(pcz_view *view, const pcz_world *world);
 /* Lists the objects in the walk's beams. False if memory ran out. */
 bool gather_objects(pcz_view *view, pcz_order order);
 
+/* Lists the lights that reach the walk's zones. False if memory ran out. */
+bool gather_lights(pcz_view *view);
+
 #endif

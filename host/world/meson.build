@@ -1,6 +1,5 @@
 world_sources = files(
   'homing.c',
-  'lights.c',
   'nodes.c',
   'outer_portals.c',
   'portals.c',

@@ -41,7 +41,7 @@ static void disturb(pcz_world *world, const gate *door, const pcz_box *box) {
         return;
     }
     wake_nodes(world, place, box);
-    wake_lights(world, place);
+    lights_note_zone(world, place);
     if (place->set.volume) {
         ref_queue(world, ref_make(REF_ZONE, door->zone));
     }
@@ -176,9 +176,8 @@ static void restate_gate(pcz_world *world, gate *door, route path) {
     const uint8_t stops = (uint8_t)(half->blocks | (half->openness == 0 ? STOPPED_WHEN_SHUT : 0));
     if (door->target != path.target) {
         disturb_reach(world, door);
-    } else if ((door->stops ^ stops) & PCZ_LIGHT) {
-        wake_lights(world, &world->zones.items[door->zone]);
     }
+    lights_note_gate(world, door, stops);
     door->target = path.target;
     door->twin = half->twin;
     door->stops = stops;

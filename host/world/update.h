@@ -4,7 +4,7 @@
 #ifndef PCZ_WORLD_UPDATE_H
 #define PCZ_WORLD_UPDATE_H
 
-#include "scene/scene.h"
+#include "light/lighting.h"
 
 /* Works out where edited nodes and their descendants now are, and moves frames. */
 pcz_status update_poses(pcz_world *world);
@@ -30,15 +30,10 @@ pcz_status update_nodes(pcz_world *world);
  * gives up a zone. */
 pcz_status update_outer_portals(pcz_world *world, bool only_add);
 
-/* Finds the zones that queued lights reach. It runs once, after the last round. */
-pcz_status update_lights(pcz_world *world);
-
 /* Queues the nodes of a zone whose bounds or tracking point may meet a box of its frame. */
 void wake_nodes(pcz_world *world, const zone *place, const pcz_box *box);
 
 /* Queues, to be located by volume, the zone's own nodes whose tracking point is in a world box. */
 void wake_for_relocation(pcz_world *world, uint32_t index, const pcz_box *region);
-
-void wake_lights(pcz_world *world, const zone *place);
 
 #endif

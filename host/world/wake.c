@@ -1,4 +1,4 @@
-/* Queueing still nodes and lights that a change nearby may affect. */
+/* Queueing still nodes that a change nearby may affect. */
 #include "scene/finder.h"
 #include "scene/frame.h"
 #include "world/update.h"
@@ -79,10 +79,4 @@ void wake_for_relocation(pcz_world *world, uint32_t index, const pcz_box *region
     const zone *place = &world->zones.items[index];
     const pcz_box box = frame_box(world, WORLD_FRAME, place->frame, *region);
     search_in_order(world, place, &box, region);
-}
-
-void wake_lights(pcz_world *world, const zone *place) {
-    for (uint32_t i = 0; i < place->lights.count; i++) {
-        ref_queue(world, ref_make(REF_LIGHT, place->lights.items[i]));
-    }
 }

@@ -1,7 +1,7 @@
 /* Making, destroying and listing a world. */
+#include "light/lighting.h"
 #include "scene/edit.h"
 #include "scene/locate.h"
-#include "vis/walk.h"
 
 static pcz_status furnish(pcz_world *world, const pcz_world_desc *desc) {
     if (!pool_reserve(&world->allocator, &world->frames, 1) ||
@@ -73,10 +73,7 @@ void pcz_world_destroy(pcz_world *world) {
     }
     const pcz_allocator allocator = world->allocator;
     registry_detach(world->registry, &world->client);
-    if (world->light_walk) {
-        walk_release(world->light_walk);
-        memory_release(&allocator, world->light_walk, sizeof *world->light_walk);
-    }
+    lighting_release(world);
     scene_release(world);
     memory_release(&allocator, world, sizeof *world);
 }

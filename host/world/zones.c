@@ -3,14 +3,6 @@
 #include "scene/gates.h"
 #include "world/update.h"
 
-static void wake_suns(pcz_world *world) {
-    for (uint32_t i = 0; i < world->lights.count; i++) {
-        if (world->lights.items[i].desc.kind == PCZ_LIGHT_SUN) {
-            ref_queue(world, ref_make(REF_LIGHT, i));
-        }
-    }
-}
-
 static void place_volume(pcz_world *world, uint32_t index, const anchor *fixed) {
     zone *place = &world->zones.items[index];
     volume *space = place->volume;
@@ -77,13 +69,13 @@ static bool publish_zone(pcz_world *world, uint32_t index) {
         return false;
     }
     if ((place->flags ^ place->set.flags) & PCZ_ZONE_SKY) {
-        wake_suns(world);
+        lights_note_sky(world);
     }
     place->flags = place->set.flags;
     place->priority = place->set.priority;
     place->head.state |= PUBLISHED;
     if (!(place->head.state & ALIVE)) {
-        wake_lights(world, place);
+        lights_note_zone(world, place);
         for (uint32_t slot = 0; slot < place->seats.count; slot++) {
             if (place->seats.items[slot].state & SEAT_TAKEN) {
                 ref_queue(world, ref_make(REF_NODE, place->seats.items[slot].node));

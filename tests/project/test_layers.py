@@ -17,8 +17,10 @@ PRIVATE = {
     "loader": {"base"},
     "scene": {"base", "geom", "loader"},
     "vis": {"base", "geom", "loader", "scene"},
+    "light": {"base", "geom", "loader", "scene", "vis"},
     "query": {"base", "geom", "loader", "scene", "vis"},
-    "world": {"base", "geom", "loader", "scene", "vis"},
+    "world": {"base", "geom", "loader", "scene", "vis", "light"},
+    "kit": {"base"},
     "io": {"base"},
     "check": {"base"},
     "render": {"base"},
@@ -27,6 +29,7 @@ PRIVATE = {
 
 # The public headers of the optional libraries, and who may include them.
 OPTIONAL = {
+    "kit/": {"kit", "io", "render", "cli"},
     "level.h": {"io", "check", "render", "cli"},
     "mesh.h": {"io", "check", "render", "cli"},
     "level_check.h": {"check", "cli"},
@@ -56,7 +59,7 @@ def is_allowed(path, name):
     other = host_folder_of(path, name)
     if other:
         return own is not None and (other == own or other in PRIVATE[own])
-    users = OPTIONAL.get(name.removeprefix("pcz/")) if name.startswith("pcz/") else None
+    users = OPTIONAL.get(re.sub(r"^pcz/|(?<=kit/).*", "", name)) if name.startswith("pcz/") else None
     return users is None or own in users | {"include", None}
 
 

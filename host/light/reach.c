@@ -1,8 +1,8 @@
 /* Finding the zones that a light reaches: the same walk as a view's. */
+#include "light/lighting.h"
 #include "scene/frame.h"
 #include "scene/journey.h"
 #include "vis/walk.h"
-#include "world/update.h"
 
 static bool start_sun(walk *way, const pcz_transform *pose, lens *optic) {
     const pcz_world *world = way->world;
@@ -33,14 +33,15 @@ static bool start_lamp(walk *way, const light *lamp, const pcz_transform *pose, 
 }
 
 static bool walk_light(pcz_world *world, const light *lamp) {
-    if (!world->light_walk) {
-        world->light_walk = memory_allocate_zeroed(&world->allocator, sizeof *world->light_walk);
-        if (!world->light_walk) {
+    if (!world->lighting.walk) {
+        world->lighting.walk =
+            memory_allocate_zeroed(&world->allocator, sizeof *world->lighting.walk);
+        if (!world->lighting.walk) {
             return false;
         }
-        world->light_walk->allocator = world->allocator;
+        world->lighting.walk->allocator = world->allocator;
     }
-    walk *way = world->light_walk;
+    walk *way = world->lighting.walk;
     lens *optic =
         walk_begin(way, world, PCZ_LIGHT, DEFAULT_BUDGET, false) ? walk_next_lens(way) : NULL;
     const pcz_transform pose = node_to_world(world, lamp->node);
@@ -66,7 +67,7 @@ static bool find_reach(pcz_world *world, uint32_t index) {
     if (!walk_light(world, lamp)) {
         return false;
     }
-    const walk *way = world->light_walk;
+    const walk *way = world->lighting.walk;
     const uint32_t space = rig_of(world, lamp->node)->space;
     for (uint32_t i = 0; i < way->reached.count; i++) {
         const uint32_t place = way->reached.items[i].zone;
@@ -88,4 +89,31 @@ pcz_status update_lights(pcz_world *world) {
         world->report.lights_touched++;
     }
     return PCZ_OK;
+}
+
+void lights_note_zone(pcz_world *world, const zone *place) {
+    for (uint32_t i = 0; i < place->lights.count; i++) {
+        ref_queue(world, ref_make(REF_LIGHT, place->lights.items[i]));
+    }
+}
+
+void lights_note_gate(pcz_world *world, const gate *door, uint32_t stops) {
+    if ((door->stops ^ stops) & PCZ_LIGHT) {
+        lights_note_zone(world, &world->zones.items[door->zone]);
+    }
+}
+
+void lights_note_sky(pcz_world *world) {
+    for (uint32_t i = 0; i < world->lights.count; i++) {
+        if (world->lights.items[i].desc.kind == PCZ_LIGHT_SUN) {
+            ref_queue(world, ref_make(REF_LIGHT, i));
+        }
+    }
+}
+
+void lighting_release(pcz_world *world) {
+    if (world->lighting.walk) {
+        walk_release(world->lighting.walk);
+        memory_release(&world->allocator, world->lighting.walk, sizeof *world->lighting.walk);
+    }
 }

@@ -1,0 +1,3 @@
+light_sources = files(
+  'reach.c',
+)

@@ -1,0 +1,63 @@
+/* Nodes, and the rigs of those that need more than a box at a position. */
+#ifndef PCZ_SCENE_RECORDS_NODE_H
+#define PCZ_SCENE_RECORDS_NODE_H
+
+#include "scene/pool.h"
+
+#include <pcz/pcz.h>
+#include <pcz/plugin.h>
+
+enum {
+    NODE_RIGGED = FIRST_OWN_STATE << 0,
+    NODE_MOVED = FIRST_OWN_STATE << 1,      /* plain, with a position waiting in world.moves */
+    NODE_JUMPED = FIRST_OWN_STATE << 2,     /* it got to its new place by no path */
+    NODE_RELOCATING = FIRST_OWN_STATE << 3, /* its zone is to be found by volume */
+    NODE_BOUNDED = FIRST_OWN_STATE << 4,    /* `extent` is real */
+    NODE_GLOBAL = FIRST_OWN_STATE << 5,
+    NODE_PENDING = NODE_MOVED | NODE_JUMPED | NODE_RELOCATING
+};
+
+/* Most nodes are plain: a box at a position, with the axes of their home's frame. This is all that
+ * they need. Any other also has a rig, from which an update derives these fields. */
+typedef struct node {
+    record head;
+    uint32_t extra; /* its rig, or if NODE_MOVED its place in world.moves */
+    uint32_t home;  /* before its first update, the zone that it was given, or NONE */
+    uint32_t seat;  /* in its home */
+    uint32_t first_visit;
+    uint32_t mask;
+    uint32_t flags;
+    pcz_vec3 position;    /* of its tracking point, in its home's frame */
+    pcz_index_box extent; /* its bounds, from there */
+    uint64_t id;
+} node;
+
+enum {
+    RIG_STALE = 1 << 0,          /* `pose` must be worked out again */
+    RIG_NEW_FRAME = 1 << 1,      /* it has only just become a carrier */
+    RIG_WORLD_POSITION = 1 << 2, /* `position` is in the world and not yet in `base` */
+    RIG_WORLD_ROTATION = 1 << 3,
+    RIG_DRAGGED = 1 << 4, /* its parent moved */
+    RIG_TETHERED = 1 << 5 /* a straight line from its parent leads to its home */
+};
+
+typedef struct rig {
+    pcz_vec3 position, scale, tracking_point;
+    pcz_quat rotation;
+    pcz_index_box bounds; /* min above max if there are none */
+    uint32_t mask;
+    uint32_t base;       /* for a root, the frame that position and rotation are in */
+    uint32_t given_zone; /* for the next update, or NONE */
+    uint32_t parent, first_child, last_child, previous, next;
+    uint32_t frame;  /* that it carries, or NONE */
+    id_set attached; /* refs: its portals and lights, zones that use it, children that follow it */
+    uint32_t light_count;
+    uint32_t state;
+
+    uint32_t space;     /* the frame in which it is still while nobody edits it or its ancestors */
+    pcz_transform pose; /* to that frame */
+    uint32_t marker;    /* its leaf in its home's markers, or NONE */
+    uint64_t posed_in;  /* a pass */
+} rig;
+
+#endif

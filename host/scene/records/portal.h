@@ -1,0 +1,73 @@
+/* Portals as they were described and as they lie in zones, and visits through them. */
+#ifndef PCZ_SCENE_RECORDS_PORTAL_H
+#define PCZ_SCENE_RECORDS_PORTAL_H
+
+#include "geom/motion.h"
+#include "geom/opening.h"
+#include "scene/pool.h"
+
+#include <pcz/pcz.h>
+
+/* A shape and the node whose coordinates it is in. */
+typedef struct mount {
+    pcz_shape shape;
+    uint32_t node;
+} mount;
+
+enum {
+    SIDE_LEADS = FIRST_OWN_STATE << 0,
+    SIDE_BORROWS = FIRST_OWN_STATE << 1,  /* `mount` is its twin's, and `own` is put by */
+    SIDE_RESHAPED = FIRST_OWN_STATE << 2, /* changed in place, which is not a move */
+    SIDE_JUMPED = FIRST_OWN_STATE << 3
+};
+
+typedef struct side {
+    record head;
+    uint32_t zone, target, twin;
+    uint32_t namesake; /* the side that was made with it, linked or not */
+    uint32_t flags;
+    pcz_channels blocks;
+    double openness;
+    mount mount, own;
+    char *name;
+    uint64_t id;
+    id_array outside; /* of an outer portal's inner side: the zones beyond, its centre's first */
+    uint32_t first_gate;
+} side;
+
+/* A side of a portal as one zone sees it, in that zone's frame. A side has one gate, unless it
+ * belongs to an outer portal that lies across several zones. */
+typedef struct gate {
+    opening way;
+    uint32_t target; /* NONE if it leads nowhere */
+    uint32_t side, twin;
+    uint8_t stops; /* channels, counting those that being shut stops */
+    bool bars_movement;
+    bool anti;
+    bool split;      /* other gates of this side lead to other zones... */
+    bool secondary;  /* ...and this is one of those, which a straight path does not take */
+    uint32_t motion; /* in world.motions, or NONE */
+
+    uint32_t zone, place, leaf;
+    uint32_t next; /* of the same side, or the next free gate */
+    pcz_transform placement;
+} gate;
+
+typedef struct gate_entry {
+    pcz_box box;
+    uint32_t gate;
+} gate_entry;
+
+typedef struct gate_motion {
+    motion move;
+    pcz_box sweep;
+    uint32_t gate, zone;
+    uint32_t next; /* in the same zone */
+} gate_motion;
+
+/* A zone that a node touches besides its home. */
+typedef struct visit {
+    uint32_t zone, seat, next;
+} visit;
+
+#endif

@@ -1,0 +1,34 @@
+/* A node's place in the index of a zone. */
+#ifndef PCZ_SCENE_RECORDS_SEAT_H
+#define PCZ_SCENE_RECORDS_SEAT_H
+
+#include "scene/pool.h"
+
+#include <pcz/pcz.h>
+#include <pcz/plugin.h>
+
+enum {
+    SEAT_TAKEN = 1 << 0,
+    SEAT_INDEXED = 1 << 1, /* the zone's index holds it */
+    SEAT_CHANGED = 1 << 2  /* it is in the zone's chain of changes */
+};
+
+/* A node's place in a zone. Its number is the slot that the plugin knows it by, and it has all that
+ * an answer needs, so that a view never has to fetch the node. */
+typedef struct seat {
+    uint64_t id;
+    uint32_t node; /* or the next free seat */
+    uint16_t generation, state;
+} seat;
+
+typedef struct seat_change {
+    uint32_t seat, next;
+} seat_change;
+
+/* A change in which a seat only moved. Its item is made at once, so the seat is never fetched. */
+typedef struct slide {
+    pcz_item item;
+    uint32_t next;
+} slide;
+
+#endif

@@ -1,0 +1,57 @@
+/* Zones. */
+#ifndef PCZ_SCENE_RECORDS_ZONE_H
+#define PCZ_SCENE_RECORDS_ZONE_H
+
+#include "geom/box_tree.h"
+#include "geom/volume.h"
+#include "loader/client.h"
+#include "scene/records/portal.h"
+#include "scene/records/seat.h"
+
+#include <pcz/pcz.h>
+
+enum { ZONE_REWIRED = FIRST_OWN_STATE /* a portal came, went or jumped in it */ };
+
+typedef struct zone {
+    record head;
+    uint32_t frame;
+    zone_index *index;
+    ARRAY(seat) seats;
+    ARRAY(gate_entry) gates;
+    uint32_t indexed_count;
+    uint32_t first_motion;
+    uint32_t first_slide, slide_count;
+    uint32_t first_change, change_count;
+    pcz_vec3 origin;  /* of the index's floats, in the frame: near its contents, for precision */
+    float most_slack; /* that any item was grown by */
+    uint32_t anti_count;
+    pcz_box clear; /* no gate reaches into it: in a room, nearly all of the room */
+    uint64_t mark;
+    volume *volume;
+    uint32_t flags;
+    uint32_t last_change, first_free_seat, mark_seat;
+
+    box_tree gate_tree; /* only where there are many */
+    box_tree markers;   /* tracking points that no item in the index covers */
+    id_array lights;
+
+    pcz_transform to_volume; /* from the frame */
+    pcz_box bounds;          /* of the volume, in the world */
+    double size;
+    int32_t priority;
+    uint32_t volume_leaf;
+    uint32_t repair_wait, repair_tries; /* while its index is stopped */
+    zone_index *next_index;             /* during a change of plugins */
+
+    struct {
+        char *name;
+        uint64_t id, serial;
+        uint32_t flags;
+        int32_t priority;
+        volume *volume;
+        uint32_t volume_node;
+        id_set sides; /* that name it in any way */
+    } set;
+} zone;
+
+#endif

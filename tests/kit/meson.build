@@ -1,0 +1,4 @@
+subdir('control')
+subdir('graph')
+subdir('stream')
+subdir('tree')
