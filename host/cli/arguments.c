@@ -27,6 +27,15 @@ bool parse_numbers(const char *text, char separator, double *out, uint32_t count
     return true;
 }
 
+static bool parse_ratio(const char *text, double *out) {
+    double parts[2];
+    if (!parse_numbers(text, '/', parts, 2) && !parse_numbers(text, ':', parts, 2)) {
+        return parse_numbers(text, ',', out, 1);
+    }
+    *out = parts[0] / parts[1];
+    return true;
+}
+
 static const option *find_in_group(const option *group, const char *name, size_t length) {
     for (const option *each = group; each && each->name; each++) {
         if (strlen(each->name) == length && memcmp(each->name, name, length) == 0) {
@@ -50,9 +59,13 @@ static int check_value(const command *of, const option *known, const char *text)
     }
     double numbers[3];
     const uint32_t count = known->kind == OPTION_VECTOR ? 3 : 1;
-    if (!parse_numbers(text, ',', numbers, count)) {
+    const bool is_ratio = known->kind == OPTION_RATIO;
+    if (is_ratio ? !parse_ratio(text, numbers) : !parse_numbers(text, ',', numbers, count)) {
         return fail_usage(of, "%s takes %s, not '%s'", known->name,
-                          count == 3 ? "three numbers, as X,Y,Z" : "a number", text);
+                          count == 3 ? "three numbers, as X,Y,Z"
+                          : is_ratio ? "a ratio, as 16/9 or 1.78"
+                                     : "a number",
+                          text);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!isfinite(numbers[i])) {
@@ -176,7 +189,8 @@ bool arguments_has(const arguments *args, const char *name) {
 
 double arguments_number(const arguments *args, const char *name, double otherwise) {
     const char *text = arguments_text(args, name);
-    return text ? strtod(text, NULL) : otherwise;
+    double number = 0;
+    return text && parse_ratio(text, &number) ? number : otherwise;
 }
 
 uint32_t arguments_count(const arguments *args, const char *name, uint32_t otherwise) {

@@ -8,6 +8,7 @@ typedef enum option_kind {
     OPTION_SWITCH,
     OPTION_TEXT,
     OPTION_NUMBER, /* finite */
+    OPTION_RATIO,  /* a number, or two with / or : between */
     OPTION_COUNT,  /* whole, from 0 to UINT32_MAX */
     OPTION_VECTOR  /* X,Y,Z */
 } option_kind;

@@ -10,7 +10,7 @@ const option camera_options[] = {
     {"--dir", OPTION_VECTOR, 0, "X,Y,Z", "where it looks; needed with --eye"},
     {"--up", OPTION_VECTOR, 0, "X,Y,Z", "+Z for a .proc, else +Y"},
     {"--fov", OPTION_NUMBER, 0, "DEGREES", "the vertical field of view; 60"},
-    {"--aspect", OPTION_NUMBER, 0, "RATIO", "width over height; 16/9"},
+    {"--aspect", OPTION_RATIO, 0, "RATIO", "width over height; 16/9"},
     {"--near", OPTION_NUMBER, 0, "DISTANCE", "leave out what is nearer; 0"},
     {"--far", OPTION_NUMBER, 0, "DISTANCE", "leave out what is further; unlimited"},
     {"--ortho", OPTION_NUMBER, 0, "HEIGHT", "an orthographic view of this height"},

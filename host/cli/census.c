@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Returns whether the default zone is home to any. */
 static bool count_objects(const session *open, const census_visitor *visitor, const pcz_node *nodes,
@@ -43,14 +44,33 @@ static void count_portals(const session *open, const census_visitor *visitor,
     }
 }
 
+/* Two for each cell that is not a hole, going by the options of the terrain type. */
+static uint64_t terrain_triangles(const session *open, pcz_zone zone) {
+    pcz_zone_desc desc = {0};
+    pcz_zone_get(open->world, zone, &desc);
+    int64_t columns = 1, rows = 1, holes = 0;
+    for (uint32_t i = 0; i < desc.option_count; i++) {
+        const pcz_option *each = &desc.options[i];
+        columns = strcmp(each->name, "columns") == 0 ? each->integer : columns;
+        rows = strcmp(each->name, "rows") == 0 ? each->integer : rows;
+        const uint64_t cell_count = strcmp(each->name, "holes") == 0 ? each->byte_count : 0;
+        for (uint64_t cell = 0; cell < cell_count; cell++) {
+            holes += ((const uint8_t *)each->bytes)[cell] != 0;
+        }
+    }
+    const int64_t cells = (columns - 1) * (rows - 1) - holes;
+    return cells > 0 ? 2 * (uint64_t)cells : 0;
+}
+
 static void count_zones(const session *open, const census_visitor *visitor, const pcz_zone *zones,
                         uint32_t count, bool default_has_objects, census *out) {
     const pcz_zone outside = pcz_world_default_zone(open->world);
     uint32_t portals = 0;
     pcz_zone_portals(open->world, outside, NULL, 0, &portals);
-    pcz_box ground;
-    const bool has_ground = pcz_zone_geometry_bounds(open->world, outside, &ground) == PCZ_OK;
     for (uint32_t i = 0; i < count; i++) {
+        pcz_box ground;
+        const bool has_ground = pcz_zone_geometry_bounds(open->world, zones[i], &ground) == PCZ_OK;
+        out->terrain_triangles += has_ground ? terrain_triangles(open, zones[i]) : 0;
         if (zones[i].bits != outside.bits || default_has_objects || portals > 0 || has_ground) {
             out->zones++;
             if (visitor->zone) {

@@ -9,7 +9,8 @@ typedef struct census {
     uint32_t portals; /* a pair is one */
     uint32_t shut_portals;
     uint32_t occluders, objects, lights;
-    uint64_t triangles;
+    uint64_t triangles;         /* of objects */
+    uint64_t terrain_triangles; /* at full resolution */
 } census;
 
 /* Given each thing that is counted; any may be null. */

@@ -80,7 +80,8 @@ static int print_json(const session *open, const census *counts, bool with_names
     json_count(&out, "occluders", counts->occluders);
     json_count(&out, "objects", counts->objects);
     json_count(&out, "lights", counts->lights);
-    json_count(&out, "triangles", counts->triangles);
+    json_count(&out, "triangles", counts->triangles + counts->terrain_triangles);
+    json_count(&out, "terrain_triangles", counts->terrain_triangles);
     const int status = with_names ? list_names(open, &out) : EXIT_DONE;
     json_end(&out);
     return status;
@@ -92,7 +93,10 @@ static int print_text(const session *open, const census *counts, bool with_names
     print_line("occluders  %u", counts->occluders);
     print_line("objects    %u", counts->objects);
     print_line("lights     %u", counts->lights);
-    print_line("triangles  %" PRIu64, counts->triangles);
+    print_line("triangles  %" PRIu64, counts->triangles + counts->terrain_triangles);
+    if (counts->terrain_triangles > 0) {
+        print_line("terrain    %" PRIu64 " of those triangles", counts->terrain_triangles);
+    }
     return with_names ? list_names(open, NULL) : EXIT_DONE;
 }
 
@@ -116,7 +120,7 @@ const command command_info = {
     .name = "info",
     .operands = "LEVEL",
     .summary = "Count what is in a level",
-    .details = "LEVEL is a .proc, .gltf or .glb file.",
+    .details = "LEVEL is a .proc, .gltf or .glb file, or a heightmap.",
     .options = {options, level_options, plugin_options},
     .run = run,
 };

@@ -87,10 +87,7 @@ static int set_openness(const session *open, const char *name, double openness) 
         return fail("%s has no portal '%s'; 'pcz info --list' names them",
                     arguments_operand(open->args, 0), name);
     }
-    if (pcz_portal_set_openness(open->world, portal, openness) != PCZ_OK) {
-        return fail("%s", pcz_world_error(open->world));
-    }
-    return EXIT_DONE;
+    return session_check(open, pcz_portal_set_openness(open->world, portal, openness));
 }
 
 /* A name may hold an equals sign itself, so the whole is tried as a name first. */
@@ -122,28 +119,46 @@ static int set_doors(const session *open) {
     return EXIT_DONE;
 }
 
-static int open_and_work(session *open, progress *meter, bool quiet, int (*work)(const session *)) {
+static int open_level(session *open, bool quiet) {
     TRY_EXIT(plugins_load(open->args, &open->registry));
     TRY_EXIT(create_world(open));
-    TRY_EXIT(load_level(open, meter));
+    TRY_EXIT(load_level(open, open->meter));
     if (!quiet) {
         show_findings(open);
     }
     TRY_EXIT(set_doors(open));
-    if (pcz_world_update(open->world, NULL) != PCZ_OK) {
-        return fail("%s", pcz_world_error(open->world));
-    }
-    return work(open);
+    return session_update(open);
+}
+
+int session_open(const arguments *args, progress *meter, session *out) {
+    *out = (session){.args = args, .meter = meter};
+    return open_level(out, false);
+}
+
+void session_close(session *open) {
+    pcz_level_destroy(open->level);
+    pcz_world_destroy(open->world);
+    pcz_registry_destroy(open->registry);
+    *open = (session){0};
+}
+
+int session_check(const session *open, pcz_status status) {
+    return status == PCZ_OK ? EXIT_DONE : fail("%s", pcz_world_error(open->world));
+}
+
+int session_update(const session *open) {
+    return session_check(open, pcz_world_update(open->world, NULL));
 }
 
 static int run(const arguments *args, bool quiet, int (*work)(const session *)) {
     progress meter = {0};
     session open = {.args = args, .meter = &meter};
-    const int status = open_and_work(&open, &meter, quiet, work);
+    int status = open_level(&open, quiet);
+    if (status == EXIT_DONE) {
+        status = work(&open);
+    }
     progress_end(&meter);
-    pcz_level_destroy(open.level);
-    pcz_world_destroy(open.world);
-    pcz_registry_destroy(open.registry);
+    session_close(&open);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #define PCZ_CLI_SESSION_H
 
 #include "cli/arguments.h"
+#include "cli/progress.h"
 
 #include <pcz/level.h>
 
@@ -14,7 +15,7 @@ typedef struct session {
     pcz_registry *registry;
     pcz_world *world; /* updated */
     pcz_level *level;
-    struct progress *meter; /* that the level reports to */
+    progress *meter; /* that the level reports to */
 } session;
 
 /* Opens the level that the first operand names, does `work`, and closes it. Each returns an exit
@@ -23,6 +24,14 @@ int session_run(const arguments *args, int (*work)(const session *));
 
 /* As session_run, for a command that prints the level's findings itself. */
 int session_run_quietly(const arguments *args, int (*work)(const session *));
+
+/* For a command that opens its level more than once. Close `out` whatever the exit status. */
+int session_open(const arguments *args, progress *meter, session *out);
+void session_close(session *open);
+
+/* These return an exit status. The first takes the status of an edit of the world. */
+int session_check(const session *open, pcz_status status);
+int session_update(const session *open);
 
 /* The zone that --zone names, or null without that option. */
 int session_start_zone(const session *open, pcz_zone *out);

@@ -22,6 +22,13 @@ class Hall(CommandTest):
         level = self.write("b.gltf", levels.hall().add("tree", levels.cube((20, 0, 0))).text())
         self.assertEqual(self.answer("info", level)["zones"], 4)
 
+    def test_an_aspect_may_be_a_fraction(self):
+        words = ["cull", self.level, "--eye", "0,0,5", "--dir", "0,0,-1", "--aspect"]
+        for aspect, seen in (("16/9", True), ("16:9", True), ("9/16", False), ("0.56", False)):
+            self.assertEqual("near" in self.answer(*words, aspect)["objects"], seen, aspect)
+        self.refused("finite", *words, "16/0")
+        self.refused("16/9", *words, "16/", status=2)
+
     def test_locate(self):
         for point, zone in (("0,0,5", "A"), ("4,1,-12", "C"), ("0,50,0", "default")):
             self.assertEqual(self.answer("locate", self.level, "--at", point), {"zone": zone})

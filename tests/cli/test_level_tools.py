@@ -30,6 +30,20 @@ class Check(CommandTest):
             result = self.pcz("check", level, "--strict")
             self.assertEqual(result.stdout + result.stderr, "")
 
+    def test_a_room_scaled_to_zero_is_an_error_before_and_after_saving(self):
+        for name in ("cell-room", "cell-bound"):
+            level = hall().room("cell", (20, -2, 0), (24, 2, 4))
+            next(node for node in level.nodes if node["name"] == name)["scale"] = [0, 0, 0]
+            self.only_fault(level, "error", "collapsed-room", "cell")
+            self.pcz("convert", "a.gltf", "a.glb")
+            self.assertIn("[collapsed-room]", self.pcz("check", "a.glb", status=1).stdout)
+
+    def test_a_room_scaled_flat_is_named(self):
+        level = hall().room("cell", (20, -2, 0), (24, 2, 4))
+        level.nodes[level.rooms["cell"]]["scale"] = [1, 0, 1]
+        found = self.lines("check", self.write("a.gltf", level.text()), "--strict", status=1)
+        self.assertIn("cell", [each["subject"] for each in found])
+
     def test_a_gap_is_measured(self):
         message = self.only_fault(hall(b_starts=-0.2), "warning", "gap", "B-portal")
         self.assertRegex(message, r"0\.2 .*'A' and 'B'")

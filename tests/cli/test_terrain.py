@@ -90,7 +90,8 @@ class Terrain(CommandTest):
     def test_it_is_one_zone_everywhere_that_keeps_its_type_and_is_saved(self):
         level = self.write("a.png", png(ROWS))
         self.assertEqual(self.answer("locate", level, "--at", "-1e6,5,1e6")["zone"], "terrain")
-        self.assertEqual(self.answer("info", level)["zones"], 1)
+        info = self.answer("info", level)
+        self.assertEqual([info[key] for key in ("zones", "triangles")], [1, 4])
         self.assertEqual(self.lines("check", level), [])
         self.pcz("convert", level, "a.glb", "--terrain-size", "20,255,10")
         self.assertAlmostEqual(self.height("a.glb", 20, 0, "--zone-type", "bsp"), 102, 3)

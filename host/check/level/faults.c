@@ -57,6 +57,7 @@ static pcz_status run_checks(const survey *all, pcz_faults *faults) {
         }
     }
     faults->imported = faults->list.count;
+    TRY(check_sizes(all, faults));
     TRY(check_portals(all, faults));
     TRY(check_overlaps(all, faults));
     TRY(check_objects(all, faults));

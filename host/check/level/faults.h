@@ -14,6 +14,7 @@ pcz_status faults_add(pcz_faults *faults, pcz_log_level severity, const char *ki
                       const char *subject, const char *format, ...);
 
 /* Each fails only if memory runs out. */
+pcz_status check_sizes(const survey *all, pcz_faults *faults);
 pcz_status check_portals(const survey *all, pcz_faults *faults);
 pcz_status check_overlaps(const survey *all, pcz_faults *faults);
 pcz_status check_objects(const survey *all, pcz_faults *faults);
