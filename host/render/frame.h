@@ -43,13 +43,14 @@ struct pcz_renderer {
     uploads uploads;
     held_chunks chunks;
     shadow_map shadows;
-    GLuint blank_vertex_array, overlay_vertex_array, overlay_buffer;
+    GLuint blank_vertex_array, overlay_vertex_array, overlay_buffer, panel_texture;
 
     /* Scratch, kept from one picture to the next. */
     ARRAY(drawable) drawables;
     ARRAY(pcz_light) lights;
     ARRAY(pcz_portal) portals;
     ARRAY(overlay_vertex) overlay;
+    ARRAY(uint8_t) panel;
 };
 
 typedef struct sunlight {

@@ -1,4 +1,4 @@
-/* The limit that every picture's size is held to. */
+/* What every call that draws or reads a picture does first and last. */
 #ifndef PCZ_RENDER_PICTURE_H
 #define PCZ_RENDER_PICTURE_H
 
@@ -6,14 +6,12 @@
 
 #include <pcz/render.h>
 
-static inline pcz_status picture_check_size(uint32_t width, uint32_t height, pcz_error *error) {
-    if (width == 0 || height == 0 || width > PCZ_MAX_PICTURE_SIDE ||
-        height > PCZ_MAX_PICTURE_SIDE) {
-        return FAIL(error, width && height ? PCZ_ERROR_LIMIT : PCZ_ERROR_ARGUMENT,
-                    "a picture's sides must be from 1 to %u pixels, not %u by %u",
-                    PCZ_MAX_PICTURE_SIDE, width, height);
-    }
-    return PCZ_OK;
-}
+pcz_status picture_check_size(uint32_t width, uint32_t height, pcz_error *error);
+
+/* Opaque, tested for depth, and with no stencil, scissor or clipping. */
+void picture_reset_state(void);
+
+/* Whether OpenGL has complained since the state was reset. */
+pcz_status picture_check_driver(pcz_error *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include <epoxy/gl.h>
 
 typedef struct programs {
-    GLuint surface, depth, sky, overlay;
+    GLuint surface, depth, sky, overlay, text;
 } programs;
 
 /* Release `out`, which starts as all zero, whatever the status. */

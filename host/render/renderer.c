@@ -2,7 +2,7 @@
 #include "render/passes.h"
 #include "render/picture.h"
 
-enum { KNOWN_FLAGS = PCZ_DRAW_ZONE_TINTS | PCZ_DRAW_PORTALS, MAX_STALE_ERRORS = 16 };
+enum { KNOWN_FLAGS = 2 * PCZ_DRAW_NO_SHADOWS - 1 };
 
 static bool has_context(void) {
     return epoxy_gl_version() >= 33 && epoxy_is_desktop_gl();
@@ -31,6 +31,7 @@ pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_e
     glGenVertexArrays(1, &renderer->blank_vertex_array);
     glGenVertexArrays(1, &renderer->overlay_vertex_array);
     glGenBuffers(1, &renderer->overlay_buffer);
+    glGenTextures(1, &renderer->panel_texture);
     const pcz_status status = programs_create(&renderer->programs, error);
     if (status == PCZ_OK) {
         *out = renderer;
@@ -55,6 +56,8 @@ void pcz_renderer_destroy(pcz_renderer *renderer) {
     array_release(&allocator, &renderer->lights);
     array_release(&allocator, &renderer->portals);
     array_release(&allocator, &renderer->overlay);
+    array_release(&allocator, &renderer->panel);
+    glDeleteTextures(1, &renderer->panel_texture);
     memory_release(&allocator, renderer, sizeof *renderer);
 }
 
@@ -82,23 +85,6 @@ static pcz_status check_desc(const pcz_draw_desc *desc, pcz_error *error) {
     return picture_check_size(desc->width, desc->height, error);
 }
 
-static void reset_state(void) {
-    /* Errors that the application left behind are not ours to report. */
-    for (int i = 0; i < MAX_STALE_ERRORS && glGetError() != GL_NO_ERROR; i++) {
-    }
-    glDisable(GL_SCISSOR_TEST);
-    glDisable(GL_STENCIL_TEST);
-    glDisable(GL_FRAMEBUFFER_SRGB);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glDepthMask(GL_TRUE);
-    glCullFace(GL_BACK);
-    glActiveTexture(GL_TEXTURE0);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glClearColor(0, 0, 0, 1);
-    glClearDepth(1);
-}
-
 static bool draw_scene(const frame *picture) {
     const pcz_draw_desc *desc = picture->desc;
     glViewport(0, 0, (GLsizei)desc->width, (GLsizei)desc->height);
@@ -115,13 +101,13 @@ static bool draw_scene(const frame *picture) {
 }
 
 static pcz_status draw_passes(frame *picture) {
-    reset_state();
+    picture_reset_state();
     if (!lighting_find_sun(picture->renderer, &picture->sun)) {
         return PCZ_ERROR_MEMORY;
     }
     pcz_renderer *renderer = picture->renderer;
     TRY(chunks_hold(&renderer->chunks, &renderer->uploads, renderer->world, picture->desc->chunks));
-    if (picture->sun.light.bits) {
+    if (picture->sun.light.bits && !(picture->desc->flags & PCZ_DRAW_NO_SHADOWS)) {
         TRY(draw_sun_shadows(picture));
     }
     return draw_scene(picture) ? PCZ_OK : PCZ_ERROR_MEMORY;
@@ -141,15 +127,29 @@ pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) 
         return FAIL(error, status, "the camera cannot be used: %s", pcz_status_text(status));
     }
     const pcz_status drawn = draw_passes(&picture);
-    const GLenum fault = glGetError();
-    if (drawn != PCZ_OK) {
-        return FAIL(error, drawn, "%s", pcz_status_text(drawn));
+    return drawn == PCZ_OK ? picture_check_driver(error)
+                           : FAIL(error, drawn, "%s", pcz_status_text(drawn));
+}
+
+pcz_status pcz_renderer_read(pcz_renderer *renderer, uint32_t width, uint32_t height,
+                             uint8_t *rgba) {
+    if (!renderer) {
+        return PCZ_ERROR_ARGUMENT;
     }
-    if (fault == GL_OUT_OF_MEMORY) {
-        return FAIL_MEMORY(error);
+    if (!rgba) {
+        return FAIL(&renderer->error, PCZ_ERROR_ARGUMENT, "there is nowhere to put the pixels");
     }
-    if (fault != GL_NO_ERROR) {
-        return FAIL(error, PCZ_ERROR_UNSUPPORTED, "OpenGL gave error 0x%x", fault);
+    TRY(picture_check_size(width, height, &renderer->error));
+    picture_reset_state();
+    glReadPixels(0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    const size_t stride = 4 * (size_t)width;
+    for (uint32_t row = 0; row < (height + 1) / 2; row++) {
+        uint8_t *upper = rgba + row * stride, *lower = rgba + (height - 1 - row) * stride;
+        for (size_t i = 0; i < stride; i++) {
+            const uint8_t held = upper[i];
+            upper[i] = lower[i];
+            lower[i] = held;
+        }
     }
-    return PCZ_OK;
+    return picture_check_driver(&renderer->error);
 }

@@ -34,19 +34,25 @@ enum {
     PCZ_DRAW_ZONE_TINTS = 1 << 0, /* each object in the colour of its home */
     /* Those of the visible zones: green if open, red if shut, magenta if they lead nowhere, and
      * orange for anti-portals. */
-    PCZ_DRAW_PORTALS = 1 << 1
+    PCZ_DRAW_PORTALS = 1 << 1,
+    PCZ_DRAW_BOUNDS = 1 << 2, /* of the visible objects and chunks */
+    PCZ_DRAW_CELLS = 1 << 3,  /* of the visible zones' indexes, where their types tell them */
+    PCZ_DRAW_NO_SHADOWS = 1 << 4
 };
 
 typedef struct pcz_draw_desc {
     pcz_camera camera; /* need not be the one that `visible` was culled for */
     const pcz_visible *visible;
-    uint32_t width, height; /* of the framebuffer, which needs a depth buffer */
+    uint32_t width, height; /* of the framebuffer, which needs depth and 8 bits of stencil */
     uint32_t flags;
     /* World units in a metre; zero means one. It scales the nearest distance drawn, the haze, and
      * lights that have no range. */
     double metre;
-    const pcz_chunks *chunks; /* from pcz_view_chunks; may be null. They cast no shadows */
-    uint64_t reserved[7];
+    const pcz_chunks *chunks; /* from pcz_view_chunks; may be null */
+    /* The camera that `visible` was culled for, if you want to look at that from outside: its
+     * frustum is outlined, and so are the beams if the view had PCZ_VIEW_BEAMS. May be null. */
+    const pcz_camera *culling_camera;
+    uint64_t reserved[6];
 } pcz_draw_desc;
 
 /* [updated] Clears the framebuffer and draws the objects of `visible`, and the sky if it has that.
@@ -54,6 +60,25 @@ typedef struct pcz_draw_desc {
  * Colours come out as sRGB. OpenGL's state is not restored. An image that cannot be decoded is
  * logged and drawn white. */
 PCZ_API pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc);
+
+#define PCZ_MAX_TEXT 65536u /* bytes */
+
+typedef struct pcz_text_desc {
+    const char *text;       /* lines of ASCII; any other character is drawn as a box */
+    uint32_t width, height; /* of the framebuffer */
+    /* Pixels from the left and the top to the panel. Below zero, from the right or the bottom. */
+    int32_t x, y;
+    uint32_t scale; /* a character takes 6 by 11 pixels, times this, up to 64; zero means one */
+    uint64_t reserved[4];
+} pcz_text_desc;
+
+/* Draws white text on a dark panel, over what is in the framebuffer. */
+PCZ_API pcz_status pcz_renderer_text(pcz_renderer *renderer, const pcz_text_desc *desc);
+
+/* Fills width * height * 4 bytes from a window's framebuffer, the top row first. Call it before
+ * the buffers are swapped. */
+PCZ_API pcz_status pcz_renderer_read(pcz_renderer *renderer, uint32_t width, uint32_t height,
+                                     uint8_t *rgba);
 
 /* An OpenGL context and a framebuffer with depth and stencil, through EGL, with no window. */
 typedef struct pcz_offscreen pcz_offscreen;
