@@ -24,6 +24,7 @@ PRINTF_LIKE(3) void message_log(const pcz_log *log, pcz_log_level level, const c
 /* The ends of sentences that many checks share. */
 #define NOT_A_COORDINATE "is NaN, infinite or beyond 1e15"
 #define NOT_A_ROTATION "is NaN, infinite or too small to make unit length"
+#define NOT_A_REGION "has a NaN, or a min above its max"
 #define NOT_A_PLANE "has no normal, or is NaN, infinite or beyond 1e15"
 
 /* Returns an error to the caller unless a descriptor's `reserved` array is zero. */

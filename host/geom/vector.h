@@ -60,6 +60,11 @@ static inline bool box_is_empty(const pcz_box *box) {
     return box->min.x > box->max.x || box->min.y > box->max.y || box->min.z > box->max.z;
 }
 
+/* Unlike not being empty, this is false for a NaN. */
+static inline bool box_is_ordered(const pcz_box *box) {
+    return box->min.x <= box->max.x && box->min.y <= box->max.y && box->min.z <= box->max.z;
+}
+
 static inline bool box_is_unbounded(const pcz_box *box) {
     return greater(vec_magnitude(box->min), vec_magnitude(box->max)) >= FAR_AWAY / 16;
 }

@@ -48,14 +48,47 @@ static bool walk_light(pcz_world *world, const light *lamp) {
     return optic &&
            (lamp->desc.kind == PCZ_LIGHT_SUN ? start_sun(way, &pose, optic)
                                              : start_lamp(way, lamp, &pose, optic)) &&
-           walk_run(way);
+           walk_run_through_warps(way);
 }
 
 static void leave_zones(pcz_world *world, uint32_t index) {
-    id_array *zones = &world->lights.items[index].zones;
-    for (; zones->count > 0; zones->count--) {
-        id_array_remove(&world->zones.items[zones->items[zones->count - 1]].lights, index);
+    light *lamp = &world->lights.items[index];
+    for (; lamp->zones.count > 0; lamp->zones.count--) {
+        zone *place = &world->zones.items[lamp->zones.items[lamp->zones.count - 1]];
+        const uint32_t at = zone_find_light(place, index);
+        if (at < place->lights.count) {
+            place->lights.items[at] = place->lights.items[--place->lights.count];
+        }
     }
+    lamp->paths.count = lamp->planes.count = 0;
+}
+
+static bool keep_beams(pcz_world *world, light *lamp, const walk *way) {
+    if (!array_reserve(&world->allocator, &lamp->paths, way->beams.count) ||
+        !array_reserve(&world->allocator, &lamp->planes, way->planes.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < way->beams.count; i++) {
+        const beam *ray = &way->beams.items[i];
+        const lens *optic = &way->lenses.items[ray->lens];
+        array_put(&lamp->paths, (light_path){.zone = ray->zone,
+                                             .next_in_zone = ray->next_in_zone,
+                                             .parent = ray->parent,
+                                             .gate = ray->gate,
+                                             .first_plane = ray->first_plane,
+                                             .plane_count = ray->plane_count,
+                                             .warped = optic->leg != 0,
+                                             .merged = ray->merged,
+                                             .origin = optic->eye,
+                                             .direction = optic->forward,
+                                             .bounds = ray->bounds});
+    }
+    for (uint32_t i = 0; i < way->planes.count; i++) {
+        array_put(&lamp->planes, way->planes.items[i]);
+    }
+    lamp->range = way->lenses.items[0].range;
+    lamp->exact = !way->widened && !way->cut_short;
+    return true;
 }
 
 static bool find_reach(pcz_world *world, uint32_t index) {
@@ -64,17 +97,18 @@ static bool find_reach(pcz_world *world, uint32_t index) {
     if (!(lamp->head.state & ALIVE)) {
         return true;
     }
-    if (!walk_light(world, lamp)) {
+    if (!walk_light(world, lamp) || !keep_beams(world, lamp, world->lighting.walk)) {
         return false;
     }
     const walk *way = world->lighting.walk;
     const uint32_t space = rig_of(world, lamp->node)->space;
     for (uint32_t i = 0; i < way->reached.count; i++) {
-        const uint32_t place = way->reached.items[i].zone;
-        if (!frames_watch(world, space, world->zones.items[place].frame,
-                          ref_make(REF_LIGHT, index)) ||
-            !array_push(&world->allocator, &lamp->zones, place) ||
-            !array_push(&world->allocator, &world->zones.items[place].lights, index)) {
+        const reached_zone *known = &way->reached.items[i];
+        zone *place = &world->zones.items[known->zone];
+        if (!frames_watch(world, space, place->frame, ref_make(REF_LIGHT, index)) ||
+            !array_push(&world->allocator, &lamp->zones, known->zone) ||
+            !array_push(&world->allocator, &place->lights,
+                        (zone_light){index, known->first_beam})) {
             return false;
         }
     }
@@ -93,7 +127,7 @@ pcz_status update_lights(pcz_world *world) {
 
 void lights_note_zone(pcz_world *world, const zone *place) {
     for (uint32_t i = 0; i < place->lights.count; i++) {
-        ref_queue(world, ref_make(REF_LIGHT, place->lights.items[i]));
+        ref_queue(world, ref_make(REF_LIGHT, place->lights.items[i].light));
     }
 }
 

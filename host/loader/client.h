@@ -25,6 +25,9 @@ typedef struct registry_client {
 uint16_t registry_attach(pcz_registry *registry, registry_client *client);
 void registry_detach(pcz_registry *registry, registry_client *client);
 
+/* Counts indexes that are in no world, whose plugins must stay as they are. Safe on any thread. */
+void registry_count_content(pcz_registry *registry, int change);
+
 /* PCZ_ERROR_NOT_FOUND lists the types that there are. */
 pcz_status registry_find_type(const pcz_registry *registry, const char *name,
                               const loaded_type **out, pcz_error *error);

@@ -18,6 +18,17 @@ pcz_status pcz_registry_create(const pcz_registry_desc *desc, pcz_registry **out
     return PCZ_OK;
 }
 
+void registry_count_content(pcz_registry *registry, int change) {
+    atomic_fetch_add(&registry->content_count, change);
+}
+
+pcz_status registry_check_no_content(pcz_registry *registry) {
+    return atomic_load(&registry->content_count) == 0
+               ? PCZ_OK
+               : FAIL(&registry->error, PCZ_ERROR_BUSY,
+                      "zone content is waiting to be attached or destroyed");
+}
+
 pcz_status pcz_registry_destroy(pcz_registry *registry) {
     if (!registry) {
         return PCZ_OK;
@@ -25,6 +36,7 @@ pcz_status pcz_registry_destroy(pcz_registry *registry) {
     if (registry->clients) {
         return FAIL(&registry->error, PCZ_ERROR_BUSY, "destroy the registry's worlds first");
     }
+    TRY(registry_check_no_content(registry));
     const pcz_allocator allocator = registry->allocator;
     while (registry->plugins.count) {
         loaded_plugin_destroy(&allocator, registry->plugins.items[--registry->plugins.count]);

@@ -19,6 +19,7 @@ static const loaded_type *successor(const type_change *map, const loaded_type *t
 
 /* Zones that would be left with no type are listed from all worlds. */
 static pcz_status prepare_worlds(pcz_registry *registry, const plugin_change *change) {
+    TRY(registry_check_no_content(registry));
     pcz_status result = PCZ_OK;
     for (registry_client *world = registry->clients; world; world = world->next) {
         pcz_error error = {""};

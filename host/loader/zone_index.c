@@ -6,25 +6,28 @@
 
 enum { MAX_ALIGNMENT = 64 };
 
-static const zone_index *index_of(const pcz_host *host) {
-    return (const zone_index *)host;
+static zone_index *index_of(const pcz_host *host) {
+    return (zone_index *)host;
 }
 
 static void *host_allocate(const pcz_host *host, size_t size, size_t align) {
-    const zone_index *index = index_of(host);
+    zone_index *index = index_of(host);
     if (size == 0 || align == 0 || align > MAX_ALIGNMENT || (align & (align - 1)) != 0) {
         message_log(&index->log, PCZ_LOG_WARNING,
                     "zone type '%s' asked for %zu bytes aligned to %zu, which the ABI forbids",
                     index->type->info.name, size, align);
         return NULL;
     }
-    return index->allocator.allocate(index->allocator.user, size, align);
+    void *block = index->allocator.allocate(index->allocator.user, size, align);
+    index->plugin_bytes += block ? size : 0;
+    return block;
 }
 
 static void host_release(const pcz_host *host, void *block, size_t size, size_t align) {
-    const pcz_allocator *allocator = &index_of(host)->allocator;
+    zone_index *index = index_of(host);
     if (block) {
-        allocator->release(allocator->user, block, size, align);
+        index->allocator.release(index->allocator.user, block, size, align);
+        index->plugin_bytes -= size;
     }
 }
 

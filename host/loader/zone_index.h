@@ -30,6 +30,7 @@ typedef struct zone_index {
     const pcz_option *options; /* our own deep copy */
     uint32_t option_count;
     size_t options_size;
+    size_t plugin_bytes;   /* that it has allocated and not released */
     pcz_error *call_error; /* set only during `create` and `patch` */
 } zone_index;
 

@@ -1,4 +1,6 @@
 query_sources = files(
+  'casters.c',
+  'exits.c',
   'overlap.c',
   'pairs.c',
   'probe.c',

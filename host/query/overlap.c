@@ -6,6 +6,7 @@
 #include "scene/frame.h"
 #include "scene/gates.h"
 #include "scene/items.h"
+#include "scene/warp.h"
 
 enum { FEW_CANDIDATES = 4 };
 
@@ -19,7 +20,13 @@ typedef struct overlapper {
     const beam *ray;    /* that a hit must also meet, or null */
     pcz_zone zone;
     uint32_t reported; /* by that zone's index */
-    probe in_world, in_frame;
+    bool sorted;
+
+    /* Beyond a warp: the shape as that moved it, and the plane that it came out through. */
+    const probe *in_world;
+    const pcz_plane *clip;
+    pcz_plane world_clip, frame_clip;
+    probe given, warped, in_frame;
 } overlapper;
 
 static bool take(finder *find, const uint32_t *slots, uint32_t count) {
@@ -39,13 +46,19 @@ static bool take(finder *find, const uint32_t *slots, uint32_t count) {
         }
         if (marks_add_new(&query->node_marks, spot.node)) {
             *out++ = (pcz_hit){seat_object(world, &spot).node, spot.id, job->zone, 0};
-        } else if (!job->ray) {
+        } else if (!job->ray && !job->clip && world->warp_count == 0) {
             finder_note_repeat(find, spot.node);
         }
     }
     query->hits.count = (uint32_t)(out - query->hits.items);
     job->reported += count;
     return true;
+}
+
+static inline bool meets(const overlapper *job, const pcz_box *box) {
+    return probe_meets_box(job->shape, box) &&
+           (!job->ray || beam_meets_box(&job->query->walk, job->ray, box)) &&
+           (!job->clip || plane_box_front(job->clip, box) >= 0);
 }
 
 /* Drops the hits from `first` on that the index found only because floats are coarse, or because it
@@ -62,8 +75,7 @@ static void test_again(overlapper *job, uint32_t first) {
         const uint32_t index = handle_index(hits[i].node.bits);
         const node *item = &world->nodes.items[index];
         const pcz_box box = node_box_in(world, item, job->find.place->frame);
-        if ((item->mask & job->mask) && probe_meets_box(job->shape, &box) &&
-            (!job->ray || beam_meets_box(&query->walk, job->ray, &box))) {
+        if ((item->mask & job->mask) && meets(job, &box)) {
             hits[kept++] = hits[i];
         } else {
             marks_remove(&query->node_marks, index);
@@ -76,7 +88,7 @@ static void test_again(overlapper *job, uint32_t first) {
  * shape shrunk by all that floats could have added: if it finds as many, none was in doubt. */
 static bool all_are_certain(overlapper *job, const zone *place) {
     const probe *shape = job->shape;
-    if (job->ray || job->reported < FEW_CANDIDATES || job->find.faults ||
+    if (job->ray || job->clip || job->reported < FEW_CANDIDATES || job->find.faults ||
         (shape->kind != PROBE_SPHERE && shape->kind != PROBE_ALIGNED_BOX)) {
         return false;
     }
@@ -96,11 +108,53 @@ static bool all_are_certain(overlapper *job, const zone *place) {
 }
 
 static void enter_frame(overlapper *job, uint32_t space) {
-    job->shape = &job->in_world;
+    job->shape = job->in_world;
+    job->clip = job->clip ? &job->world_clip : NULL;
     if (space != WORLD_FRAME) {
         const pcz_transform change = frame_change(job->find.world, WORLD_FRAME, space);
-        probe_move(&job->in_world, &change, &job->in_frame);
+        probe_move(job->in_world, &change, &job->in_frame);
         job->shape = &job->in_frame;
+        if (job->clip) {
+            job->frame_clip = rigid_plane(&change, job->world_clip);
+            job->clip = &job->frame_clip;
+        }
+    }
+}
+
+static void enter_leg(overlapper *job, const warp_leg *leg) {
+    probe_move(&job->given, &leg->warp, &job->warped);
+    job->in_world = &job->warped;
+}
+
+static bool take_echo(void *user, const echo *found) {
+    overlapper *job = user;
+    pcz_query *query = job->query;
+    if (found->node == job->ignored || marks_has(&query->node_marks, found->node) ||
+        !meets(job, &found->box)) {
+        return true;
+    }
+    const pcz_box both = box_intersection(found->box, job->shape->bounds);
+    if (plane_box_front(&found->exit->way.plane, &both) < 0) {
+        return true;
+    }
+    const pcz_object object = node_object(job->find.world, found->node);
+    const double distance =
+        job->sorted ? vec_distance(box_center(&found->box), job->shape->center) : 0;
+    if (!array_push(&query->walk.allocator, &query->hits,
+                    (pcz_hit){object.node, object.id, job->zone, distance})) {
+        job->out_of_memory = true;
+        return false;
+    }
+    marks_add(&query->node_marks, found->node);
+    return true;
+}
+
+static void measure_from(overlapper *job, uint32_t first) {
+    for (uint32_t i = first; job->sorted && i < job->query->hits.count; i++) {
+        pcz_hit *hit = &job->query->hits.items[i];
+        hit->distance =
+            vec_distance(node_world_center(job->find.world, handle_index(hit->node.bits)),
+                         job->in_world->center);
     }
 }
 
@@ -124,6 +178,10 @@ static void search_zone(overlapper *job, uint32_t index) {
     if (!all_are_certain(job, place)) {
         test_again(job, first);
     }
+    measure_from(job, first);
+    if (job->find.world->warp_count > 0) {
+        echoes_each(job->find.world, place, job->mask, take_echo, job);
+    }
 }
 
 static bool reach_zone(pcz_query *query, uint32_t index) {
@@ -134,7 +192,35 @@ static bool reach_zone(pcz_query *query, uint32_t index) {
     return true;
 }
 
-static bool spread_connected(overlapper *job, uint32_t start, pcz_channels through) {
+/* Notes a leg for each warp of the zone that the shape goes into from the front. */
+static bool note_warps(overlapper *job, const zone *place, const warp_leg *leg,
+                       pcz_channels through) {
+    pcz_query *query = job->query;
+    const pcz_world *world = job->find.world;
+    EACH_WARP (world, place, door) {
+        const double height = plane_distance(&door->way.plane, job->shape->center);
+        if (!gate_passes(door, through) || height < (leg ? door->way.tolerance : 0) ||
+            !probe_meets_opening(job->shape, &door->way)) {
+            continue;
+        }
+        if (query->overlap_legs.count == PCZ_MAX_WARPS ||
+            (leg && leg->depth == PCZ_MAX_WARP_DEPTH)) {
+            query->answer.exact = false;
+            continue;
+        }
+        overlap_leg next = {{warp_in_world(world, door), 1}, warp_exit(world, door)};
+        if (leg) {
+            next.way = (warp_leg){affine_compose(&next.way.warp, &leg->warp), leg->depth + 1};
+        }
+        if (!array_push(&query->walk.allocator, &query->overlap_legs, next)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* `leg` is null before any warp. */
+static bool flood(overlapper *job, uint32_t start, const warp_leg *leg, pcz_channels through) {
     pcz_query *query = job->query;
     const pcz_world *world = job->find.world;
     query->zones.count = 0;
@@ -142,6 +228,7 @@ static bool spread_connected(overlapper *job, uint32_t start, pcz_channels throu
     for (uint32_t i = 0; done && i < query->zones.count; i++) {
         const uint32_t index = query->zones.items[i];
         search_zone(job, index);
+        done = world->warp_count == 0 || note_warps(job, &world->zones.items[index], leg, through);
         EACH_GATE (world, &world->zones.items[index], box_test_box, &job->shape->bounds, door) {
             if (gate_passes(door, through) && !marks_has(&query->zone_marks, door->target) &&
                 probe_meets_opening(job->shape, &door->way)) {
@@ -155,9 +242,25 @@ static bool spread_connected(overlapper *job, uint32_t start, pcz_channels throu
     return done;
 }
 
+static bool spread_connected(overlapper *job, uint32_t start, pcz_channels through) {
+    pcz_query *query = job->query;
+    const pcz_world *world = job->find.world;
+    query->overlap_legs.count = 0;
+    bool done = flood(job, start, NULL, through);
+    for (uint32_t i = 0; done && i < query->overlap_legs.count; i++) {
+        const overlap_leg leg = query->overlap_legs.items[i];
+        enter_leg(job, &leg.way);
+        job->world_clip = rigid_plane(frame_world(world, world->zones.items[leg.exit->zone].frame),
+                                      leg.exit->way.plane);
+        job->clip = &job->world_clip;
+        done = flood(job, leg.exit->zone, &leg.way, through);
+    }
+    return done;
+}
+
 static bool spread_in_sight(overlapper *job, uint32_t start, pcz_channels through) {
     walk *way = &job->query->walk;
-    const probe *shape = &job->in_world;
+    const probe *shape = &job->given;
     lens *optic = walk_begin(way, job->find.world, through, DEFAULT_BUDGET, false)
                       ? walk_next_lens(way)
                       : NULL;
@@ -172,14 +275,18 @@ static bool spread_in_sight(overlapper *job, uint32_t start, pcz_channels throug
     for (uint32_t i = 0; i < shape->plane_count && i < MOST_CAPS; i++) {
         lens_add_cap(optic, shape->planes[i], PCZ_PLANE_EXTRA);
     }
-    if (!walk_start(way, start) || !walk_start_at_doorways(way) || !walk_run(way)) {
+    if (!walk_start(way, start) || !walk_start_at_doorways(way) || !walk_run_through_warps(way)) {
         return false;
     }
     for (uint32_t i = 0; i < way->beams.count; i++) {
         job->ray = &way->beams.items[i];
+        const uint32_t leg = way->lenses.items[job->ray->lens].leg;
+        if (leg) {
+            enter_leg(job, &way->legs.items[leg - 1]);
+        }
         search_zone(job, job->ray->zone);
     }
-    job->query->answer.exact = !way->widened;
+    job->query->answer.exact = !way->widened && !way->cut_short;
     return true;
 }
 
@@ -202,6 +309,9 @@ static bool spread(overlapper *job, const pcz_overlap_desc *desc, uint32_t start
 
 static bool search_globals(overlapper *job, uint32_t start) {
     const pcz_world *world = job->find.world;
+    const uint32_t first = job->query->hits.count;
+    job->in_world = &job->given;
+    job->clip = NULL;
     ID_SET_EACH (&world->globals, index) {
         const node *item = &world->nodes.items[index];
         const pcz_box box = node_box(item);
@@ -214,6 +324,7 @@ static bool search_globals(overlapper *job, uint32_t start) {
             return false;
         }
     }
+    measure_from(job, first);
     return true;
 }
 
@@ -227,7 +338,7 @@ pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world, const pcz
         return FAIL(&query->error, PCZ_ERROR_ARGUMENT, "the query has an unknown spread or order");
     }
     TRY(channels_check(desc->through, &query->error));
-    TRY(probe_of_desc(desc, &job.in_world, &query->error));
+    TRY(probe_of_desc(desc, &job.given, &query->error));
     TRY(node_resolve_optional(world, desc->ignore, &job.ignored, &query->error));
     TRY(query_start_zone(query, world, desc->zone, desc->center, &start));
     finder_init(&job.find, world, false, take);
@@ -235,16 +346,10 @@ pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world, const pcz
     job.mask = desc->mask ? desc->mask : UINT32_MAX;
     job.out_of_memory = false;
     job.ray = NULL;
+    job.clip = NULL;
+    job.in_world = &job.given;
+    job.sorted = desc->order != PCZ_ORDER_ANY;
     const bool done = spread(&job, desc, start) && search_globals(&job, start);
-
-    double sign = 0;
-    if (desc->order != PCZ_ORDER_ANY) {
-        sign = desc->order == PCZ_ORDER_BACK_TO_FRONT ? -1 : 1;
-        for (uint32_t i = 0; i < query->hits.count; i++) {
-            pcz_hit *hit = &query->hits.items[i];
-            hit->distance =
-                vec_distance(node_world_center(world, handle_index(hit->node.bits)), desc->center);
-        }
-    }
+    const double sign = !job.sorted ? 0 : desc->order == PCZ_ORDER_BACK_TO_FRONT ? -1 : 1;
     return query_finish(query, !done || job.out_of_memory, sign, job.find.faults, out);
 }

@@ -2,6 +2,7 @@
  * another, so that the work follows the number of objects even in a wide, open zone. */
 #include "query/query.h"
 #include "scene/frame.h"
+#include "scene/warp.h"
 
 typedef struct pairer {
     pcz_query *query;
@@ -9,7 +10,14 @@ typedef struct pairer {
     uint32_t mask, other_mask;
 } pairer;
 
-static bool collect(const pairer *job, const zone *place) {
+static bool collect_echo(void *user, const echo *found) {
+    const pairer *job = user;
+    return array_push(
+        &job->query->walk.allocator, &job->query->sweep,
+        (sweep_box){found->box, found->node, job->world->nodes.items[found->node].mask});
+}
+
+static bool collect(pairer *job, const zone *place) {
     pcz_query *query = job->query;
     query->sweep.count = 0;
     if (!array_reserve(&query->walk.allocator, &query->sweep, place->indexed_count)) {
@@ -26,7 +34,7 @@ static bool collect(const pairer *job, const zone *place) {
                                                  spot->node, item->mask});
         }
     }
-    return true;
+    return echoes_each(job->world, place, job->mask | job->other_mask, collect_echo, job);
 }
 
 typedef struct strips {
@@ -70,9 +78,10 @@ static bool add_pair(const pairer *job, const sweep_box *a, const sweep_box *b) 
     const bool wanted = ((a->mask & job->mask) && (b->mask & job->other_mask)) ||
                         ((b->mask & job->mask) && (a->mask & job->other_mask));
     const bool in_order = a->node < b->node;
-    return !wanted || array_push(&job->query->walk.allocator, &job->query->pairs,
-                                 (pcz_pair){node_object(job->world, (in_order ? a : b)->node),
-                                            node_object(job->world, (in_order ? b : a)->node)});
+    return !wanted || a->node == b->node ||
+           array_push(&job->query->walk.allocator, &job->query->pairs,
+                      (pcz_pair){node_object(job->world, (in_order ? a : b)->node),
+                                 node_object(job->world, (in_order ? b : a)->node)});
 }
 
 static bool sort_along(pcz_query *query, int axis) {
@@ -181,12 +190,13 @@ pcz_status pcz_query_pairs(pcz_query *query, const pcz_world *world, const pcz_p
     desc = desc ? desc : &defaults;
     TRY(query_begin(query, world, desc, out));
     CHECK_RESERVED(desc, &query->error);
-    const pairer job = {query, world, desc->mask ? desc->mask : UINT32_MAX,
-                        desc->other_mask ? desc->other_mask : UINT32_MAX};
+    pairer job = {query, world, desc->mask ? desc->mask : UINT32_MAX,
+                  desc->other_mask ? desc->other_mask : UINT32_MAX};
     query->pairs.count = 0;
     for (uint32_t i = 0; i < world->zones.count; i++) {
         const zone *place = &world->zones.items[i];
-        if (place->indexed_count > 1 && !(collect(&job, place) && sweep_zone(&job))) {
+        if (place->indexed_count + place->warps.count > 1 &&
+            !(collect(&job, place) && sweep_zone(&job))) {
             return FAIL_MEMORY(&query->error);
         }
     }

@@ -33,6 +33,12 @@ void pcz_query_destroy(pcz_query *query) {
     array_release(&allocator, &query->sweep);
     array_release(&allocator, &query->strip_boxes);
     array_release(&allocator, &query->strip_ends);
+    array_release(&allocator, &query->ray_legs);
+    array_release(&allocator, &query->overlap_legs);
+    array_release(&allocator, &query->exits);
+    array_release(&allocator, &query->exit_gates);
+    array_release(&allocator, &query->exit_corners);
+    array_release(&allocator, &query->exit_transforms);
     ranking_release(&allocator, &query->order);
     memory_release(&allocator, query, sizeof *query);
 }
@@ -48,7 +54,7 @@ pcz_status query_begin(pcz_query *query, const pcz_world *world, const void *des
                     "the descriptor, or the place for the answer, is null");
     }
     TRY(world_check_readable(world, &query->error));
-    query->hits.count = 0;
+    query->hits.count = query->ray_legs.count = 0;
     query->answer.exact = true;
     return marks_fit(&query->walk.allocator, &query->node_marks, world->nodes.count) &&
                    marks_fit(&query->walk.allocator, &query->zone_marks, world->zones.count)
@@ -103,6 +109,8 @@ pcz_status query_finish(pcz_query *query, bool out_of_memory, double sign, uint3
     }
     query->answer.hits = query->hits.items;
     query->answer.count = query->hits.count;
+    query->answer.legs = query->ray_legs.items;
+    query->answer.leg_count = query->ray_legs.count;
     query->answer.plugin_faults = plugin_faults;
     *out = &query->answer;
     return PCZ_OK;

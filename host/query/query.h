@@ -11,6 +11,12 @@ typedef struct sweep_box {
     uint32_t node, mask;
 } sweep_box;
 
+/* An overlap as it comes out of a warp. */
+typedef struct overlap_leg {
+    warp_leg way;
+    const gate *exit;
+} overlap_leg;
+
 struct pcz_query {
     walk walk; /* which also holds the allocator */
     pcz_hits answer;
@@ -19,13 +25,23 @@ struct pcz_query {
     id_array zones;
     ranking order;
 
+    ARRAY(pcz_ray_part) ray_legs;
+    ARRAY(overlap_leg) overlap_legs;
+
     pcz_trace trace;
+    pcz_transform trace_warp;
     ARRAY(pcz_portal) crossed;
 
     pcz_pairs pair_answer;
     ARRAY(pcz_pair) pairs;
     ARRAY(sweep_box) sweep;
     id_array strip_boxes, strip_ends;
+
+    pcz_exits exit_answer;
+    ARRAY(pcz_exit) exits;
+    id_array exit_gates;
+    ARRAY(pcz_vec3) exit_corners;
+    ARRAY(pcz_transform) exit_transforms;
 
     pcz_error error;
 };

@@ -7,13 +7,14 @@
 #include "scene/geometry.h"
 #include "scene/journey.h"
 #include "scene/locate.h"
+#include "scene/warp.h"
 
 typedef struct caster {
     finder find;
     pcz_query *query;
     const pcz_ray_desc *desc;
     uint32_t mask, ignored;
-    pcz_vec3 direction; /* in the world */
+    pcz_vec3 origin, direction; /* in the world, since the last warp */
 
     line path; /* in the present zone's frame */
     span part; /* of the ray that is in that zone */
@@ -26,10 +27,10 @@ static bool is_over(const caster *job) {
     return job->out_of_memory || (job->desc->mode == PCZ_RAY_ANY && job->query->hits.count > 0);
 }
 
-static bool refine(const caster *job, pcz_object object, double *distance) {
-    const pcz_ray_part part = {job->desc->origin, job->direction, job->part.from, job->part.to};
-    return job->desc->refine(job->desc->user, object, &part, distance) && *distance >= part.from &&
-           *distance <= part.to;
+static bool refine(const caster *job, pcz_object object, const pcz_ray_part *part,
+                   double *distance) {
+    return job->desc->refine(job->desc->user, object, part, distance) && *distance >= part->from &&
+           *distance <= part->to;
 }
 
 static void keep_nearest(caster *job, const pcz_hit *hit) {
@@ -42,22 +43,28 @@ static void keep_nearest(caster *job, const pcz_hit *hit) {
     }
 }
 
-/* Room for a hit is reserved. */
+/* Room for a hit is reserved, here and in try_node. */
+static inline void keep_hit(caster *job, uint32_t index, const pcz_hit *hit) {
+    if (job->desc->mode == PCZ_RAY_NEAREST) {
+        keep_nearest(job, hit);
+    } else {
+        marks_add(&job->query->node_marks, index);
+        array_put(&job->query->hits, *hit);
+    }
+}
+
 static inline void try_node(caster *job, uint32_t index, pcz_object object, uint32_t space) {
     const pcz_world *world = job->find.world;
     const node *item = &world->nodes.items[index];
     const pcz_box box = node_box_in(world, item, space);
     const span inside = line_within_box(&job->path, job->part, &box);
     pcz_hit hit = {object.node, object.id, job->zone, inside.from};
-    if (inside.from > inside.to || !(item->mask & job->mask) || index == job->ignored ||
-        (job->desc->refine && !refine(job, object, &hit.distance))) {
-        return;
-    }
-    if (job->desc->mode == PCZ_RAY_NEAREST) {
-        keep_nearest(job, &hit);
-    } else {
-        marks_add(&job->query->node_marks, index);
-        array_put(&job->query->hits, hit);
+    if (inside.from <= inside.to && (item->mask & job->mask) && index != job->ignored &&
+        (!job->desc->refine ||
+         refine(job, object,
+                &(pcz_ray_part){job->origin, job->direction, job->part.from, job->part.to},
+                &hit.distance))) {
+        keep_hit(job, index, &hit);
     }
 }
 
@@ -97,6 +104,32 @@ static void search_globals(caster *job, uint32_t space) {
     }
 }
 
+static span in_front_of(const pcz_plane *plane, const line *path, span part) {
+    const double height = plane_distance(plane, path->origin);
+    return span_within_slab(part, -height, INFINITY, 1 / vec_dot(plane->normal, path->step));
+}
+
+/* The caller refines against the object where it really is, so the ray is taken back there. */
+static bool take_echo(void *user, const echo *found) {
+    caster *job = user;
+    const pcz_world *world = job->find.world;
+    const span beyond = in_front_of(&found->exit->way.plane, &job->path, job->part);
+    const span inside = line_within_box(&job->path, beyond, &found->box);
+    if (inside.from > inside.to || found->node == job->ignored ||
+        marks_has(&job->query->node_marks, found->node) || !make_room(job, 1)) {
+        return !is_over(job);
+    }
+    const pcz_object object = node_object(world, found->node);
+    const pcz_transform back = warp_in_world(world, found->exit);
+    const pcz_ray_part part = {affine_point(&back, job->origin),
+                               affine_vector(&back, job->direction), beyond.from, beyond.to};
+    pcz_hit hit = {object.node, object.id, job->zone, inside.from};
+    if (!job->desc->refine || refine(job, object, &part, &hit.distance)) {
+        keep_hit(job, found->node, &hit);
+    }
+    return !is_over(job);
+}
+
 /* It goes before the zone's objects, since the nearest hit can be no farther than the ground. */
 static void search_surface(caster *job, const zone *place) {
     pcz_hit hit = {.zone = job->zone};
@@ -122,6 +155,24 @@ static double end_of_zone(const zone *place, const journey *trip) {
     return inside.from <= inside.to ? lesser(inside.to, trip->left.to) : trip->left.from;
 }
 
+static bool goes_through(const journey *trip, const gate *door, pcz_channels through) {
+    return gate_passes(door, through) && !(door->warp && trip->warp_count == PCZ_MAX_WARPS);
+}
+
+static void start_leg(caster *job, const journey *trip) {
+    const pcz_world *world = job->find.world;
+    const pcz_transform *to_world = frame_world(world, world->zones.items[trip->zone].frame);
+    pcz_query *query = job->query;
+    job->origin = affine_point(to_world, trip->origin);
+    job->direction = affine_vector(to_world, trip->step);
+    if (query->ray_legs.count > 0) {
+        query->ray_legs.items[query->ray_legs.count - 1].to = trip->left.from;
+    }
+    const pcz_ray_part leg = {job->origin, job->direction, trip->left.from, trip->left.to};
+    job->out_of_memory =
+        job->out_of_memory || !array_push(&query->walk.allocator, &query->ray_legs, leg);
+}
+
 static void follow(caster *job, journey *trip, pcz_channels through) {
     const pcz_world *world = job->find.world;
     const bool nearest = job->desc->mode == PCZ_RAY_NEAREST;
@@ -130,7 +181,7 @@ static void follow(caster *job, journey *trip, pcz_channels through) {
         double when = 0;
         const gate *door = journey_next(world, trip, &when);
         /* A door's leaf lies in its portal's plane, and must not be lost to rounding. */
-        const bool goes_on = door && gate_passes(door, through);
+        const bool goes_on = door && goes_through(trip, door, through);
         const double end = !door     ? end_of_zone(place, trip)
                            : goes_on ? when
                                      : lesser(when + door->way.tolerance, trip->left.to);
@@ -146,10 +197,20 @@ static void follow(caster *job, journey *trip, pcz_channels through) {
         if (world->globals.count > 0) {
             search_globals(job, place->frame);
         }
-        if (!goes_on || is_over(job) || (nearest && job->query->hits.count > 0)) {
+        if (trip->warps != NO_WARPS && !is_over(job)) {
+            echoes_each(world, place, job->mask, take_echo, job);
+        }
+        if (is_over(job) || (nearest && job->query->hits.count > 0)) {
+            return;
+        }
+        if (!goes_on) {
+            job->query->answer.exact = !door || !gate_passes(door, through);
             return;
         }
         journey_cross(world, trip, door, when);
+        if (door->warp) {
+            start_leg(job, trip);
+        }
     }
 }
 
@@ -174,6 +235,7 @@ static journey journey_from_world(const pcz_world *world, uint32_t start, pcz_ve
         .step = space == WORLD_FRAME ? step : affine_transposed(frame_world(world, space), step),
         .left = {0, end},
         .traveller = NONE,
+        .warps = world->warp_count > 0 ? MIRRORS_TOO : NO_WARPS,
         .stops_at_dead_ends = true,
         .came_by = NONE};
 }
@@ -186,6 +248,7 @@ pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray
     TRY(check_ray(desc, &query->error));
     TRY(node_resolve_optional(world, desc->ignore, &job.ignored, &query->error));
     TRY(query_start_zone(query, world, desc->zone, desc->origin, &start));
+    job.origin = desc->origin;
     job.direction = vec_unit(desc->direction);
     if (vec_is_zero(job.direction)) {
         return FAIL(&query->error, PCZ_ERROR_ARGUMENT, "the ray's direction is zero");
@@ -212,21 +275,29 @@ pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_t
     TRY(query_start_zone(query, world, desc->zone, desc->from, &start));
 
     journey trip = journey_from_world(world, start, desc->from, vec_sub(desc->to, desc->from), 1);
+    trip.warps = desc->through ? trip.warps : TELEPORTERS;
     query->crossed.count = 0;
+    query->trace_warp = affine_identity();
     double when = 0;
     const gate *door;
-    while ((door = journey_next(world, &trip, &when)) && gate_passes(door, desc->through)) {
+    while ((door = journey_next(world, &trip, &when)) && goes_through(&trip, door, desc->through)) {
         if (!array_push(&query->walk.allocator, &query->crossed, side_handle(world, door->side))) {
             return FAIL_MEMORY(&query->error);
         }
+        if (door->warp) {
+            const pcz_transform warp = warp_in_world(world, door);
+            query->trace_warp = affine_compose(&warp, &query->trace_warp);
+        }
         journey_cross(world, &trip, door, when);
     }
+    const pcz_vec3 end = door ? vec_lerp(desc->from, desc->to, when) : desc->to;
     query->trace = (pcz_trace){.zone = zone_handle(world, trip.zone),
                                .fraction = door ? when : 1,
-                               .position = door ? vec_lerp(desc->from, desc->to, when) : desc->to,
+                               .position = affine_point(&query->trace_warp, end),
                                .stopped_by = side_handle(world, door ? door->side : NONE),
                                .portals = query->crossed.items,
-                               .portal_count = query->crossed.count};
+                               .portal_count = query->crossed.count,
+                               .warp = trip.warp_count > 0 ? &query->trace_warp : NULL};
     *out = &query->trace;
     return PCZ_OK;
 }

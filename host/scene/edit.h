@@ -45,6 +45,9 @@ void side_kill(pcz_world *world, uint32_t index);
 void light_kill(pcz_world *world, uint32_t index);
 void zone_drop_volume(pcz_world *world, uint32_t index);
 
+/* Gives a zone an index that is filled already, and returns its old one. */
+zone_index *zone_take_index(pcz_world *world, zone *place, zone_index *index);
+
 /* Unlinks a side and its twin, if it has one. */
 void side_unlink(pcz_world *world, uint32_t index);
 
@@ -59,6 +62,10 @@ void side_forget_zone(pcz_world *world, uint32_t index, uint32_t dead_zone);
 static inline uint32_t side_inner(const pcz_world *world, uint32_t index) {
     const side *half = &world->sides.items[index];
     return half->head.state & SIDE_LEADS ? index : half->twin;
+}
+
+static inline bool side_is_warp(const side *half) {
+    return half->flags & (PCZ_PORTAL_MIRROR | PCZ_PORTAL_WARP);
 }
 
 static inline const char *side_label(const side *half) {

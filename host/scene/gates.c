@@ -1,6 +1,9 @@
 #include "scene/gates.h"
 
-bool gates_reserve(pcz_world *world, zone *place) {
+bool gates_reserve(pcz_world *world, zone *place, bool warp) {
+    if (warp) {
+        return array_reserve(&world->allocator, &place->warps, 1);
+    }
     const uint32_t count = place->gates.count + 1;
     const bool treed = place->gate_tree.leaf_count > 0 || count > MOST_IN_LIST;
     return array_reserve(&world->allocator, &place->gates, 1) &&
@@ -34,6 +37,11 @@ static void find_clear_box(const pcz_world *world, zone *place) {
 void gates_add(pcz_world *world, uint32_t index) {
     gate *door = &world->gates.items[index];
     zone *place = &world->zones.items[door->zone];
+    if (door->warp) {
+        array_put(&place->warps, index);
+        world->warp_count++;
+        return;
+    }
     door->place = place->gates.count;
     door->leaf = NONE;
     place->anti_count += door->anti;
@@ -53,6 +61,9 @@ void gates_add(pcz_world *world, uint32_t index) {
 void gates_refit(pcz_world *world, uint32_t index) {
     const gate *door = &world->gates.items[index];
     zone *place = &world->zones.items[door->zone];
+    if (door->warp) {
+        return;
+    }
     place->gates.items[door->place].box = gate_reach(door);
     find_clear_box(world, place);
     if (door->leaf != NONE) {
@@ -63,6 +74,11 @@ void gates_refit(pcz_world *world, uint32_t index) {
 void gates_remove(pcz_world *world, uint32_t index) {
     const gate *door = &world->gates.items[index];
     zone *place = &world->zones.items[door->zone];
+    if (door->warp) {
+        id_array_remove(&place->warps, index);
+        world->warp_count--;
+        return;
+    }
     place->anti_count -= door->anti;
     if (door->leaf != NONE) {
         box_tree_remove(&place->gate_tree, door->leaf);

@@ -8,7 +8,7 @@
 enum { MOST_IN_LIST = 16 };
 
 /* After it succeeds, one gates_add to the zone cannot fail. */
-bool gates_reserve(pcz_world *world, zone *place);
+bool gates_reserve(pcz_world *world, zone *place, bool warp);
 
 /* Each takes a gate whose `zone` and `way` are set. */
 void gates_add(pcz_world *world, uint32_t index);

@@ -52,6 +52,12 @@ HANDLE_FUNCTIONS(zone, pcz_zone, zones, "zone")
 HANDLE_FUNCTIONS(side, pcz_portal, sides, "portal")
 HANDLE_FUNCTIONS(light, pcz_light, lights, "light")
 
+static inline bool node_is_alive(const pcz_world *world, pcz_node handle) {
+    const uint32_t index = handle_index(handle.bits);
+    return (world->nodes.items[index].head.state & ALIVE) &&
+           node_handle(world, index).bits == handle.bits;
+}
+
 static inline pcz_object seat_object(const pcz_world *world, const seat *place) {
     return (pcz_object){{handle_pack(world->tag, place->generation, place->node)}, place->id};
 }

@@ -25,17 +25,20 @@ pcz_item item_of_seat(const pcz_world *world, const zone *place, uint32_t slot) 
     return item;
 }
 
-static inline void put_item(const pcz_world *world, zone *place, uint32_t slot, const node *owner,
-                            pcz_item *out) {
+void items_make(const pcz_world *world, zone *place, uint32_t slot, const node *owner,
+                pcz_item *out) {
     zone_note_slack(place, item_of_node(world, place, slot, owner, out));
+}
+
+pcz_vec3 items_origin_near(pcz_vec3 point) {
+    const pcz_vec3 cells = vec_scale(point, 1 / ORIGIN_GRID);
+    return vec_scale((pcz_vec3){round(cells.x), round(cells.y), round(cells.z)}, ORIGIN_GRID);
 }
 
 static void choose_origin(const pcz_world *world, zone *place, const node *first) {
     const pcz_box box = node_box_in(world, first, place->frame);
     place->most_slack = 0;
-    const pcz_vec3 cells = vec_scale(box_center(&box), 1 / ORIGIN_GRID);
-    place->origin =
-        vec_scale((pcz_vec3){round(cells.x), round(cells.y), round(cells.z)}, ORIGIN_GRID);
+    place->origin = items_origin_near(box_center(&box));
 }
 
 static void add_to_batch(pcz_world *world, zone *place, uint32_t slot) {
@@ -45,12 +48,12 @@ static void add_to_batch(pcz_world *world, zone *place, uint32_t slot) {
     const bool held = spot->state & SEAT_INDEXED;
     const bool wanted = taken && node_is_indexed(owner);
     if (wanted && held) {
-        put_item(world, place, slot, owner, &world->moved.items[world->moved.count++]);
+        items_make(world, place, slot, owner, &world->moved.items[world->moved.count++]);
     } else if (wanted) {
         if (place->indexed_count++ == 0) {
             choose_origin(world, place, owner);
         }
-        put_item(world, place, slot, owner, &world->added.items[world->added.count++]);
+        items_make(world, place, slot, owner, &world->added.items[world->added.count++]);
     } else if (held) {
         place->indexed_count--;
         array_put(&world->removed, slot);
@@ -174,6 +177,21 @@ pcz_status items_recall_slides(pcz_world *world) {
     return PCZ_OK;
 }
 
+pcz_status items_fill(const zone_index *index, const pcz_item *items, uint32_t count,
+                      uint32_t slot_limit, pcz_error *error) {
+    const pcz_changes batch = {.struct_size = sizeof batch,
+                               .slot_limit = slot_limit,
+                               .added_count = count,
+                               .added = items};
+    const pcz_status status = send_batch(index, &batch);
+    if (status == PCZ_OK) {
+        return PCZ_OK;
+    }
+    return FAIL(error, status == PCZ_ERROR_MEMORY ? status : PCZ_ERROR_PLUGIN,
+                "zone type '%s' could not take its objects: %s", index->type->info.name,
+                pcz_status_text(status));
+}
+
 pcz_status items_replay(pcz_world *world, const zone *place, zone_index *index, pcz_error *error) {
     world->removed.count = world->moved.count = world->added.count = 0;
     if (!array_reserve(&world->allocator, &world->added, place->indexed_count)) {
@@ -184,15 +202,10 @@ pcz_status items_replay(pcz_world *world, const zone *place, zone_index *index, 
             array_put(&world->added, item_of_seat(world, place, slot));
         }
     }
-    const pcz_changes batch = scratch_batch(world, place);
-    const pcz_status status = send_batch(index, &batch);
+    const pcz_status status =
+        items_fill(index, world->added.items, world->added.count, place->seats.count, error);
     array_release(&world->allocator, &world->added);
-    if (status == PCZ_OK) {
-        return PCZ_OK;
-    }
-    return FAIL(error, status == PCZ_ERROR_MEMORY ? status : PCZ_ERROR_PLUGIN,
-                "zone type '%s' could not take its objects: %s", index->type->info.name,
-                pcz_status_text(status));
+    return status;
 }
 
 void items_repair(pcz_world *world) {

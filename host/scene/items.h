@@ -76,6 +76,17 @@ pcz_status items_recall_slides(pcz_world *world);
 /* What the index is told of a seat. */
 pcz_item item_of_seat(const pcz_world *world, const zone *place, uint32_t slot);
 
+/* The same for a node in any slot, noting its slack in the zone. */
+void items_make(const pcz_world *world, zone *place, uint32_t slot, const node *owner,
+                pcz_item *out);
+
+/* An origin for an index whose contents are near a point. */
+pcz_vec3 items_origin_near(pcz_vec3 point);
+
+/* Adds items to an index that no zone uses yet. After a failure it is fit only to be destroyed. */
+pcz_status items_fill(const zone_index *index, const pcz_item *items, uint32_t count,
+                      uint32_t slot_limit, pcz_error *error);
+
 /* Sends each changed zone its batch. An index that fails is stopped, which is not an error. */
 pcz_status items_apply(pcz_world *world);
 

@@ -3,6 +3,7 @@
 #include "scene/frame.h"
 #include "scene/gates.h"
 #include "scene/locate.h"
+#include "scene/warp.h"
 
 /* Crossings that make no headway. Only portals that contradict each other come near it. */
 enum { MOST_STALLS = 64 };
@@ -88,8 +89,23 @@ static bool goes_round_edge(const journey *trip, choice next) {
            glancing(trip, next) > trip->glancing + 1e-12 * vec_length2(trip->step);
 }
 
+/* A warp that lies in a doorway goes before it. */
+static void consider_warp(const pcz_world *world, const journey *trip, choice next, choice *best) {
+    const gate *door = next.door;
+    if (trip->warps >= (warp_is_mirror(door) ? MIRRORS_TOO : TELEPORTERS) &&
+        door->side != trip->came_by && zone_admits(world, door->target, trip->traveller) &&
+        (!best->door || (next.when - best->when) * vec_length(trip->step) <=
+                            (best->door->warp ? 0 : door->way.tolerance))) {
+        *best = next;
+    }
+}
+
 static void consider(const pcz_world *world, const journey *trip, choice next, choice *best) {
     const gate *door = next.door;
+    if (door->warp) {
+        consider_warp(world, trip, next, best);
+        return;
+    }
     if (door->anti || door->secondary || (door->side == trip->came_by) || undoes_last(trip, next) ||
         goes_round_edge(trip, next) ||
         !(gate_leads_on(door) ? zone_admits(world, door->target, trip->traveller)
@@ -155,18 +171,29 @@ static void consider_moving(const pcz_world *world, const journey *trip, choice 
     }
 }
 
+static inline void consider_still(const pcz_world *world, const journey *trip, const gate *door,
+                                  choice *best) {
+    choice next = {.door = door};
+    if (!(trip->with_motion && door->motion != NONE) &&
+        opening_crossing(&door->way, trip->origin, trip->step, trip->left, &next.when)) {
+        consider(world, trip, next, best);
+    }
+}
+
 const gate *journey_next(const pcz_world *world, const journey *trip, double *when) {
+    const zone *place = &world->zones.items[trip->zone];
     choice best = {0};
     if (trip->stalls > MOST_STALLS) {
         return NULL;
     }
     if (!vec_is_zero(trip->step)) {
         const stretch way = {line_make(trip->origin, trip->step), trip->left};
-        EACH_GATE (world, &world->zones.items[trip->zone], stretch_meets, &way, door) {
-            choice next = {.door = door};
-            if (!(trip->with_motion && door->motion != NONE) &&
-                opening_crossing(&door->way, trip->origin, trip->step, trip->left, &next.when)) {
-                consider(world, trip, next, &best);
+        EACH_GATE (world, place, stretch_meets, &way, door) {
+            consider_still(world, trip, door, &best);
+        }
+        if (trip->warps != NO_WARPS) {
+            EACH_WARP (world, place, door) {
+                consider_still(world, trip, door, &best);
             }
         }
     }
@@ -221,7 +248,23 @@ static uint32_t zone_outside(const pcz_world *world, const gate *door, pcz_vec3 
     return across.zone;
 }
 
+static void step_through_warp(const pcz_world *world, journey *trip, const gate *door,
+                              double when) {
+    const pcz_transform change = warp_change(world, door);
+    trip->zone = door->target;
+    trip->origin = affine_point(&change, trip->origin);
+    trip->step = affine_vector(&change, trip->step);
+    trip->left.from = when;
+    trip->came_by = warp_exit(world, door)->side;
+    trip->came_through = NULL;
+    trip->warp_count++;
+}
+
 void journey_cross(const pcz_world *world, journey *trip, const gate *door, double when) {
+    if (door->warp) {
+        step_through_warp(world, trip, door, when);
+        return;
+    }
     const pcz_vec3 point = vec_along(trip->origin, trip->step, when);
     /* What is outside an outer portal is only known for where it ends up, so the rest of the way is
      * taken from there. */

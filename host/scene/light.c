@@ -19,6 +19,9 @@ static pcz_status read_desc(const pcz_light_desc *desc, pcz_light_desc *out, pcz
     if (out->kind > PCZ_LIGHT_SUN) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "%u is not a kind of light", out->kind);
     }
+    if (out->mobility > PCZ_LIGHT_STATIC) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "%u is not a light's mobility", out->mobility);
+    }
     if (!is_amount(out->color.x) || !is_amount(out->color.y) || !is_amount(out->color.z) ||
         !is_amount(out->strength) || !is_amount(out->range)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT,
@@ -78,6 +81,27 @@ pcz_status pcz_light_get(const pcz_world *world, pcz_light handle, pcz_light_des
     return PCZ_OK;
 }
 
+static bool same_reach(const pcz_light_desc *a, const pcz_light_desc *b) {
+    return a->kind == b->kind && a->range == b->range && a->outer_angle == b->outer_angle;
+}
+
+static pcz_status check_promise(const pcz_light_desc *now, const pcz_light_desc *next,
+                                pcz_error *error) {
+    if (now->mobility == PCZ_LIGHT_MOVING || next->mobility != now->mobility) {
+        return PCZ_OK;
+    }
+    const bool adjusted = !vec_equal(now->color, next->color) || now->strength != next->strength;
+    if (!same_reach(now, next) || now->inner_angle != next->inner_angle ||
+        (adjusted && now->mobility == PCZ_LIGHT_STATIC)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the light with id %llu is %s; change its mobility too",
+                    (unsigned long long)now->id,
+                    now->mobility == PCZ_LIGHT_STATIC ? "static"
+                                                      : "adjustable only in colour and strength");
+    }
+    return PCZ_OK;
+}
+
 pcz_status pcz_light_set(pcz_world *world, pcz_light handle, const pcz_light_desc *desc) {
     uint32_t index;
     pcz_light_desc next;
@@ -87,37 +111,11 @@ pcz_status pcz_light_set(pcz_world *world, pcz_light handle, const pcz_light_des
     if (next.node.bits && next.node.bits != now->node.bits) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "a light cannot change its node");
     }
-    if (next.kind != now->kind || next.range != now->range ||
-        next.outer_angle != now->outer_angle) {
+    TRY(check_promise(now, &next, &world->error));
+    if (!same_reach(now, &next)) {
         pool_queue(&world->lights, index);
     }
     next.node = now->node;
     *now = next;
-    return PCZ_OK;
-}
-
-pcz_status pcz_light_zones(const pcz_world *world, pcz_light handle, pcz_zone *out,
-                           uint32_t capacity, uint32_t *count) {
-    uint32_t index;
-    TRY(count ? light_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
-    TRY(world_check_readable(world, NULL));
-    const id_array *zones = &world->lights.items[index].zones;
-    *count = 0;
-    for (uint32_t i = 0; i < zones->count; i++) {
-        LIST_PUT(out, capacity, *count, zone_handle(world, zones->items[i]));
-    }
-    return PCZ_OK;
-}
-
-pcz_status pcz_zone_lights(const pcz_world *world, pcz_zone handle, pcz_light *out,
-                           uint32_t capacity, uint32_t *count) {
-    uint32_t index;
-    TRY(count ? zone_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
-    TRY(world_check_readable(world, NULL));
-    const id_array *lights = &world->zones.items[index].lights;
-    *count = 0;
-    for (uint32_t i = 0; i < lights->count; i++) {
-        LIST_PUT(out, capacity, *count, light_handle(world, lights->items[i]));
-    }
     return PCZ_OK;
 }

@@ -1,4 +1,6 @@
 scene_sources = files(
+  'content.c',
+  'content_attach.c',
   'finder.c',
   'frame.c',
   'gates.c',
@@ -7,6 +9,7 @@ scene_sources = files(
   'items.c',
   'journey.c',
   'light.c',
+  'light_reach.c',
   'locate.c',
   'node_check.c',
   'node_create.c',
@@ -17,6 +20,7 @@ scene_sources = files(
   'portal_link.c',
   'recycle.c',
   'rig.c',
+  'warp.c',
   'zone.c',
   'zone_type.c',
 )

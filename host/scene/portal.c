@@ -2,6 +2,7 @@
 #include "geom/polygon.h"
 #include "scene/edit.h"
 #include "scene/frame.h"
+#include "scene/warp.h"
 
 #include <string.h>
 
@@ -15,8 +16,17 @@ pcz_status channels_check(pcz_channels channels, pcz_error *error) {
 
 static const char *fault_in_kind(const pcz_world *world, const pcz_portal_desc *desc,
                                  const side *front) {
-    if (desc->flags & ~(uint32_t)(PCZ_PORTAL_ONE_WAY | PCZ_PORTAL_OUTER | PCZ_PORTAL_ANTI)) {
-        return "it has an unknown flag";
+    if (desc->flags &
+        ~(uint32_t)(PCZ_PORTAL_ONE_WAY | PCZ_PORTAL_OUTER | PCZ_PORTAL_ANTI | PCZ_PORTAL_MIRROR)) {
+        return desc->flags & PCZ_PORTAL_WARP
+                   ? "a teleporter is made from two halves, by pcz_portal_link_warp"
+                   : "it has an unknown flag";
+    }
+    if (desc->flags & PCZ_PORTAL_MIRROR) {
+        return desc->flags != PCZ_PORTAL_MIRROR || front->target != front->zone ||
+                       desc->shape.kind != PCZ_SHAPE_POLYGON
+                   ? "a mirror is a polygon, with no other flag, that leads to no other zone"
+                   : NULL;
     }
     if (desc->flags & PCZ_PORTAL_ANTI) {
         return desc->flags != PCZ_PORTAL_ANTI || front->target != NONE ||
@@ -25,7 +35,7 @@ static const char *fault_in_kind(const pcz_world *world, const pcz_portal_desc *
                    : NULL;
     }
     if (front->target == front->zone) {
-        return "it leads to its own zone";
+        return "it leads to its own zone, which only a mirror or a teleporter can";
     }
     if (desc->flags & PCZ_PORTAL_OUTER) {
         return world->zones.items[front->zone].frame == WORLD_FRAME
@@ -38,7 +48,7 @@ static const char *fault_in_kind(const pcz_world *world, const pcz_portal_desc *
 }
 
 static bool has_two_sides(const side *front) {
-    return !(front->flags & PCZ_PORTAL_ONE_WAY) &&
+    return !(front->flags & (PCZ_PORTAL_ONE_WAY | PCZ_PORTAL_MIRROR)) &&
            (front->target != NONE || (front->flags & PCZ_PORTAL_OUTER));
 }
 
@@ -75,6 +85,9 @@ static pcz_status gather_sides(pcz_world *world, const pcz_portal_desc *desc, si
     TRY(zone_resolve_optional(world, desc->target, &front->target, error));
     TRY(node_resolve_optional(world, desc->node, &front->mount.node, error));
     TRY(channels_check(desc->blocks, error));
+    if ((desc->flags & PCZ_PORTAL_MIRROR) && front->target == NONE) {
+        front->target = front->zone;
+    }
     const char *fault = fault_in_kind(world, desc, front);
     if (fault) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "%s", fault);
@@ -268,13 +281,19 @@ pcz_status pcz_portal_set_blocks(pcz_world *world, pcz_portal handle, pcz_channe
     return PCZ_OK;
 }
 
+/* The other side, if it has the same shape. */
+static uint32_t shape_twin(const side *half) {
+    return side_is_warp(half) ? NONE : half->twin;
+}
+
 static pcz_status copy_shapes(pcz_world *world, const side *half, const pcz_shape *shape,
                               pcz_shape copies[2]) {
     if (!shape || shape->kind != half->mount.shape.kind) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "the shape is null, or of another kind");
     }
     TRY(outline_copy(&world->allocator, shape, &copies[0], &world->error));
-    if (half->twin != NONE && !outline_copy_reversed(&world->allocator, &copies[0], &copies[1])) {
+    if (shape_twin(half) != NONE &&
+        !outline_copy_reversed(&world->allocator, &copies[0], &copies[1])) {
         outline_release(&world->allocator, &copies[0]);
         return FAIL_MEMORY(&world->error);
     }
@@ -290,7 +309,7 @@ pcz_status pcz_portal_set_shape(pcz_world *world, pcz_portal handle, const pcz_s
         message_prepend(&world->error, "portal '%.200s': ", side_label(&world->sides.items[index]));
         return status;
     }
-    const uint32_t both[2] = {index, world->sides.items[index].twin};
+    const uint32_t both[2] = {index, shape_twin(&world->sides.items[index])};
     for (int i = 0; i < 2 && both[i] != NONE; i++) {
         side *half = &world->sides.items[both[i]];
         outline_release(&world->allocator, &half->mount.shape);
@@ -354,5 +373,17 @@ pcz_status pcz_portal_locate(const pcz_world *world, pcz_portal handle, pcz_port
         out->bounds =
             frame_box(world, space, WORLD_FRAME, box_grown(opening_bounds(way), -way->tolerance));
     }
+    return PCZ_OK;
+}
+
+pcz_status pcz_portal_warp(const pcz_world *world, pcz_portal handle, pcz_transform *out) {
+    uint32_t index;
+    TRY(out ? side_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    TRY(world_check_readable(world, NULL));
+    const uint32_t door = world->sides.items[index].first_gate;
+    if (door == NONE || !world->gates.items[door].warp) {
+        return PCZ_ERROR_NOT_FOUND;
+    }
+    *out = warp_in_world(world, &world->gates.items[door]);
     return PCZ_OK;
 }

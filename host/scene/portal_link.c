@@ -8,9 +8,7 @@ static bool is_half(const side *half) {
     return (half->head.state & ALIVE) && half->twin == NONE && half->flags == 0;
 }
 
-/* The first's node has room for an attachment. The second takes over `borrowed`. */
-static void link_sides(pcz_world *world, uint32_t first, uint32_t second,
-                       const pcz_shape *borrowed) {
+static void join_sides(pcz_world *world, uint32_t first, uint32_t second) {
     side *front = &world->sides.items[first];
     side *back = &world->sides.items[second];
     front->twin = second;
@@ -19,13 +17,21 @@ static void link_sides(pcz_world *world, uint32_t first, uint32_t second,
     back->target = front->zone;
     back->openness = front->openness;
     back->blocks = front->blocks;
-    back->own = back->mount;
-    back->mount = (mount){*borrowed, front->mount.node};
     state_clear(&back->head, SIDE_LEADS);
-    back->head.state |= SIDE_BORROWS | SIDE_RESHAPED;
-    rig_attach(world, front->mount.node, ref_make(REF_SIDE, second));
     pool_queue(&world->sides, first);
     pool_queue(&world->sides, second);
+}
+
+/* The first's node has room for an attachment. The second takes over `borrowed`. */
+static void link_sides(pcz_world *world, uint32_t first, uint32_t second,
+                       const pcz_shape *borrowed) {
+    const side *front = &world->sides.items[first];
+    side *back = &world->sides.items[second];
+    join_sides(world, first, second);
+    back->own = back->mount;
+    back->mount = (mount){*borrowed, front->mount.node};
+    back->head.state |= SIDE_BORROWS | SIDE_RESHAPED;
+    rig_attach(world, front->mount.node, ref_make(REF_SIDE, second));
 }
 
 void side_unlink(pcz_world *world, uint32_t index) {
@@ -43,6 +49,7 @@ void side_unlink(pcz_world *world, uint32_t index) {
             half->head.state |= SIDE_RESHAPED;
         }
         half->twin = half->target = NONE;
+        half->flags &= ~(uint32_t)PCZ_PORTAL_WARP;
         half->head.state |= SIDE_LEADS;
         pool_queue(&world->sides, both[i]);
     }
@@ -52,38 +59,58 @@ pcz_status pcz_portal_unlink(pcz_world *world, pcz_portal handle) {
     uint32_t index;
     TRY(side_resolve(world, handle, &index, error_of(world)));
     const side *half = &world->sides.items[index];
-    if (half->flags || half->twin == NONE) {
+    const bool fixed = half->flags & ~(uint32_t)PCZ_PORTAL_WARP;
+    if (fixed || half->twin == NONE) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "portal '%.200s' %s", side_label(half),
-                    half->flags ? "is one-way, outer or an anti-portal, and cannot be unlinked"
-                                : "is not linked");
+                    fixed ? "is one-way, outer, a mirror or an anti-portal, and cannot be unlinked"
+                          : "is not linked");
     }
     side_unlink(world, index);
     return PCZ_OK;
 }
 
-static const char *obstacle_to_link(const side *front, const side *back) {
+static const char *obstacle_to_link(const side *front, const side *back, bool warp) {
+    const pcz_shape_kind kind = front->mount.shape.kind;
     if (!is_half(front) || !is_half(back)) {
         return "each must be a half that leads nowhere";
     }
-    if (front->zone == back->zone) {
-        return "they are in the same zone";
+    if (kind != back->mount.shape.kind) {
+        return "their shapes are of different kinds";
     }
-    return front->mount.shape.kind != back->mount.shape.kind ? "their shapes are of different kinds"
-                                                             : NULL;
+    if (warp) {
+        return front == back || kind != PCZ_SHAPE_POLYGON ? "a teleporter needs two polygons"
+                                                          : NULL;
+    }
+    return front->zone == back->zone ? "they are in the same zone" : NULL;
+}
+
+static pcz_status find_halves(pcz_world *world, pcz_portal first, pcz_portal second, bool warp,
+                              uint32_t *a, uint32_t *b) {
+    TRY(side_resolve(world, first, a, error_of(world)));
+    TRY(side_resolve(world, second, b, &world->error));
+    const side *front = &world->sides.items[*a];
+    const side *back = &world->sides.items[*b];
+    const char *obstacle = obstacle_to_link(front, back, warp);
+    return obstacle ? FAIL(&world->error, PCZ_ERROR_ARGUMENT,
+                           "portals '%.200s' and '%.200s' cannot be linked: %s", side_label(front),
+                           side_label(back), obstacle)
+                    : PCZ_OK;
+}
+
+pcz_status pcz_portal_link_warp(pcz_world *world, pcz_portal first, pcz_portal second) {
+    uint32_t a;
+    uint32_t b;
+    TRY(find_halves(world, first, second, true, &a, &b));
+    join_sides(world, a, b);
+    world->sides.items[a].flags = world->sides.items[b].flags = PCZ_PORTAL_WARP;
+    return PCZ_OK;
 }
 
 pcz_status pcz_portal_link(pcz_world *world, pcz_portal first, pcz_portal second) {
     uint32_t a;
     uint32_t b;
-    TRY(side_resolve(world, first, &a, error_of(world)));
-    TRY(side_resolve(world, second, &b, &world->error));
+    TRY(find_halves(world, first, second, false, &a, &b));
     const side *front = &world->sides.items[a];
-    const char *obstacle = obstacle_to_link(front, &world->sides.items[b]);
-    if (obstacle) {
-        return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
-                    "portals '%.200s' and '%.200s' cannot be linked: %s", side_label(front),
-                    side_label(&world->sides.items[b]), obstacle);
-    }
     pcz_shape borrowed;
     if (!rig_reserve_attachments(world, front->mount.node, 1) ||
         !outline_copy_reversed(&world->allocator, &front->mount.shape, &borrowed)) {
@@ -141,7 +168,7 @@ static bool consider(matcher *job, uint32_t first, uint32_t second) {
     const opening *b = &job->halves.items[second].way;
     const side *sides = job->world->sides.items;
     if (obstacle_to_link(&sides[job->halves.items[first].side],
-                         &sides[job->halves.items[second].side]) ||
+                         &sides[job->halves.items[second].side], false) ||
         (opening_is_polygon(a) ? vec_dot(a->plane.normal, b->plane.normal) > -0.9
                                : a->inward == b->inward)) {
         return true;

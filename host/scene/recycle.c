@@ -17,7 +17,9 @@ static void zone_release(pcz_world *world, zone *place) {
     zone_index_destroy(place->index);
     array_release(allocator, &place->seats);
     array_release(allocator, &place->gates);
+    array_release(allocator, &place->warps);
     array_release(allocator, &place->lights);
+    array_release(allocator, &place->brought);
     box_tree_release(allocator, &place->gate_tree);
     box_tree_release(allocator, &place->markers);
     if (place->set.volume != place->volume) {
@@ -36,6 +38,8 @@ static void frame_release(pcz_world *world, frame *space) {
 
 static void light_release(pcz_world *world, light *lamp) {
     array_release(&world->allocator, &lamp->zones);
+    array_release(&world->allocator, &lamp->paths);
+    array_release(&world->allocator, &lamp->planes);
 }
 
 #define RECYCLE(pool, release)                                                                     \
@@ -88,6 +92,7 @@ void scene_release(pcz_world *world) {
     array_release(allocator, &world->slides);
     array_release(allocator, &world->changed_zones);
     array_release(allocator, &world->events);
+    array_release(allocator, &world->event_warps);
     array_release(allocator, &world->stack);
     array_release(allocator, &world->touched);
     array_release(allocator, &world->removed);

@@ -46,7 +46,8 @@ struct pcz_world {
     name_map zone_names, portal_names;
     uint64_t zones_made;
     uint32_t stopped_indexes;
-    bool readable; /* the last update succeeded */
+    uint32_t warp_count; /* gates */
+    bool readable;       /* the last update succeeded */
 
     /* Pending work, besides the pools' queues. */
     ARRAY(pcz_vec3) moves;
@@ -64,6 +65,7 @@ struct pcz_world {
     bool resuming; /* after an update that failed */
     bool settling; /* in a round that only follows up on the first, so nothing really moves */
     ARRAY(pcz_event) events;
+    ARRAY(pcz_transform) event_warps;
     pcz_update report;
 
     /* Scratch for updates. */
@@ -102,6 +104,15 @@ static inline uint32_t node_frame(const pcz_world *world, const node *item) {
 
 static inline bool zone_is_alive(const pcz_world *world, uint32_t index) {
     return index != NONE && (world->zones.items[index].head.state & ALIVE);
+}
+
+/* The light's place in the zone's list, or the count if it is absent. */
+static inline uint32_t zone_find_light(const zone *place, uint32_t index) {
+    uint32_t at = 0;
+    while (at < place->lights.count && place->lights.items[at].light != index) {
+        at++;
+    }
+    return at;
 }
 
 static inline const char *zone_label(const zone *place) {

@@ -1,11 +1,13 @@
 /* Making, editing, reading and destroying zones. */
 #include "scene/edit.h"
 #include "scene/frame.h"
+#include "scene/warp.h"
 
 #define MAX_ZONES (1u << 24)
 
 static pcz_status check_flags(uint32_t flags, pcz_error *error) {
-    const uint32_t unknown = flags & ~(uint32_t)(PCZ_ZONE_SKY | PCZ_ZONE_ROUGH_VOLUME);
+    const uint32_t unknown =
+        flags & ~(uint32_t)(PCZ_ZONE_SKY | PCZ_ZONE_ROUGH_VOLUME | PCZ_ZONE_UNLOADED);
     return unknown ? FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a zone flag", unknown) : PCZ_OK;
 }
 
@@ -268,5 +270,15 @@ pcz_status pcz_zone_portals(const pcz_world *world, pcz_zone handle, pcz_portal 
             LIST_PUT(out, capacity, *count, side_handle(world, door->side));
         }
     }
+    EACH_WARP (world, place, door) {
+        LIST_PUT(out, capacity, *count, side_handle(world, door->side));
+    }
+    return PCZ_OK;
+}
+
+pcz_status pcz_zone_get_versions(const pcz_world *world, pcz_zone handle, pcz_zone_versions *out) {
+    const zone *place;
+    TRY(find_readable(world, handle, out, &place));
+    *out = place->versions;
     return PCZ_OK;
 }

@@ -30,14 +30,19 @@ static pcz_status check_surface_kept(const zone *place, pcz_error *error) {
     return PCZ_OK;
 }
 
+zone_index *zone_take_index(pcz_world *world, zone *place, zone_index *index) {
+    zone_index *old = place->index;
+    world->stopped_indexes -= !old->state;
+    place->index = index;
+    index->start_count += old->start_count;
+    place->repair_tries = 0;
+    return old;
+}
+
 static void finish_index(pcz_world *world, zone *place, bool commit) {
     zone_index *unwanted = place->next_index;
     if (unwanted && commit) {
-        unwanted = place->index;
-        world->stopped_indexes -= !unwanted->state;
-        place->index = place->next_index;
-        place->index->start_count += unwanted->start_count;
-        place->repair_tries = 0;
+        unwanted = zone_take_index(world, place, unwanted);
     }
     zone_index_destroy(unwanted);
     place->next_index = NULL;

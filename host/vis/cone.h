@@ -66,10 +66,11 @@ bool merge_into(walk *job, uint32_t target, const cone *sight, const polygon *pa
 /* Follows merged beams until none grows, then adds each to the walk's beams. */
 bool merges_run(walk *job);
 
-/* For merge.c, from walk.c. NONE, null or false if memory ran out. */
+/* For the walk's own files. NONE, null or false if memory ran out. */
 bool walk_expand(walk *job, cone *sight);
 reached_zone *walk_reach(walk *job, uint32_t index);
 uint32_t walk_lens_in(walk *job, uint32_t frame_index);
 bool walk_add_beam(walk *job, const beam *ray, const pcz_plane *planes);
+bool walk_note_sighting(walk *job, const beam *ray, const pcz_plane *planes);
 
 #endif

@@ -8,6 +8,7 @@ enum { MOST_LENS_SIDES = 8, MOST_CAPS = 2 + PCZ_MAX_VIEW_PLANES };
 
 typedef struct lens {
     uint32_t frame; /* that all of this is in */
+    uint32_t leg;   /* one more than its place in the walk's legs; zero before any warp */
     bool parallel;  /* rays run along `forward`; otherwise they leave `eye` */
     bool is_camera; /* it has a screen, and is forgiven for being a little past a portal */
     pcz_vec3 eye, forward;

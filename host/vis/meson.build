@@ -11,5 +11,7 @@ vis_sources = files(
   'shadows.c',
   'view.c',
   'view_lights.c',
+  'view_warps.c',
   'walk.c',
+  'walk_warps.c',
 )

@@ -18,18 +18,20 @@ pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out) {
     return PCZ_OK;
 }
 
-void pcz_view_destroy(pcz_view *view) {
-    if (!view) {
-        return;
-    }
+static void release(pcz_view *view) {
     const pcz_allocator allocator = view->walk.allocator;
     walk_release(&view->walk);
     array_release(&allocator, &view->objects);
     array_release(&allocator, &view->zones);
     array_release(&allocator, &view->lights);
     array_release(&allocator, &view->dead_ends);
+    array_release(&allocator, &view->wanted);
     array_release(&allocator, &view->beams);
     array_release(&allocator, &view->beam_planes);
+    array_release(&allocator, &view->echoes);
+    array_release(&allocator, &view->children);
+    array_release(&allocator, &view->helpers);
+    array_release(&allocator, &view->outline);
     array_release(&allocator, &view->chunks);
     array_release(&allocator, &view->node_marks);
     array_release(&allocator, &view->light_marks);
@@ -38,6 +40,16 @@ void pcz_view_destroy(pcz_view *view) {
     array_release(&allocator, &view->came_by);
     ranking_release(&allocator, &view->order);
     memory_release(&allocator, view, sizeof *view);
+}
+
+void pcz_view_destroy(pcz_view *view) {
+    if (!view) {
+        return;
+    }
+    for (uint32_t i = 0; i < view->helpers.count; i++) {
+        release(view->helpers.items[i]);
+    }
+    release(view);
 }
 
 const char *pcz_view_error(const pcz_view *view) {
@@ -53,8 +65,8 @@ pcz_status view_check_current(pcz_view *view, const pcz_world *world) {
 }
 
 static pcz_status check_desc(const pcz_world *world, const pcz_view_desc *desc, pcz_error *error) {
-    const uint32_t known =
-        PCZ_VIEW_ALL_WHEN_LOST | PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_BEAMS;
+    const uint32_t known = PCZ_VIEW_ALL_WHEN_LOST | PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS |
+                           PCZ_VIEW_BEAMS | PCZ_VIEW_NO_WARPS;
     CHECK_RESERVED(desc, error);
     if ((desc->flags & ~known) || desc->order > PCZ_ORDER_NEAR_FIRST) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "the view has an unknown flag or order");
@@ -62,6 +74,10 @@ static pcz_status check_desc(const pcz_world *world, const pcz_view_desc *desc, 
     if (desc->plane_count > PCZ_MAX_VIEW_PLANES) {
         return FAIL(error, PCZ_ERROR_LIMIT, "the view has %u planes; the limit is %u",
                     desc->plane_count, PCZ_MAX_VIEW_PLANES);
+    }
+    if (desc->warp_count > PCZ_MAX_CHILD_VIEWS) {
+        return FAIL(error, PCZ_ERROR_LIMIT, "the view allows %u children; the limit is %u",
+                    desc->warp_count, PCZ_MAX_CHILD_VIEWS);
     }
     if ((desc->plane_count && !desc->planes) || (desc->zone_count && !desc->zones)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "the view's planes or zones are counted but null");
@@ -111,7 +127,7 @@ static bool run_from(walk *way, const pcz_view_desc *desc, uint32_t start, bool 
         return false;
     }
     if ((desc->flags & PCZ_VIEW_NO_PORTALS) || (lost && (desc->flags & PCZ_VIEW_ALL_WHEN_LOST))) {
-        return start_everywhere(way) && ((desc->flags & PCZ_VIEW_NO_PORTALS) || walk_run(way));
+        return start_everywhere(way) && walk_run(way);
     }
     for (uint32_t i = 0; i < desc->zone_count; i++) {
         if (!walk_start(way, handle_index(desc->zones[i].bits))) {
@@ -144,7 +160,7 @@ static pcz_status run_camera(pcz_view *view, const pcz_view_desc *desc, const pc
 static bool list_zones(pcz_view *view) {
     const walk *way = &view->walk;
     pcz_visible *answer = &view->answer;
-    view->zones.count = view->dead_ends.count = 0;
+    view->zones.count = view->dead_ends.count = view->wanted.count = 0;
     if (!array_reserve(&way->allocator, &view->zones, way->reached.count) ||
         !array_reserve(&way->allocator, &view->dead_ends, way->dead_ends.count)) {
         return false;
@@ -153,7 +169,12 @@ static bool list_zones(pcz_view *view) {
         const reached_zone *known = &way->reached.items[i];
         array_put(&view->zones,
                   (pcz_visible_zone){zone_handle(way->world, known->zone), known->rect});
-        if (way->world->zones.items[known->zone].flags & PCZ_ZONE_SKY) {
+        const uint32_t flags = way->world->zones.items[known->zone].flags;
+        if ((flags & PCZ_ZONE_UNLOADED) &&
+            !array_push(&way->allocator, &view->wanted, view->zones.items[i].zone)) {
+            return false;
+        }
+        if (flags & PCZ_ZONE_SKY) {
             answer->sky_scissor =
                 answer->sky ? rect_union(answer->sky_scissor, known->rect) : known->rect;
             answer->sky = true;
@@ -204,10 +225,38 @@ static void point_at_lists(pcz_view *view) {
     answer->light_count = view->lights.count;
     answer->dead_ends = view->dead_ends.items;
     answer->dead_end_count = view->dead_ends.count;
+    answer->wanted = view->wanted.items;
+    answer->wanted_count = view->wanted.count;
+    answer->echoes = view->echoes.items;
+    answer->echo_count = view->echoes.count;
     answer->beams = view->beams.items;
     answer->beam_count = view->beams.count;
     answer->exact = !view->walk.widened;
     answer->portal_tests = view->walk.portal_tests;
+}
+
+bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc) {
+    view->tag = 0;
+    view->answer = (pcz_visible){0};
+    view->mask = desc->mask ? desc->mask : UINT32_MAX;
+    view->beams.count = 0;
+    const bool done =
+        walk_begin(&view->walk, world, PCZ_SIGHT, desc->budget ? desc->budget : DEFAULT_BUDGET,
+                   !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)));
+    view->walk.ignores_portals = desc->flags & PCZ_VIEW_NO_PORTALS;
+    view->walk.ignores_warps = desc->flags & PCZ_VIEW_NO_WARPS;
+    return done;
+}
+
+bool view_finish(pcz_view *view, const pcz_view_desc *desc) {
+    if (!gather_objects(view, desc->order) || !list_zones(view) || !gather_lights(view) ||
+        !gather_echoes(view) || ((desc->flags & PCZ_VIEW_BEAMS) && !list_beams(view))) {
+        return false;
+    }
+    point_at_lists(view);
+    view->tag = view->walk.world->tag;
+    view->pass = view->walk.world->pass;
+    return true;
 }
 
 pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc,
@@ -218,23 +267,14 @@ pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_
     }
     TRY(world_check_readable(world, &view->error));
     TRY(check_desc(world, desc, &view->error));
-    view->tag = 0;
-    view->answer = (pcz_visible){0};
-    view->mask = desc->mask ? desc->mask : UINT32_MAX;
-    view->beams.count = 0;
-    if (!walk_begin(&view->walk, world, PCZ_SIGHT, desc->budget ? desc->budget : DEFAULT_BUDGET,
-                    !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)))) {
-        return FAIL_MEMORY(&view->error);
-    }
+    TRY(view_begin(view, world, desc) ? PCZ_OK : FAIL_MEMORY(&view->error));
     TRY(run_camera(view, desc, &desc->camera));
     TRY(desc->second_eye ? run_camera(view, desc, desc->second_eye) : PCZ_OK);
-    if (!gather_objects(view, desc->order) || !list_zones(view) || !gather_lights(view) ||
-        ((desc->flags & PCZ_VIEW_BEAMS) && !list_beams(view))) {
+    if (!view_finish(view, desc) ||
+        (view->walk.sightings.count > 0 && !gather_children(view, desc))) {
+        view->tag = 0;
         return FAIL_MEMORY(&view->error);
     }
-    point_at_lists(view);
-    view->tag = world->tag;
-    view->pass = world->pass;
     *out = &view->answer;
     return PCZ_OK;
 }

@@ -13,8 +13,13 @@ struct pcz_view {
     ARRAY(pcz_visible_zone) zones;
     ARRAY(pcz_light) lights;
     ARRAY(pcz_portal) dead_ends;
+    ARRAY(pcz_zone) wanted;
     ARRAY(pcz_beam) beams;
     ARRAY(pcz_plane) beam_planes;
+    ARRAY(pcz_echo) echoes;
+    ARRAY(pcz_child_view) children;
+    ARRAY(pcz_view *) helpers; /* one for each child, kept from run to run */
+    ARRAY(pcz_vec3) outline;   /* if it is a child */
     pcz_chunks chunk_answer;
     ARRAY(pcz_chunk) chunks;
     marks node_marks, light_marks;
@@ -32,10 +37,18 @@ struct pcz_view {
 /* Fails unless the view's last run was of the world as it now is. */
 pcz_status view_check_current(pcz_view *view, const pcz_world *world);
 
-/* Lists the objects in the walk's beams. False if memory ran out. */
-bool gather_objects(pcz_view *view, pcz_order order);
+/* The rest return false if memory ran out. */
 
-/* Lists the lights that reach the walk's zones. False if memory ran out. */
+/* The steps before and after a view's walk is run. */
+bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc);
+bool view_finish(pcz_view *view, const pcz_view_desc *desc);
+
+/* Each lists what it names from the walk's beams. */
+bool gather_objects(pcz_view *view, pcz_order order);
 bool gather_lights(pcz_view *view);
+bool gather_echoes(pcz_view *view);
+
+/* Runs a child view for each warp that the view, or an earlier child, has sighted. */
+bool gather_children(pcz_view *view, const pcz_view_desc *desc);
 
 #endif

@@ -1,6 +1,7 @@
 #include "scene/frame.h"
 #include "scene/gates.h"
 #include "scene/locate.h"
+#include "scene/warp.h"
 #include "vis/cone.h"
 
 /* A camera this far past a portal, as a share of its radius, is taken to be in both zones. */
@@ -22,7 +23,8 @@ bool walk_begin(walk *job, const pcz_world *world, pcz_channels channels, uint32
     job->channels = channels;
     job->budget = budget;
     job->uses_anti_portals = uses_anti_portals;
-    job->widened = false;
+    job->sightings.count = job->legs.count = 0;
+    job->widened = job->cut_short = job->ignores_portals = job->ignores_warps = false;
     return array_fit_zeroed(&job->allocator, &job->places, world->zones.count) &&
            marks_fit(&job->allocator, &job->dead_end_marks, world->sides.count);
 }
@@ -305,7 +307,8 @@ static bool pass_narrowed(walk *job, const cone *sight, const gate *door, const 
     next.bounds = box_intersection(
         box_grown(lens_sweep(optic, part->points, part->count), door->way.tolerance),
         optic->bounds);
-    return box_is_empty(&next.bounds) || walk_add_beam(job, &next, planes);
+    return box_is_empty(&next.bounds) ||
+           (door->warp ? walk_note_sighting : walk_add_beam)(job, &next, planes);
 }
 
 /* Each portal lies beyond the last, so a path can only come round again where two share a plane or
@@ -318,12 +321,19 @@ static bool comes_round_again(const walk *job, const cone *sight, const gate *do
     if (!level && !job->widened) {
         return ray->depth > job->world->gates.count;
     }
-    for (; ray->parent != NONE; ray = &job->beams.items[ray->parent]) {
+    for (; ray->depth > 0; ray = &job->beams.items[ray->parent]) {
         if (&job->world->gates.items[ray->gate] == door) {
             return true;
         }
     }
     return false;
+}
+
+static inline bool clip_unhidden(const walk *job, const cone *sight, const opening *way,
+                                 polygon *part) {
+    return cone_clip(sight, cone_lens(job, sight), way, part) &&
+           !(sight->ray.shadow_count &&
+             shadows_hide(job, &sight->ray, part->points, part->count) != NONE);
 }
 
 static bool meet_polygon(walk *job, const cone *sight, const gate *door) {
@@ -341,9 +351,7 @@ static bool meet_polygon(walk *job, const cone *sight, const gate *door) {
         return true;
     }
     polygon part;
-    if (!cone_clip(sight, optic, way, &part) ||
-        (sight->ray.shadow_count &&
-         shadows_hide(job, &sight->ray, part.points, part.count) != NONE)) {
+    if (!clip_unhidden(job, sight, way, &part)) {
         return true;
     }
     if (!gate_leads_on(door)) {
@@ -353,6 +361,45 @@ static bool meet_polygon(walk *job, const cone *sight, const gate *door) {
         return merge_into(job, door->target, sight, &part);
     }
     return comes_round_again(job, sight, door) || pass_narrowed(job, sight, door, &part);
+}
+
+/* From in a teleporter's opening, all that is beyond its plane is seen through it. */
+static bool look_from_warp(walk *job, const cone *sight, const gate *door) {
+    beam next = beam_through(job, sight, door);
+    pcz_plane planes[MOST_LENS_SIDES + 1];
+    memcpy(planes, sight->planes, next.side_count * sizeof *planes);
+    planes[next.side_count] = plane_scale(door->way.plane, -1);
+    next.plane_count = next.side_count + 1;
+    next.shape = NONE;
+    next.whole = false;
+    return walk_note_sighting(job, &next, planes);
+}
+
+static bool meet_warp(walk *job, const cone *sight, const gate *door) {
+    const lens *optic = cone_lens(job, sight);
+    const opening *way = &door->way;
+    const double facing = lens_facing(optic, &way->plane);
+    if (!optic->parallel && fabs(facing) <= way->tolerance) {
+        return !sight->ray.whole || warp_is_mirror(door) ||
+               !polygon_covers(way->corners, way->corner_count, way->plane.normal, optic->eye,
+                               way->tolerance) ||
+               look_from_warp(job, sight, door);
+    }
+    polygon part;
+    return facing <= (optic->parallel ? 1e-12 : 0) || !clip_unhidden(job, sight, way, &part) ||
+           pass_narrowed(job, sight, door, &part);
+}
+
+static bool meet_warps(walk *job, const cone *sight, const zone *place) {
+    EACH_WARP (job->world, place, door) {
+        if (!(door->stops & job->channels)) {
+            job->portal_tests++;
+            if (!meet_warp(job, sight, door)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static bool meet_solid(walk *job, const cone *sight, const gate *door) {
@@ -369,6 +416,12 @@ bool walk_expand(walk *job, cone *sight) {
     if (place->anti_count > 0 && job->uses_anti_portals && sight->index != NONE &&
         !shadows_cast(job, sight)) {
         return false;
+    }
+    if (job->world->warp_count > 0 && !job->ignores_warps && !meet_warps(job, sight, place)) {
+        return false;
+    }
+    if (job->ignores_portals) {
+        return true;
     }
     EACH_GATE (job->world, place, cone_meets_box, sight, door) {
         const reached_zone *known = gate_leads_on(door) ? walk_reached(job, door->target) : NULL;
@@ -430,6 +483,8 @@ void walk_release(walk *job) {
     array_release(allocator, &job->shadows);
     array_release(allocator, &job->reached);
     array_release(allocator, &job->dead_ends);
+    array_release(allocator, &job->sightings);
+    array_release(allocator, &job->legs);
     array_release(allocator, &job->places);
     array_release(allocator, &job->frame_lenses);
     array_release(allocator, &job->dead_end_marks);

@@ -15,7 +15,7 @@ typedef struct beam {
     uint32_t lens;         /* the one in that zone's frame */
     uint32_t parent, gate; /* NONE for a start or a merged beam */
     uint32_t shape;        /* the first beam to have its planes: a solid portal adds none */
-    uint32_t depth;
+    uint32_t depth;        /* in portals, from the start or the last warp */
     uint32_t first_plane, side_count, plane_count; /* the sides, and perhaps an entry plane */
     uint32_t first_shadow, shadow_count;
     uint32_t next_in_zone;
@@ -50,12 +50,19 @@ typedef struct merge {
     double nearest;  /* depth */
 } merge;
 
+/* The way of a lens that has been through warps. */
+typedef struct warp_leg {
+    pcz_transform warp; /* all that they did to it, from the world to the world */
+    uint32_t depth;
+} warp_leg;
+
 typedef struct walk {
     pcz_allocator allocator;
     const pcz_world *world;
     pcz_channels channels;
     uint32_t budget;
     bool uses_anti_portals;
+    bool ignores_portals, ignores_warps; /* both off unless set after walk_begin */
 
     ARRAY(lens) lenses;
     ARRAY(beam) beams;
@@ -63,7 +70,12 @@ typedef struct walk {
     ARRAY(shadow) shadows;
     ARRAY(reached_zone) reached;
     id_array dead_ends; /* sides */
+    /* The beams that met warps, as they would go on if those were windows. One that has been
+     * followed has no gate. */
+    ARRAY(beam) sightings;
+    ARRAY(warp_leg) legs;
     bool widened;
+    bool cut_short; /* a limit stopped it at a warp */
     uint32_t portal_tests;
 
     uint32_t first_lens, first_beam; /* of the present lens */
@@ -96,6 +108,16 @@ bool walk_start(walk *job, uint32_t index);
 bool walk_start_at_doorways(walk *job);
 
 bool walk_run(walk *job);
+
+/* Starts a new lens of `job` beyond a warp, from a sighting of `source` and all its later ones of
+ * the same warp and lens, and runs it. The two walks may be one. */
+bool walk_follow_sighting(walk *job, walk *source, uint32_t first);
+
+/* As walk_run, and then on through each warp that is sighted, up to the limits. */
+bool walk_run_through_warps(walk *job);
+
+warp_leg walk_leg(const walk *job, const lens *optic);
+
 void walk_release(walk *job);
 
 static inline const reached_zone *walk_reached(const walk *job, uint32_t index) {

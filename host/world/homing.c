@@ -130,6 +130,9 @@ bool homing_find(pcz_world *world, tracked *job) {
                            : node_is_rigged(item) ? rig_of(world, job->index)->given_zone
                                                   : NONE;
     job->home = published ? item->home : NONE;
+    if (node_is_rigged(item) && (rig_of(world, job->index)->state & RIG_WARPED)) {
+        job->home = rig_of(world, job->index)->warped_to;
+    }
 
     if ((item->flags & PCZ_NODE_FOLLOWS_PARENT) && parent != NONE &&
         can_live_in(world, job, world->nodes.items[parent].home)) {

@@ -11,6 +11,7 @@ world_sources = files(
   'version.c',
   'visits.c',
   'wake.c',
+  'warping.c',
   'world.c',
   'zones.c',
 )

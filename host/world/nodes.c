@@ -7,7 +7,7 @@
 /* A marker's box looks this many steps ahead, so that it seldom has to move. */
 #define MARKER_LEAD 4
 
-static tracked aim(const pcz_world *world, uint32_t index) {
+tracked tracking_aim(const pcz_world *world, uint32_t index) {
     const node *item = &world->nodes.items[index];
     tracked job = {.index = index, .space = WORLD_FRAME, .target = item->position};
     if (node_is_rigged(item)) {
@@ -153,7 +153,7 @@ static void commit_rig(pcz_world *world, uint32_t index, const node *next) {
     rig *gear = rig_of(world, index);
     move_marker(world, index, next);
     gear->given_zone = NONE;
-    gear->state &= ~(uint32_t)RIG_DRAGGED;
+    gear->state &= ~(uint32_t)(RIG_DRAGGED | RIG_WARPED);
     if (must_rebase(gear, node_frame(world, next))) {
         rebase(world, index, node_frame(world, next));
     }
@@ -188,6 +188,9 @@ static bool settle(pcz_world *world, const tracked *job) {
     }
     seats_move(world, job->index);
     node *item = &world->nodes.items[job->index];
+    for (uint32_t i = 0; item->mask != next.mask && i < world->touched.count; i++) {
+        world->zones.items[world->touched.items[i]].versions.nodes++;
+    }
     item->head = next.head;
     item->mask = next.mask;
     item->position = next.position;
@@ -213,7 +216,7 @@ static bool track(pcz_world *world, uint32_t index) {
     const uint32_t event_count = world->events.count;
     bool done;
     if (world->nodes.items[index].head.state & ALIVE) {
-        tracked job = aim(world, index);
+        tracked job = tracking_aim(world, index);
         done = homing_find(world, &job) && settle(world, &job);
     } else {
         done = depart(world, index);

@@ -4,6 +4,7 @@
 #include "world/update.h"
 
 #define STOPPED_WHEN_SHUT (PCZ_SIGHT | PCZ_LIGHT | PCZ_MOVEMENT | PCZ_QUERIES)
+#define STOPPED_BY_MIRRORS (PCZ_MOVEMENT | PCZ_QUERIES | PCZ_SOUND)
 
 /* A gate that a side should have. */
 typedef struct route {
@@ -36,10 +37,11 @@ static route route_at(const pcz_world *world, const side *half, uint32_t i) {
 
 /* Tells all that depends on a zone's gates that one within `box` came, went or moved. */
 static void disturb(pcz_world *world, const gate *door, const pcz_box *box) {
-    const zone *place = &world->zones.items[door->zone];
+    zone *place = &world->zones.items[door->zone];
     if (door->anti) {
         return;
     }
+    place->versions.portals++;
     wake_nodes(world, place, box);
     lights_note_zone(world, place);
     if (place->set.volume) {
@@ -55,7 +57,7 @@ static void disturb(pcz_world *world, const gate *door, const pcz_box *box) {
 }
 
 static void disturb_reach(pcz_world *world, const gate *door) {
-    const pcz_box reach = world->zones.items[door->zone].gates.items[door->place].box;
+    const pcz_box reach = gate_reach(door);
     disturb(world, door, &reach);
     /* It may stand between a carrier and one of its outer portals without touching either. */
     if (world->frames.count > 1 && !door->anti &&
@@ -74,7 +76,7 @@ static void *storage_for(pcz_world *world, const pcz_shape *shape) {
 static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, route path,
                         const pcz_transform *placement) {
     const side *half = &world->sides.items[index];
-    void *storage = gates_reserve(world, &world->zones.items[path.zone])
+    void *storage = gates_reserve(world, &world->zones.items[path.zone], side_is_warp(half))
                         ? storage_for(world, &half->mount.shape)
                         : NULL;
     if (!storage) {
@@ -90,6 +92,7 @@ static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, route 
                                       .target = path.target,
                                       .side = index,
                                       .anti = half->flags & PCZ_PORTAL_ANTI,
+                                      .warp = side_is_warp(half),
                                       .motion = NONE,
                                       .zone = path.zone,
                                       .next = *link,
@@ -173,14 +176,18 @@ static bool move_gate(pcz_world *world, uint32_t index, const anchor *fixed,
 
 static void restate_gate(pcz_world *world, gate *door, route path) {
     const side *half = &world->sides.items[door->side];
-    const uint8_t stops = (uint8_t)(half->blocks | (half->openness == 0 ? STOPPED_WHEN_SHUT : 0));
-    if (door->target != path.target) {
+    const uint8_t stops =
+        (uint8_t)(half->blocks | (half->flags & PCZ_PORTAL_MIRROR ? STOPPED_BY_MIRRORS : 0) |
+                  (half->openness == 0 ? STOPPED_WHEN_SHUT : 0));
+    if (door->target != path.target || (door->warp && door->twin != half->twin)) {
         disturb_reach(world, door);
     }
     lights_note_gate(world, door, stops);
+    world->zones.items[door->zone].versions.portals += door->stops != stops;
     door->target = path.target;
     door->twin = half->twin;
     door->stops = stops;
+    door->openness = half->openness;
     door->bars_movement = half->blocks & PCZ_MOVEMENT;
     door->split = path.split;
     door->secondary = path.secondary;
@@ -223,6 +230,9 @@ static bool place_side(pcz_world *world, uint32_t index) {
         return false;
     }
     uint32_t *link = &half->first_gate;
+    if (*link != NONE && world->gates.items[*link].warp != side_is_warp(half)) {
+        destroy_gate(world, link);
+    }
     for (uint32_t i = 0; i < count; i++) {
         if (!place_gate(world, index, link, route_at(world, half, i))) {
             return false;

@@ -45,6 +45,7 @@ static uint32_t take_seat(pcz_world *world, uint32_t place_index, uint32_t index
         place->first_free_seat = place->seats.items[slot].node;
     }
     place->seats.items[slot] = (seat){item->id, index, item->head.generation, SEAT_TAKEN};
+    place->versions.nodes++;
     event_raise(world, PCZ_EVENT_ENTERED, index, NONE, place_index, NONE);
     return slot;
 }
@@ -58,6 +59,7 @@ static void keep_or_leave(pcz_world *world, uint32_t index, uint32_t place_index
     }
     place->seats.items[slot].state &= (uint16_t)~SEAT_TAKEN;
     items_note_change(world, place_index, slot);
+    place->versions.nodes++;
     event_raise(world, PCZ_EVENT_LEFT, index, place_index, NONE, NONE);
 }
 

@@ -12,6 +12,9 @@ typedef struct tracked {
     uint32_t home;   /* so far */
 } tracked;
 
+/* Where a queued node is going. */
+tracked tracking_aim(const pcz_world *world, uint32_t index);
+
 /* Sets `home`, and raises an event for each change of it. */
 bool homing_find(pcz_world *world, tracked *job);
 

@@ -35,6 +35,13 @@ static pcz_status run_round(pcz_world *world, int round) {
     TRY(items_apply(world)); /* what a failed update left, since nodes are woken by the indexes */
     TRY(update_poses(world));
     TRY(update_portals(world));
+    bool warped = false;
+    TRY(world->warp_count > 0 && !world->settling ? update_warps(world, &warped) : PCZ_OK);
+    if (warped) {
+        world->pass++;
+        TRY(update_poses(world));
+        TRY(update_portals(world));
+    }
     TRY(update_zones(world));
     TRY(update_carriers(world));
     TRY(update_outer_portals(world, round >= FIRST_TRUCE_ROUND));
@@ -50,7 +57,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
         return PCZ_ERROR_ARGUMENT;
     }
     if (world->readable) {
-        world->events.count = 0;
+        world->events.count = world->event_warps.count = 0;
         world->report = (pcz_update){0};
     }
     world->resuming = !world->readable;
@@ -67,6 +74,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
         array_release(&world->allocator, &world->added);
         array_release(&world->allocator, &world->changes);
     }
+    events_point_at_warps(world);
     world->readable = true;
     world->report.events = world->events.items;
     world->report.event_count = world->events.count;

@@ -12,6 +12,10 @@ pcz_status update_poses(pcz_world *world);
 /* Brings gates in line with their sides, and wakes the nodes near those that changed. */
 pcz_status update_portals(pcz_world *world);
 
+/* Makes a jump of each root's move that goes through a teleporter, and if there is one sets `any`.
+ * Poses and portals must then be updated again. */
+pcz_status update_warps(pcz_world *world, bool *any);
+
 /* Publishes zones' flags and volumes, and wakes the nodes that are to be located again. */
 pcz_status update_zones(pcz_world *world);
 
@@ -29,6 +33,9 @@ pcz_status update_nodes(pcz_world *world);
  * next round, so that those who board as a ship leaves still find its door. With `only_add`, none
  * gives up a zone. */
 pcz_status update_outer_portals(pcz_world *world, bool only_add);
+
+/* Gives events their `warp`, once no more can come. */
+void events_point_at_warps(pcz_world *world);
 
 /* Queues the nodes of a zone whose bounds or tracking point may meet a box of its frame. */
 void wake_nodes(pcz_world *world, const zone *place, const pcz_box *box);

@@ -1,4 +1,5 @@
 /* The invariant checker. */
+#include "scene/edit.h"
 #include "scene/finder.h"
 #include "scene/frame.h"
 #include "scene/gates.h"
@@ -96,7 +97,8 @@ static pcz_status check_side(const pcz_world *world, uint32_t index, pcz_error *
     if (half->twin != NONE) {
         const side *twin = &world->sides.items[half->twin];
         REQUIRE((twin->head.state & ALIVE) && twin->twin == index, "side", index);
-        REQUIRE(twin->zone == half->target && twin->mount.node == half->mount.node, "side", index);
+        REQUIRE(twin->zone == half->target, "side", index);
+        REQUIRE(side_is_warp(half) || twin->mount.node == half->mount.node, "side", index);
         REQUIRE(twin->openness == half->openness && twin->blocks == half->blocks, "side", index);
     }
     const anchor fixed = anchor_of(world, half->mount.node);
@@ -107,7 +109,9 @@ static pcz_status check_side(const pcz_world *world, uint32_t index, pcz_error *
         const pcz_vec3 center = affine_point(&placement, outline_center(&half->mount.shape));
         REQUIRE(door->side == index && door->twin == half->twin, "side", index);
         REQUIRE(door->secondary || door->target == half->target, "side", index);
-        REQUIRE(place->gates.items[door->place].gate == at, "side", index);
+        REQUIRE(door->warp ? id_array_has(&place->warps, at)
+                           : place->gates.items[door->place].gate == at,
+                "side", index);
         REQUIRE(vec_distance(center, door->way.center) <= door->way.tolerance, "side", index);
     }
     return PCZ_OK;
@@ -189,8 +193,8 @@ static pcz_status check_zone(const pcz_world *world, uint32_t index, uint64_t *s
         REQUIRE(!gate_leads_on(door) || zone_is_alive(world, door->target), "zone", index);
     }
     for (uint32_t i = 0; i < place->lights.count; i++) {
-        REQUIRE(id_array_has(&world->lights.items[place->lights.items[i]].zones, index), "zone",
-                index);
+        REQUIRE(id_array_has(&world->lights.items[place->lights.items[i].light].zones, index),
+                "zone", index);
     }
     return PCZ_OK;
 }

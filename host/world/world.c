@@ -2,6 +2,7 @@
 #include "light/lighting.h"
 #include "scene/edit.h"
 #include "scene/locate.h"
+#include "scene/warp.h"
 
 static pcz_status furnish(pcz_world *world, const pcz_world_desc *desc) {
     if (!pool_reserve(&world->allocator, &world->frames, 1) ||
@@ -106,10 +107,8 @@ pcz_status pcz_world_locate(const pcz_world *world, pcz_vec3 point, pcz_zone *ou
 }
 
 pcz_status pcz_world_relocate(pcz_world *world, pcz_box region) {
-    if (!world || !(region.min.x <= region.max.x && region.min.y <= region.max.y &&
-                    region.min.z <= region.max.z)) {
-        return FAIL(error_of(world), PCZ_ERROR_ARGUMENT,
-                    "the region has a NaN, or a min above its max");
+    if (!world || !box_is_ordered(&region)) {
+        return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the region " NOT_A_REGION);
     }
     const pcz_box bounded = box_intersection(region, box_everything());
     return box_is_empty(&bounded) || array_push(&world->allocator, &world->relocations, bounded)
@@ -140,4 +139,14 @@ uint32_t pcz_world_portals(const pcz_world *world, pcz_portal *out, uint32_t cap
 
 uint32_t pcz_world_lights(const pcz_world *world, pcz_light *out, uint32_t capacity) {
     LIST_ALIVE(lights, light);
+}
+
+uint32_t pcz_world_warps(const pcz_world *world, pcz_portal *out, uint32_t capacity) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; world && out && i < world->zones.count; i++) {
+        EACH_WARP (world, &world->zones.items[i], door) {
+            LIST_PUT(out, capacity, count, side_handle(world, door->side));
+        }
+    }
+    return world ? world->warp_count : 0;
 }

@@ -18,6 +18,9 @@ PCZ_BEGIN_DECLS
 
 #define PCZ_MAX_COORDINATE 1e15 /* in magnitude, for any position or length */
 #define PCZ_MAX_NAME 1023u      /* bytes */
+#define PCZ_MAX_WARPS 64u       /* that one move, ray, overlap or light goes through in all */
+#define PCZ_MAX_WARP_DEPTH 8u   /* that an overlap or a light goes through one after another */
+#define PCZ_NO_PARENT UINT32_MAX
 
 typedef struct pcz_vec3 {
     double x, y, z;
@@ -59,6 +62,10 @@ typedef struct pcz_portal {
 typedef struct pcz_light {
     uint64_t bits;
 } pcz_light;
+
+/* A small number that no other living handle of that kind and world has, to index arrays with. It
+ * is used again once the handle is stale. */
+#define PCZ_SLOT(handle) ((uint32_t)(handle).bits)
 
 /* A node in an answer, with the id that the caller gave it. */
 typedef struct pcz_object {

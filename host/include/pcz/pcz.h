@@ -20,6 +20,7 @@
 #define PCZ_PCZ_H
 
 #include <pcz/base.h>
+#include <pcz/content.h>
 #include <pcz/geometry.h>
 #include <pcz/light.h>
 #include <pcz/node.h>

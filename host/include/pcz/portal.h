@@ -40,7 +40,12 @@ enum {
     /* An anti-portal: a polygon that leads nowhere and, from either side, hides the objects and
      * portals of its zone that are wholly behind it; never its own node. Shutting it, or blocking
      * sight, switches it off. */
-    PCZ_PORTAL_ANTI = 1 << 2
+    PCZ_PORTAL_ANTI = 1 << 2,
+    /* A polygon with one side, which leads back into its own zone, reflected. It passes sight and
+     * light alone, and nodes take no notice of it. `target` may be null. */
+    PCZ_PORTAL_MIRROR = 1 << 3,
+    /* An end of a teleporter. Only pcz_portal_link_warp sets it. */
+    PCZ_PORTAL_WARP = 1 << 4
 };
 
 typedef struct pcz_portal_desc {
@@ -98,6 +103,19 @@ PCZ_API pcz_status pcz_portal_locate(const pcz_world *world, pcz_portal portal,
 /* Joins two halves that lead nowhere, are of one kind and lie in different zones. While they are
  * linked, `second` has the shape (reversed), the node and the state of `first`. */
 PCZ_API pcz_status pcz_portal_link(pcz_world *world, pcz_portal first, pcz_portal second);
+
+/* Joins two polygon halves, anywhere and even in one zone, as the ends of a teleporter. Each keeps
+ * its own shape and node; both have the state of `first`. What goes into the front of one comes out
+ * of the front of the other, by the rigid move that takes centre to centre and its node's +Y, as
+ * projected on its plane, to the other's. (Where +Y is the normal, -Z stands in.)
+ *
+ * A root node that crosses is moved and turned, with its descendants, and its event has the
+ * transform. One that would cross more than PCZ_MAX_WARPS in an update stops at the last. */
+PCZ_API pcz_status pcz_portal_link_warp(pcz_world *world, pcz_portal first, pcz_portal second);
+
+/* [updated] What a teleporter or mirror does to a world point that goes into this side.
+ * PCZ_ERROR_NOT_FOUND for any other portal. */
+PCZ_API pcz_status pcz_portal_warp(const pcz_world *world, pcz_portal portal, pcz_transform *out);
 
 /* Both sides then lead nowhere. Each has its own shape again, and keeps the state. */
 PCZ_API pcz_status pcz_portal_unlink(pcz_world *world, pcz_portal portal);

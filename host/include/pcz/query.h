@@ -1,5 +1,5 @@
-/* Queries go through portals that pass them and never through walls. They test objects' bounds in
- * double precision, and touching counts, so every zone type gives the same answer.
+/* Queries go through portals and warps that pass them, and never through walls. They test objects'
+ * bounds in double precision, and touching counts, so every zone type gives the same answer.
  */
 #ifndef PCZ_QUERY_H
 #define PCZ_QUERY_H
@@ -28,19 +28,22 @@ typedef struct pcz_hit {
     double distance; /* along a ray; for a sorted overlap, from its centre; otherwise zero */
 } pcz_hit;
 
-typedef struct pcz_hits {
-    const pcz_hit *hits; /* each node once */
-    uint32_t count;
-    bool exact; /* false if a limit widened a line of sight */
-    uint32_t plugin_faults;
-} pcz_hits;
-
 /* The part of a ray that lies in one zone: origin + t * direction, for t from `from` to `to`. */
 typedef struct pcz_ray_part {
     pcz_vec3 origin;
     pcz_vec3 direction; /* unit length */
     double from, to;
 } pcz_ray_part;
+
+typedef struct pcz_hits {
+    const pcz_hit *hits; /* each node once */
+    uint32_t count;
+    bool exact; /* false if a limit widened a line of sight, or stopped it at a warp */
+    uint32_t plugin_faults;
+    /* A ray as it goes on after each warp. A hit lies on the last whose `from` it is not before. */
+    uint32_t leg_count;
+    const pcz_ray_part *legs;
+} pcz_hits;
 
 /* Called for an object whose bounds the part meets. Returns whether the object itself is hit within
  * the part, and if so sets `distance` to the first such t. It may call const functions of the
@@ -130,6 +133,7 @@ typedef struct pcz_trace {
     pcz_portal stopped_by;     /* a portal that blocks `through` or leads nowhere; else null */
     const pcz_portal *portals; /* crossed, in order */
     uint32_t portal_count;
+    const pcz_transform *warp; /* what warps did to it, `position` included; null if it met none */
 } pcz_trace;
 
 /* Follows a straight line through portals as a node would, and moves nothing. */
@@ -152,9 +156,43 @@ typedef struct pcz_pairs {
 } pcz_pairs;
 
 /* Collision candidates: once each, every two objects that touch a common zone and whose bounds
- * overlap. Global objects are left out. `desc` may be null. */
+ * overlap, as an echo (see pcz_echo) too. Global objects are left out. `desc` may be null. */
 PCZ_API pcz_status pcz_query_pairs(pcz_query *query, const pcz_world *world,
                                    const pcz_pairs_desc *desc, const pcz_pairs **out);
+
+/* [updated] The objects that a light reaches, and so that can cast its shadows. A `mask` of zero
+ * means all bits. */
+PCZ_API pcz_status pcz_query_casters(pcz_query *query, const pcz_world *world, pcz_light light,
+                                     uint32_t mask, const pcz_hits **out);
+
+/* A side of a portal that leads somewhere, as it lies in the world. */
+typedef struct pcz_exit {
+    pcz_portal portal;
+    pcz_portal other_side; /* null for a one-way portal or a mirror */
+    pcz_zone target;
+    pcz_channels stops; /* what it blocks, and what being shut stops */
+    pcz_shape_kind kind;
+    double openness;
+    pcz_vec3 center;
+    double radius;           /* of a sphere round it */
+    pcz_plane plane;         /* of a polygon: unit length, facing its zone */
+    const pcz_vec3 *corners; /* anticlockwise from its zone */
+    uint32_t corner_count;
+    bool inward;                /* its zone is the inside of the box or sphere */
+    const pcz_transform *solid; /* takes the box from -1 to 1, or the unit sphere, to the portal */
+    const pcz_transform *warp;  /* null unless it is a teleporter or a mirror */
+} pcz_exit;
+
+typedef struct pcz_exits {
+    const pcz_exit *exits;
+    uint32_t count;
+} pcz_exits;
+
+/* The ways out of a zone, for searches of your own. With a `region`, it may leave out those that do
+ * not meet it. An outer portal is listed once for each zone that it opens on. The answer is also
+ * lost at the next update. */
+PCZ_API pcz_status pcz_query_exits(pcz_query *query, const pcz_world *world, pcz_zone zone,
+                                   const pcz_box *region, const pcz_exits **out);
 
 PCZ_END_DECLS
 

@@ -1,5 +1,6 @@
 /* A view answers what a camera sees. It never leaves out what is visible: a limit or a tolerance
- * only ever adds to the answer.
+ * only ever adds to the answer. The one exception is how far it goes through mirrors and
+ * teleporters, which it reports.
  */
 #ifndef PCZ_VIEW_H
 #define PCZ_VIEW_H
@@ -9,6 +10,7 @@
 PCZ_BEGIN_DECLS
 
 #define PCZ_MAX_VIEW_PLANES 8u
+#define PCZ_MAX_CHILD_VIEWS 1024u
 #define PCZ_BUDGET_UNLIMITED UINT32_MAX
 
 /* How a projection matrix maps depth. Either handedness, an infinite far plane, an off-axis
@@ -49,7 +51,9 @@ enum {
     PCZ_VIEW_NO_PORTALS = 1 << 1,
     PCZ_VIEW_NO_ANTI_PORTALS = 1 << 2,
     /* List the beams, for debugging and drawing. */
-    PCZ_VIEW_BEAMS = 1 << 3
+    PCZ_VIEW_BEAMS = 1 << 3,
+    /* Make no child views. */
+    PCZ_VIEW_NO_WARPS = 1 << 4
 };
 
 typedef struct pcz_view_desc {
@@ -70,6 +74,8 @@ typedef struct pcz_view_desc {
      * rectangle is within one convex volume or the eye's zone has no volume. */
     uint32_t zone_count;
     const pcz_zone *zones;
+    /* How deep child views go, and how many there may be. Zero means 4 and 16. */
+    uint32_t warp_depth, warp_count;
     uint64_t reserved[8];
 } pcz_view_desc;
 
@@ -94,14 +100,50 @@ typedef struct pcz_beam {
     bool merged;
 } pcz_beam;
 
+/* Scratch memory and an answer. Keep one for each thread or camera and run it again and again: it
+ * allocates only when an answer or a world is larger than any before. */
+typedef struct pcz_view pcz_view;
+
+/* An object that has gone partly into a teleporter, where it sticks out of the other end. Its
+ * bounds cross the opening, with their centre over it, and it is neither anchored nor without
+ * visits. */
+typedef struct pcz_echo {
+    pcz_object object;
+    pcz_portal portal;       /* that it sticks out of */
+    pcz_transform transform; /* draw it again, moved by this... */
+    pcz_plane clip;          /* ...and only in front of this */
+} pcz_echo;
+
+/* What is seen in a mirror or through a teleporter. */
+typedef struct pcz_child_view {
+    const struct pcz_visible *visible; /* it lists no children: they are all in the top answer */
+    pcz_view *view;  /* the top view's own, for pcz_view_chunks and pcz_view_explain alone */
+    uint32_t parent; /* the earlier child that sees `portal`, or PCZ_NO_PARENT for the top view */
+    uint32_t depth;  /* from 1 */
+    pcz_portal portal;
+    const pcz_vec3 *corners; /* its outline in the world: draw it as the parent would an object */
+    uint32_t corner_count;
+    bool mirrored;           /* `transform` turns triangles over */
+    pcz_transform transform; /* from where its objects are to where the camera sees them */
+    pcz_plane clip;          /* in the world, before `transform`: draw only what is in front */
+    pcz_rect scissor;
+} pcz_child_view;
+
+enum { PCZ_WARP_DEPTH_MET = 1 << 0, PCZ_WARP_COUNT_MET = 1 << 1 };
+
 /* The view owns this and its arrays until it is next run or destroyed. */
 typedef struct pcz_visible {
     const pcz_object *objects;     /* each once */
     const pcz_visible_zone *zones; /* each once, in the order reached */
-    const pcz_light *lights;       /* that reach a visible zone, wherever they are */
+    const pcz_light *lights;       /* that may touch what is seen, wherever they are */
     const pcz_portal *dead_ends;   /* open portals in view that lead nowhere */
+    const pcz_zone *wanted;        /* those of `zones` that are unloaded */
     const pcz_beam *beams;         /* with PCZ_VIEW_BEAMS */
-    uint32_t object_count, zone_count, light_count, dead_end_count, beam_count;
+    const pcz_echo *echoes;
+    const pcz_child_view *children; /* the shallowest first */
+    uint32_t object_count, zone_count, light_count, dead_end_count, wanted_count, beam_count;
+    uint32_t echo_count, child_count;
+    uint32_t warp_limits; /* PCZ_WARP_*_MET, if some warp in view has no child */
     pcz_zone start;
     bool lost;  /* the eye had to be located and was in no volume, so `start` is the default zone */
     bool exact; /* false if a limit widened the answer */
@@ -110,10 +152,6 @@ typedef struct pcz_visible {
     uint32_t portal_tests;
     uint32_t plugin_faults; /* bad answers from an index, as the log tells; pcz made up for them */
 } pcz_visible;
-
-/* Scratch memory and an answer. Keep one for each thread or camera and run it again and again: it
- * allocates only when an answer or a world is larger than any before. */
-typedef struct pcz_view pcz_view;
 
 /* `allocator` may be null. A view is tied to no world. */
 PCZ_API pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out);

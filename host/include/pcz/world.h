@@ -53,6 +53,8 @@ typedef struct pcz_event {
     uint64_t id;
     pcz_zone from, to;
     pcz_portal portal; /* the side in `from` */
+    /* If that is a teleporter, how it moved the node in the world: turn its velocity alike. */
+    const pcz_transform *warp;
 } pcz_event;
 
 /* What an update did. The world owns it until the next update. */
@@ -87,6 +89,9 @@ PCZ_API uint32_t pcz_world_zones(const pcz_world *world, pcz_zone *out, uint32_t
 PCZ_API uint32_t pcz_world_nodes(const pcz_world *world, pcz_node *out, uint32_t capacity);
 PCZ_API uint32_t pcz_world_portals(const pcz_world *world, pcz_portal *out, uint32_t capacity);
 PCZ_API uint32_t pcz_world_lights(const pcz_world *world, pcz_light *out, uint32_t capacity);
+
+/* [updated] The sides that are mirrors or ends of teleporters. Counting them costs nothing. */
+PCZ_API uint32_t pcz_world_warps(const pcz_world *world, pcz_portal *out, uint32_t capacity);
 
 /* Checks the world's own structures and every zone's index against each other, slowly. For tests
  * and debug builds, straight after an update. PCZ_ERROR_PLUGIN blames an index; PCZ_ERROR_FORMAT is

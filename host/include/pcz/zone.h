@@ -49,7 +49,10 @@ typedef struct pcz_volume {
 enum {
     PCZ_ZONE_SKY = 1 << 0,
     /* Its volume is only a rough guide: it places new nodes, and never relocates one that moves. */
-    PCZ_ZONE_ROUGH_VOLUME = 1 << 1
+    PCZ_ZONE_ROUGH_VOLUME = 1 << 1,
+    /* Its content is yet to come: see <pcz/content.h>. It works as any zone does, and a view that
+     * reaches it lists it as wanted. */
+    PCZ_ZONE_UNLOADED = 1 << 2
 };
 
 typedef struct pcz_zone_desc {
@@ -103,9 +106,19 @@ PCZ_API pcz_status pcz_zone_contains(const pcz_world *world, pcz_zone zone, pcz_
 PCZ_API pcz_status pcz_zone_nodes(const pcz_world *world, pcz_zone zone, pcz_object *out,
                                   uint32_t capacity, uint32_t *count);
 
-/* [updated] The sides of portals that are in it, and its anti-portals. */
+/* [updated] The sides of portals that are in it, of every kind. */
 PCZ_API pcz_status pcz_zone_portals(const pcz_world *world, pcz_zone zone, pcz_portal *out,
                                     uint32_t capacity, uint32_t *count);
+
+/* For those who cache what they work out from a zone. Each number grows when its part changes. */
+typedef struct pcz_zone_versions {
+    uint64_t portals; /* one came, went, moved in the zone, or changed what it stops */
+    uint64_t nodes;   /* one entered, left, or changed its mask */
+} pcz_zone_versions;
+
+/* [updated] */
+PCZ_API pcz_status pcz_zone_get_versions(const pcz_world *world, pcz_zone zone,
+                                         pcz_zone_versions *out);
 
 PCZ_END_DECLS
 

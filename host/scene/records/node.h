@@ -37,8 +37,9 @@ enum {
     RIG_NEW_FRAME = 1 << 1,      /* it has only just become a carrier */
     RIG_WORLD_POSITION = 1 << 2, /* `position` is in the world and not yet in `base` */
     RIG_WORLD_ROTATION = 1 << 3,
-    RIG_DRAGGED = 1 << 4, /* its parent moved */
-    RIG_TETHERED = 1 << 5 /* a straight line from its parent leads to its home */
+    RIG_DRAGGED = 1 << 4,  /* its parent moved */
+    RIG_TETHERED = 1 << 5, /* a straight line from its parent leads to its home */
+    RIG_WARPED = 1 << 6    /* its events so far have brought it to `warped_to` */
 };
 
 typedef struct rig {
@@ -48,6 +49,7 @@ typedef struct rig {
     uint32_t mask;
     uint32_t base;       /* for a root, the frame that position and rotation are in */
     uint32_t given_zone; /* for the next update, or NONE */
+    uint32_t warped_to;
     uint32_t parent, first_child, last_child, previous, next;
     uint32_t frame;  /* that it carries, or NONE */
     id_set attached; /* refs: its portals and lights, zones that use it, children that follow it */

@@ -44,12 +44,14 @@ typedef struct gate {
     uint8_t stops; /* channels, counting those that being shut stops */
     bool bars_movement;
     bool anti;
+    bool warp;       /* a teleporter or a mirror: see scene/warp.h */
     bool split;      /* other gates of this side lead to other zones... */
     bool secondary;  /* ...and this is one of those, which a straight path does not take */
     uint32_t motion; /* in world.motions, or NONE */
 
     uint32_t zone, place, leaf;
     uint32_t next; /* of the same side, or the next free gate */
+    double openness;
     pcz_transform placement;
 } gate;
 

@@ -21,6 +21,8 @@ typedef struct seat {
     uint16_t generation, state;
 } seat;
 
+typedef ARRAY(seat) seat_array;
+
 typedef struct seat_change {
     uint32_t seat, next;
 } seat_change;

@@ -5,6 +5,7 @@
 #include "geom/box_tree.h"
 #include "geom/volume.h"
 #include "loader/client.h"
+#include "scene/records/light.h"
 #include "scene/records/portal.h"
 #include "scene/records/seat.h"
 
@@ -12,11 +13,13 @@
 
 enum { ZONE_REWIRED = FIRST_OWN_STATE /* a portal came, went or jumped in it */ };
 
+typedef ARRAY(pcz_node) node_handles;
+
 typedef struct zone {
     record head;
     uint32_t frame;
     zone_index *index;
-    ARRAY(seat) seats;
+    seat_array seats;
     ARRAY(gate_entry) gates;
     uint32_t indexed_count;
     uint32_t first_motion;
@@ -30,10 +33,13 @@ typedef struct zone {
     volume *volume;
     uint32_t flags;
     uint32_t last_change, first_free_seat, mark_seat;
+    id_array warps; /* gates, which are not among `gates` */
 
     box_tree gate_tree; /* only where there are many */
     box_tree markers;   /* tracking points that no item in the index covers */
-    id_array lights;
+    ARRAY(zone_light) lights;
+    pcz_zone_versions versions;
+    node_handles brought; /* by its content */
 
     pcz_transform to_volume; /* from the frame */
     pcz_box bounds;          /* of the volume, in the world */

@@ -1,0 +1,197 @@
+/* Swapping a zone's content. The new objects hold the first seats of the new index, so the nodes
+ * that stay are seated after them. */
+#include "scene/content.h"
+#include "scene/edit.h"
+#include "scene/frame.h"
+#include "scene/gates.h"
+#include "scene/items.h"
+
+#define SWAP(type, a, b)                                                                           \
+    do {                                                                                           \
+        const type swapped = (a);                                                                  \
+        (a) = (b);                                                                                 \
+        (b) = swapped;                                                                             \
+    } while (0)
+
+/* Whether the seat is that of an object of the old content which nothing else knows of, so that it
+ * can go with the old index and needs no update. */
+static bool goes_with_index(const pcz_world *world, const zone *place, uint32_t slot) {
+    const seat *spot = &place->seats.items[slot];
+    if (slot >= place->brought.count ||
+        place->brought.items[slot].bits != seat_object(world, spot).node.bits) {
+        return false;
+    }
+    const node *item = &world->nodes.items[spot->node];
+    return item->head.state == (ALIVE | PUBLISHED | NODE_BOUNDED) && item->first_visit == NONE;
+}
+
+static bool stays(const pcz_world *world, const zone *place, uint32_t slot) {
+    return (place->seats.items[slot].state & SEAT_TAKEN) && !goes_with_index(world, place, slot);
+}
+
+/* Tells the new index of the nodes that stay. All that can fail is here. */
+static pcz_status prepare(pcz_world *world, const zone *place, pcz_content *content) {
+    const pcz_allocator *allocator = &world->allocator;
+    const uint32_t count = content->nodes.count;
+    if (count > PCZ_MAX_NODES - (world->nodes.count - world->nodes.lists.reusable)) {
+        return FAIL(&world->error, PCZ_ERROR_LIMIT, "a world holds at most %u nodes",
+                    PCZ_MAX_NODES);
+    }
+    zone next = {.frame = place->frame, .origin = count > 0 ? content->origin : place->origin};
+    uint32_t staying = 0;
+    world->added.count = 0;
+    for (uint32_t slot = 0; slot < place->seats.count; slot++) {
+        const seat *spot = &place->seats.items[slot];
+        if (!stays(world, place, slot)) {
+            continue;
+        }
+        if (spot->state & SEAT_INDEXED) {
+            if (!array_reserve(allocator, &world->added, 1)) {
+                return FAIL_MEMORY(&world->error);
+            }
+            items_make(world, &next, count + staying, &world->nodes.items[spot->node],
+                       &world->added.items[world->added.count++]);
+        }
+        staying++;
+    }
+    if (!pool_reserve(allocator, &world->nodes, count) ||
+        !array_reserve(allocator, &content->seats, staying)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    content->tag = 0;
+    content->origin = next.origin;
+    content->most_slack = glm_max(content->most_slack, next.most_slack);
+    return items_fill(content->index, world->added.items, world->added.count, count + staying,
+                      &world->error);
+}
+
+static uint32_t *seat_number(pcz_world *world, node *item, uint32_t index) {
+    if (item->home == index) {
+        return &item->seat;
+    }
+    visit *stay = &world->visits.items[item->first_visit];
+    while (stay->zone != index) {
+        stay = &world->visits.items[stay->next];
+    }
+    return &stay->seat;
+}
+
+static void empty_old_seats(pcz_world *world, uint32_t index, pcz_content *content) {
+    const zone *place = &world->zones.items[index];
+    for (uint32_t slot = 0; slot < place->seats.count; slot++) {
+        const seat spot = place->seats.items[slot];
+        if (stays(world, place, slot)) {
+            *seat_number(world, &world->nodes.items[spot.node], index) = content->seats.count;
+            array_put(&content->seats, spot);
+        } else if (spot.state & SEAT_TAKEN) {
+            pool_kill(&world->nodes, spot.node);
+        }
+    }
+    for (uint32_t i = 0; i < place->brought.count; i++) {
+        if (node_is_alive(world, place->brought.items[i])) {
+            pcz_node_destroy(world, place->brought.items[i]);
+        }
+    }
+}
+
+static bool reaches_a_gate(const pcz_world *world, const zone *place, const node *item) {
+    const pcz_box box = node_box(item);
+    if ((item->flags & PCZ_NODE_NO_VISITS) || gates_are_clear_of(place, &box)) {
+        return false;
+    }
+    EACH_GATE (world, place, box_test_box, &box, door) {
+        if (opening_meets_box(&door->way, &box)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void bring_objects(pcz_world *world, uint32_t index, pcz_content *content) {
+    const zone *place = &world->zones.items[index];
+    for (uint32_t slot = 0; slot < content->nodes.count; slot++) {
+        const uint32_t made = pool_take(&world->nodes);
+        node *item = &world->nodes.items[made];
+        const record head = {item->head.generation, ALIVE | PUBLISHED | NODE_BOUNDED};
+        *item = content->nodes.items[slot];
+        item->head = head;
+        item->home = index;
+        content->seats.items[slot].node = made;
+        content->seats.items[slot].generation = head.generation;
+        array_put(&content->handles, node_handle(world, made));
+        if (reaches_a_gate(world, place, item)) {
+            pool_queue(&world->nodes, made); /* to find its visits */
+        }
+    }
+}
+
+static pcz_status attach(pcz_world *world, uint32_t index, pcz_content *content, bool unloaded) {
+    zone *place = &world->zones.items[index];
+    if (!world->readable || !(place->head.state & PUBLISHED)) {
+        return FAIL(&world->error, PCZ_ERROR_UNFINISHED, "update the world first");
+    }
+    if (content->tag != world->tag) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
+                    "the content was made for another world, or has been used");
+    }
+    TRY(prepare(world, place, content));
+    place->indexed_count = content->nodes.count + world->added.count;
+    empty_old_seats(world, index, content);
+    bring_objects(world, index, content);
+
+    content->index = zone_take_index(world, place, content->index);
+    SWAP(seat_array, place->seats, content->seats);
+    SWAP(node_handles, place->brought, content->handles);
+    place->first_free_seat = NONE;
+    place->versions.nodes++;
+    place->origin = content->origin;
+    place->most_slack = content->most_slack;
+    const uint32_t flag = unloaded ? PCZ_ZONE_UNLOADED : 0;
+    place->flags = (place->flags & ~(uint32_t)PCZ_ZONE_UNLOADED) | flag;
+    place->set.flags = (place->set.flags & ~(uint32_t)PCZ_ZONE_UNLOADED) | flag;
+    return PCZ_OK;
+}
+
+static pcz_status name_zone(pcz_world *world, uint32_t index, pcz_status status) {
+    if (status != PCZ_OK) {
+        message_prepend(&world->error, "zone '%.200s': ", zone_label(&world->zones.items[index]));
+    }
+    return status;
+}
+
+pcz_status pcz_zone_attach(pcz_world *world, pcz_zone handle, pcz_content *content) {
+    uint32_t index;
+    TRY(zone_resolve(world, handle, &index, error_of(world)));
+    return name_zone(world, index,
+                     content ? attach(world, index, content, false)
+                             : FAIL(&world->error, PCZ_ERROR_ARGUMENT, "the content is null"));
+}
+
+pcz_status pcz_zone_unload(pcz_world *world, pcz_zone handle, pcz_content **old) {
+    uint32_t index;
+    TRY(zone_resolve(world, handle, &index, error_of(world)));
+    pcz_content *content = NULL;
+    pcz_status status =
+        content_create_empty(world, world->zones.items[index].index->type, &content, &world->error);
+    if (status == PCZ_OK) {
+        status = attach(world, index, content, true);
+    }
+    if (status == PCZ_OK && old) {
+        *old = content;
+    } else {
+        pcz_content_destroy(content);
+    }
+    return name_zone(world, index, status);
+}
+
+pcz_status pcz_zone_content(const pcz_world *world, pcz_zone handle, pcz_node *out,
+                            uint32_t capacity, uint32_t *count) {
+    uint32_t index;
+    TRY(count ? zone_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    const node_handles *brought = &world->zones.items[index].brought;
+    *count = 0;
+    for (uint32_t i = 0; i < brought->count; i++) {
+        LIST_PUT(out, capacity, *count, brought->items[i]);
+    }
+    return PCZ_OK;
+}

@@ -1,0 +1,154 @@
+#include "scene/light_reach.h"
+
+#include "scene/frame.h"
+#include "scene/handle.h"
+
+static pcz_status find_light(const pcz_world *world, pcz_light handle, const void *out,
+                             const light **lamp) {
+    uint32_t index;
+    TRY(out ? light_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    *lamp = &world->lights.items[index];
+    return world_check_readable(world, NULL);
+}
+
+pcz_status pcz_light_zones(const pcz_world *world, pcz_light handle, pcz_zone *out,
+                           uint32_t capacity, uint32_t *count) {
+    const light *lamp;
+    TRY(find_light(world, handle, count, &lamp));
+    *count = 0;
+    for (uint32_t i = 0; i < lamp->zones.count; i++) {
+        LIST_PUT(out, capacity, *count, zone_handle(world, lamp->zones.items[i]));
+    }
+    return PCZ_OK;
+}
+
+pcz_status pcz_zone_lights(const pcz_world *world, pcz_zone handle, pcz_light *out,
+                           uint32_t capacity, uint32_t *count) {
+    uint32_t index;
+    TRY(count ? zone_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    TRY(world_check_readable(world, NULL));
+    const zone *place = &world->zones.items[index];
+    *count = 0;
+    for (uint32_t i = 0; i < place->lights.count; i++) {
+        LIST_PUT(out, capacity, *count, light_handle(world, place->lights.items[i].light));
+    }
+    return PCZ_OK;
+}
+
+/* Openness is read here and not cached, so that a swinging door costs its lights nothing. */
+static double share_of(const pcz_world *world, const light *lamp, const light_path *path) {
+    double share = 1;
+    for (; path->gate != NONE; path = &lamp->paths.items[path->parent]) {
+        share *= world->gates.items[path->gate].openness;
+        if (path->parent == NONE) {
+            break;
+        }
+    }
+    return share;
+}
+
+static pcz_light_path describe(const pcz_world *world, const light *lamp, const light_path *path) {
+    const pcz_transform *to_world = frame_world(world, world->zones.items[path->zone].frame);
+    const gate *door = path->gate == NONE ? NULL : &world->gates.items[path->gate];
+    return (pcz_light_path){.zone = zone_handle(world, path->zone),
+                            .portal = side_handle(world, door ? door->side : NONE),
+                            .parent = path->parent,
+                            .warped = path->warped,
+                            .merged = path->merged,
+                            .openness = door ? door->openness : 1,
+                            .share = share_of(world, lamp, path),
+                            .origin = affine_point(to_world, path->origin),
+                            .direction = affine_vector(to_world, path->direction)};
+}
+
+pcz_status pcz_light_paths(const pcz_world *world, pcz_light handle, pcz_light_path *out,
+                           uint32_t capacity, uint32_t *count) {
+    const light *lamp;
+    TRY(find_light(world, handle, count, &lamp));
+    *count = 0;
+    for (uint32_t i = 0; i < lamp->paths.count; i++) {
+        LIST_PUT(out, capacity, *count, describe(world, lamp, &lamp->paths.items[i]));
+    }
+    return PCZ_OK;
+}
+
+pcz_status pcz_light_path_planes(const pcz_world *world, pcz_light handle, uint32_t index,
+                                 pcz_plane *out, uint32_t capacity, uint32_t *count) {
+    const light *lamp;
+    TRY(find_light(world, handle, count, &lamp));
+    if (index >= lamp->paths.count) {
+        return PCZ_ERROR_NOT_FOUND;
+    }
+    const light_path *path = &lamp->paths.items[index];
+    const pcz_transform *to_world = frame_world(world, world->zones.items[path->zone].frame);
+    *count = 0;
+    for (uint32_t i = 0; i < path->plane_count; i++) {
+        LIST_PUT(out, capacity, *count,
+                 rigid_plane(to_world, lamp->planes.items[path->first_plane + i]));
+    }
+    return PCZ_OK;
+}
+
+/* The most that one light gives a node in one zone; negative if it misses the node there. */
+static double share_in(const pcz_world *world, const node *item, const zone *place,
+                       uint32_t light_index) {
+    const uint32_t entry = zone_find_light(place, light_index);
+    const light *lamp = &world->lights.items[light_index];
+    const pcz_box box = node_box_in(world, item, place->frame);
+    double most = -1;
+    for (uint32_t at = entry < place->lights.count ? place->lights.items[entry].first_path : NONE;
+         at != NONE; at = lamp->paths.items[at].next_in_zone) {
+        if (light_path_meets_box(lamp, &lamp->paths.items[at], &box)) {
+            most = greater(most, share_of(world, lamp, &lamp->paths.items[at]));
+        }
+    }
+    return most;
+}
+
+/* A node's home, as if it were the first of its visits. */
+static visit first_stay(const node *item) {
+    return (visit){item->home, item->seat, item->first_visit};
+}
+
+static visit next_stay(const pcz_world *world, visit stay) {
+    return stay.next == NONE ? (visit){NONE, NONE, NONE} : world->visits.items[stay.next];
+}
+
+/* Its share over all the node's zones if `listing` is the first in which it meets the node, so that
+ * it is listed once. Otherwise negative. */
+static double share_if_first(const pcz_world *world, const node *item, uint32_t listing,
+                             uint32_t light_index) {
+    double most = -1;
+    for (visit stay = first_stay(item); stay.zone != NONE; stay = next_stay(world, stay)) {
+        const double share = share_in(world, item, &world->zones.items[stay.zone], light_index);
+        if (most < 0 && (share >= 0) != (stay.zone == listing)) {
+            return -1;
+        }
+        most = greater(most, share);
+    }
+    return most;
+}
+
+pcz_status pcz_node_lights(const pcz_world *world, pcz_node handle, pcz_light_share *out,
+                           uint32_t capacity, uint32_t *count) {
+    uint32_t index;
+    TRY(count ? node_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
+    TRY(world_check_readable(world, NULL));
+    const node *item = &world->nodes.items[index];
+    if (!(item->head.state & PUBLISHED)) {
+        return PCZ_ERROR_NOT_FOUND;
+    }
+    *count = 0;
+    for (visit stay = first_stay(item); stay.zone != NONE; stay = next_stay(world, stay)) {
+        const zone *place = &world->zones.items[stay.zone];
+        for (uint32_t i = 0; i < place->lights.count; i++) {
+            const uint32_t lamp = place->lights.items[i].light;
+            const pcz_light_share lit = {light_handle(world, lamp),
+                                         share_if_first(world, item, stay.zone, lamp)};
+            if (lit.share >= 0) {
+                LIST_PUT(out, capacity, *count, lit);
+            }
+        }
+    }
+    return PCZ_OK;
+}
