@@ -24,10 +24,9 @@ subdir('query')
 subdir('world')
 
 pcz_lib = library('pcz',
-  geom_sources, loader_sources, scene_sources, vis_sources, light_sources, query_sources,
-  world_sources,
+  loader_sources, scene_sources, vis_sources, light_sources, query_sources, world_sources,
   c_args: ['-DPCZ_BUILDING'] + loader_args,
-  dependencies: [base_dep, cglm_dep, math_dep] + loader_deps,
+  dependencies: [geom_dep] + loader_deps,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be parenthesised
 #define ARRAY(type)                                                                                \
     struct {                                                                                       \
@@ -33,6 +35,14 @@ void *array_grow(const pcz_allocator *allocator, void *items, size_t item_size, 
 /* False if memory ran out. */
 #define array_push(allocator, array, ...)                                                          \
     (array_reserve(allocator, array, 1) && (array_put(array, __VA_ARGS__), true))
+
+/* Makes an array at least `size` long, with zero in all that is new. */
+#define array_fit_zeroed(allocator, array, size)                                                   \
+    ((array)->count >= (size) ||                                                                   \
+     (array_reserve(allocator, array, (size) - (array)->count) &&                                  \
+      (memset((array)->items + (array)->count, 0,                                                  \
+              ((array)->capacity - (array)->count) * sizeof *(array)->items),                      \
+       (array)->count = (array)->capacity, true)))
 
 #define array_release(allocator, array)                                                            \
     (memory_release(allocator, (array)->items, (array)->capacity * sizeof *(array)->items),        \

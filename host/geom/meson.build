@@ -8,3 +8,11 @@ geom_sources = files(
   'volume.c',
   'volume_create.c',
 )
+
+# Linked privately, as the base is.
+geom_lib = static_library('pcz-geom', geom_sources,
+  dependencies: [base_dep, cglm_dep, math_dep],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+geom_dep = declare_dependency(link_with: geom_lib, dependencies: [base_dep, cglm_dep, math_dep])

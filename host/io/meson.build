@@ -15,7 +15,6 @@ io_sources = files(
   'support/arena.c', 'support/base64.c', 'support/box_tree.c', 'support/file.c',
   'support/key_map.c', 'support/space.c', 'support/text.c',
 
-  'model/assets.c', 'model/document.c', 'model/heightmap.c', 'model/image.c', 'model/keyframes.c',
   'model/mesh.c', 'model/turn.c',
 
   'idtech/area_bounds.c', 'idtech/idtech.c', 'idtech/map.c', 'idtech/proc.c', 'idtech/tokens.c',
@@ -36,19 +35,19 @@ io_sources = files(
 
 pcz_io_lib = library('pcz-io', io_sources,
   c_args: '-DPCZ_BUILDING',
-  dependencies: [base_dep, math_dep, pcz_dep] + io_deps,
+  dependencies: [base_dep, math_dep, pcz_kit_dep] + io_deps,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
   install_rpath: '$ORIGIN',
 )
-pcz_io_dep = declare_dependency(link_with: pcz_io_lib, dependencies: pcz_dep)
+pcz_io_dep = declare_dependency(link_with: pcz_io_lib, dependencies: pcz_kit_dep)
 
 meson.override_dependency('pcz-io', pcz_io_dep)
 pkgconfig.generate(
   name: 'pcz-io',
   description: 'Loads and saves pcz levels: glTF and id Tech 4',
   libraries: ['-L${libdir}', '-lpcz-io'],
-  requires: ['pcz'],
+  requires: ['pcz', 'pcz-kit'],
   requires_private: get_option('default_library') == 'shared' ? [] : ['jansson', 'spng', 'libjpeg'],
 )

@@ -1,6 +1,6 @@
 # What games build on the core: each folder stands on the public API alone.
 kit_sources = []
-kit_deps = [base_dep, cglm_dep, math_dep, pcz_dep]
+kit_deps = [geom_dep, pcz_dep]
 
 subdir('control')
 subdir('graph')
@@ -11,7 +11,6 @@ pcz_kit_lib = library('pcz-kit', kit_sources,
   c_args: '-DPCZ_BUILDING',
   dependencies: kit_deps,
   gnu_symbol_visibility: 'hidden',
-  link_whole: base_lib,
   version: meson.project_version(),
   install: true,
   install_rpath: '$ORIGIN',

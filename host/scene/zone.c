@@ -11,6 +11,16 @@ static pcz_status check_flags(uint32_t flags, pcz_error *error) {
     return unknown ? FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a zone flag", unknown) : PCZ_OK;
 }
 
+static pcz_status check_air(const pcz_air *air, pcz_error *error) {
+    const pcz_vec3 least = vec_min(air->ambient, air->fog_color);
+    return vec_is_valid(air->ambient) && vec_is_valid(air->fog_color) &&
+                   is_coordinate(air->fog_density) &&
+                   lesser(lesser(least.x, least.y), lesser(least.z, air->fog_density)) >= 0
+               ? PCZ_OK
+               : FAIL(error, PCZ_ERROR_ARGUMENT,
+                      "ambient light and fog must be finite and not negative");
+}
+
 static uint32_t carrier_of(const pcz_world *world, const zone *place) {
     return world->frames.items[place->frame].carrier;
 }
@@ -73,6 +83,7 @@ static pcz_status gather_parts(pcz_world *world, const pcz_zone_desc *desc, zone
     pcz_error *error = &world->error;
     CHECK_RESERVED(desc, error);
     TRY(check_flags(desc->flags, error));
+    TRY(check_air(&desc->air, error));
     TRY(name_check(&world->zone_names, desc->name, "zone", error));
     TRY(node_resolve_optional(world, desc->carrier, &parts->carrier, error));
     if (world->zones.count - world->zones.lists.reusable >= MAX_ZONES) {
@@ -124,6 +135,7 @@ pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone
                                        .volume_leaf = NONE,
                                        .set = {.name = parts.name,
                                                .id = desc->id,
+                                               .air = desc->air,
                                                .serial = world->zones_made++,
                                                .flags = desc->flags,
                                                .priority = desc->priority,
@@ -179,6 +191,15 @@ pcz_status pcz_zone_set_priority(pcz_world *world, pcz_zone handle, int32_t prio
     return PCZ_OK;
 }
 
+pcz_status pcz_zone_set_air(pcz_world *world, pcz_zone handle, const pcz_air *air) {
+    uint32_t index;
+    TRY(zone_resolve(world, handle, &index, error_of(world)));
+    TRY(air ? check_air(air, &world->error)
+            : FAIL(&world->error, PCZ_ERROR_ARGUMENT, "the air is null"));
+    world->zones.items[index].set.air = *air;
+    return PCZ_OK;
+}
+
 pcz_status pcz_zone_set_volume(pcz_world *world, pcz_zone handle, const pcz_volume *desc) {
     uint32_t index;
     TRY(zone_resolve(world, handle, &index, error_of(world)));
@@ -214,7 +235,8 @@ pcz_status pcz_zone_get(const pcz_world *world, pcz_zone handle, pcz_zone_desc *
                            .flags = place->set.flags,
                            .priority = place->set.priority,
                            .carrier = node_handle(world, carrier_of(world, place)),
-                           .id = place->set.id};
+                           .id = place->set.id,
+                           .air = place->set.air};
     if (place->set.volume) {
         out->volume = place->set.volume->desc;
     }

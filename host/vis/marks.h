@@ -5,16 +5,6 @@
 
 #include "base/array.h"
 
-#include <string.h>
-
-/* Makes an array at least `size` long, with zero in all that is new. */
-#define array_fit_zeroed(allocator, array, size)                                                   \
-    ((array)->count >= (size) ||                                                                   \
-     (array_reserve(allocator, array, (size) - (array)->count) &&                                  \
-      (memset((array)->items + (array)->count, 0,                                                  \
-              ((array)->capacity - (array)->count) * sizeof *(array)->items),                      \
-       (array)->count = (array)->capacity, true)))
-
 typedef ARRAY(uint64_t) marks;
 
 static inline bool marks_fit(const pcz_allocator *allocator, marks *set, uint32_t count) {

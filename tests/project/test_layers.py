@@ -20,7 +20,7 @@ PRIVATE = {
     "light": {"base", "geom", "loader", "scene", "vis"},
     "query": {"base", "geom", "loader", "scene", "vis"},
     "world": {"base", "geom", "loader", "scene", "vis", "light"},
-    "kit": {"base"},
+    "kit": {"base", "geom"},
     "io": {"base"},
     "check": {"base"},
     "render": {"base"},

@@ -4,6 +4,7 @@
 #ifndef PCZ_QUERY_H
 #define PCZ_QUERY_H
 
+#include <pcz/portal.h>
 #include <pcz/view.h>
 
 PCZ_BEGIN_DECLS

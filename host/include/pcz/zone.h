@@ -55,6 +55,13 @@ enum {
     PCZ_ZONE_UNLOADED = 1 << 2
 };
 
+/* For renderers: pcz only keeps it. Colours are linear. */
+typedef struct pcz_air {
+    pcz_vec3 ambient; /* all zero leaves it to the renderer */
+    pcz_vec3 fog_color;
+    double fog_density; /* exp(-density * distance) of a colour is left */
+} pcz_air;
+
 typedef struct pcz_zone_desc {
     const char *name; /* unique among zones; may be null */
     const char *type; /* null means the type that the default zone has */
@@ -70,6 +77,7 @@ typedef struct pcz_zone_desc {
      * anchor a building that should stay put. */
     pcz_node carrier;
     uint64_t id; /* the caller's */
+    pcz_air air;
     uint64_t reserved[6];
 } pcz_zone_desc;
 
@@ -86,6 +94,9 @@ PCZ_API pcz_status pcz_zone_get(const pcz_world *world, pcz_zone zone, pcz_zone_
 
 PCZ_API pcz_status pcz_zone_set_flags(pcz_world *world, pcz_zone zone, uint32_t flags);
 PCZ_API pcz_status pcz_zone_set_priority(pcz_world *world, pcz_zone zone, int32_t priority);
+
+/* At once, and at no cost to an update. */
+PCZ_API pcz_status pcz_zone_set_air(pcz_world *world, pcz_zone zone, const pcz_air *air);
 
 /* Null removes it. No node moves: see pcz_world_relocate. */
 PCZ_API pcz_status pcz_zone_set_volume(pcz_world *world, pcz_zone zone, const pcz_volume *volume);

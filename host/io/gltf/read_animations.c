@@ -1,11 +1,11 @@
 #include "io/gltf/reader.h"
 
-static void read_keys(gltf_reader *r, const json_t *sampler, keyframes *keys) {
+static void read_keys(gltf_reader *r, const json_t *sampler, pcz_keys *keys) {
     gltf_need(r, sampler, "input");
     gltf_need(r, sampler, "output");
-    const accessor_use use = keys->property == KEYED_ROTATION ? USE_ROTATION : USE_VECTOR;
+    const accessor_use use = keys->property == PCZ_KEYED_ROTATION ? USE_ROTATION : USE_VECTOR;
     uint32_t value_count = 0;
-    keys->blend = (blend)gltf_choice(r, sampler, "interpolation", blends, BLEND_LINEAR);
+    keys->blend = (pcz_blend)gltf_choice(r, sampler, "interpolation", blends, PCZ_BLEND_LINEAR);
     keys->times = gltf_floats(r, sampler, "input", USE_TIME, &keys->count);
     keys->values = gltf_floats(r, sampler, "output", use, &value_count);
     if (keys->count == 0 || value_count != keyframes_value_count(keys)) {
@@ -37,7 +37,7 @@ static bool read_channel(gltf_reader *r, const json_t *animation, uint32_t index
         !keyed_properties[property]) {
         return false;
     }
-    *out = (doc_channel){r->node_places[node], {.property = (keyed)property}};
+    *out = (doc_channel){r->node_places[node], {.property = (pcz_keyed)property}};
     read_keys(r, gltf_enter(r, animation, "samplers", sampler), &out->keys);
     gltf_leave(r);
     return true;

@@ -155,7 +155,7 @@ void gltf_write_animation(gltf_writer *w, const doc_animation *animation) {
     json_t *object = gltf_append(w, w->root, "animations", json_object(), NULL);
     gltf_put_text(w, object, "name", animation->name);
     for (uint32_t i = 0; i < animation->channel_count; i++) {
-        const keyframes *keys = &animation->channels[i].keys;
+        const pcz_keys *keys = &animation->channels[i].keys;
         json_t *sampler = gltf_append(w, object, "samplers", json_object(), NULL);
         put_floats(w, sampler, "input", keys->times, keys->count, 1);
         put_floats(w, sampler, "output", keys->values, keyframes_value_count(keys),

@@ -269,7 +269,7 @@ static pcz_status settle_outdoors(const builder *b) {
 static animation animation_of(const level_part *made, const doc_animation *played) {
     double duration = 0;
     for (uint32_t i = 0; i < played->channel_count; i++) {
-        const keyframes *keys = &played->channels[i].keys;
+        const pcz_keys *keys = &played->channels[i].keys;
         duration = greater(duration, keys->times[keys->count - 1]);
     }
     return (animation){{played->name, duration},

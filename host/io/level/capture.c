@@ -233,7 +233,7 @@ static pcz_status capture_cameras(const capture *c) {
 }
 
 /* A copy needs keys of its own, since the original's part may be unloaded first. */
-static bool copy_keys(arena *memory, keyframes *keys) {
+static bool copy_keys(arena *memory, pcz_keys *keys) {
     const size_t value_count = (size_t)keyframes_value_count(keys) * keyframes_width(keys);
     keys->times = ARENA_COPY(memory, keys->times, keys->count);
     keys->values = ARENA_COPY(memory, keys->values, value_count);

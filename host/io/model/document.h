@@ -56,7 +56,7 @@ typedef struct doc_camera {
 
 typedef struct doc_channel {
     uint32_t node;
-    keyframes keys;
+    pcz_keys keys;
 } doc_channel;
 
 typedef struct doc_animation {

@@ -120,9 +120,9 @@ static void turn_shape(const turning *t, pcz_shape *shape) {
 
 static pcz_status turn_animation(const turning *t, const doc_animation *animation) {
     for (uint32_t i = 0; i < animation->channel_count; i++) {
-        keyframes *keys = &animation->channels[i].keys;
+        pcz_keys *keys = &animation->channels[i].keys;
         keys->values = turn_floats(t, keys->values, keyframes_value_count(keys),
-                                   keyframes_width(keys), keys->property == KEYED_SCALE);
+                                   keyframes_width(keys), keys->property == PCZ_KEYED_SCALE);
         if (!keys->values) {
             return FAIL_MEMORY(t->doc->error);
         }

@@ -1,1 +1,2 @@
-kit_sources += files()
+kit_sources += files('streamer.c', 'worker.c')
+kit_deps += dependency('threads')

@@ -1,1 +1,1 @@
-kit_sources += files()
+kit_sources += files('selection.c', 'subtree.c', 'tree.c')

@@ -52,6 +52,7 @@ typedef struct zone {
     struct {
         char *name;
         uint64_t id, serial;
+        pcz_air air;
         uint32_t flags;
         int32_t priority;
         volume *volume;

@@ -1,0 +1,133 @@
+/* A graph's scratch and its answers. */
+#ifndef PCZ_KIT_GRAPH_GRAPH_H
+#define PCZ_KIT_GRAPH_GRAPH_H
+
+#include "base/message.h"
+#include "kit/graph/heap.h"
+#include "kit/graph/tighten.h"
+#include "kit/slots.h"
+
+#include <pcz/kit/graph.h>
+
+/* What the present search knows of a zone. A stamp from an earlier search means nothing. */
+typedef struct zone_note {
+    uint64_t listed_in, visited_in, doors_in;
+    uint32_t first_door, door_count;
+    uint32_t first_route;
+} zone_note;
+
+/* The same of a side of a portal. */
+typedef struct side_note {
+    uint64_t taken_in;
+    uint32_t times;
+    double length, gain; /* of the first route to take it */
+} side_note;
+
+/* nearby.c: a zone, and the last point that the way there had to go through. */
+typedef struct arrival {
+    pcz_zone zone;
+    pcz_vec3 anchor;
+    double anchor_distance;
+} arrival;
+
+/* routes.c: a way out of a zone. Beyond a warp, it is where it seems to be from the start. */
+typedef struct door {
+    pcz_portal portal, other_side;
+    pcz_zone target;
+    double openness;
+    pcz_vec3 center;
+    double radius;
+    pcz_plane plane;
+    uint32_t first_edge, edge_count; /* none for a solid */
+    uint32_t solid;
+    uint32_t near_space, far_space; /* in `spaces`, or NONE before any warp */
+} door;
+
+enum { TRAIL = 3 };
+
+/* routes.c: a row of doors from the start, held as its last door and the route before that. */
+typedef struct route {
+    uint32_t parent, door; /* NONE for the start */
+    uint32_t next_in_zone;
+    uint32_t door_count;
+    pcz_zone zone;
+    bool all_open;
+    double gain;
+    double length;      /* as far as its last point */
+    double base_length; /* as far as trail[0] */
+    /* A point that is now fixed, then those in its last polygons, which may still move. */
+    uint32_t trail_count;
+    uint32_t trail_doors[TRAIL + 1];
+    pcz_vec3 trail[TRAIL + 1];
+} route;
+
+/* visible_set.c: all the lines that go through two polygons, into a zone. */
+typedef struct flow {
+    pcz_zone zone;
+    pcz_plane source_plane, pass_plane; /* facing the way that the lines go */
+    uint32_t source_count, pass_count;  /* of corners; no pass, straight after the source */
+} flow;
+
+struct pcz_graph {
+    pcz_allocator allocator;
+    pcz_query *query;
+    const pcz_world *world;
+    uint64_t search, stamp;
+    ARRAY(zone_note) zone_notes;
+    ARRAY(side_note) side_notes;
+    heap queue;
+
+    pcz_zone_set set;
+    ARRAY(pcz_zone) zones;
+    ARRAY(double) distances;
+    ARRAY(arrival) arrivals;
+
+    ARRAY(flow) flows;
+    ARRAY(pcz_vec3) flow_corners;
+    ARRAY(pcz_zone) pending;
+
+    ARRAY(door) doors;
+    ARRAY(frame_edge) edges;
+    ARRAY(solid_door) solids;
+    ARRAY(pcz_transform) spaces; /* each from the world to how it seems from the start */
+    ARRAY(route) routes;
+    ARRAY(stop) stops;
+    id_array route_doors;
+
+    pcz_path path;
+    ARRAY(pcz_portal) portals;
+    ARRAY(pcz_vec3) points;
+
+    pcz_error error;
+};
+
+/* The checks that every search starts with. It also forgets the last search. */
+pcz_status graph_begin(pcz_graph *graph, const pcz_world *world, const void *desc, const void *out);
+
+/* Fills in a spot's position and zone. `what` names it in a message. */
+pcz_status graph_resolve(pcz_graph *graph, pcz_spot *spot, const char *what);
+
+pcz_status graph_check_limits(pcz_graph *graph, double distance, pcz_channels through);
+
+/* The exits within a distance of a point. They last until the next call. */
+pcz_status graph_exits(pcz_graph *graph, pcz_zone zone, pcz_vec3 point, double distance,
+                       const pcz_exits **out);
+
+/* Adds a zone to the answer, unless it is there. False if memory ran out. */
+bool graph_list_zone(pcz_graph *graph, pcz_zone zone);
+
+static inline bool graph_has_listed(const pcz_graph *graph, pcz_zone zone) {
+    const zone_note *note = slots_find(&graph->zone_notes, zone);
+    return note && note->listed_in == graph->search;
+}
+
+/* Passes on whether there was memory. */
+static inline pcz_status graph_memory(pcz_graph *graph, bool enough) {
+    return enough ? PCZ_OK : FAIL_MEMORY(&graph->error);
+}
+
+/* As pcz_graph_nearby once begun and checked, with a finite distance and a resolved spot. With
+ * `muffled`, a distance counts for more the less open the portal at its end is. */
+pcz_status nearby_find(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled);
+
+#endif

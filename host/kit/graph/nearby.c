@@ -1,0 +1,75 @@
+/* The zones within a distance, nearest first. */
+#include "kit/graph/graph.h"
+
+/* A shut door muffles a distance no more than one this open. */
+#define LEAST_OPENNESS 0.1
+
+/* Moves the arrival's anchor as need be, and returns its distance. A box or a sphere is passed
+ * wherever the way on happens to cross it, so it moves no anchor. */
+static double go_through(const pcz_exit *way, double stretch, arrival *next) {
+    if (way->solid) {
+        const solid_door shape = solid_door_of(way, NULL);
+        return next->anchor_distance + stretch * solid_distance(&shape, next->anchor, !way->inward);
+    }
+    const pcz_vec3 point = polygon_exit_nearest(way, next->anchor);
+    next->anchor_distance += stretch * vec_distance(next->anchor, point);
+    next->anchor = way->warp ? affine_point(way->warp, point) : point;
+    return next->anchor_distance;
+}
+
+static bool queue_arrival(pcz_graph *graph, arrival next, double distance) {
+    return heap_push(&graph->allocator, &graph->queue,
+                     (heap_entry){distance, graph->arrivals.count}) &&
+           array_push(&graph->allocator, &graph->arrivals, next);
+}
+
+static pcz_status leave_zone(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
+                             arrival here, double distance) {
+    const pcz_exits *exits;
+    TRY(graph_exits(graph, here.zone, here.anchor,
+                    desc->by_portals ? INFINITY : desc->distance - here.anchor_distance, &exits));
+    for (uint32_t i = 0; i < exits->count; i++) {
+        const pcz_exit *way = &exits->exits[i];
+        if ((way->stops & desc->through) || graph_has_listed(graph, way->target)) {
+            continue;
+        }
+        arrival next = {way->target, here.anchor, here.anchor_distance};
+        const double stretch = muffled ? 1 / greater(way->openness, LEAST_OPENNESS) : 1;
+        const double far =
+            desc->by_portals ? distance + 1 : greater(distance, go_through(way, stretch, &next));
+        TRY(graph_memory(graph, far > desc->distance || queue_arrival(graph, next, far)));
+    }
+    return PCZ_OK;
+}
+
+pcz_status nearby_find(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled) {
+    graph->arrivals.count = graph->distances.count = 0;
+    TRY(graph_memory(graph,
+                     queue_arrival(graph, (arrival){desc->from.zone, desc->from.position, 0}, 0)));
+    while (graph->queue.count > 0) {
+        const heap_entry next = heap_pop(&graph->queue);
+        const arrival here = graph->arrivals.items[next.item];
+        if (!graph_has_listed(graph, here.zone)) {
+            TRY(graph_memory(graph,
+                             graph_list_zone(graph, here.zone) &&
+                                 array_push(&graph->allocator, &graph->distances, next.key)));
+            TRY(leave_zone(graph, desc, muffled, here, next.key));
+        }
+    }
+    graph->set =
+        (pcz_zone_set){graph->zones.items, graph->distances.items, graph->zones.count, true};
+    return PCZ_OK;
+}
+
+pcz_status pcz_graph_nearby(pcz_graph *graph, const pcz_world *world, const pcz_nearby_desc *desc,
+                            const pcz_zone_set **out) {
+    TRY(graph_begin(graph, world, desc, out));
+    CHECK_RESERVED(desc, &graph->error);
+    TRY(graph_check_limits(graph, desc->distance, desc->through));
+    pcz_nearby_desc own = *desc;
+    own.distance = desc->distance > 0 ? lesser(desc->distance, FAR_AWAY) : FAR_AWAY;
+    TRY(graph_resolve(graph, &own.from, "the start"));
+    TRY(nearby_find(graph, &own, false));
+    *out = &graph->set;
+    return PCZ_OK;
+}
