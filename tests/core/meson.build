@@ -6,10 +6,10 @@ core_tests = {
   'cameras': [],
   'carriers': [],
   'chaos': [],
+  'content': [],
   'large_worlds': [],
   'lattice': [],
   'lifetime': [],
-  'lights': [],
   'memory': [],
   'odd_edits': [],
   'portals': [],
@@ -20,6 +20,8 @@ core_tests = {
   'threads': [dependency('threads')],
   'tracking': [],
   'visibility': [],
+  'warps': [],
+  'random_warps': [],
 }
 if is_variable('pcz_io_dep') and pcz_io_dep.found()
   core_tests += {'real_levels': [pcz_io_dep]}

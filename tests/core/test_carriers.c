@@ -5,7 +5,7 @@
 
 static const pcz_vec3 UP = {0, 1, 0};
 
-static void assert_at(fixture *f, pcz_node node, pcz_vec3 position) {
+static void assert_placed(fixture *f, pcz_node node, pcz_vec3 position) {
     assert_near(v3_distance(position_of(f, node), position), 0, 1e-5);
 }
 
@@ -46,10 +46,10 @@ WORLD_TEST(a_house_that_drives_over_a_node_takes_it_in_by_the_door) {
     move_node(f, t.first.carrier, v3(0, 0, 4));
     assert_int_equal(count_events(f, in_line, PCZ_EVENT_CROSSED), 1);
     assert_same(home_of(f, in_line), t.first.zone);
-    assert_at(f, in_line, v3(0, 0, 5));
+    assert_placed(f, in_line, v3(0, 0, 5));
     move_node(f, t.first.carrier, v3(0, 10, 4));
-    assert_at(f, in_line, v3(0, 10, 5));
-    assert_at(f, aside, v3(8, 0, 5));
+    assert_placed(f, in_line, v3(0, 10, 5));
+    assert_placed(f, aside, v3(8, 0, 5));
 }
 
 WORLD_TEST(an_idle_update_and_a_moving_building_touch_no_contents) {
@@ -81,7 +81,7 @@ WORLD_TEST(an_idle_update_and_a_moving_building_touch_no_contents) {
     assert_int_equal(done->nodes_touched, 1);
     assert_true(done->portals_touched <= 2);
     assert_int_equal(done->event_count, 0);
-    assert_at(f, nodes[0], v3(1e7, 1, -9));
+    assert_placed(f, nodes[0], v3(1e7, 1, -9));
     assert_near(look(f, NO_ZONE, v3(1e7, 0, -5), BEHIND)->object_count, seen, seen / 100.0);
     assert_int_equal(move_node(f, nodes[2], v3(1e7, 0, -8))->nodes_touched, 1);
 }
@@ -95,13 +95,13 @@ WORLD_TEST(a_carriers_scale_applies_to_children_but_not_passengers) {
     update(f);
     assert_ok(f, pcz_node_set_scale(f->world, carrier, v3(-2, 2, 2)));
     update(f);
-    assert_at(f, passenger, v3(1, 0, 5));
-    assert_at(f, child, v3(-2, 0, 10));
+    assert_placed(f, passenger, v3(1, 0, 5));
+    assert_placed(f, child, v3(-2, 0, 10));
     assert_same(zone_at(f, v3(9, 0, -15)), h.b);
     assert_ok(
         f, pcz_node_set_parent(f->world, carrier, add_node(f, (pcz_node_desc){0}), PCZ_KEEP_WORLD));
     update(f);
-    assert_at(f, passenger, v3(1, 0, 5));
+    assert_placed(f, passenger, v3(1, 0, 5));
     assert_int_equal(look(f, NO_ZONE, v3(0, 0, 15), AHEAD)->zone_count, 4);
 }
 
@@ -136,7 +136,7 @@ WORLD_TEST(a_lift_carries_a_rider_between_floors) {
     assert_same(home_of(f, rider), cabin);
     for (int i = 1; i <= 40; i++) {
         assert_int_equal(move_node(f, car, v3(0, i / 4.0, 2))->event_count, 0);
-        assert_at(f, rider, v3(0, i / 4.0, 2));
+        assert_placed(f, rider, v3(0, i / 4.0, 2));
         const pcz_visible *visible = cull(f, (pcz_view_desc){.camera = {.node = rider}});
         assert_true(i > 34 || !sees(visible, upstairs));
         assert_true(i < 38 || sees(visible, upstairs));
@@ -145,7 +145,7 @@ WORLD_TEST(a_lift_carries_a_rider_between_floors) {
     assert_int_equal(count_events(f, rider, PCZ_EVENT_CROSSED), 2);
     assert_same(home_of(f, rider), floors[1]);
     move_node(f, car, v3(0, 0, 2));
-    assert_at(f, rider, v3(0, 10, -3));
+    assert_placed(f, rider, v3(0, 10, -3));
 }
 
 typedef struct port {
@@ -181,7 +181,7 @@ static void fly_in(fixture *f, const port *p, int steps) {
         const double z = 40 - 70.1 * i / steps;
         move_node(f, p->ship, v3_add(p->origin, v3(0, 0, z)));
         assert_same(home_of(f, p->pilot), p->bridge);
-        assert_at(f, p->pilot, v3_add(p->origin, v3(0, 0, z + 2)));
+        assert_placed(f, p->pilot, v3_add(p->origin, v3(0, 0, z + 2)));
         assert_same(portal_info(f, p->ramp).desc.target, z - 4 < 0 ? p->hangar : outdoors(f));
         assert_true(sees(cull(f, (pcz_view_desc){.camera = {.node = p->pilot}}), p->crate));
         assert_true(sees(look(f, NO_ZONE, v3_add(p->origin, v3(0, 0, -55)), BEHIND), p->pilot));
@@ -200,7 +200,7 @@ WORLD_TEST(a_ship_flies_into_a_hangar_and_its_pilot_walks_out) {
         assert_same(home_of(f, p.pilot), p.hangar);
         move_node(f, p.ship, v3_add(p.origin, v3(0, 0, 40)));
         assert_same(portal_info(f, p.ramp).desc.target, outdoors(f));
-        assert_at(f, p.pilot, v3_add(p.origin, v3(0, 0, -40)));
+        assert_placed(f, p.pilot, v3_add(p.origin, v3(0, 0, -40)));
     }
 }
 
@@ -209,7 +209,7 @@ WORLD_TEST(a_parked_ship_goes_along_with_a_moving_hangar) {
     fly_in(f, &p, 3);
     assert_ok(f, pcz_node_set_rotation(f->world, p.station, turn_about(UP, degrees(90))));
     assert_int_equal(move_node(f, p.station, v3(0, 500, 0))->event_count, 0);
-    assert_at(f, p.pilot, v3(-28.1, 500, 0));
+    assert_placed(f, p.pilot, v3(-28.1, 500, 0));
     assert_same(zone_at(f, v3(-28.1, 500, 0)), p.bridge);
     assert_true(sees(cull(f, (pcz_view_desc){.camera = {.node = p.pilot}}), p.crate));
     const pcz_hits *hits = cast_ray(f, (pcz_ray_desc){{-45, 500, 0}, .direction = {1, 0, 0}});
@@ -221,7 +221,7 @@ WORLD_TEST(a_world_position_is_met_wherever_the_carrier_has_gone) {
     const port p = build_port(f, v3(0, 0, 0));
     assert_ok(f, pcz_node_set_position(f->world, p.pilot, v3(100, 0, 38)));
     move_node(f, p.ship, v3(100, 0, 40));
-    assert_at(f, p.pilot, v3(100, 0, 38));
+    assert_placed(f, p.pilot, v3(100, 0, 38));
     assert_int_equal(count_events(f, p.pilot, PCZ_EVENT_CROSSED), 1);
     assert_same(home_of(f, p.pilot), p.hold);
     move_node(f, p.ship, v3(200, 0, 40));
@@ -239,7 +239,7 @@ WORLD_TEST(a_teleported_ship_keeps_its_crew_and_sweeps_nothing) {
     assert_int_equal(count_events(f, in_the_way, PCZ_EVENT_CROSSED), 0);
     assert_same(home_of(f, p.ship), p.hangar);
     assert_same(portal_info(f, p.ramp).desc.target, p.hangar);
-    assert_at(f, p.pilot, v3(0, 0, -28));
+    assert_placed(f, p.pilot, v3(0, 0, -28));
 }
 
 WORLD_TEST(what_sticks_out_of_a_ship_visits_the_zone_outside_it_now) {
@@ -299,7 +299,7 @@ WORLD_TEST(destroying_a_carrier_leaves_its_passengers_where_they_were) {
     assert_ok(f, pcz_node_destroy(f->world, p.ship));
     update(f);
     assert_same(home_of(f, p.pilot), p.hangar);
-    assert_at(f, p.pilot, v3(0, 0, -28.1));
+    assert_placed(f, p.pilot, v3(0, 0, -28.1));
     assert_int_equal(pcz_world_zones(f->world, NULL, 0), 2);
     assert_status(f, pcz_zone_destroy(f->world, p.hold), PCZ_ERROR_HANDLE);
 }

@@ -14,7 +14,7 @@ static void set_position(fixture *f, pcz_node node, pcz_vec3 position) {
     assert_ok(f, pcz_node_set_position(f->world, node, position));
 }
 
-static void assert_at(fixture *f, pcz_node node, pcz_vec3 position) {
+static void assert_placed(fixture *f, pcz_node node, pcz_vec3 position) {
     assert_near(v3_distance(position_of(f, node), position), 0, 1e-9);
 }
 
@@ -85,7 +85,7 @@ static void move_ferry_twice(fixture *f, size_t granted, bool *failed) {
     *failed = update_runs_short(f, granted);
     set_position(f, ferry, v3(0, 0, 100));
     catch_up(f);
-    assert_at(f, driver, v3(6, 0, 100));
+    assert_placed(f, driver, v3(6, 0, 100));
 }
 
 WORLD_TEST(a_carried_carrier_keeps_up_through_a_failed_update) {
@@ -121,7 +121,7 @@ WORLD_TEST(a_grandchild_follows_when_the_zone_it_is_in_moves_too) {
 
     set_position(f, ship, v3(0, 0, 1));
     move_node(f, crane, v3(30, 0, 2));
-    assert_at(f, hook, v3(0, 0, 2));
+    assert_placed(f, hook, v3(0, 0, 2));
 }
 
 WORLD_TEST(a_node_leaves_a_zone_that_it_comes_to_carry) {
@@ -158,7 +158,7 @@ WORLD_TEST(what_is_let_go_in_a_moving_ship_stays_aboard) {
     const voyage v = set_sail(f, true);
     assert_ok(f, pcz_node_set_parent(f->world, v.cup, NO_NODE, PCZ_KEEP_WORLD));
     move_node(f, v.ship, v3(0, 0, 200));
-    assert_at(f, v.cup, v3(-2, 0, 200));
+    assert_placed(f, v.cup, v3(-2, 0, 200));
     assert_same(home_of(f, v.cup), v.cabin);
 }
 
@@ -166,7 +166,7 @@ WORLD_TEST(what_is_fixed_to_a_moving_ship_stays_aboard) {
     const voyage v = set_sail(f, false);
     assert_ok(f, pcz_node_set_parent(f->world, v.cup, v.ship, PCZ_KEEP_WORLD));
     update(f);
-    assert_at(f, v.cup, v3(-2, 0, 100));
+    assert_placed(f, v.cup, v3(-2, 0, 100));
     assert_same(home_of(f, v.cup), v.cabin);
 }
 
@@ -175,7 +175,7 @@ WORLD_TEST(what_is_picked_up_in_a_moving_ship_stays_aboard) {
     set_position(f, v.sailor, v3(-1, 0, 101));
     assert_ok(f, pcz_node_set_parent(f->world, v.cup, v.sailor, PCZ_KEEP_WORLD));
     update(f);
-    assert_at(f, v.cup, v3(-2, 0, 100));
+    assert_placed(f, v.cup, v3(-2, 0, 100));
     assert_same(home_of(f, v.cup), v.cabin);
 }
 

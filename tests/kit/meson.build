@@ -1,4 +1,25 @@
-subdir('control')
-subdir('graph')
-subdir('stream')
-subdir('tree')
+kit_tests = {
+  'controls': [],
+  'memory': [],
+  'paths': [],
+  'sets': [],
+  'sound': [],
+  'streamer': [dependency('threads')],
+  'tree': [],
+}
+if pcz_io_dep.found()
+  kit_tests += {'levels': [pcz_io_dep]}
+endif
+
+foreach name, extra_deps : kit_tests
+  test('kit-' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name),
+      dependencies: [oracle_dep, pcz_kit_dep, extra_deps],
+    ),
+    depends: plugin_modules,
+    env: test_env,
+    protocol: 'tap',
+    suite: name == 'streamer' ? ['kit', 'threads'] : 'kit',
+    timeout: 300,
+  )
+endforeach

@@ -1,7 +1,8 @@
 oracle_lib = static_library('oracle',
   files(
     'beams.c', 'compare_lines.c', 'compare_overlaps.c', 'compare_views.c', 'edits.c',
-    'generate.c', 'geometry.c', 'model.c', 'outcome.c', 'proc_file.c', 'rays.c', 'route.c', 'stage.c',
+    'generate.c', 'geometry.c', 'model.c', 'outcome.c', 'proc_file.c', 'rays.c', 'route.c',
+    'shortest.c', 'stage.c', 'warps.c',
   ),
   include_directories: test_include,
   dependencies: [pcz_plugin_dep, cmocka_dep],

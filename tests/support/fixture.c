@@ -81,6 +81,11 @@ void fixture_run(fixture *f, void (*body)(fixture *f)) {
     }
 }
 
+void fixture_run_once(fixture *f, void (*body)(fixture *f)) {
+    assert_true(run_with(f, pcz_registry_type(f->registry, "octree"), body));
+    f->zone_type = NULL;
+}
+
 void fixture_reset(fixture *f) {
     pcz_world_destroy(f->world);
     f->world = NULL;

@@ -38,6 +38,14 @@ typedef struct fixture {
     }                                                                                              \
     static void name##_body(fixture *f)
 
+/* For a test that no zone type could affect. */
+#define ONE_WORLD_TEST(name)                                                                       \
+    static void name##_body(fixture *f);                                                           \
+    static void name(void **state) {                                                               \
+        fixture_run_once(*state, name##_body);                                                     \
+    }                                                                                              \
+    static void name##_body(fixture *f)
+
 #define world_test(name) cmocka_unit_test_setup_teardown(name, fixture_setup, fixture_teardown)
 
 /* A failure shows the call and the library's own messages. */
@@ -45,6 +53,9 @@ typedef struct fixture {
 #define assert_status(f, call, status) fixture_expect(f, call, status, #call, __FILE__, __LINE__)
 
 #define assert_same(a, b) assert_int_equal((a).bits, (b).bits)
+#define assert_at(a, b, tolerance)                                                                 \
+    fixture_expect_near(v3_distance(a, b), 0, tolerance, "the distance from " #a " to " #b,        \
+                        __FILE__, __LINE__)
 #define assert_near(a, b, tolerance) fixture_expect_near(a, b, tolerance, #a, __FILE__, __LINE__)
 
 int fixture_setup(void **state);
@@ -52,6 +63,7 @@ int fixture_teardown(void **state);
 
 /* Calls `body` with each zone type that needs no options, and fails if memory is left over. */
 void fixture_run(fixture *f, void (*body)(fixture *f));
+void fixture_run_once(fixture *f, void (*body)(fixture *f));
 
 /* Replaces the world with an empty one. The view and the query stay. */
 void fixture_reset(fixture *f);

@@ -33,9 +33,9 @@ WORLD_TEST(a_light_behind_the_camera_in_an_unseen_zone_is_listed) {
     assert_int_equal(visible->light_count, 1);
     assert_same(visible->lights[0], light);
     assert_true(sees(visible, receiver) && !sees(visible, caster));
-    const pcz_overlap_desc reach = {
-        PCZ_OVERLAP_SPHERE, PCZ_SPREAD_IN_SIGHT, {0, 0, -3}, .radius = 10, .through = PCZ_LIGHT};
-    assert_true(hit_on(overlap(f, reach), caster) != NULL);
+    const pcz_hits *casters = NULL;
+    assert_ok(f, pcz_query_casters(f->query, f->world, light, 0, &casters));
+    assert_true(hit_on(casters, caster) && hit_on(casters, receiver));
 }
 
 WORLD_TEST(light_tries_every_path) {
@@ -129,6 +129,89 @@ WORLD_TEST(a_light_crosses_and_goes_with_its_node) {
     assert_status(f, pcz_light_destroy(f->world, light), PCZ_ERROR_HANDLE);
 }
 
+WORLD_TEST(a_light_in_a_visible_zone_that_touches_nothing_in_view_is_left_out) {
+    const hall h = build_hall(f);
+    add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(4, 0, -3)), .range = 1});
+    const pcz_light seen =
+        add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(4, 0, -3)), .range = 3});
+    update(f);
+    const pcz_visible *visible = look_down_hall(f, &h);
+    assert_int_equal(visible->light_count, 1);
+    assert_same(visible->lights[0], seen);
+}
+
+static double share_on(fixture *f, pcz_node node) {
+    pcz_light_share lit = {0};
+    uint32_t count = 0;
+    assert_ok(f, pcz_node_lights(f->world, node, &lit, 1, &count));
+    assert_true(count <= 1);
+    return count ? lit.share : -1;
+}
+
+WORLD_TEST(a_half_open_door_lets_half_through_at_no_cost) {
+    const hall h = build_hall(f);
+    const pcz_light light = add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(0, 0, 5))});
+    const pcz_node far = add_cube(f, h.c, v3(0, 0, -15));
+    const pcz_node in_doorway = add_cube(f, h.b, v3(0, 0, -0.05));
+    const pcz_node in_shade = add_cube(f, h.b, v3(4, 0, -1));
+    update(f);
+    assert_ok(f, pcz_portal_set_openness(f->world, h.ab, 0.5));
+    assert_ok(f, pcz_portal_set_openness(f->world, h.bc, 0.25));
+    assert_int_equal(update(f)->lights_touched, 0);
+    assert_near(share_on(f, far), 0.125, 0);
+    assert_near(share_on(f, in_doorway), 1, 0);
+    assert_near(share_on(f, in_shade), -1, 0);
+
+    pcz_light_path paths[4];
+    uint32_t count = 0;
+    assert_ok(f, pcz_light_paths(f->world, light, paths, COUNT_OF(paths), &count));
+    assert_int_equal(count, 4);
+    assert_true(!paths[0].portal.bits && paths[0].parent == PCZ_NO_PARENT);
+    assert_same(paths[2].zone, h.c);
+    assert_same(paths[2].portal, h.bc);
+    assert_same(paths[paths[2].parent].portal, h.ab);
+    assert_near(paths[2].openness, 0.25, 0);
+    assert_ok(f, pcz_light_path_planes(f->world, light, 1, NULL, 0, &count));
+    assert_int_equal(count, 5);
+    assert_status(f, pcz_light_path_planes(f->world, light, 4, NULL, 0, &count),
+                  PCZ_ERROR_NOT_FOUND);
+}
+
+WORLD_TEST(mobility_is_a_promise_that_can_be_changed) {
+    build_hall(f);
+    pcz_light_desc desc = {
+        .node = add_lamp(f, v3(0, 0, 5)), .range = 3, .mobility = PCZ_LIGHT_STATIC};
+    const pcz_light light = add_light(f, desc);
+    update(f);
+    desc.strength = 2;
+    assert_status(f, pcz_light_set(f->world, light, &desc), PCZ_ERROR_ARGUMENT);
+    desc.mobility = PCZ_LIGHT_ADJUSTABLE;
+    assert_ok(f, pcz_light_set(f->world, light, &desc));
+    desc.color = v3(1, 0, 0);
+    assert_ok(f, pcz_light_set(f->world, light, &desc));
+    assert_int_equal(update(f)->lights_touched, 0);
+    desc.range = 9;
+    assert_status(f, pcz_light_set(f->world, light, &desc), PCZ_ERROR_ARGUMENT);
+    desc.mobility = PCZ_LIGHT_MOVING;
+    assert_ok(f, pcz_light_set(f->world, light, &desc));
+    assert_int_equal(zones_lit(f, light), 2);
+}
+
+WORLD_TEST(the_roof_that_shades_a_room_casts_the_suns_shadow) {
+    const town t = build_town(f);
+    assert_ok(f, pcz_zone_set_flags(f->world, t.outdoors, PCZ_ZONE_SKY));
+    const pcz_node roof = add_cube(f, t.outdoors, v3(0, 2.2, 0));
+    const pcz_node in_doorway = add_cube(f, t.first.zone, v3(0, 0, 2));
+    const pcz_node in_corner = add_cube(f, t.first.zone, v3(2.5, 0, 0));
+    const pcz_light sun =
+        add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(0, 0, 0)), .kind = PCZ_LIGHT_SUN});
+    update(f);
+    const pcz_hits *casters = NULL;
+    assert_ok(f, pcz_query_casters(f->query, f->world, sun, 0, &casters));
+    assert_true(hit_on(casters, roof) && hit_on(casters, in_doorway) &&
+                !hit_on(casters, in_corner));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_light_behind_the_camera_in_an_unseen_zone_is_listed),
@@ -139,6 +222,10 @@ int main(void) {
         world_test(the_sun_starts_in_every_sky_zone_wherever_its_node_is),
         world_test(a_carried_light_and_a_passing_house_light_each_other),
         world_test(a_light_crosses_and_goes_with_its_node),
+        world_test(a_light_in_a_visible_zone_that_touches_nothing_in_view_is_left_out),
+        world_test(a_half_open_door_lets_half_through_at_no_cost),
+        world_test(mobility_is_a_promise_that_can_be_changed),
+        world_test(the_roof_that_shades_a_room_casts_the_suns_shadow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
