@@ -36,10 +36,12 @@ extern const command command_info;
 extern const command command_locate;
 extern const command command_map;
 extern const command command_move;
+extern const command command_path;
 extern const command command_plugin_check;
 extern const command command_plugins;
 extern const command command_ray;
 extern const command command_render;
+extern const command command_view;
 extern const command command_why;
 
 #endif

@@ -15,8 +15,12 @@ static const command *const commands[] = {
     &command_locate,
     &command_move,
     &command_ray,
+    &command_path,
 #ifdef PCZ_HAS_RENDERER
     &command_render,
+#endif
+#ifdef PCZ_HAS_VIEWER
+    &command_view,
 #endif
     &command_map,
     &command_convert,

@@ -18,6 +18,7 @@ cli_sources = files(
   'command_locate.c',
   'command_map.c',
   'command_move.c',
+  'command_path.c',
   'command_plugin_check.c',
   'command_plugins.c',
   'command_ray.c',
@@ -35,9 +36,17 @@ cli_deps = [base_dep, math_dep, pcz_dep, pcz_check_dep, pcz_io_dep]
 cli_args = []
 
 if pcz_render_dep.found()
-  cli_sources += files('command_render.c')
+  cli_sources += files('command_render.c', 'drawing.c')
   cli_deps += pcz_render_dep
   cli_args += '-DPCZ_HAS_RENDERER'
+endif
+
+sdl_dep = dependency('sdl2', include_type: 'system', required: get_option('viewer').require(
+  pcz_render_dep.found(), error_message: 'the viewer needs the renderer'))
+if sdl_dep.found()
+  cli_sources += files('view/command_view.c', 'view/keys.c', 'view/picture.c', 'view/walker.c')
+  cli_deps += sdl_dep
+  cli_args += '-DPCZ_HAS_VIEWER'
 endif
 
 cli_sources += bench_sources

@@ -64,6 +64,11 @@ static void print_json(const sight *seen) {
     json_bool(&out, "sky", visible->sky);
     json_count(&out, "triangles", count_triangles(seen) + count_terrain_triangles(seen));
     json_count(&out, "chunks", seen->chunks->count);
+    json_begin_list(&out, "warps");
+    for (uint32_t i = 0; i < visible->child_count; i++) {
+        json_text(&out, NULL, session_portal_name(seen->open, visible->children[i].portal));
+    }
+    json_end_list(&out);
     json_bool(&out, "exact", visible->exact);
     json_bool(&out, "lost", visible->lost);
     json_end(&out);
@@ -108,6 +113,12 @@ static void print_text(const sight *seen, bool with_names) {
     print_share("lights", visible->light_count, seen->whole.lights);
     for (uint32_t i = 0; with_names && i < visible->light_count; i++) {
         print_line("  %s", session_light_name(seen->open, visible->lights[i]));
+    }
+    for (uint32_t i = 0; i < visible->child_count; i++) {
+        const pcz_child_view *child = &visible->children[i];
+        print_line("warp       %s shows %u more objects, in %s",
+                   session_portal_name(seen->open, child->portal), child->visible->object_count,
+                   session_zone_name(seen->open, child->visible->start));
     }
     print_line("sky        %s", visible->sky ? "seen" : "not seen");
     if (!visible->exact) {

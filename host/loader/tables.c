@@ -117,6 +117,15 @@ static const pcz_ext_order *read_order(const loaded_type *type, const pcz_log *l
     return order;
 }
 
+static const pcz_ext_cells *read_cells(const loaded_type *type, const pcz_log *log) {
+    const pcz_ext_cells *cells = find_extension(type, PCZ_EXT_CELLS);
+    if (cells && (cells->struct_size < sizeof *cells || !cells->list)) {
+        warn_of_incomplete(type, PCZ_EXT_CELLS, log);
+        return NULL;
+    }
+    return cells;
+}
+
 static const pcz_ext_geometry *read_geometry(const loaded_type *type, const pcz_log *log) {
     const pcz_ext_geometry *geometry = find_extension(type, PCZ_EXT_GEOMETRY);
     if (geometry && (geometry->struct_size < sizeof *geometry || !geometry->bounds ||
@@ -162,6 +171,7 @@ pcz_status tables_read_type(const pcz_zone_type *origin, const pcz_log *log, loa
                     table->name, origin->struct_size, table->struct_size);
     }
     out->order = read_order(out, log);
+    out->cells = read_cells(out, log);
     out->geometry = read_geometry(out, log);
     out->info = (pcz_type_info){.name = table->name,
                                 .summary = table->summary ? table->summary : "",

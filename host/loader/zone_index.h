@@ -2,6 +2,7 @@
 #ifndef PCZ_LOADER_ZONE_INDEX_H
 #define PCZ_LOADER_ZONE_INDEX_H
 
+#include <pcz/ext/cells.h>
 #include <pcz/ext/geometry.h>
 #include <pcz/ext/order.h>
 #include <pcz/registry.h>
@@ -12,6 +13,7 @@ typedef struct loaded_type {
     const pcz_zone_type *origin; /* the plugin's own, which `create` and `extension` get back */
     const pcz_ext_order *order;  /* null unless it has that extension, whole */
     const pcz_ext_geometry *geometry; /* likewise */
+    const pcz_ext_cells *cells;
     struct loaded_plugin *plugin;
     pcz_type_info info;
     pcz_zone_type lent; /* `table` as other plugins get it; its calls pass `origin` on */

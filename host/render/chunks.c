@@ -64,7 +64,7 @@ static pcz_status add_wanted(held_chunks *held, const uploads *table, const pcz_
     return PCZ_OK;
 }
 
-static void drop_unwanted(held_chunks *held) {
+void chunks_drop_unwanted(held_chunks *held) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < held->count; i++) {
         if (held->items[i].wanted) {
@@ -80,14 +80,17 @@ static void drop_unwanted(held_chunks *held) {
 pcz_status chunks_hold(held_chunks *held, const uploads *table, const pcz_world *world,
                        const pcz_chunks *wanted) {
     const pcz_status status = wanted ? add_wanted(held, table, world, wanted) : PCZ_OK;
-    drop_unwanted(held);
     if (held->count > 1) {
         qsort(held->items, held->count, sizeof *held->items, by_identity);
     }
     return status;
 }
 
+const held_chunk *chunks_find(const held_chunks *held, const pcz_chunk *chunk) {
+    return bsearch(chunk, held->items, held->count, sizeof *held->items, by_identity);
+}
+
 void chunks_release(held_chunks *held, const uploads *table) {
-    drop_unwanted(held);
+    chunks_drop_unwanted(held);
     array_release(&table->allocator, held);
 }

@@ -17,9 +17,15 @@ typedef struct held_chunk {
 /* Sorted by zone, key and version. All zero is an empty one. */
 typedef ARRAY(held_chunk) held_chunks;
 
-/* Makes it hold just these chunks. `wanted` may be null. */
+/* Makes it hold these chunks too. `wanted` may be null. */
 pcz_status chunks_hold(held_chunks *held, const uploads *table, const pcz_world *world,
                        const pcz_chunks *wanted);
+
+/* One that it holds. */
+const held_chunk *chunks_find(const held_chunks *held, const pcz_chunk *chunk);
+
+/* Drops those that have not been asked for since the last call. */
+void chunks_drop_unwanted(held_chunks *held);
 
 void chunks_release(held_chunks *held, const uploads *table);
 

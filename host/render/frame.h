@@ -12,18 +12,22 @@
 
 typedef struct drawable {
     pcz_node node;
+    const pcz_echo *echo; /* null unless it is one */
     const pcz_mesh *mesh;
     const gpu_surface *surfaces;
+    pcz_transform place;
     pcz_box bounds;
     double distance;
 } drawable;
+
+typedef ARRAY(drawable) drawables;
 
 typedef struct overlay_vertex {
     vec3 position;
     vec4 color;
 } overlay_vertex;
 
-enum { SHADOW_TEXTURE_UNIT = 1 };
+enum { SHADOW_TEXTURE_UNIT = 1, LAMP_TEXTURE_UNIT = 2 };
 
 /* All zero until it is first needed. */
 typedef struct shadow_map {
@@ -32,7 +36,21 @@ typedef struct shadow_map {
     GLsizei side;
 } shadow_map;
 
-void shadow_map_release(shadow_map *map);
+enum { MAX_LAMPS = 16 /* on one object, as in surface.frag */, LAMP_MAP_COUNT = 2 * MAX_LAMPS };
+
+/* Six layers of a texture array. */
+typedef struct lamp_map {
+    pcz_light light;
+    uint64_t contents; /* a hash of all that was drawn in it */
+    uint64_t checked_in, last_use;
+} lamp_map;
+
+/* All zero until they are first needed. */
+typedef struct lamp_maps {
+    GLuint framebuffer, texture;
+    lamp_map maps[LAMP_MAP_COUNT];
+    uint64_t uses;
+} lamp_maps;
 
 struct pcz_renderer {
     const pcz_level *level;
@@ -43,12 +61,18 @@ struct pcz_renderer {
     uploads uploads;
     held_chunks chunks;
     shadow_map shadows;
+    lamp_maps lamp_shadows;
+    pcz_query *query;
+    uint64_t picture_count;
     GLuint blank_vertex_array, overlay_vertex_array, overlay_buffer, panel_texture;
 
     /* Scratch, kept from one picture to the next. */
-    ARRAY(drawable) drawables;
+    drawables drawables, casters;
     ARRAY(pcz_light) lights;
+    ARRAY(pcz_light_path) paths;
+    ARRAY(pcz_zone) zones;
     ARRAY(pcz_portal) portals;
+    ARRAY(pcz_cell) cells;
     ARRAY(overlay_vertex) overlay;
     ARRAY(uint8_t) panel;
 };
@@ -56,17 +80,20 @@ struct pcz_renderer {
 typedef struct sunlight {
     pcz_vec3 direction; /* towards it */
     pcz_vec3 color;
-    pcz_light light; /* null if the world has none; a stand-in casts no shadows */
+    pcz_light light;    /* null if the world has none; a stand-in casts no shadows */
+    lens lens;          /* of its shadow map */
+    float shadow_texel; /* its width in the world; zero if there is no shadow map */
 } sunlight;
 
+/* One view of a picture: the camera's own, or a child. */
 typedef struct frame {
     pcz_renderer *renderer;
     const pcz_draw_desc *desc;
-    lens lens;
+    const pcz_visible *visible;
+    const pcz_child_view *child; /* null for the top view */
+    lens lens;                   /* where the camera seems to be from the view's objects */
     double metre;
     sunlight sun;
-    mat4 to_shadow;
-    float shadow_texel; /* its width in the world; zero if there is no shadow map */
 } frame;
 
 /* Puts a program in use, with the uniforms of common.glsl set. */
@@ -76,6 +103,14 @@ static inline void frame_use_program(const frame *picture, GLuint program) {
     uniform_vector(program, "world_up", pcz_level_up(picture->renderer->level));
     uniform_float(program, "metre", (float)picture->metre);
     uniform_vector(program, "sun_direction", picture->sun.direction);
+}
+
+/* Draws from now on only in the view's part of the picture. */
+static inline void frame_enter(const frame *picture) {
+    glViewport(0, 0, (GLsizei)picture->desc->width, (GLsizei)picture->desc->height);
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, picture->child ? (GLint)picture->child->depth : 0, 0xff);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
 }
 
 #endif

@@ -81,6 +81,23 @@ pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, do
     return PCZ_OK;
 }
 
+static pcz_vec3 turned_back(const pcz_transform *map, pcz_vec3 v) {
+    return (pcz_vec3){vec_dot(map->x, v), vec_dot(map->y, v), vec_dot(map->z, v)};
+}
+
+lens lens_beyond(const lens *view, const pcz_transform *map) {
+    lens moved = {.eye = turned_back(map, vec_sub(view->eye, map->origin)),
+                  .forward = turned_back(map, view->forward),
+                  .right = turned_back(map, view->right),
+                  .up = turned_back(map, view->up),
+                  .orthographic = view->orthographic};
+    moved.mirrored = vec_dot(vec_cross(moved.right, moved.up), moved.forward) > 0;
+    mat4 turn;
+    lens_transform(view, &(pcz_transform){map->x, map->y, map->z, view->eye}, turn);
+    glm_mat4_mul((vec4 *)view->to_clip, turn, moved.to_clip);
+    return moved;
+}
+
 void lens_point(const lens *view, pcz_vec3 point, vec3 out) {
     to_floats(vec_sub(point, view->eye), out);
 }

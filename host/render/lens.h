@@ -20,6 +20,9 @@ typedef struct lens {
 pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, double metre,
                             lens *out);
 
+/* The lens that sees things where they are as `view` sees them after a rigid map. */
+lens lens_beyond(const lens *view, const pcz_transform *map);
+
 void lens_point(const lens *view, pcz_vec3 point, vec3 out);
 void lens_transform(const lens *view, const pcz_transform *transform, mat4 out);
 

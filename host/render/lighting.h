@@ -8,7 +8,8 @@
 /* The world's first sun; if it has none, one that suits any level. False if memory ran out. */
 bool lighting_find_sun(pcz_renderer *renderer, sunlight *out);
 
-/* Sets the light uniforms of the surface program. False if memory ran out. */
-bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds);
+/* Puts the surface program in use and sets its light uniforms. Sets `upset` if it had to draw a
+ * shadow map first. False if memory ran out. */
+bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds, bool *upset);
 
 #endif

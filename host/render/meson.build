@@ -27,9 +27,9 @@ shader_sources = custom_target('shaders',
 
 pcz_render_lib = library('pcz-render',
   files(
-    'chunks.c', 'lens.c', 'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'png.c',
-    'portals.c', 'program.c', 'renderer.c', 'shadow.c', 'sky.c', 'uploads.c',
-    'font.c', 'picture.c', 'text.c',
+    'casters.c', 'chunks.c', 'font.c', 'lamp_shadows.c', 'lens.c', 'lighting.c', 'look.c',
+    'objects.c', 'offscreen.c', 'overlay.c', 'pen.c', 'picture.c', 'png.c', 'program.c',
+    'renderer.c', 'sky.c', 'sun_shadows.c', 'text.c', 'uploads.c', 'views.c',
   ),
   shader_sources,
   # A caller's allocator need not align a matrix for AVX.

@@ -1,19 +1,29 @@
-/* The steps of one picture, in order. False means that memory ran out. */
+/* The steps of one picture. False means that memory ran out. */
 #ifndef PCZ_RENDER_PASSES_H
 #define PCZ_RENDER_PASSES_H
 
 #include "render/frame.h"
 
-/* Fills the shadow map, and sets the picture's fields for it. */
-pcz_status draw_sun_shadows(frame *picture);
+/* views.c: the top view, and within it each child in the outline of its warp. */
+pcz_status draw_views(const frame *picture);
 
-/* Lists the visible objects that have meshes, nearest first, and uploads what is new. */
-bool gather_objects(const frame *picture, const pcz_visible *visible);
-void draw_object_depths(const frame *picture);
-bool draw_opaque_objects(const frame *picture);
-bool draw_chunks(const frame *picture); /* in the state that the last one leaves */
-void draw_sky(const frame *picture);
+/* objects.c: the first appends an object if it has a mesh, and uploads what is new. The second
+ * lists a view's, nearest first, in the renderer's drawables. */
+bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, drawables *out);
+bool gather_objects(const frame *picture);
+void draw_object_depths(const frame *picture, const drawables *casters);
+bool draw_opaque_objects(const frame *picture, const pcz_chunks *chunks);
 bool draw_blended_objects(const frame *picture);
-bool draw_portals(const frame *picture);
+
+/* Sets one of the surface shader's two clip planes; null lets all through. */
+void set_clip_plane(const frame *picture, GLuint program, int index, const pcz_plane *plane);
+
+/* Gives the depth program in use a convex polygon of the world. */
+void draw_polygon(const frame *picture, const pcz_vec3 *corners, uint32_t count);
+
+void draw_sky(const frame *picture);
+
+/* overlay.c: what the flags ask to be drawn over the picture. */
+bool draw_overlay(const frame *picture);
 
 #endif

@@ -1,6 +1,7 @@
 #include "render/lighting.h"
 #include "render/passes.h"
 #include "render/picture.h"
+#include "render/shadows.h"
 
 enum { KNOWN_FLAGS = 2 * PCZ_DRAW_NO_SHADOWS - 1 };
 
@@ -32,7 +33,9 @@ pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_e
     glGenVertexArrays(1, &renderer->overlay_vertex_array);
     glGenBuffers(1, &renderer->overlay_buffer);
     glGenTextures(1, &renderer->panel_texture);
-    const pcz_status status = programs_create(&renderer->programs, error);
+    const pcz_status status = pcz_query_create(&allocator, &renderer->query) == PCZ_OK
+                                  ? programs_create(&renderer->programs, error)
+                                  : FAIL_MEMORY(error);
     if (status == PCZ_OK) {
         *out = renderer;
     } else {
@@ -48,12 +51,18 @@ void pcz_renderer_destroy(pcz_renderer *renderer) {
     const pcz_allocator allocator = renderer->allocator;
     pcz_renderer_trim(renderer);
     shadow_map_release(&renderer->shadows);
+    lamp_maps_release(&renderer->lamp_shadows);
+    pcz_query_destroy(renderer->query);
     programs_release(&renderer->programs);
     glDeleteVertexArrays(1, &renderer->blank_vertex_array);
     glDeleteVertexArrays(1, &renderer->overlay_vertex_array);
     glDeleteBuffers(1, &renderer->overlay_buffer);
     array_release(&allocator, &renderer->drawables);
+    array_release(&allocator, &renderer->casters);
     array_release(&allocator, &renderer->lights);
+    array_release(&allocator, &renderer->paths);
+    array_release(&allocator, &renderer->zones);
+    array_release(&allocator, &renderer->cells);
     array_release(&allocator, &renderer->portals);
     array_release(&allocator, &renderer->overlay);
     array_release(&allocator, &renderer->panel);
@@ -85,32 +94,25 @@ static pcz_status check_desc(const pcz_draw_desc *desc, pcz_error *error) {
     return picture_check_size(desc->width, desc->height, error);
 }
 
-static bool draw_scene(const frame *picture) {
-    const pcz_draw_desc *desc = picture->desc;
-    glViewport(0, 0, (GLsizei)desc->width, (GLsizei)desc->height);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-    if (!gather_objects(picture, desc->visible) || !draw_opaque_objects(picture) ||
-        !draw_chunks(picture)) {
-        return false;
-    }
-    if (desc->visible->sky) {
-        draw_sky(picture);
-    }
-    return draw_blended_objects(picture) &&
-           (!(desc->flags & PCZ_DRAW_PORTALS) || draw_portals(picture));
+static void enable_clip_planes(bool on) {
+    (on ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
+    (on ? glEnable : glDisable)(GL_CLIP_DISTANCE1);
 }
 
 static pcz_status draw_passes(frame *picture) {
-    picture_reset_state();
-    if (!lighting_find_sun(picture->renderer, &picture->sun)) {
-        return PCZ_ERROR_MEMORY;
-    }
     pcz_renderer *renderer = picture->renderer;
-    TRY(chunks_hold(&renderer->chunks, &renderer->uploads, renderer->world, picture->desc->chunks));
+    renderer->picture_count++;
+    picture_reset_state();
+    lamp_maps_bind(&renderer->lamp_shadows);
+    TRY(lighting_find_sun(renderer, &picture->sun) ? PCZ_OK : PCZ_ERROR_MEMORY);
     if (picture->sun.light.bits && !(picture->desc->flags & PCZ_DRAW_NO_SHADOWS)) {
         TRY(draw_sun_shadows(picture));
     }
-    return draw_scene(picture) ? PCZ_OK : PCZ_ERROR_MEMORY;
+    enable_clip_planes(true);
+    const pcz_status status = draw_views(picture);
+    enable_clip_planes(false);
+    chunks_drop_unwanted(&renderer->chunks);
+    return status == PCZ_OK && !draw_overlay(picture) ? PCZ_ERROR_MEMORY : status;
 }
 
 pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) {
@@ -119,7 +121,7 @@ pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) 
     }
     pcz_error *error = &renderer->error;
     TRY(check_desc(desc, error));
-    frame picture = {.renderer = renderer, .desc = desc};
+    frame picture = {.renderer = renderer, .desc = desc, .visible = desc->visible};
     picture.metre = desc->metre > 0 ? desc->metre : 1;
     const pcz_status status =
         lens_from_camera(renderer->world, &desc->camera, picture.metre, &picture.lens);

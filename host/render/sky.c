@@ -12,6 +12,7 @@ void draw_sky(const frame *picture) {
     frame_use_program(picture, renderer->programs.sky);
     uniform_mat3(renderer->programs.sky, "screen_axes", axes[0]);
     glDisable(GL_CULL_FACE);
+    glDisable(GL_BLEND);
     glDepthMask(GL_FALSE);
     glBindVertexArray(renderer->blank_vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -76,6 +76,21 @@ static uint32_t *seat_number(pcz_world *world, node *item, uint32_t index) {
     return &stay->seat;
 }
 
+static void destroy_brought(pcz_world *world, const zone *place) {
+    for (uint32_t i = 0; i < place->brought.count; i++) {
+        if (node_is_alive(world, place->brought.items[i])) {
+            pcz_node_destroy(world, place->brought.items[i]);
+        }
+    }
+}
+
+void contents_follow_zones(pcz_world *world) {
+    pool_lists *lists = &world->zones.lists;
+    for (uint32_t i = lists->reusable; i < lists->vacant.count; i++) {
+        destroy_brought(world, &world->zones.items[lists->vacant.items[i]]);
+    }
+}
+
 static void empty_old_seats(pcz_world *world, uint32_t index, pcz_content *content) {
     const zone *place = &world->zones.items[index];
     for (uint32_t slot = 0; slot < place->seats.count; slot++) {
@@ -87,11 +102,7 @@ static void empty_old_seats(pcz_world *world, uint32_t index, pcz_content *conte
             pool_kill(&world->nodes, spot.node);
         }
     }
-    for (uint32_t i = 0; i < place->brought.count; i++) {
-        if (node_is_alive(world, place->brought.items[i])) {
-            pcz_node_destroy(world, place->brought.items[i]);
-        }
-    }
+    destroy_brought(world, place);
 }
 
 static bool reaches_a_gate(const pcz_world *world, const zone *place, const node *item) {

@@ -48,6 +48,9 @@ void zone_drop_volume(pcz_world *world, uint32_t index);
 /* Gives a zone an index that is filled already, and returns its old one. */
 zone_index *zone_take_index(pcz_world *world, zone *place, zone_index *index);
 
+/* Destroys the objects that came with the content of zones that have been destroyed. */
+void contents_follow_zones(pcz_world *world);
+
 /* Unlinks a side and its twin, if it has one. */
 void side_unlink(pcz_world *world, uint32_t index);
 

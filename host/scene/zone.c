@@ -304,3 +304,32 @@ pcz_status pcz_zone_get_versions(const pcz_world *world, pcz_zone handle, pcz_zo
     *out = place->versions;
     return PCZ_OK;
 }
+
+typedef struct cell_list {
+    pcz_transform to_world; /* from the index's coordinates */
+    pcz_cell *out;
+    uint32_t capacity, count;
+} cell_list;
+
+static void take_cell(void *user, const pcz_index_box *floats, uint32_t depth) {
+    cell_list *list = user;
+    const pcz_box box = box_of_floats(floats);
+    const pcz_transform own = affine_make(box_center(&box), QUAT_IDENTITY, box_half_size(&box));
+    if (box_is_ordered(&box)) {
+        LIST_PUT(list->out, list->capacity, list->count,
+                 ((pcz_cell){affine_compose(&list->to_world, &own), depth}));
+    }
+}
+
+pcz_status pcz_zone_cells(const pcz_world *world, pcz_zone handle, pcz_cell *out, uint32_t capacity,
+                          uint32_t *count) {
+    const zone *place;
+    TRY(find_readable(world, handle, count, &place));
+    const pcz_transform shift = affine_shift(place->origin);
+    cell_list list = {affine_compose(frame_world(world, place->frame), &shift), out, capacity, 0};
+    if (place->index->state && place->index->type->cells) {
+        place->index->type->cells->list(place->index->state, take_cell, &list);
+    }
+    *count = list.count;
+    return PCZ_OK;
+}

@@ -214,6 +214,7 @@ pcz_status lens_of_camera(const pcz_world *world, const pcz_camera *camera, lens
                     "call pcz_world_update first: the camera's node is new");
     }
     out->frame = WORLD_FRAME;
+    out->leg = 0;
     out->is_camera = true;
     out->range = INFINITY;
     out->z_near = 0;

@@ -64,6 +64,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     world->readable = false;
     TRY(items_recall_slides(world));
     items_repair(world);
+    contents_follow_zones(world);
     for (int round = 0; round < MOST_ROUNDS && has_work(world); round++) {
         world->settling = round > 0;
         TRY(run_round(world, round));

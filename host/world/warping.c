@@ -81,7 +81,7 @@ static bool jump(pcz_world *world, const tracked *job, const journey *trip,
                                                       .from = trip->origin,
                                                       .to = end,
                                                       .traveller = job->index,
-                                                      .crossed = true});
+                                                      .crossed = trip->came_through != NULL});
     gear->warped_to = trip->zone;
     gear->state |= RIG_STALE | RIG_WORLD_POSITION | RIG_WORLD_ROTATION | RIG_WARPED;
     world->nodes.items[job->index].head.state |= NODE_JUMPED;

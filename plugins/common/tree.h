@@ -4,6 +4,8 @@
 
 #include "common/block.h"
 
+#include <pcz/ext/cells.h>
+
 /* No path from the root passes more nodes than this, which bounds a search's stack. */
 enum { TREE_MAX_DEPTH = 32 };
 
@@ -24,5 +26,8 @@ typedef struct zone_tree {
 static inline zone_block tree_block(const zone_tree *tree, uint32_t child) {
     return block_at(*(child & TREE_LEAF ? &tree->leaves : &tree->nodes), child & ~TREE_LEAF);
 }
+
+/* The box of each child of each node. The tree has a root. */
+void tree_list_cells(const zone_tree *tree, pcz_cell_fn take, void *user);
 
 #endif

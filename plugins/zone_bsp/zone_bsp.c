@@ -95,9 +95,20 @@ static pcz_status cull_near_first(const pcz_index *index, const pcz_region *regi
     return PCZ_OK;
 }
 
+static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
+    const zone_tree tree = bsp_search_tree(&index->tree);
+    if (index->tree.node_count > 0) {
+        tree_list_cells(&tree, take, user);
+    }
+}
+
 static const void *extension(const pcz_zone_type *type, const char *id) {
     (void)type;
     static const pcz_ext_order order = {sizeof order, cull_near_first};
+    static const pcz_ext_cells cells = {sizeof cells, list_cells};
+    if (strcmp(id, PCZ_EXT_CELLS) == 0) {
+        return &cells;
+    }
     return strcmp(id, PCZ_EXT_ORDER) == 0 ? &order : NULL;
 }
 

@@ -98,6 +98,18 @@ static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sin
     return forest->huge_list ? forest->list_type->cast(forest->huge_list, ray, sink) : PCZ_OK;
 }
 
+static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
+    for (uint32_t i = 0; i < index->forest.tree_count; i++) {
+        tree_list_cells(&index->forest.trees[i].tree, take, user);
+    }
+}
+
+static const void *extension(const pcz_zone_type *type, const char *id) {
+    (void)type;
+    static const pcz_ext_cells cells = {sizeof cells, list_cells};
+    return strcmp(id, PCZ_EXT_CELLS) == 0 ? &cells : NULL;
+}
+
 static const pcz_option_info options[] = {
     {"quadtree", PCZ_OPTION_STRING, "x, y or z: the up axis, along which no cell is cut"},
     {"huge_size", PCZ_OPTION_REAL, "Boxes with a longer side stay out of the tree (default 1e9)"},
@@ -113,6 +125,7 @@ static const pcz_zone_type octree_type = {
     .apply = apply,
     .cull = cull,
     .cast = cast,
+    .extension = extension,
     .options = options,
     .option_count = sizeof options / sizeof *options,
     .summary = "A loose octree that sizes itself, for large or busy zones",

@@ -229,7 +229,8 @@ static void compare_moves(trial *t) {
         const bounce *last = &whole.bounces[whole.count - 1];
         const pcz_vec3 end = v3_step(last->path.origin, last->path.direction, length);
         if (whole.doubtful || last->way.close || last_leg(&last->way)->exit != NONE ||
-            model_near_boundary(s->m, end)) {
+            model_near_boundary(s->m, end) ||
+            last_leg(&last->way)->zone != model_zone_at(s->m, end)) {
             continue;
         }
         const pcz_node walker = add_node(

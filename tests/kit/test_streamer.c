@@ -217,6 +217,7 @@ static void upset_something(land *l, rng *random) {
         assert_ok(l->f, pcz_zone_destroy(l->f->world, l->tiles[index]));
         update(l->f);
         add_tile(l, index, 0);
+        assert_ok(l->f, pcz_world_relocate(l->f->world, cube_of(1e4)));
     }
 }
 

@@ -114,7 +114,10 @@ void bounce_objects(const model *m, const bounce *part,
             line cut = {part->path.origin, part->path.direction, within->from + m->margin,
                         within->to - m->margin};
             if (model_findable(&m->nodes[i], within->zone, 0) &&
-                box_cuts_line(box_grown(m->nodes[i].box, -m->margin), &cut)) {
+                box_cuts_line(box_grown(m->nodes[i].box, -m->margin), &cut) &&
+                (within->zone == OUTSIDE ||
+                 model_zone_holds(m, within->zone, v3_step(cut.origin, cut.direction, cut.from),
+                                  0))) {
                 meet(user, i, cut.from);
             }
         }

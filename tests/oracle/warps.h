@@ -44,7 +44,7 @@ typedef struct warped_route {
 warped_route follow_warped(const model *m, const warp_set *set, uint32_t zone, line path,
                            pcz_channels channels);
 
-/* Calls `meet` for each object that a straight part goes well into. */
+/* Calls `meet` for each object that a straight part goes well into, within its zone's walls. */
 void bounce_objects(const model *m, const bounce *part,
                     void (*meet)(void *user, uint32_t node, double t), void *user);
 

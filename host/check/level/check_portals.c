@@ -231,7 +231,7 @@ static pcz_status check_side(const survey *all, pcz_portal side, pcz_faults *fau
     opening door = {.all = all, .side = side};
     if (pcz_portal_get(all->world, side, &door.info) != PCZ_OK ||
         pcz_portal_locate(all->world, side, &door.place) != PCZ_OK ||
-        (door.info.desc.flags & PCZ_PORTAL_ANTI) ||
+        (door.info.desc.flags & (PCZ_PORTAL_ANTI | PCZ_PORTAL_MIRROR | PCZ_PORTAL_WARP)) ||
         (door.info.other_side.bits && !door.info.leads)) {
         return PCZ_OK;
     }

@@ -9,7 +9,8 @@
 
 PCZ_BEGIN_DECLS
 
-/* It becomes a node at the centre of its bounds, with PCZ_NODE_QUIET. */
+/* It becomes a node at the centre of its bounds, with PCZ_NODE_QUIET, and lasts until its zone is
+ * unloaded or destroyed. */
 typedef struct pcz_content_object {
     uint64_t id;    /* the caller's */
     pcz_box bounds; /* finite; in a carried zone, relative to the carrier's position and rotation */

@@ -48,17 +48,18 @@ typedef struct pcz_draw_desc {
     /* World units in a metre; zero means one. It scales the nearest distance drawn, the haze, and
      * lights that have no range. */
     double metre;
-    const pcz_chunks *chunks; /* from pcz_view_chunks; may be null */
+    const pcz_chunks
+        *chunks; /* from pcz_view_chunks, which it runs itself on child views; may be null */
     /* The camera that `visible` was culled for, if you want to look at that from outside: its
      * frustum is outlined, and so are the beams if the view had PCZ_VIEW_BEAMS. May be null. */
     const pcz_camera *culling_camera;
     uint64_t reserved[6];
 } pcz_draw_desc;
 
-/* [updated] Clears the framebuffer and draws the objects of `visible`, and the sky if it has that.
- * An object looks the same whatever else is drawn, so culling changes no pixel of a sealed level.
- * Colours come out as sRGB. OpenGL's state is not restored. An image that cannot be decoded is
- * logged and drawn white. */
+/* [updated] Clears the framebuffer and draws the objects, echoes and children of `visible`, and the
+ * sky if it has that. An object looks the same whatever else is drawn, so culling changes no pixel
+ * of a sealed level. Colours come out as sRGB. OpenGL's state is not restored. An image that cannot
+ * be decoded is logged and drawn white. */
 PCZ_API pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc);
 
 #define PCZ_MAX_TEXT 65536u /* bytes */

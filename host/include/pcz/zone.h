@@ -121,6 +121,16 @@ PCZ_API pcz_status pcz_zone_nodes(const pcz_world *world, pcz_zone zone, pcz_obj
 PCZ_API pcz_status pcz_zone_portals(const pcz_world *world, pcz_zone zone, pcz_portal *out,
                                     uint32_t capacity, uint32_t *count);
 
+/* A box that a zone's index sorts objects into. */
+typedef struct pcz_cell {
+    pcz_transform solid; /* takes the box from -1 to 1 to it, in the world */
+    uint32_t depth;
+} pcz_cell;
+
+/* [updated] For debug drawing. A zone has none unless its type has <pcz/ext/cells.h>. */
+PCZ_API pcz_status pcz_zone_cells(const pcz_world *world, pcz_zone zone, pcz_cell *out,
+                                  uint32_t capacity, uint32_t *count);
+
 /* For those who cache what they work out from a zone. Each number grows when its part changes. */
 typedef struct pcz_zone_versions {
     uint64_t portals; /* one came, went, moved in the zone, or changed what it stops */

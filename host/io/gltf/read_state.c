@@ -165,6 +165,9 @@ static doc_zone read_zone(gltf_reader *r, const json_t *source) {
     desc->id = gltf_saved_id(r, source, "id");
     desc->flags = read_bits(r, source, "flags", zone_flags);
     desc->priority = (int32_t)gltf_integer(r, source, "priority", INT32_MIN, INT32_MAX, 0);
+    gltf_vector(r, source, "ambient", &desc->air.ambient);
+    gltf_vector(r, source, "fog_color", &desc->air.fog_color);
+    desc->air.fog_density = gltf_number(r, source, "fog_density", 0);
     zone.carrier = read_node_key(r, source, "carrier");
 
     desc->option_count = gltf_count(r, source, "options");
@@ -217,7 +220,7 @@ static pcz_shape read_shape(gltf_reader *r, const json_t *source) {
     return shape;
 }
 
-static doc_portal read_portal(gltf_reader *r, const json_t *source) {
+static doc_portal read_portal(gltf_reader *r, const json_t *source, uint32_t count) {
     doc_portal portal = doc_portal_named(read_name(r, source, "name"),
                                          gltf_needed_index(r, source, "zone", r->saved_zone_count));
     portal.target = gltf_index(r, source, "target", r->saved_zone_count);
@@ -226,6 +229,7 @@ static doc_portal read_portal(gltf_reader *r, const json_t *source) {
     portal.desc.id = gltf_saved_id(r, source, "id");
     portal.desc.flags = read_bits(r, source, "flags", portal_flags);
     portal.desc.blocks = read_bits(r, source, "blocks", channels);
+    portal.warp = gltf_index(r, source, "warp", count);
     gltf_need(r, source, "shape");
     portal.desc.shape = read_shape(r, gltf_object(r, source, "shape"));
     const json_t *far = gltf_object(r, source, "far_side");
@@ -241,7 +245,7 @@ static doc_portal read_portal(gltf_reader *r, const json_t *source) {
 void gltf_read_portals(gltf_reader *r, const json_t *world) {
     const uint32_t count = gltf_count(r, world, "portals");
     for (uint32_t i = 0; gltf_ok(r) && i < count; i++) {
-        const doc_portal portal = read_portal(r, gltf_enter(r, world, "portals", i));
+        const doc_portal portal = read_portal(r, gltf_enter(r, world, "portals", i), count);
         gltf_check(r, gltf_ok(r) ? DOCUMENT_ADD(r->doc, portals, portal) : PCZ_OK);
         gltf_leave(r);
     }

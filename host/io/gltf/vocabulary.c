@@ -15,6 +15,7 @@ const char *const shape_kinds[] = {"polygon", "box", "sphere", NULL};
 
 const char *const node_flags[] = {"anchored",         "follows_parent", "no_visits",
                                   "visits_by_volume", "quiet",          NULL};
-const char *const zone_flags[] = {"sky", "rough_volume", NULL};
-const char *const portal_flags[] = {"one_way", "outer", "anti", NULL};
+const char *const zone_flags[] = {"sky", "rough_volume", "unloaded", NULL};
+const char *const portal_flags[] = {"one_way", "outer", "anti", "mirror", NULL};
+const char *const mobilities[] = {"moving", "adjustable", "static", NULL};
 const char *const channels[] = {"sight", "light", "movement", "queries", "sound", NULL};

@@ -47,6 +47,7 @@ extern const char *const shape_kinds[];
 extern const char *const node_flags[];
 extern const char *const zone_flags[];
 extern const char *const portal_flags[];
+extern const char *const mobilities[];
 extern const char *const channels[];
 
 #endif

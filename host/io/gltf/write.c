@@ -47,6 +47,11 @@ static void describe_light(gltf_writer *w, json_t *object, const pcz_light_desc 
     }
 }
 
+static void put_own_fields(gltf_writer *w, json_t *object, const pcz_light_desc *light) {
+    gltf_put_id(w, object, "id", light->id);
+    gltf_put_text(w, object, "mobility", light->mobility ? mobilities[light->mobility] : NULL);
+}
+
 static bool extension_can_hold(const pcz_light_desc *light) {
     return box_holds((pcz_box){{0, 0, 0}, {1, 1, 1}}, (pcz_box){light->color, light->color}) &&
            (light->kind != PCZ_LIGHT_SUN || light->range == 0) &&
@@ -60,7 +65,7 @@ static void write_light(gltf_writer *w, const doc_light *light, bool is_first) {
     if (!is_first || !extension_can_hold(&light->desc)) {
         json_t *object = gltf_append(w, state, "lights", json_object(), NULL);
         describe_light(w, object, &light->desc);
-        gltf_put_id(w, object, "id", light->desc.id);
+        put_own_fields(w, object, &light->desc);
         return;
     }
     uint32_t index = 0;
@@ -68,9 +73,11 @@ static void write_light(gltf_writer *w, const doc_light *light, bool is_first) {
     describe_light(w, gltf_append(w, all, "lights", json_object(), &index), &light->desc);
     json_t *use = gltf_member(w, gltf_member(w, node, "extensions"), LIGHTS_EXTENSION);
     gltf_put_integer(w, use, "light", index);
-    /* Blender would lose these two. */
-    json_t *rest = light->desc.id || light->desc.range > 0 ? gltf_member(w, state, "light") : NULL;
-    gltf_put_id(w, rest, "id", light->desc.id);
+    /* Blender would lose these. */
+    json_t *rest = light->desc.id || light->desc.mobility || light->desc.range > 0
+                       ? gltf_member(w, state, "light")
+                       : NULL;
+    put_own_fields(w, rest, &light->desc);
     if (light->desc.range > 0) {
         gltf_put_number(w, rest, "range", light->desc.range);
     }

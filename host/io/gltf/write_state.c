@@ -102,6 +102,13 @@ static void write_zone(gltf_writer *w, json_t *object, const doc_zone *zone) {
     if (desc->priority) {
         gltf_put_integer(w, object, "priority", desc->priority);
     }
+    if (!vec_is_zero(desc->air.ambient)) {
+        gltf_put_vector(w, object, "ambient", desc->air.ambient);
+    }
+    if (!vec_is_zero(desc->air.fog_color) || desc->air.fog_density > 0) {
+        gltf_put_vector(w, object, "fog_color", desc->air.fog_color);
+        gltf_put_number(w, object, "fog_density", desc->air.fog_density);
+    }
     put_index(w, object, "carrier", zone->carrier);
     if (desc->volume.kind != PCZ_VOLUME_NONE) {
         write_volume(w, gltf_member(w, object, "volume"), &desc->volume, zone->volume_node);
@@ -135,6 +142,7 @@ static void write_portal(gltf_writer *w, json_t *object, const doc_portal *porta
     put_bits(w, object, "flags", portal->desc.flags, portal_flags);
     put_bits(w, object, "blocks", portal->desc.blocks, channels);
     gltf_put_number(w, object, "openness", portal->openness);
+    put_index(w, object, "warp", portal->warp);
     write_shape(w, gltf_member(w, object, "shape"), &portal->desc.shape);
     if (portal->joined) {
         json_t *far = gltf_member(w, object, "far_side");

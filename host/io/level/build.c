@@ -152,10 +152,11 @@ static pcz_portal_desc side_of(const builder *b, const doc_portal *portal) {
     return desc;
 }
 
-static pcz_status build_portal(builder *b, doc_portal *portal) {
+static pcz_status build_portal(builder *b, doc_portal *portal, pcz_portal *out) {
     const pcz_portal_desc near = side_of(b, portal);
     pcz_portal first, second;
     TRY(add_side(b, &near, &first));
+    *out = first;
     if (portal->joined) {
         doc_portal_turn_round(portal);
         const pcz_portal_desc far = side_of(b, portal);
@@ -166,17 +167,33 @@ static pcz_status build_portal(builder *b, doc_portal *portal) {
                                  : pcz_portal_set_openness(b->world, first, portal->openness);
 }
 
+static pcz_status link_warps(builder *b, const pcz_portal *made) {
+    const doc_portal *all = b->doc->portals.items;
+    for (uint32_t i = 0; i < b->doc->portals.count; i++) {
+        const uint32_t other = all[i].warp;
+        if (other != NONE && !(other < i && all[other].warp == i)) {
+            TRY(blame(b, pcz_portal_link_warp(b->world, made[i], made[other]), "portal",
+                      all[i].desc.name));
+        }
+    }
+    return PCZ_OK;
+}
+
 static pcz_status build_portals(builder *b) {
+    pcz_portal *made = ARENA_NEW(&b->doc->scratch, pcz_portal, b->doc->portals.count);
+    if (!made) {
+        return FAIL_MEMORY(b->doc->error);
+    }
     for (uint32_t i = 0; i < b->doc->portals.count; i++) {
         doc_portal *portal = &b->doc->portals.items[i];
         const char *name = portal->desc.name;
-        const pcz_status status = blame(b, build_portal(b, portal), "portal", name);
+        const pcz_status status = blame(b, build_portal(b, portal, &made[i]), "portal", name);
         if (status != PCZ_OK && portal->line) {
             message_prepend(b->doc->error, "line %u: ", portal->line);
         }
         TRY(status);
     }
-    return PCZ_OK;
+    return link_warps(b, made);
 }
 
 static pcz_status build_scene(builder *b) {
@@ -254,6 +271,7 @@ static pcz_status restore_outdoors(const builder *b, const pcz_zone_desc *now) {
         return blamed;
     }
     pcz_zone_set_priority(b->world, zone, saved->priority);
+    pcz_zone_set_air(b->world, zone, &saved->air);
     return pcz_zone_set_flags(b->world, zone, saved->flags);
 }
 

@@ -172,26 +172,60 @@ static bool same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+static bool is_wanted(const capture *c, const pcz_portal_info *info) {
+    return c->whole || node_index(c, info->desc.node) != NONE ||
+           (!info->desc.node.bits && carrier_is_copied(c, info->desc.zone));
+}
+
+static pcz_status add_portal(capture *c, doc_portal portal) {
+    TRY(zone_index(c, portal.desc.zone, &portal.zone));
+    TRY(zone_index(c, portal.desc.target, &portal.target));
+    pcz_shape *shape = &portal.desc.shape;
+    shape->corners = ARENA_COPY(&c->doc->scratch, shape->corners, shape->corner_count);
+    return shape->corners ? DOCUMENT_ADD(c->doc, portals, portal) : FAIL_MEMORY(c->doc->error);
+}
+
+static doc_portal portal_of(const capture *c, const pcz_portal_info *info, uint32_t warp) {
+    doc_portal portal = {.desc = info->desc,
+                         .node = node_index(c, info->desc.node),
+                         .openness = info->openness,
+                         .warp = warp};
+    /* Both are made with no target. */
+    if (info->desc.flags & (PCZ_PORTAL_WARP | PCZ_PORTAL_MIRROR)) {
+        portal.desc.flags &= ~(uint32_t)PCZ_PORTAL_WARP;
+        portal.desc.target = (pcz_zone){0};
+    }
+    return portal;
+}
+
+/* An end that is copied without the other becomes a half. */
+static pcz_status capture_teleporter(capture *c, const pcz_portal_info *near,
+                                     const pcz_portal_info *far) {
+    const uint32_t first = c->doc->portals.count;
+    if (!is_wanted(c, far)) {
+        return add_portal(c, portal_of(c, near, NONE));
+    }
+    TRY(near->leads ? add_portal(c, portal_of(c, near, first + 1)) : PCZ_OK);
+    return near->leads ? add_portal(c, portal_of(c, far, first)) : PCZ_OK;
+}
+
 static pcz_status capture_portal(capture *c, pcz_portal handle) {
     pcz_portal_info info, far;
     pcz_portal_get(c->world, handle, &info);
-    const uint32_t node = node_index(c, info.desc.node);
-    const bool wanted =
-        c->whole || node != NONE || (!info.desc.node.bits && carrier_is_copied(c, info.desc.zone));
-    if (!wanted || (info.other_side.bits && !info.leads)) {
+    const bool linked = pcz_portal_get(c->world, info.other_side, &far) == PCZ_OK;
+    if (!is_wanted(c, &info)) {
         return PCZ_OK;
     }
-    doc_portal portal = {.desc = info.desc, .node = node, .openness = info.openness};
-    TRY(zone_index(c, info.desc.zone, &portal.zone));
-    TRY(zone_index(c, info.desc.target, &portal.target));
-    if (info.other_side.bits && pcz_portal_get(c->world, info.other_side, &far) == PCZ_OK) {
+    if (linked && (info.desc.flags & PCZ_PORTAL_WARP)) {
+        return capture_teleporter(c, &info, &far);
+    }
+    doc_portal portal = portal_of(c, &info, NONE);
+    if (linked) {
         portal.joined = far.desc.id != info.desc.id || !same_text(far.desc.name, info.desc.name);
         portal.far_name = portal.joined ? far.desc.name : NULL;
         portal.far_id = far.desc.id;
     }
-    pcz_shape *shape = &portal.desc.shape;
-    shape->corners = ARENA_COPY(&c->doc->scratch, shape->corners, shape->corner_count);
-    return shape->corners ? DOCUMENT_ADD(c->doc, portals, portal) : FAIL_MEMORY(c->doc->error);
+    return linked && !info.leads ? PCZ_OK : add_portal(c, portal);
 }
 
 static pcz_status capture_portals(capture *c) {

@@ -43,7 +43,7 @@ doc_zone doc_zone_named(const char *name) {
 
 doc_portal doc_portal_named(const char *name, uint32_t zone) {
     return (doc_portal){
-        .desc.name = name, .zone = zone, .target = NONE, .node = NONE, .openness = 1};
+        .desc.name = name, .zone = zone, .target = NONE, .node = NONE, .openness = 1, .warp = NONE};
 }
 
 void doc_portal_turn_round(doc_portal *portal) {

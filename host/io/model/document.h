@@ -41,6 +41,7 @@ typedef struct doc_portal {
     bool joined;
     const char *far_name;
     uint64_t far_id;
+    uint32_t warp; /* the half at the other end of a teleporter, or NONE */
     uint32_t line; /* in its file, if that has lines */
 } doc_portal;
 

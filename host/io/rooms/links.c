@@ -109,6 +109,14 @@ static pcz_status adopt(survey *s, uint32_t node, uint32_t found, passage *joine
                 room_name(s, joined->from));
 }
 
+static pcz_status turn_round(survey *s, const char *name, outline *shape, uint32_t from) {
+    outline_turn_round(shape);
+    return WARN(s, "reversed-portal", name,
+                "it faces into its own room \"%s\", so it was turned round; flip its normal to "
+                "point out of that room",
+                room_name(s, from));
+}
+
 pcz_status link_opening(survey *s, uint32_t node, outline *shape, passage *out) {
     const char *name = s->doc->nodes.items[node].name;
     bool has_name = false;
@@ -127,14 +135,15 @@ pcz_status link_opening(survey *s, uint32_t node, outline *shape, passage *out) 
     found = believed ? found : guess_by_position(s, shape, out->from);
     out->to = found.to == NONE && !has_name && out->from != DEFAULT_ZONE ? DEFAULT_ZONE : found.to;
     TRY(!believed && (has_name || out->to == NONE) ? overrule_name(s, name, named, out) : PCZ_OK);
-    if (found.side == FRONT) {
-        return PCZ_OK;
-    }
-    outline_turn_round(shape);
-    return WARN(s, "reversed-portal", name,
-                "it faces into its own room \"%s\", so it was turned round; flip its normal to "
-                "point out of that room",
-                room_name(s, out->from));
+    return found.side == FRONT ? PCZ_OK : turn_round(s, name, shape, out->from);
+}
+
+pcz_status link_warp(survey *s, uint32_t node, outline *shape, passage *out) {
+    const doc_node *own = &s->doc->nodes.items[node];
+    *out = (passage){own->home == NONE ? DEFAULT_ZONE : own->home, NONE};
+    const bool on_wall = probes_held(s, out->from, shape, FRONT) == PROBE_COUNT &&
+                         probes_held(s, out->from, shape, BACK) <= 2;
+    return on_wall ? turn_round(s, own->name, shape, out->from) : PCZ_OK;
 }
 
 /* How unlike the portal a room is in size. The inside is the room that is more like it. */

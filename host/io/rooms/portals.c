@@ -4,11 +4,15 @@
 typedef struct opening {
     uint32_t node;
     doc_portal portal;
-    outline shape; /* no corners for a box or a sphere */
+    outline shape;    /* no corners for a box or a sphere */
+    const char *warp; /* the name of the portal that it leads out of */
+    uint32_t place;   /* among the document's portals */
     bool merged;
 } opening;
 
 typedef ARRAY(opening) opening_array;
+
+#define UNPLACED (NONE - 1) /* an exit that has been named, and not yet met */
 
 /* The world wants them in the node's coordinates, anticlockwise from behind `shape`. */
 static pcz_status set_corners(const survey *s, uint32_t node, const outline *shape,
@@ -51,8 +55,7 @@ static pcz_status shape_polygon(survey *s, opening *made, bool leads_on, passage
                  "it is not convex, so its outline was filled in; split it into convex faces, "
                  "each an object of its own"));
     }
-    *joined = (passage){node->home == NONE ? DEFAULT_ZONE : node->home, NONE};
-    TRY(leads_on ? link_opening(s, made->node, shape, joined) : PCZ_OK);
+    TRY((leads_on ? link_opening : link_warp)(s, made->node, shape, joined));
     return set_corners(s, made->node, shape, &made->portal);
 }
 
@@ -83,24 +86,30 @@ static pcz_status read_kind(survey *s, uint32_t node, pcz_shape_kind *out) {
 }
 
 /* Leaves the portal in no zone if its mesh is of no use. */
-static pcz_status read_opening(survey *s, opening *made) {
+static pcz_status read_opening(survey *s, opening *made, bool is_exit) {
     const uint32_t node = made->node;
     bool one_way = false, mirror = false;
-    const char *warp = NULL;
     pcz_shape_kind kind = PCZ_SHAPE_POLYGON;
     TRY(property_number(s, node, "pcz_open", 0, 1, &made->portal.openness));
     TRY(property_flag(s, node, "pcz_one_way", &one_way));
     TRY(property_flag(s, node, "pcz_mirror", &mirror));
-    TRY(property_text(s, node, "pcz_warp", &warp));
+    TRY(property_text(s, node, "pcz_warp", &made->warp));
     TRY(read_kind(s, node, &kind));
-    /* A mirror or a warp does not lead to the room behind it. */
+    const bool warps = mirror || made->warp || is_exit;
+    if (warps && kind != PCZ_SHAPE_POLYGON) {
+        kind = PCZ_SHAPE_POLYGON;
+        TRY(WARN(s, "bad-property", made->portal.desc.name,
+                 "its pcz_shape is ignored; a mirror or a teleporter is flat"));
+    }
     passage joined = {NONE, NONE};
-    TRY(kind == PCZ_SHAPE_POLYGON ? shape_polygon(s, made, !mirror && !warp, &joined)
+    TRY(kind == PCZ_SHAPE_POLYGON ? shape_polygon(s, made, !warps, &joined)
                                   : shape_solid(s, made, kind, &joined));
     made->portal.node = node;
     made->portal.zone = joined.from;
     made->portal.target = joined.to;
-    made->portal.desc.flags = one_way && joined.to != NONE ? PCZ_PORTAL_ONE_WAY : 0;
+    made->portal.desc.flags = mirror                         ? PCZ_PORTAL_MIRROR
+                              : one_way && joined.to != NONE ? PCZ_PORTAL_ONE_WAY
+                                                             : 0;
     return PCZ_OK;
 }
 
@@ -184,7 +193,45 @@ static pcz_status merge_twins_into(survey *s, opening_array *all, const box_tree
     return PCZ_OK;
 }
 
-static pcz_status read_openings(survey *s, opening_array *all) {
+/* An exit need say nothing itself, so the entries are looked for first. */
+static pcz_status find_exits(survey *s, name_map *exits) {
+    for (uint32_t i = 0; i < s->doc->nodes.count; i++) {
+        const char *name =
+            s->nodes[i].role == ROLE_PORTAL ? property_peek_text(s, i, "pcz_warp") : NULL;
+        if (name && !name_map_reserve(&s->doc->scratch.allocator, exits)) {
+            return FAIL_MEMORY(s->doc->error);
+        }
+        if (name) {
+            name_map_put(exits, name, UNPLACED);
+        }
+    }
+    return PCZ_OK;
+}
+
+static pcz_status link_teleporter(survey *s, const opening *entry, const name_map *exits) {
+    doc_portal *all = s->doc->portals.items;
+    const uint32_t own = entry->place;
+    const uint32_t other = name_map_find(exits, entry->warp);
+    const char *fault = other >= UNPLACED                             ? "no portal has that name"
+                        : other == own                                ? "that is itself"
+                        : all[own].desc.flags | all[other].desc.flags ? "one of them is a mirror"
+                        : all[own].warp == other                      ? NULL
+                        : (all[own].warp & all[other].warp) != NONE
+                            ? "one of them is part of another teleporter"
+                            : NULL;
+    if (fault) {
+        return document_report(
+            s->doc, PCZ_LOG_ERROR, "unlinked-portal", all[own].desc.name,
+            "its pcz_warp names \"%s\", but %s; name a portal that is free to be its other end",
+            entry->warp, fault);
+    }
+    all[own].warp = other;
+    all[other].warp = own;
+    all[own].openness = all[other].openness = lesser(all[own].openness, all[other].openness);
+    return PCZ_OK;
+}
+
+static pcz_status read_openings(survey *s, opening_array *all, const name_map *exits) {
     document *doc = s->doc;
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         const doc_node *node = &doc->nodes.items[i];
@@ -194,7 +241,7 @@ static pcz_status read_openings(survey *s, opening_array *all) {
             TRY(add_occluder(s, i));
         } else if (s->nodes[i].role == ROLE_PORTAL) {
             opening made = {.node = i, .portal = doc_portal_named(node->name, NONE)};
-            TRY(read_opening(s, &made));
+            TRY(read_opening(s, &made, name_map_find(exits, node->name) != NONE));
             if (made.portal.zone != NONE && !array_push(&doc->scratch.allocator, all, made)) {
                 return FAIL_MEMORY(doc->error);
             }
@@ -203,22 +250,33 @@ static pcz_status read_openings(survey *s, opening_array *all) {
     return PCZ_OK;
 }
 
-static pcz_status add_openings(survey *s, opening_array *all) {
-    TRY(read_openings(s, all));
+static pcz_status add_openings(survey *s, opening_array *all, name_map *exits) {
+    TRY(find_exits(s, exits));
+    TRY(read_openings(s, all, exits));
     box_tree middles;
     if (!box_tree_build(&s->doc->scratch, all->count, middle_of, all, &middles)) {
         return FAIL_MEMORY(s->doc->error);
     }
     for (uint32_t i = 0; i < all->count; i++) {
         TRY(can_merge(&all->items[i]) ? merge_twins_into(s, all, &middles, i) : PCZ_OK);
-        TRY(all->items[i].merged ? PCZ_OK : DOCUMENT_ADD(s->doc, portals, all->items[i].portal));
+        opening *made = &all->items[i];
+        made->place = s->doc->portals.count;
+        if (name_map_find(exits, made->portal.desc.name) != NONE) {
+            name_map_put(exits, made->portal.desc.name, made->place);
+        }
+        TRY(made->merged ? PCZ_OK : DOCUMENT_ADD(s->doc, portals, made->portal));
+    }
+    for (uint32_t i = 0; i < all->count; i++) {
+        TRY(all->items[i].warp ? link_teleporter(s, &all->items[i], exits) : PCZ_OK);
     }
     return PCZ_OK;
 }
 
 pcz_status rooms_add_portals(survey *s) {
     opening_array all = {0};
-    const pcz_status status = add_openings(s, &all);
+    name_map exits = {0};
+    const pcz_status status = add_openings(s, &all, &exits);
     array_release(&s->doc->scratch.allocator, &all);
+    name_map_release(&s->doc->scratch.allocator, &exits);
     return status;
 }

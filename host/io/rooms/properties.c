@@ -61,7 +61,12 @@ pcz_status property_text(survey *s, uint32_t node, const char *key, const char *
     return PCZ_OK;
 }
 
-pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
+const char *property_peek_text(const survey *s, uint32_t node, const char *key) {
+    return json_string_value(find(s, node, key));
+}
+
+static pcz_status read_triple(survey *s, uint32_t node, const char *key, bool may_be_zero,
+                              pcz_vec3 *out) {
     const json_t *value = find(s, node, key);
     double parts[3] = {0};
     if (!value) {
@@ -69,25 +74,34 @@ pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *ou
     }
     for (size_t i = 0; i < 3; i++) {
         if (json_array_size(value) != 3 || !as_number(json_array_get(value, i), &parts[i]) ||
-            parts[i] <= 0) {
-            return refuse(s, node, key, "an array of three numbers above zero");
+            parts[i] < 0 || (parts[i] == 0 && !may_be_zero) || !is_coordinate(parts[i])) {
+            return refuse(s, node, key,
+                          may_be_zero ? "an array of red, green and blue"
+                                      : "an array of three numbers above zero");
         }
     }
     *out = (pcz_vec3){parts[0], parts[1], parts[2]};
     return PCZ_OK;
 }
 
+pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
+    return read_triple(s, node, key, false, out);
+}
+
+pcz_status property_color(survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
+    return read_triple(s, node, key, true, out);
+}
+
 static pcz_status check_name(survey *s, uint32_t node, const char *key) {
     static const struct {
         const char *key;
         role role; /* that it belongs on; plain means any */
-        bool supported;
-    } known[] = {{"pcz_type", ROLE_ROOM, true},      {"pcz_sky", ROLE_ROOM, true},
-                 {"pcz_priority", ROLE_ROOM, true},  {"pcz_heightmap", ROLE_ROOM, true},
-                 {"pcz_size", ROLE_ROOM, true},      {"pcz_open", ROLE_PORTAL, true},
-                 {"pcz_one_way", ROLE_PORTAL, true}, {"pcz_shape", ROLE_PORTAL, true},
-                 {"pcz_mirror", ROLE_PORTAL, false}, {"pcz_warp", ROLE_PORTAL, false},
-                 {"pcz_occluder", ROLE_PLAIN, true}};
+    } known[] = {
+        {"pcz_type", ROLE_ROOM},      {"pcz_sky", ROLE_ROOM},       {"pcz_priority", ROLE_ROOM},
+        {"pcz_heightmap", ROLE_ROOM}, {"pcz_size", ROLE_ROOM},      {"pcz_ambient", ROLE_ROOM},
+        {"pcz_fog", ROLE_ROOM},       {"pcz_fog_color", ROLE_ROOM}, {"pcz_open", ROLE_PORTAL},
+        {"pcz_one_way", ROLE_PORTAL}, {"pcz_shape", ROLE_PORTAL},   {"pcz_mirror", ROLE_PORTAL},
+        {"pcz_warp", ROLE_PORTAL},    {"pcz_occluder", ROLE_PLAIN}};
     const char *name = s->doc->nodes.items[node].name;
     const role own = s->nodes[node].role == ROLE_GROUP ? ROLE_ROOM : s->nodes[node].role;
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
@@ -98,9 +112,7 @@ static pcz_status check_name(survey *s, uint32_t node, const char *key) {
             return WARN(s, "bad-property", name, "its %s is ignored; move it to a node named *%s",
                         key, known[i].role == ROLE_ROOM ? "-room" : "-portal");
         }
-        return known[i].supported ? PCZ_OK
-                                  : WARN(s, "unsupported-property", name,
-                                         "this version of pcz cannot act on its %s", key);
+        return PCZ_OK;
     }
     return WARN(s, "bad-property", name, "pcz has no property %s; check its spelling", key);
 }

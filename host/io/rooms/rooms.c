@@ -56,6 +56,9 @@ static pcz_status read_settings(survey *s, uint32_t node, pcz_zone_desc *desc) {
     TRY(property_text(s, node, "pcz_type", &desc->type));
     TRY(property_flag(s, node, "pcz_sky", &sky));
     TRY(property_number(s, node, "pcz_priority", INT32_MIN, INT32_MAX, &priority));
+    TRY(property_color(s, node, "pcz_ambient", &desc->air.ambient));
+    TRY(property_color(s, node, "pcz_fog_color", &desc->air.fog_color));
+    TRY(property_number(s, node, "pcz_fog", 0, 1, &desc->air.fog_density));
     desc->flags = sky ? PCZ_ZONE_SKY : 0;
     desc->priority = (int32_t)round(priority);
     return PCZ_OK;

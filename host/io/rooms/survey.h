@@ -55,6 +55,8 @@ pcz_status property_number(survey *s, uint32_t node, const char *key, double low
 pcz_status property_flag(survey *s, uint32_t node, const char *key, bool *out);
 pcz_status property_text(survey *s, uint32_t node, const char *key, const char **out);
 pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *out);
+pcz_status property_color(survey *s, uint32_t node, const char *key, pcz_vec3 *out);
+const char *property_peek_text(const survey *s, uint32_t node, const char *key); /* or null */
 pcz_status properties_check_names(survey *s, uint32_t node);
 
 /* ground.c: makes the room of a node terrain, if it names a heightmap. */
@@ -86,6 +88,9 @@ typedef struct passage {
  * the second says whether `from` is the inside. */
 pcz_status link_opening(survey *s, uint32_t node, outline *shape, passage *out);
 pcz_status link_solid(survey *s, uint32_t node, passage *out, bool *inward);
+
+/* A mirror or a teleporter has one room, and is turned to face out of it as any portal does. */
+pcz_status link_warp(survey *s, uint32_t node, outline *shape, passage *out);
 
 /* portals.c */
 pcz_status rooms_add_portals(survey *s);

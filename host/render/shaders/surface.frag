@@ -1,4 +1,8 @@
-const int MAX_LAMPS = 16; // as in lighting.h
+const int MAX_LAMPS = 16; // as in frame.h
+// These three are as in lamp_shadows.c.
+const float LAMP_MAP_SIDE = 256.0;
+const float LAMP_NEAREST = 0.002;
+const float LAMP_ZOOM = 0.98;
 
 uniform vec4 base_color;
 uniform vec3 emissive;
@@ -20,6 +24,10 @@ uniform int lamp_count;
 uniform vec4 lamp_places[MAX_LAMPS]; // position, reach
 uniform vec4 lamp_colors[MAX_LAMPS]; // colour, cosine of the inner angle
 uniform vec4 lamp_cones[MAX_LAMPS];  // direction, cosine of the outer angle
+uniform vec4 lamp_extras[MAX_LAMPS]; // first layer of its map or -1, how much bounces
+uniform sampler2DArrayShadow lamp_maps;
+uniform vec3 ambient; // zero leaves it to daylight or fill
+uniform vec4 fog;     // colour, density
 
 uniform vec3 parallel_view; // the direction of an orthographic view, else zero
 
@@ -73,6 +81,18 @@ vec3 reflected(vec3 albedo, vec3 normal, vec3 to_viewer, vec3 to_light) {
     return (albedo + 0.5 * shine * glint) * max(dot(normal, to_light), 0.0);
 }
 
+// `offset` is from the lamp, as a share of its reach.
+float lamp_share(float first_layer, vec3 offset, vec3 normal) {
+    offset += normal * length(offset) * 4.0 / LAMP_MAP_SIDE;
+    vec3 size = abs(offset);
+    float axis = size.x >= max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
+    vec3 turned = axis == 0.0 ? offset.yzx : axis == 1.0 ? offset.zxy : offset;
+    float depth = abs(turned.z);
+    return texture(lamp_maps, vec4(0.5 + 0.5 * LAMP_ZOOM * turned.xy / depth,
+                                   first_layer + 2.0 * axis + float(turned.z < 0.0),
+                                   (1.0 - LAMP_NEAREST / (0.99 * depth)) / (1.0 - LAMP_NEAREST)));
+}
+
 vec3 lamplight(vec3 albedo, vec3 normal, vec3 to_viewer) {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < lamp_count; i++) {
@@ -83,7 +103,10 @@ vec3 lamplight(vec3 albedo, vec3 normal, vec3 to_viewer) {
         float aim = -dot(to_lamp, lamp_cones[i].xyz);
         float cone = smoothstep(lamp_cones[i].w, lamp_colors[i].w, aim);
         vec3 light = lamp_colors[i].rgb * cone * window * window / (1.0 + 10.0 * square);
-        sum += light * (reflected(albedo, normal, to_viewer, to_lamp) + 0.2 * albedo);
+        float layer = lamp_extras[i].x;
+        float share = layer < 0.0 ? 1.0 : lamp_share(layer, -offset, normal);
+        vec3 direct = share * reflected(albedo, normal, to_viewer, to_lamp);
+        sum += light * (direct + lamp_extras[i].y * albedo);
     }
     return sum;
 }
@@ -109,11 +132,15 @@ void main() {
         vec3 sunshine = sun_color * sun_share(normal);
         light += sunshine * reflected(albedo.rgb, normal, to_viewer, sun_direction);
     }
-    if (outdoors) {
-        light += albedo.rgb * daylight(normal);
-        light = mix(HORIZON, light, exp(-metres / 900.0));
+    if (ambient != vec3(0.0)) {
+        light += albedo.rgb * ambient * (0.85 + 0.15 * dot(normal, world_up));
     } else {
-        light += albedo.rgb * fill_light(normal, to_viewer, metres);
+        light += albedo.rgb * (outdoors ? daylight(normal) : fill_light(normal, to_viewer, metres));
+    }
+    if (fog.a > 0.0) {
+        light = mix(fog.rgb, light, exp(-fog.a * metres * metre));
+    } else if (outdoors) {
+        light = mix(HORIZON, light, exp(-metres / 900.0));
     }
     pixel = vec4(to_display(light), blended ? albedo.a : 1.0);
 }

@@ -1,5 +1,6 @@
 uniform mat4 to_eye;
 uniform mat3 normal_to_eye;
+uniform vec4 view_clip, echo_clip; // a child view's plane, and an echo's
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal; // zero for flat shading
@@ -19,5 +20,7 @@ void main() {
     smooth_normal = normal_to_eye * vertex_normal;
     uv = vertex_uv;
     color = vertex_color;
+    gl_ClipDistance[0] = dot(view_clip, vec4(position, 1.0));
+    gl_ClipDistance[1] = dot(echo_clip, vec4(position, 1.0));
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -2,6 +2,7 @@
 #include "base/message.h"
 #include "base/vec3.h"
 #include "render/passes.h"
+#include "render/shadows.h"
 
 enum { LEAST_SIDE = 512, GREATEST_SIDE = 4096 };
 
@@ -40,8 +41,7 @@ static void fill_map(frame *from_sun) {
     glActiveTexture(GL_TEXTURE0);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, map->framebuffer);
     glViewport(0, 0, side, side);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    draw_object_depths(from_sun);
+    draw_casters(from_sun);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target);
 }
 
@@ -56,7 +56,7 @@ pcz_status draw_sun_shadows(frame *picture) {
                    .aspect = 1,
                    .z_far = 2 * half_depth,
                    .ortho_height = 2 * half_width},
-        .flags = PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS,
+        .flags = PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_WARPS,
     };
     if (!renderer->shadows.view) {
         TRY(pcz_view_create(&renderer->allocator, &renderer->shadows.view));
@@ -65,15 +65,16 @@ pcz_status draw_sun_shadows(frame *picture) {
     TRY(pcz_view_cull(renderer->shadows.view, renderer->world, &desc, &casters));
     frame from_sun = *picture;
     TRY(lens_from_camera(renderer->world, &desc.camera, picture->metre, &from_sun.lens));
-    if (!gather_objects(&from_sun, casters)) {
-        return PCZ_ERROR_MEMORY;
+    renderer->casters.count = 0;
+    for (uint32_t i = 0; i < casters->object_count; i++) {
+        TRY(add_drawable(&from_sun, casters->objects[i].node, NULL, &renderer->casters)
+                ? PCZ_OK
+                : PCZ_ERROR_MEMORY);
     }
+    TRY(find_shut_doors(renderer, picture->sun.light) ? PCZ_OK : PCZ_ERROR_MEMORY);
     fill_map(&from_sun);
-
-    vec3 eye;
-    lens_point(&from_sun.lens, picture->lens.eye, eye);
-    glm_translate_to(from_sun.lens.to_clip, eye, picture->to_shadow);
-    picture->shadow_texel = (float)(2 * half_width / renderer->shadows.side);
+    picture->sun.lens = from_sun.lens;
+    picture->sun.shadow_texel = (float)(2 * half_width / renderer->shadows.side);
     return PCZ_OK;
 }
 

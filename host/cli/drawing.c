@@ -1,0 +1,76 @@
+#include "cli/drawing.h"
+
+#include "base/vec3.h"
+#include "cli/census.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+
+#include <pcz/render.h>
+
+#include <stdlib.h>
+
+#define INCHES_IN_A_METRE 39.37
+#define BARE_TERRAIN_IN_METRES 100.0
+#define WIDEST_IN_METRES 2000.0 /* a level that is wider is taken to be in inches */
+
+int drawing_read_size(const arguments *args, uint32_t *width, uint32_t *height) {
+    const char *text = arguments_text(args, "--size");
+    *width = *height = 0;
+    if (!text) {
+        return EXIT_DONE;
+    }
+    char *end = NULL;
+    const long across = strtol(text, &end, 10);
+    const long down = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || across < 1 || down < 1 || across > PCZ_MAX_PICTURE_SIDE ||
+        down > PCZ_MAX_PICTURE_SIDE) {
+        return fail_usage(args->command, "--size takes WIDTHxHEIGHT, each from 1 to %u, not '%s'",
+                          PCZ_MAX_PICTURE_SIDE, text);
+    }
+    *width = (uint32_t)across;
+    *height = (uint32_t)down;
+    return EXIT_DONE;
+}
+
+static void enclose(const session *open, pcz_node node, void *user) {
+    pcz_box *all = user, box;
+    if (pcz_node_world_bounds(open->world, node, &box) == PCZ_OK) {
+        *all = (pcz_box){vec_min(all->min, box.min), vec_max(all->max, box.max)};
+    }
+}
+
+/* With nothing on it to give a scale, terrain is taken to be small enough to see across. */
+static double metre_of_terrain(const session *open) {
+    pcz_zone zone;
+    pcz_box box;
+    return pcz_zone_find(open->world, "terrain", &zone) == PCZ_OK &&
+                   pcz_zone_geometry_bounds(open->world, zone, &box) == PCZ_OK
+               ? vec_length(vec_sub(box.max, box.min)) / BARE_TERRAIN_IN_METRES
+               : 1;
+}
+
+int drawing_choose_metre(const session *open, double *out) {
+    pcz_box all = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    census counts;
+    TRY_EXIT(census_take(open, &(census_visitor){.object = enclose, .user = &all}, &counts));
+    const double width = counts.objects ? vec_length(vec_sub(all.max, all.min)) : 0;
+    const bool inches = pcz_level_up(open->level).z > 0 || width > WIDEST_IN_METRES;
+    const double guess = inches                   ? INCHES_IN_A_METRE
+                         : width > 0 && width < 1 ? width
+                         : width > 0              ? 1
+                                                  : metre_of_terrain(open);
+    *out = arguments_number(open->args, "--metre", guess);
+    return *out > 0 ? EXIT_DONE : fail("--metre must be above zero");
+}
+
+int drawing_animate(const session *open, double seconds, bool looping) {
+    const pcz_animation *played = NULL;
+    for (uint32_t i = 0; (played = pcz_level_animation(open->level, i)); i++) {
+        const double time =
+            looping && played->duration > 0 ? fmod(seconds, played->duration) : seconds;
+        if (pcz_level_animate(open->level, i, time) != PCZ_OK) {
+            return fail("%s", pcz_level_error(open->level));
+        }
+    }
+    return EXIT_DONE;
+}

@@ -1,0 +1,48 @@
+/* What goes into any shadow map. */
+#include "render/passes.h"
+#include "render/shadows.h"
+
+static bool add_shut_doors(pcz_renderer *renderer, pcz_zone zone) {
+    const pcz_exits *exits = NULL;
+    if (pcz_query_exits(renderer->query, renderer->world, zone, NULL, &exits) != PCZ_OK) {
+        return false;
+    }
+    for (uint32_t i = 0; i < exits->count; i++) {
+        const pcz_exit *way = &exits->exits[i];
+        if ((way->stops & PCZ_LIGHT) && !way->solid &&
+            !array_push(&renderer->allocator, &renderer->portals, way->portal)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool find_shut_doors(pcz_renderer *renderer, pcz_light light) {
+    uint32_t count = 0;
+    renderer->portals.count = 0;
+    pcz_light_zones(renderer->world, light, NULL, 0, &count);
+    bool done = array_reserve(&renderer->allocator, &renderer->zones, count);
+    pcz_light_zones(renderer->world, light, renderer->zones.items, renderer->zones.capacity,
+                    &count);
+    for (uint32_t i = 0; done && i < count; i++) {
+        done = add_shut_doors(renderer, renderer->zones.items[i]);
+    }
+    return done;
+}
+
+void draw_casters(const frame *from_light) {
+    const pcz_renderer *renderer = from_light->renderer;
+    glDisable(GL_STENCIL_TEST);
+    glDisable(GL_CULL_FACE);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    frame_use_program(from_light, renderer->programs.depth);
+    set_clip_plane(from_light, renderer->programs.depth, 0, NULL);
+    draw_object_depths(from_light, &renderer->casters);
+    for (uint32_t i = 0; i < renderer->portals.count; i++) {
+        pcz_portal_place place;
+        if (pcz_portal_locate(renderer->world, renderer->portals.items[i], &place) == PCZ_OK) {
+            draw_polygon(from_light, place.corners, place.corner_count);
+        }
+    }
+}

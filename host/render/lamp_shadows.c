@@ -1,0 +1,130 @@
+/* Lamps' shadows: six square maps round each, drawn when an object first needs them and kept for as
+ * long as nothing in them changes. */
+#include "base/vec3.h"
+#include "render/passes.h"
+#include "render/shadows.h"
+
+/* These three are as in surface.frag. */
+enum { SIDE = 256 };
+#define NEAREST 0.002 /* of its reach */
+#define ZOOM 0.98     /* so that a filter at the edge of a face stays within it */
+
+void lamp_maps_bind(lamp_maps *all) {
+    glActiveTexture(GL_TEXTURE0 + LAMP_TEXTURE_UNIT);
+    if (!all->texture) {
+        glGenTextures(1, &all->texture);
+        glGenFramebuffers(1, &all->framebuffer);
+        glBindTexture(GL_TEXTURE_2D_ARRAY, all->texture);
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, SIDE, SIDE, 6 * LAMP_MAP_COUNT,
+                     0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    }
+    glBindTexture(GL_TEXTURE_2D_ARRAY, all->texture);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+void lamp_maps_release(lamp_maps *all) {
+    glDeleteFramebuffers(1, &all->framebuffer);
+    glDeleteTextures(1, &all->texture);
+}
+
+static uint64_t hash_with(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash;
+}
+
+static uint64_t hash_of_casters(const pcz_renderer *renderer, pcz_vec3 origin, double reach) {
+    uint64_t hash = hash_with(hash_with(1, &origin, sizeof origin), &reach, sizeof reach);
+    for (uint32_t i = 0; i < renderer->casters.count; i++) {
+        const drawable *item = &renderer->casters.items[i];
+        hash = hash_with(hash_with(hash, &item->mesh->key, sizeof item->mesh->key), &item->place,
+                         sizeof item->place);
+    }
+    for (uint32_t i = 0; i < renderer->portals.count; i++) {
+        pcz_portal_place place = {0};
+        pcz_portal_locate(renderer->world, renderer->portals.items[i], &place);
+        hash = hash_with(hash, place.corners, place.corner_count * sizeof *place.corners);
+    }
+    return hash;
+}
+
+/* A lamp's own mesh is its shade or its bulb, and would put it out. */
+static bool find_casters(const frame *picture, pcz_light light) {
+    pcz_renderer *renderer = picture->renderer;
+    pcz_light_desc desc = {0};
+    const pcz_hits *hits = NULL;
+    pcz_light_get(renderer->world, light, &desc);
+    renderer->casters.count = 0;
+    bool done = pcz_query_casters(renderer->query, renderer->world, light, 0, &hits) == PCZ_OK;
+    for (uint32_t i = 0; done && i < hits->count; i++) {
+        done = hits->hits[i].node.bits == desc.node.bits ||
+               add_drawable(picture, hits->hits[i].node, NULL, &renderer->casters);
+    }
+    return done && find_shut_doors(renderer, light);
+}
+
+/* Face 2 * axis looks along that axis, and the next one against it. */
+static lens face_lens(pcz_vec3 origin, double reach, int face) {
+    const int axis = face / 2;
+    const double sign = face % 2 ? -1 : 1;
+    const double share = 1 / (1 - NEAREST);
+    lens made = {.eye = origin};
+    made.to_clip[(axis + 1) % 3][0] = made.to_clip[(axis + 2) % 3][1] = (float)ZOOM;
+    made.to_clip[axis][2] = (float)(sign * (2 * share - 1));
+    made.to_clip[3][2] = (float)(-2 * share * NEAREST * reach);
+    made.to_clip[axis][3] = (float)sign;
+    return made;
+}
+
+static void fill_map(const frame *picture, uint32_t index, pcz_vec3 origin, double reach) {
+    const lamp_maps *all = &picture->renderer->lamp_shadows;
+    GLint target = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, all->framebuffer);
+    glDrawBuffer(GL_NONE);
+    glViewport(0, 0, SIDE, SIDE);
+    frame from_lamp = *picture;
+    for (int face = 0; face < 6; face++) {
+        glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, all->texture, 0,
+                                  6 * (GLint)index + face);
+        from_lamp.lens = face_lens(origin, reach, face);
+        draw_casters(&from_lamp);
+    }
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target);
+}
+
+/* The light's own, or else the one that has gone longest unused. */
+static uint32_t choose_map(const lamp_maps *all, pcz_light light) {
+    uint32_t oldest = 0;
+    for (uint32_t i = 0; i < LAMP_MAP_COUNT; i++) {
+        if (all->maps[i].light.bits == light.bits) {
+            return i;
+        }
+        oldest = all->maps[i].last_use < all->maps[oldest].last_use ? i : oldest;
+    }
+    return oldest;
+}
+
+bool lamp_map_for(const frame *picture, pcz_light light, pcz_vec3 origin, double reach,
+                  uint32_t *out, bool *drew) {
+    pcz_renderer *renderer = picture->renderer;
+    *out = choose_map(&renderer->lamp_shadows, light);
+    lamp_map *map = &renderer->lamp_shadows.maps[*out];
+    map->last_use = ++renderer->lamp_shadows.uses;
+    if (map->light.bits == light.bits && map->checked_in == renderer->picture_count) {
+        return true;
+    }
+    if (!find_casters(picture, light)) {
+        return false;
+    }
+    const uint64_t contents = hash_of_casters(renderer, origin, reach);
+    if (contents != map->contents) {
+        fill_map(picture, *out, origin, reach);
+        *drew = true;
+    }
+    *map = (lamp_map){light, contents, renderer->picture_count, map->last_use};
+    return true;
+}
