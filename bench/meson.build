@@ -1,4 +1,3 @@
-subdir('graph')
 subdir('load')
 subdir('stream')
 subdir('terrain')

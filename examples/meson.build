@@ -1,5 +1,6 @@
 # The example zone types, by id.
 example_plugins = {}
+example_programs = [] # that stand on the kit
 
 if get_option('examples').disabled()
   subdir_done()

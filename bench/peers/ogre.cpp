@@ -76,11 +76,14 @@ void drive(const workload &load, const Options &options) {
         throw std::runtime_error("Ogre needs a camera to update a scene");
     }
     const int octree_depth = std::stoi(options.at("--depth"));
+    const auto count = [&](const char *name) {
+        return static_cast<uint32_t>(std::stoul(options.at(name)));
+    };
     PCZSceneManager &manager = start_ogre();
     Answer answer(load);
     OgreScene scene(manager, load, answer);
     Replay replay(load, "ogre-pcz");
-    replay.build([&] { scene.build(octree_depth); });
+    replay.build([&] { scene.build(octree_depth, count("--lights"), count("--moving-lights")); });
     replay.update(
         [&](const vec3s *positions) {
             next_frame();
@@ -106,5 +109,7 @@ void drive(const workload &load, const Options &options) {
 } // namespace
 
 int main(int argc, char **argv) {
-    return peer_main(argc, argv, {{"--dump", ""}, {"--depth", "8"}}, drive);
+    return peer_main(
+        argc, argv, {{"--dump", ""}, {"--depth", "8"}, {"--lights", "0"}, {"--moving-lights", "0"}},
+        drive);
 }

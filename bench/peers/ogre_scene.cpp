@@ -83,7 +83,22 @@ void OgreScene::add_camera(const workload_camera &lens) {
     cameras.push_back(camera);
 }
 
-void OgreScene::build(int octree_depth) {
+void OgreScene::add_light(uint32_t index, uint32_t count, uint32_t moving) {
+    const uint32_t id = workload_light_object(&load, index, count, moving);
+    Light *light = manager.createLight("l" + std::to_string(index));
+    light->setAttenuation(WORKLOAD_LIGHT_RANGE, 1, 0, 0);
+    if (index < moving) {
+        nodes[id]->attachObject(light);
+    } else {
+        place(light, load.objects.items[id].zone, WORKLOAD_NONE, load.objects.items[id].center);
+    }
+}
+
+void OgreScene::build(int octree_depth, uint32_t lights, uint32_t moving_lights) {
+    if (moving_lights > std::min(lights, load.movers.count) ||
+        (lights > 0 && load.objects.count == 0)) {
+        throw std::runtime_error("lights need objects, and each moving one a mover");
+    }
     manager.init("ZoneType_Default");
     for (uint32_t id = 0; id < load.zones.count; id++) {
         add_zone(load.zones.items[id], octree_depth);
@@ -101,6 +116,9 @@ void OgreScene::build(int octree_depth) {
     }
     for (uint32_t id = 0; id < load.objects.count; id++) {
         add_object(id);
+    }
+    for (uint32_t i = 0; i < lights; i++) {
+        add_light(i, lights, moving_lights);
     }
     for (uint32_t i = 0; i < load.cameras.count; i++) {
         add_camera(load.cameras.items[i]);

@@ -60,7 +60,7 @@ class OgreScene {
         : manager(owner), load(source), answer(into), nodes(source.objects.count) {
     }
 
-    void build(int octree_depth);
+    void build(int octree_depth, uint32_t lights, uint32_t moving_lights);
     void move(const vec3s *positions);
     uint32_t home(uint32_t object) const;
 
@@ -71,6 +71,7 @@ class OgreScene {
     void add_zone(const workload_zone &zone, int octree_depth);
     Ogre::Portal *add_side(const workload_portal &portal, bool back);
     void add_object(uint32_t id);
+    void add_light(uint32_t index, uint32_t count, uint32_t moving);
     void add_camera(const workload_camera &lens);
     Ogre::PCZSceneNode *add_node(uint32_t parent, vec3s position);
     Ogre::PCZSceneNode *place(Ogre::MovableObject *object, uint32_t zone, uint32_t parent,

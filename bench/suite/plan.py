@@ -184,6 +184,25 @@ def threads(quick: bool) -> Iterator[Row]:
     yield Comparison(scene.title, "views on two threads", "pcz, one thread", one, two, 1.8)
 
 
+def lights(quick: bool) -> Iterator[Row]:
+    kind = f"rooms --size {12 if quick else 32} --movers 100 --queries 0"
+    moving = Scene("rooms, 1,000 lights", kind, "--lights", "1000", "--moving-lights", "100")
+    yield moving.race(moving.peer("ogre", *moving.ours.options), "update", "update, 100 moving", 20)
+    still = Scene("rooms, 1,000 still lights", kind, "--lights", "1000")
+    yield still.against(Scene("no lights", kind), "update", "update, 100 movers", 0.9)
+
+
+def searches(quick: bool) -> Iterator[Row]:
+    scene = Scene("rooms", f"rooms --size {12 if quick else 32} --queries 0", "--searches")
+    cull = timing(scene.peer("ogre"), "cull:inside")
+    for phase, measure, culls in (("sound", "256 sounds", 4), ("set", "a zone's visible set", 10)):
+        yield Comparison(scene.title, measure, "one Ogre cull", cull, timing(scene.ours, phase), 1 / culls)
+    yield scene.limit("set", "outside", "zones seen outside their sets", 0)
+    yield scene.limit("set", "over_viewed", "set size over the union of views", 2)
+    for key in ("zones", "viewed", "connected"):
+        yield scene.limit("set", key, f"mean set: {key}", None)
+
+
 def levels(folder: Path) -> Iterator[Row]:
     for path in sorted(folder.glob("*.proc")):
         scene = Scene(path.name, (str(path.resolve()),))
@@ -194,5 +213,5 @@ def levels(folder: Path) -> Iterator[Row]:
 GENERATED: dict[str, Callable[[bool], Iterator[Row]]] = {
     part.__name__.replace("_", "-"): part
     for part in (rooms, rooms_small, tower, hall, field, growth, wear, hierarchies, buildings,
-                 heaps, pairs, threads)
+                 heaps, pairs, threads, lights, searches)
 }

@@ -135,6 +135,8 @@ class Writer:
             item["camera"] = self.append("cameras", node.camera)
         if node.light:
             item["extensions"] = {LIGHTS: {"light": self.append("lights", node.light)}}
+        if node.extras:
+            item["extras"] = node.extras
         if node.children:
             item["children"] = [self.node(child) for child in node.children]
         return index

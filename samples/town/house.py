@@ -216,7 +216,16 @@ def furnish(prefix: str, furniture: Furniture, floor: float) -> list[Node]:
     return nodes
 
 
-def room(name: str, furniture: Furniture) -> Node:
+@functools.cache
+def door_leaf(style: Style) -> Mesh:
+    """Hinged at its origin."""
+    pen = Pen(Mesh("door"))
+    pen.box(style.trim, (0, 0, -0.03), (1.2, 2.4, 0.03))
+    pen.ball(WHITE, (1.05, 1.1, 0.06), 0.05)
+    return pen.mesh
+
+
+def room(name: str, furniture: Furniture, door: float) -> Node:
     box = ROOMS[name]
     x, _, z = scale(add(box.low, box.high), 0.5)
     lamp = {"type": "point", "color": linear("ffd9a8"), "intensity": 40, "range": 7}
@@ -231,12 +240,16 @@ def room(name: str, furniture: Furniture) -> Node:
             label = f"{opening.target}*{opening.name}"
             children.append(Node(f"{label}-portal", portal(opening)))
         elif opening.room == name:
-            children.append(Node(f"default*{opening.name}-portal", portal(opening)))
+            label = f"default*{opening.name}-portal"
+            extras = {"pcz_open": door} if opening.name == "door" else {}
+            children.append(Node(label, portal(opening), extras=extras))
     return Node(f"{name}-room", children=children)
 
 
-def house(style: Style, shop: Furniture) -> list[Node]:
+def house(style: Style, shop: Furniture, door: float) -> list[Node]:
     """The shell is in five pieces. Each lies outside the rooms, and so belongs to the street."""
-    rooms = [room(name, FURNITURE.get(name, shop)) for name in ROOMS]
+    rooms = [room(name, FURNITURE.get(name, shop), door) for name in ROOMS]
+    leaf = Node("shop/door", door_leaf(style), (-2.7, 0, -0.02), 88 * door)
+    rooms[0].children.append(leaf)
     shell = [Node(label, facade(side, style)) for label, side in SIDES.items()]
     return [*rooms, *shell, Node("roof", roof(style))]

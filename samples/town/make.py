@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Usage: make.py BUILD_FOLDER OUT.glb
 
-Writes the sample town: a street along X, with a square at its end. The street and each house are
-files of their own, which the build's samples/place puts together.
+Writes the sample town: a street along X, with a square at its end and hills all round.
+The street and each house are files of their own, which the build's samples/place puts together.
 """
 
 import math
@@ -13,11 +13,12 @@ import tempfile
 from pathlib import Path
 
 import props
+from country import country, heightmap
 from gltf import glb, linear
 from house import BOOKSHOP, CAFE, PARLOUR, Furniture, Style, furnish, house, seating
 from merge import merged
 from model import Mesh, Node, Pen, Vec
-from palette import BRICK, CLAY_ROOF, COBBLES, CREAM, GOLD, GRASS, IRON, MOSS, NAVY, OCHRE, PAVING
+from palette import BRICK, CLAY_ROOF, COBBLES, CREAM, GOLD, IRON, MOSS, NAVY, OCHRE, PAVING
 from palette import RED, ROSE, SAGE, SKY, SLATE_ROOF, STONE, TEAL, WHITE
 
 FRONTAGE, PLOT, KERB = 6.2, 7.7, 0.12
@@ -43,30 +44,30 @@ SOUTH_SIDE = [
     ("villa", PALE, PARLOUR),
     ("tearoom", YELLOW, CAFE),
 ]
+DOORS = {"lodge": 0, "bookshop": 0.5, "library": 0}  # how open they are
 
 
 def houses() -> list[tuple[Node, list[Node]]]:
     """Each is an empty node of the street, and the building to place under it."""
     rows = ((NORTH_SIDE, -FRONTAGE, 0), (SOUTH_SIDE, FRONTAGE, 180))
     terraces = [
-        (Node(name, None, (PLOT * i, KERB, z), turn), house(style, shop))
+        (Node(name, None, (PLOT * i, KERB, z), turn), house(style, shop, DOORS.get(name, 1)))
         for row, z, turn in rows
         for i, (name, style, shop) in enumerate(row)
     ]
     return terraces + [
-        (Node("school", None, (52, KERB, -7.2), -90), house(GREEN, BOOKSHOP)),
-        (Node("guildhall", None, (52, KERB, 7.2), -90), house(PINK, PARLOUR)),
+        (Node("school", None, (52, KERB, -7.2), -90), house(GREEN, BOOKSHOP, 1)),
+        (Node("guildhall", None, (52, KERB, 7.2), -90), house(PINK, PARLOUR, 1)),
     ]
 
 
 def ground() -> list[Node]:
-    fields, road, pavement = Pen(Mesh("fields")), Pen(Mesh("road")), Pen(Mesh("pavement"))
-    fields.box(GRASS, (-400, -1, -400), (400, -0.3, 400))
+    road, pavement = Pen(Mesh("road")), Pen(Mesh("pavement"))
     road.box(COBBLES, (-40, -0.4, -16), (50, 0, 16))
     for near, far in ((-17, -3.4), (3.4, 17)):
         pavement.box(PAVING, (-12, -0.4, near), (36, KERB - 0.01, far))
     pavement.box(PAVING, (49.5, -0.4, -17), (63, KERB - 0.01, 17))
-    return [Node(pen.mesh.name, pen.mesh) for pen in (fields, road, pavement)]
+    return [Node(pen.mesh.name, pen.mesh) for pen in (road, pavement)]
 
 
 @props.prop
@@ -128,6 +129,7 @@ def street() -> list[Node]:
         camera("camera", (1.5, 1.9, 0.8), -68, 7, 56),
         Node("sun", None, (0, 30, 0), -48, -33, light=sun),
         *ground(),
+        *country(),
         *(plot for plot, _ in houses()),
         *street_furniture(),
     ]
@@ -141,6 +143,7 @@ def make(build: Path, out: Path) -> None:
             path.write_bytes(glb(nodes))
             return str(path)
 
+        Path(folder, "hills.r16").write_bytes(heightmap())
         saved = Path(folder, "town.glb")
         command = [str(build / "samples" / "place"), str(saved), written("street", street())]
         for plot, building in houses():

@@ -62,6 +62,7 @@ class Node:
     children: list[Node] = field(default_factory=list)
     light: dict[str, Any] | None = None
     camera: dict[str, Any] | None = None
+    extras: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

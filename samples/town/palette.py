@@ -13,7 +13,6 @@ OAK = Material("oak", "a9743f", roughness=0.6)
 WALNUT = Material("walnut", "5f3d28", roughness=0.6)
 IRON = Material("iron", "2c3138", roughness=0.4)
 WHITE = Material("white", "f4efe4")
-GRASS = Material("grass", "7c9c4a")
 WATER = Material("water", "58a9c9", roughness=0.2)
 LAMPLIGHT = Material("lamplight", "ffe2a0", glow=1)
 UNSEEN = Material("unseen", "80ff80")  # of portals and bounds, which pcz does not draw

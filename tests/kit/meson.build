@@ -23,3 +23,14 @@ foreach name, extra_deps : kit_tests
     timeout: 300,
   )
 endforeach
+
+if example_programs.length() > 0 and not meson.is_cross_build()
+  test('kit-examples', python,
+    args: files('test_examples.py'),
+    depends: [example_programs, plugin_modules],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'kit',
+    timeout: 300,
+  )
+endif

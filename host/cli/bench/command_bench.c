@@ -9,6 +9,9 @@ static const option bench_options[] = {
     {"--exact", OPTION_SWITCH, 0, NULL, "Lift the visibility budget"},
     {"--zone-type", OPTION_TEXT, 0, "NAME", "Use this type for every zone"},
     {"--threads", OPTION_COUNT, 0, "N", "Also measure views on N threads against one"},
+    {"--lights", OPTION_COUNT, 0, "N", "Add N point lights, spread among the objects"},
+    {"--moving-lights", OPTION_COUNT, 0, "N", "Put N of them on movers"},
+    {"--searches", OPTION_SWITCH, 0, NULL, "Also measure sound and potentially visible sets"},
     {0},
 };
 
@@ -17,6 +20,9 @@ static int run(const arguments *args) {
                                       .dump_path = arguments_text(args, "--dump"),
                                       .zone_type = arguments_text(args, "--zone-type"),
                                       .exact = arguments_has(args, "--exact"),
+                                      .searches = arguments_has(args, "--searches"),
+                                      .lights = arguments_count(args, "--lights", 0),
+                                      .moving_lights = arguments_count(args, "--moving-lights", 0),
                                       .threads = arguments_count(args, "--threads", 0)};
     if (arguments_has(args, "--threads") &&
         (settings.threads < 1 || settings.threads > THROUGHPUT_MAX_THREADS)) {

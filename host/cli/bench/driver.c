@@ -1,6 +1,7 @@
 #include "cli/bench/driver.h"
 
 #include "cli/bench/replay.h"
+#include "cli/bench/searches.h"
 #include "cli/bench/stage.h"
 #include "cli/bench/throughput.h"
 
@@ -125,6 +126,7 @@ static pcz_status run_phases(driver *self, const driver_settings *settings) {
     TRY(replay_cull(&run, cull, seen, settings->dump_path));
     TRY(run_queries(self, &run));
     replay_memory(&run);
+    TRY(settings->searches ? searches_run(&run, &self->scene) : PCZ_OK);
     if (settings->threads > 0 && run.load->cameras.count > 0) {
         throughput rate;
         TRY(throughput_measure(&self->scene, self->budget, settings->threads, &rate));
@@ -142,6 +144,8 @@ pcz_status driver_run(pcz_registry *registry, const driver_settings *settings, p
                              .path = settings->workload_path,
                              .registry = registry,
                              .zone_type = settings->zone_type,
+                             .lights = settings->lights,
+                             .moving_lights = settings->moving_lights,
                              .error = error},
                    .budget = settings->exact ? PCZ_BUDGET_UNLIMITED : 0};
     const pcz_status status = run_phases(&self, settings);

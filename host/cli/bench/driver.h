@@ -9,6 +9,8 @@ typedef struct driver_settings {
     const char *dump_path; /* may be null */
     const char *zone_type; /* null means the workload's own */
     bool exact;
+    bool searches;
+    uint32_t lights, moving_lights;
     uint32_t threads; /* above zero adds a phase of views on so many threads */
 } driver_settings;
 

@@ -125,6 +125,27 @@ static pcz_status create_objects(stage *scene) {
     return batch.count > 0 ? flush_batch(scene, &batch) : PCZ_OK;
 }
 
+static pcz_status create_lights(stage *scene) {
+    const workload *load = scene->load;
+    if (scene->moving_lights > scene->lights || scene->moving_lights > load->movers.count ||
+        (scene->lights > 0 && load->objects.count == 0)) {
+        return FAIL(scene->error, PCZ_ERROR_ARGUMENT,
+                    "%s: lights need objects, and each moving one a mover", scene->path);
+    }
+    for (uint32_t i = 0; i < scene->lights; i++) {
+        const uint32_t id = workload_light_object(load, i, scene->lights, scene->moving_lights);
+        const workload_object *object = &load->objects.items[id];
+        const pcz_node_desc stand = {.zone = scene->zones[object->zone],
+                                     .position = stage_vector(object->center)};
+        pcz_light_desc light = {.node = node_of(scene, id), .range = WORKLOAD_LIGHT_RANGE};
+        TRY(world_status(scene, i < scene->moving_lights
+                                    ? PCZ_OK
+                                    : pcz_node_create(scene->world, &stand, &light.node)));
+        TRY(world_status(scene, pcz_light_create(scene->world, &light, NULL)));
+    }
+    return PCZ_OK;
+}
+
 pcz_status stage_build(stage *scene) {
     const workload *load = scene->load;
     scene->zones = calloc(load->zones.count, sizeof *scene->zones);
@@ -144,6 +165,7 @@ pcz_status stage_build(stage *scene) {
         TRY(create_portal(scene, &load->portals.items[i]));
     }
     TRY(create_objects(scene));
+    TRY(create_lights(scene));
     return world_status(scene, pcz_world_update(scene->world, NULL));
 }
 

@@ -11,6 +11,7 @@ typedef struct stage {
     const char *path; /* of the workload, for messages */
     pcz_registry *registry;
     const char *zone_type; /* for every zone; null means the workload's own */
+    uint32_t lights, moving_lights;
     pcz_error *error;
 
     pcz_world *world;
@@ -19,7 +20,7 @@ typedef struct stage {
     pcz_vec3 *positions; /* one for each mover */
 } stage;
 
-/* Takes the first five fields as set. Release it even after a failure. */
+/* Takes the fields up to `error` as set. Release it even after a failure. */
 pcz_status stage_build(stage *scene);
 void stage_release(stage *scene);
 

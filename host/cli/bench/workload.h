@@ -95,6 +95,15 @@ uint32_t workload_portal_carrier(const workload *load, const workload_portal *po
 
 bool workload_zone_contains(const workload *load, uint32_t zone, vec3s point, uint32_t frame);
 
+#define WORKLOAD_LIGHT_RANGE 15.0f
+
+/* The object that a light rides on, if it is one of the `moving` first, or else stands at. */
+static inline uint32_t workload_light_object(const workload *load, uint32_t light, uint32_t count,
+                                             uint32_t moving) {
+    return light < moving ? load->movers.items[light].object
+                          : (uint32_t)((uint64_t)light * load->objects.count / count);
+}
+
 /* The four sides, then far, then near. */
 void workload_camera_planes(const workload_camera *camera, workload_plane out[6]);
 

@@ -61,6 +61,10 @@ pcz_status property_text(survey *s, uint32_t node, const char *key, const char *
     return PCZ_OK;
 }
 
+bool property_is_given(const survey *s, uint32_t node, const char *key) {
+    return find(s, node, key) != NULL;
+}
+
 const char *property_peek_text(const survey *s, uint32_t node, const char *key) {
     return json_string_value(find(s, node, key));
 }

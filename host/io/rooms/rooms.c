@@ -144,15 +144,15 @@ static pcz_status prefix_is_meant(survey *s, uint32_t node, bool *out) {
 }
 
 /* Makes plain a node that is named as a portal or a bound but cannot be one. */
-static pcz_status confirm_role(survey *s, uint32_t index) {
+static pcz_status confirm_role(survey *s, uint32_t index, bool has_warps) {
     const doc_node *node = &s->doc->nodes.items[index];
     surveyed_node *own = &s->nodes[index];
     const bool is_portal = own->role == ROLE_PORTAL;
     bool meant = true, occludes = false;
     TRY(node_name_parse(node->name).by_prefix ? prefix_is_meant(s, index, &meant) : PCZ_OK);
     TRY(is_portal ? property_flag(s, index, "pcz_occluder", &occludes) : PCZ_OK);
-    const bool has_place =
-        is_portal ? s->rooms.count > 1 || occludes : own->room != NONE && own->room != DEFAULT_ZONE;
+    const bool has_place = is_portal ? s->rooms.count > 1 || has_warps || occludes
+                                     : own->room != NONE && own->room != DEFAULT_ZONE;
     if (meant && node->mesh && has_place) {
         return PCZ_OK;
     }
@@ -168,12 +168,25 @@ static pcz_status confirm_role(survey *s, uint32_t index) {
                               "its room");
 }
 
+/* Mirrors and teleporters need no rooms. */
+static bool finds_a_warp(const survey *s) {
+    for (uint32_t i = 0; i < s->doc->nodes.count; i++) {
+        if (s->nodes[i].role == ROLE_PORTAL &&
+            (property_is_given(s, i, "pcz_mirror") || property_is_given(s, i, "pcz_warp"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static pcz_status sort_out_nodes(survey *s) {
     document *doc = s->doc;
+    const bool has_warps = finds_a_warp(s);
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         const doc_node *node = &doc->nodes.items[i];
         const surveyed_node *own = &s->nodes[i];
-        TRY(own->role == ROLE_PORTAL || own->role == ROLE_BOUND ? confirm_role(s, i) : PCZ_OK);
+        TRY(own->role == ROLE_PORTAL || own->role == ROLE_BOUND ? confirm_role(s, i, has_warps)
+                                                                : PCZ_OK);
         TRY(node->settled ? PCZ_OK : properties_check_names(s, i));
         const span mark =
             own->role == ROLE_PLAIN ? (span){0} : node_name_parse(node->name).copy_mark;
