@@ -9,7 +9,7 @@ from palette import GOLD, STONE, TEAL, UNSEEN
 
 SAMPLES, WIDTH, HEIGHT = 129, 768.0, 90.0
 CORNER: Vec = (25 - WIDTH / 2, -0.3, -WIDTH / 2)
-LOOKOUT = (-47.0, -66.0)  # x and z, at a sample
+LOOKOUT = (-65.0, 54.0)  # x and z, at a sample
 
 
 def rise(x: float, z: float) -> float:
@@ -64,6 +64,6 @@ def country() -> list[Node]:
     return [
         Node("default-room", at=CORNER, extras=ground),
         gate("town gate", (13.2, 0, -0.9), -88, leads_to="hill gate"),
-        gate("hill gate", (x, CORNER[1] + rise(x, z) + 1.2, z), 47),
-        Node("mirror", mirror_frame, (8.6, 0, 3.0), -112, children=[glass]),
+        gate("hill gate", (x, CORNER[1] + rise(x, z) + 1.2, z), 126),
+        Node("mirror", mirror_frame, (9.8, 0, 2.2), -138, children=[glass]),
     ]

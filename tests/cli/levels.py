@@ -136,3 +136,13 @@ def proc(portal="( 0 -32 0 ) ( 0 32 0 ) ( 0 32 96 ) ( 0 -32 96 )"):
         f"interAreaPortals {{ 2 1\n4 0 1 {portal}\n}}\n"
         "nodes { 2\n( 0 0 1 0 ) 1 0\n( 1 0 0 0 ) -2 -1\n}\n"
     )
+
+
+def warped_hall():
+    """Sealed, with a mirror on A's far wall, and a teleporter from that wall to C's far one."""
+    level = sealed_hall()
+    level.add("glass-portal", [quad(0, 2, 4)], "A", extras={"pcz_mirror": 1})
+    level.add("in-portal", [quad(0, -4, -2)], "A", extras={"pcz_warp": "out-portal"})
+    level.add("out-portal", [quad(-20, -4, -2)], "C")
+    level.add("red", cube((3, 0, 8), 0.5), "A", color=(1, 0, 0))
+    return level.add("green", cube((-3, 0, -16), 0.5), "C", color=(0, 1, 0))

@@ -45,6 +45,14 @@ class Town(CommandTest):
         self.assertEqual((moved["start"], moved["zone"]), ("cafe/store", "cafe/landing"))
         self.assertEqual(moved["portals"], ["cafe/landing*stairs-portal"])
 
+    def test_it_has_hills_doors_a_mirror_and_a_teleporter(self):
+        seen = self.answer("cull", TOWN)
+        self.assertGreater(seen["chunks"], 0)
+        self.assertLessEqual({"mirror-portal", "town gate-portal"}, set(seen["warps"]))
+        self.assertIn("2 of 122 are shut", self.pcz("cull", TOWN).stdout)
+        moved = self.answer("move", TOWN, "--from", "12,1.6,-0.9", "--to", "15,1.6,-0.9")
+        self.assertGreater(moved["position"][1], 5)
+
     def test_culling_changes_no_pixel(self):
         self.assert_culling_changes_no_pixel(
             TOWN,

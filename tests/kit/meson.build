@@ -34,3 +34,13 @@ if example_programs.length() > 0 and not meson.is_cross_build()
     timeout: 300,
   )
 endif
+
+if pcz_io_dep.found() and not meson.is_cross_build()
+  test('kit-khronos', python,
+    args: files('test_khronos.py'),
+    depends: [executable('poses', 'poses.c', dependencies: pcz_io_dep), plugin_modules],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'kit',
+  )
+endif

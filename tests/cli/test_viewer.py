@@ -1,0 +1,115 @@
+"""`pcz view`, on an X server of the test's own, with real key presses."""
+
+import os
+import queue
+import shutil
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import tap
+from harness import CommandTest, read_png
+from levels import cube, sealed_hall, warped_hall
+
+PATIENCE = 60  # seconds
+
+
+class Viewer(CommandTest):
+    def stop(self, process):
+        process.terminate()
+        process.wait()
+        process.stdout.close()
+
+    def launch(self, *words, **settings):
+        process = subprocess.Popen(words, stdout=subprocess.PIPE, text=True, **settings)
+        self.addCleanup(self.stop, process)
+        return process
+
+    def start(self, level, eye, *words):
+        if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+            self.skipTest("Xvfb or xdotool is absent")
+        server = self.launch("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "320x240x24", stderr=subprocess.DEVNULL)
+        self.environment = os.environ | {
+            "DISPLAY": f":{server.stdout.readline().strip()}",
+            "SDL_VIDEODRIVER": "x11",
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0",  # X11's own
+        }
+        program = Path(os.environ["PCZ_BUILD_ROOT"], "host/cli/pcz")
+        self.viewer = self.launch(program, "view", level, "--eye", eye, "--dir", "0,0,-1", "--size", "320x240", *words, cwd=self.folder, env=self.environment)
+        self.said: queue.Queue[str] = queue.Queue()
+        threading.Thread(target=lambda: list(map(self.said.put, self.viewer.stdout)), daemon=True).start()
+        self.assertRegex(self.said.get(timeout=PATIENCE), "^starts in")
+        self.act("mousemove", "160", "120", "search", "--name", "^pcz$", "windowfocus", "--sync")
+
+    def act(self, *words):
+        subprocess.run(["xdotool", *words], env=self.environment, check=True, timeout=PATIENCE)
+
+    def expect(self, line):
+        self.assertEqual(self.said.get(timeout=PATIENCE).strip(), line)
+
+    def press(self, key, line):
+        self.act("key", key)
+        self.expect(line)
+
+    def screenshot(self):
+        name = f"pcz-{len(list(self.folder.glob('pcz-*.png'))) + 1:04}.png"
+        self.press("F12", f"saved {name}")
+        return read_png(self.folder / name)
+
+    def test_it_walks_through_a_door_but_not_while_that_is_shut(self):
+        self.start(self.write("hall.gltf", sealed_hall().text()), "0,-0.4,1")
+        self.press("e", "shut B-portal")
+        self.act("keydown", "w")
+        time.sleep(1.5)
+        self.press("e", "opened B-portal")
+        self.expect("now in B")
+        self.act("keyup", "w", "key", "Escape")
+        self.assertEqual(self.viewer.wait(PATIENCE), 0)
+
+    def test_it_walks_through_a_teleporter_and_flies_through_a_wall(self):
+        self.start(self.write("hall.gltf", warped_hall().text()), "-3.8,-0.4,1")
+        self.act("keydown", "w")
+        self.expect("now in C")
+        self.press("f", "flying")
+        self.expect("now in B")
+
+    def test_each_key_and_the_mouse_change_the_picture(self):
+        level = sealed_hall()
+        for i in range(40):
+            level.add(f"box {i}", cube((i % 8 - 3.5, i // 8 * 0.5 - 1, 2)), "A")
+        self.start(self.write("hall.gltf", level.text()), "0,0,7", "--fly")
+        self.press("t", "4 of 4 zones are now bsp")
+        pictures = [self.screenshot()]
+        for key in "1234":
+            self.act("key", key)
+            pictures.append(self.screenshot())
+        self.press("k", "the culling camera is frozen")
+        self.act("mousedown", "1", "mousemove_relative", "40", "0", "mousemove_relative", "40", "0", "mouseup", "1")
+        pictures.append(self.screenshot())
+        self.press("k", "the culling camera follows")
+        pictures.append(self.screenshot())
+        self.assertEqual([a != b for a, b in zip(pictures, pictures[1:])], [True] * 6)
+
+    def test_it_reloads_a_changed_level_and_outlives_a_broken_one(self):
+        self.start(self.write("hall.gltf", sealed_hall().text()), "0,0,5", "--fly")
+        self.write("new.gltf", "{").replace(self.folder / "hall.gltf")
+        self.expect("the level changed but does not open, so the old one stays")
+        level = sealed_hall().add("red", cube((0, 0, 3), 0.5), "A", color=(1, 0, 0))
+        self.write("new.gltf", level.text()).replace(self.folder / "hall.gltf")
+        self.expect("reloaded")
+        self.assertEqual(self.screenshot()[120][160][1:], (0, 0))
+
+    def test_it_plays_animations_until_they_are_paused(self):
+        self.start(self.public("gltf-samples/InterpolationTest/glTF-Binary/InterpolationTest.glb"), "0,3,20", "--fly")
+        self.assertTrue(any(self.screenshot() != self.screenshot() for _ in range(3)))
+        self.press("p", "animations are paused")
+        self.assertTrue(self.screenshot() == self.screenshot())
+
+    def test_with_no_display_it_points_to_render(self):
+        level = self.write("hall.gltf", sealed_hall().text())
+        self.refused("no display.*'pcz render'", "view", level, SDL_VIDEODRIVER="offscreen")
+
+
+if __name__ == "__main__":
+    tap.main()
