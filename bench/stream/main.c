@@ -1,14 +1,18 @@
 /* Flies once round the tiled world of examples/flyover, and times what streaming costs the main
- * thread. Every time is by the wall clock, so a wait for a lock or for the kernel counts. */
+ * thread. Every time is by the wall clock, so a wait for a lock or for the kernel counts.
+ *
+ * A tile's heights are decoded from a 16-bit PNG in memory, or with --raw are simply computed. */
 #include "cli/bench/measure.h"
 #include "flyover/tiles.h"
 
+#include <spng.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-enum { FRAMES = 20000, LOADS = 31, BUDGET = 36 << 20 };
+enum { FRAMES = 20000, LOADS = 31, IMAGES = 8, BUDGET = 36 << 20 };
 
 #define METRES_PER_FRAME 1.8    /* 390 km/h at 60 frames a second */
 #define REST_NANOSECONDS 300000 /* in place of drawing */
@@ -39,13 +43,45 @@ static void require(pcz_status status, const char *what) {
     }
 }
 
-static double time_blocking_load(const tiled_world *land) {
+typedef struct image {
+    void *bytes;
+    size_t size;
+} image;
+
+static image encode_tile(uint64_t tile) {
+    static uint16_t heights[TILE_SAMPLES * TILE_SAMPLES];
+    tiles_make_heights(tile, heights);
+    spng_ctx *context = spng_ctx_new(SPNG_CTX_ENCODER);
+    struct spng_ihdr header = {TILE_SAMPLES, TILE_SAMPLES, 16,
+                               .color_type = SPNG_COLOR_TYPE_GRAYSCALE};
+    image made = {0};
+    int fault =
+        spng_set_option(context, SPNG_ENCODE_TO_BUFFER, 1) || spng_set_ihdr(context, &header) ||
+        spng_encode_image(context, heights, sizeof heights, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    made.bytes = fault ? NULL : spng_get_png_buffer(context, &made.size, &fault);
+    spng_ctx_free(context);
+    require(made.bytes ? PCZ_OK : PCZ_ERROR_FORMAT, "make a PNG");
+    return made;
+}
+
+static pcz_status load_png(void *user, const pcz_stream_job *job, pcz_content **out,
+                           pcz_error *error) {
+    static uint16_t heights[TILE_SAMPLES * TILE_SAMPLES];
+    const image *file = (const image *)user + job->id % IMAGES;
+    spng_ctx *context = spng_ctx_new(0);
+    const bool fault = spng_set_png_buffer(context, file->bytes, file->size) ||
+                       spng_decode_image(context, heights, sizeof heights, SPNG_FMT_PNG, 0);
+    spng_ctx_free(context);
+    return fault ? PCZ_ERROR_FORMAT : tiles_make_content(job, heights, out, error);
+}
+
+static double time_blocking_load(const tiled_world *land, const pcz_streamer_desc *loader) {
     double times[LOADS];
     for (uint32_t i = 0; i < LOADS; i++) {
         const pcz_stream_job job = {land->world, land->tiles[i], i};
         pcz_content *content = NULL;
         const double start = measure_wall_us();
-        require(tiles_load(NULL, &job, &content, NULL), "load a tile");
+        require(loader->load(loader->user, &job, &content, NULL), "load a tile");
         require(pcz_zone_attach(land->world, job.zone, content), "attach it");
         pcz_content_destroy(content);
         times[i] = measure_wall_us() - start;
@@ -80,7 +116,13 @@ static void fly_frame(tiled_world *land, pcz_view *view, uint32_t frame, flight 
     nanosleep(&(struct timespec){.tv_nsec = REST_NANOSECONDS}, NULL);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    static image images[IMAGES];
+    for (uint32_t i = 0; i < IMAGES; i++) {
+        images[i] = encode_tile(i);
+    }
+    const bool raw = argc > 1 && strcmp(argv[1], "--raw") == 0;
+    const pcz_streamer_desc loader = {raw ? tiles_load : load_png, images, .budget = BUDGET};
     static tiled_world land;
     static flight log;
     pcz_registry *registry = NULL;
@@ -88,9 +130,9 @@ int main(void) {
     require(pcz_registry_create(NULL, &registry), "start");
     require(pcz_registry_load_defaults(registry, NULL, 0), "load the plugins");
     require(pcz_view_create(NULL, &view), "make a view");
-    require(tiles_create(&land, registry, (pcz_allocator){allocate, release, NULL}, BUDGET),
+    require(tiles_create(&land, registry, (pcz_allocator){allocate, release, NULL}, loader),
             "make the world");
-    const double blocking = time_blocking_load(&land);
+    const double blocking = time_blocking_load(&land, &loader);
     const size_t empty = peak_bytes = live_bytes;
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         fly_frame(&land, view, frame, &log);

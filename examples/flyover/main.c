@@ -37,7 +37,9 @@ int main(void) {
     pcz_status status = pcz_registry_create(NULL, &registry);
     status = status ? status : pcz_registry_load_defaults(registry, NULL, 0);
     status = status ? status : pcz_view_create(NULL, &view);
-    status = status ? status : tiles_create(&land, registry, (pcz_allocator){0}, BUDGET);
+    status = status ? status
+                    : tiles_create(&land, registry, (pcz_allocator){0},
+                                   (pcz_streamer_desc){tiles_load, .budget = BUDGET});
     for (uint32_t frame = 0; status == PCZ_OK && frame < FRAMES; frame++) {
         status = fly_frame(&land, view, frame);
     }

@@ -26,7 +26,8 @@ static pcz_vec3 ground_at(uint64_t tile, double across, double down) {
     return (pcz_vec3){x, HILL_HEIGHT * (wave(x) + wave(z)), z};
 }
 
-static void fill_heights(uint16_t *heights, pcz_vec3 corner) {
+void tiles_make_heights(uint64_t tile, uint16_t *heights) {
+    const pcz_vec3 corner = ground_at(tile, 0, 0);
     const double step = TILE_WIDTH / (TILE_SAMPLES - 1);
     uint16_t along_x[TILE_SAMPLES];
     for (int i = 0; i < TILE_SAMPLES; i++) {
@@ -50,19 +51,13 @@ static void plant_trees(pcz_content_object *trees, uint64_t tile) {
     }
 }
 
-pcz_status tiles_load(void *user, const pcz_stream_job *job, pcz_content **out, pcz_error *error) {
-    (void)user;
-    const size_t size = sizeof(uint16_t) * TILE_SAMPLES * TILE_SAMPLES;
-    uint16_t *heights = malloc(size);
-    if (!heights) {
-        return PCZ_ERROR_MEMORY;
-    }
+pcz_status tiles_make_content(const pcz_stream_job *job, const uint16_t *heights, pcz_content **out,
+                              pcz_error *error) {
     const pcz_vec3 corner = ground_at(job->id, 0, 0);
     pcz_content_object trees[TREES_PER_TILE];
-    fill_heights(heights, corner);
     plant_trees(trees, job->id);
     const pcz_option options[] = {
-        {"heights", PCZ_OPTION_BYTES, .bytes = heights, .byte_count = size},
+        {"heights", PCZ_OPTION_BYTES, .bytes = heights, .byte_count = TILE_HEIGHT_BYTES},
         {"columns", PCZ_OPTION_INTEGER, .integer = TILE_SAMPLES},
         {"rows", PCZ_OPTION_INTEGER, .integer = TILE_SAMPLES},
         {"size_x", PCZ_OPTION_REAL, .real = TILE_WIDTH},
@@ -76,7 +71,17 @@ pcz_status tiles_load(void *user, const pcz_stream_job *job, pcz_content **out, 
                                    .option_count = sizeof options / sizeof *options,
                                    .objects = trees,
                                    .object_count = TREES_PER_TILE};
-    const pcz_status status = pcz_content_create(job->world, &desc, out, error);
+    return pcz_content_create(job->world, &desc, out, error);
+}
+
+pcz_status tiles_load(void *user, const pcz_stream_job *job, pcz_content **out, pcz_error *error) {
+    (void)user;
+    uint16_t *heights = malloc(TILE_HEIGHT_BYTES);
+    if (!heights) {
+        return PCZ_ERROR_MEMORY;
+    }
+    tiles_make_heights(job->id, heights);
+    const pcz_status status = tiles_make_content(job, heights, out, error);
     free(heights);
     return status;
 }
@@ -99,14 +104,13 @@ static pcz_status add_tile(tiled_world *land, uint32_t index) {
 }
 
 pcz_status tiles_create(tiled_world *out, pcz_registry *registry, pcz_allocator allocator,
-                        uint64_t budget) {
+                        pcz_streamer_desc streamer) {
     *out = (tiled_world){0};
     /* With room for all its nodes from the start, the world never stops to grow. */
-    const pcz_world_desc world = {.node_capacity = (uint32_t)(budget / TILE_BYTES + 8) *
+    const pcz_world_desc world = {.node_capacity = (uint32_t)(streamer.budget / TILE_BYTES + 8) *
                                                    (TREES_PER_TILE + 1) * 11 / 10,
                                   .allocator = allocator};
-    const pcz_streamer_desc streamer = {
-        .load = tiles_load, .load_distance = LOAD_DISTANCE, .budget = budget};
+    streamer.load_distance = LOAD_DISTANCE;
     TRY(pcz_world_create(registry, &world, &out->world));
     TRY(pcz_streamer_create(out->world, &streamer, &out->streamer, NULL));
     for (uint32_t i = 0; i < TILES_ACROSS * TILES_ACROSS; i++) {

@@ -7,6 +7,7 @@
 
 enum { TILES_ACROSS = 32, TILE_SAMPLES = 513, TREES_PER_TILE = 200 };
 
+#define TILE_HEIGHT_BYTES (sizeof(uint16_t) * TILE_SAMPLES * TILE_SAMPLES)
 #define TILE_WIDTH 512.0
 #define LOAD_DISTANCE (3 * TILE_WIDTH)
 
@@ -17,12 +18,17 @@ typedef struct tiled_world {
     pcz_node buildings[TILES_ACROSS * TILES_ACROSS];
 } tiled_world;
 
-/* Release it even if this fails. */
+/* `streamer` gives the loader and the budget. Release it even if this fails. */
 pcz_status tiles_create(tiled_world *out, pcz_registry *registry, pcz_allocator allocator,
-                        uint64_t budget);
+                        pcz_streamer_desc streamer);
 void tiles_release(tiled_world *land);
 
-/* The streamer's `load`. A game would read a file here. */
+/* The two halves of a load. A game would read its heights from a file. */
+void tiles_make_heights(uint64_t tile, uint16_t *heights);
+pcz_status tiles_make_content(const pcz_stream_job *job, const uint16_t *heights, pcz_content **out,
+                              pcz_error *error);
+
+/* Both, as a streamer's `load`. */
 pcz_status tiles_load(void *user, const pcz_stream_job *job, pcz_content **out, pcz_error *error);
 
 /* Puts up and takes down the buildings of the tiles that came and went. */

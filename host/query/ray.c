@@ -155,6 +155,15 @@ static double end_of_zone(const zone *place, const journey *trip) {
     return inside.from <= inside.to ? lesser(inside.to, trip->left.to) : trip->left.from;
 }
 
+/* A door's leaf lies in its portal's plane, and must not be lost to rounding. The wall that a warp
+ * is on lies in its plane too, and must not be hit. */
+static double end_at_gate(const journey *trip, const gate *door, double when, bool goes_on) {
+    if (!goes_on) {
+        return lesser(when + door->way.tolerance, trip->left.to);
+    }
+    return door->warp ? greater(trip->left.from, when - door->way.tolerance) : when;
+}
+
 static bool goes_through(const journey *trip, const gate *door, pcz_channels through) {
     return gate_passes(door, through) && !(door->warp && trip->warp_count == PCZ_MAX_WARPS);
 }
@@ -180,11 +189,8 @@ static void follow(caster *job, journey *trip, pcz_channels through) {
         const zone *place = &world->zones.items[trip->zone];
         double when = 0;
         const gate *door = journey_next(world, trip, &when);
-        /* A door's leaf lies in its portal's plane, and must not be lost to rounding. */
         const bool goes_on = door && goes_through(trip, door, through);
-        const double end = !door     ? end_of_zone(place, trip)
-                           : goes_on ? when
-                                     : lesser(when + door->way.tolerance, trip->left.to);
+        const double end = door ? end_at_gate(trip, door, when, goes_on) : end_of_zone(place, trip);
         job->path = line_make(trip->origin, trip->step);
         job->part = (span){trip->left.from, end};
         job->zone = zone_handle(world, trip->zone);
@@ -210,6 +216,7 @@ static void follow(caster *job, journey *trip, pcz_channels through) {
         journey_cross(world, trip, door, when);
         if (door->warp) {
             start_leg(job, trip);
+            trip->left.from = lesser(when + door->way.tolerance, trip->left.to);
         }
     }
 }

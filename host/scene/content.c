@@ -2,6 +2,7 @@
 #include "scene/content.h"
 
 #include "scene/edit.h"
+#include "scene/frame.h"
 #include "scene/items.h"
 
 /* For the nodes that are in the zone already, so that attaching seldom has to allocate. */
@@ -51,6 +52,8 @@ static pcz_status add_object(pcz_content *content, const pcz_content_object *obj
                                       .position = center,
                                       .extent = box_to_floats(&extent),
                                       .id = object->id});
+    content->bounds =
+        box_union(content->bounds, node_box(&content->nodes.items[content->seats.count]));
     array_put(&content->seats, (seat){.id = object->id, .state = SEAT_TAKEN | SEAT_INDEXED});
     return PCZ_OK;
 }
@@ -98,8 +101,10 @@ static pcz_status build(const pcz_world *world, const loaded_type *type,
     if (!content) {
         return FAIL_MEMORY(error);
     }
-    *content = (pcz_content){
-        .registry = world->registry, .allocator = world->allocator, .tag = world->tag};
+    *content = (pcz_content){.registry = world->registry,
+                             .allocator = world->allocator,
+                             .tag = world->tag,
+                             .bounds = box_nothing()};
     registry_count_content(world->registry, 1);
     pcz_status status = zone_index_create(type, desc->options, desc->option_count, false,
                                           &world->allocator, &world->log, &content->index, error);

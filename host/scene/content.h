@@ -11,6 +11,7 @@ struct pcz_content {
     zone_index *index;
     pcz_vec3 origin;
     float most_slack;
+    pcz_box bounds; /* round its objects */
     /* One of each for every object, in order. Nodes and seats lack what only attaching can tell. */
     ARRAY(node) nodes;
     seat_array seats;

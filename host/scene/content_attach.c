@@ -105,9 +105,8 @@ static void empty_old_seats(pcz_world *world, uint32_t index, pcz_content *conte
     destroy_brought(world, place);
 }
 
-static bool reaches_a_gate(const pcz_world *world, const zone *place, const node *item) {
-    const pcz_box box = node_box(item);
-    if ((item->flags & PCZ_NODE_NO_VISITS) || gates_are_clear_of(place, &box)) {
+static bool reaches_a_gate(const pcz_world *world, const zone *place, pcz_box box) {
+    if (box_is_empty(&box) || gates_are_clear_of(place, &box)) {
         return false;
     }
     EACH_GATE (world, place, box_test_box, &box, door) {
@@ -120,6 +119,7 @@ static bool reaches_a_gate(const pcz_world *world, const zone *place, const node
 
 static void bring_objects(pcz_world *world, uint32_t index, pcz_content *content) {
     const zone *place = &world->zones.items[index];
+    const bool any_may_visit = reaches_a_gate(world, place, content->bounds);
     for (uint32_t slot = 0; slot < content->nodes.count; slot++) {
         const uint32_t made = pool_take(&world->nodes);
         node *item = &world->nodes.items[made];
@@ -130,7 +130,7 @@ static void bring_objects(pcz_world *world, uint32_t index, pcz_content *content
         content->seats.items[slot].node = made;
         content->seats.items[slot].generation = head.generation;
         array_put(&content->handles, node_handle(world, made));
-        if (reaches_a_gate(world, place, item)) {
+        if (any_may_visit && reaches_a_gate(world, place, node_box(item))) {
             pool_queue(&world->nodes, made); /* to find its visits */
         }
     }

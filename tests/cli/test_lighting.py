@@ -42,7 +42,7 @@ class Lighting(CommandTest):
         level = sealed_hall()
         level.nodes[level.rooms["B"]]["extras"] |= {"pcz_fog": 1, "pcz_fog_color": [0, 0, 0.5]}
         self.pcz("convert", self.write("hall.gltf", level.text()), "saved.glb")
-        red, _, blue = self.middle("saved.glb", "2,1,-1", "0,0,-1")
+        red, _, blue = self.middle("saved.glb", "-4,1,-3", "1,0,0")
         self.assertTrue(red < 5 and blue > 180, (red, blue))
         self.assertGreater(self.middle("saved.glb", "2,1,9", "0,0,-1")[0], 60)
 

@@ -68,8 +68,10 @@ class Khronos(unittest.TestCase):
             rows = read_rows(document, binary, sampler["output"])
             for time in TIMES:
                 expected = sample(times, rows, sampler.get("interpolation", "LINEAR"), float(time))
-                size = math.hypot(*expected) if target["path"] == "rotation" else 1
-                for ours, theirs in zip(poses[time, node][target["path"]], expected):
+                pose, size = poses[time, node][target["path"]], 1.0
+                if target["path"] == "rotation":  # which its negative stands for too
+                    size = math.copysign(math.hypot(*expected), sum(a * b for a, b in zip(pose, expected)))
+                for ours, theirs in zip(pose, expected):
                     self.assertAlmostEqual(ours, theirs / size, delta=2e-6, msg=f"{node} at {time}")
 
     def test_interpolation_test(self):

@@ -137,7 +137,9 @@ static pcz_status create_lights(stage *scene) {
         const workload_object *object = &load->objects.items[id];
         const pcz_node_desc stand = {.zone = scene->zones[object->zone],
                                      .position = stage_vector(object->center)};
-        pcz_light_desc light = {.node = node_of(scene, id), .range = WORKLOAD_LIGHT_RANGE};
+        pcz_light_desc light = {.node =
+                                    node_of(scene, i < scene->moving_lights ? id : WORKLOAD_NONE),
+                                .range = WORKLOAD_LIGHT_RANGE};
         TRY(world_status(scene, i < scene->moving_lights
                                     ? PCZ_OK
                                     : pcz_node_create(scene->world, &stand, &light.node)));

@@ -1,9 +1,11 @@
 /* Deciding what to load and what to unload. */
-#include "base/message.h"
-#include "base/vec3.h"
-#include "kit/graph/heap.h"
-#include "kit/slots.h"
+#include "kit/graph/graph.h"
 #include "kit/stream/worker.h"
+
+/* Distances are measured again once a spot has moved this share of the load distance, and anyway
+ * every so many updates, since portals change too. */
+#define STALE_AFTER_MOVING (1.0 / 32)
+enum { STALE_AFTER_UPDATES = 32 };
 
 typedef enum phase { UNLOADED, LOADING, LOADED, FAILED } phase;
 
@@ -13,7 +15,7 @@ typedef struct ward {
     uint64_t size;
     phase phase;
     job *job;             /* while it is loading */
-    uint64_t measured_in; /* an update; in any other, it was out of range */
+    uint64_t measured_in; /* a round; in any other, it was out of range */
     double distance;
 } ward;
 
@@ -23,12 +25,15 @@ struct pcz_streamer {
     pcz_allocator allocator;
     pcz_graph *graph;
     worker worker;
-    uint64_t round;
+    uint64_t round; /* of measuring */
+    uint32_t updates_since;
+    ARRAY(pcz_vec3) measured_from;
     ARRAY(ward) wards;
     id_array held; /* the wards that are not UNLOADED */
     id_array in_range;
     heap wanted;
-    uint32_t unloads_left;
+    uint32_t changes_left;
+    bool measured_last; /* in the last update */
 
     pcz_stream_report report;
     ARRAY(pcz_stream_event) events;
@@ -89,6 +94,7 @@ void pcz_streamer_destroy(pcz_streamer *streamer) {
     worker_stop(&streamer->worker, &allocator);
     pcz_graph_destroy(streamer->graph);
     array_release(&allocator, &streamer->wards);
+    array_release(&allocator, &streamer->measured_from);
     array_release(&allocator, &streamer->held);
     array_release(&allocator, &streamer->in_range);
     array_release(&allocator, &streamer->wanted);
@@ -154,6 +160,7 @@ pcz_status pcz_streamer_add(pcz_streamer *streamer, pcz_zone zone, uint64_t size
         enter_phase(streamer, entry, UNLOADED);
     }
     *entry = (ward){.zone = zone, .id = desc.id, .size = size};
+    streamer->updates_since = STALE_AFTER_UPDATES;
     return PCZ_OK;
 }
 
@@ -184,30 +191,64 @@ static double distance_of(const pcz_streamer *streamer, const ward *entry) {
     return entry->measured_in == streamer->round ? entry->distance : INFINITY;
 }
 
+static pcz_status find_spot(pcz_streamer *streamer, const pcz_stream_focus *focus, uint32_t index,
+                            pcz_spot *out) {
+    *out = focus->spots[index];
+    TRY(graph_begin(streamer->graph, streamer->world, focus, out));
+    /* Only its position is wanted, so it is not located. */
+    out->zone = out->zone.bits ? out->zone : pcz_world_default_zone(streamer->world);
+    return graph_resolve(streamer->graph, out, "a spot");
+}
+
+static pcz_status check_freshness(pcz_streamer *streamer, const pcz_stream_focus *focus,
+                                  bool *stale) {
+    *stale = ++streamer->updates_since > STALE_AFTER_UPDATES ||
+             focus->spot_count != streamer->measured_from.count;
+    for (uint32_t i = 0; !*stale && i < focus->spot_count; i++) {
+        pcz_spot spot;
+        TRY(find_spot(streamer, focus, i, &spot));
+        *stale = vec_distance(spot.position, streamer->measured_from.items[i]) >
+                 STALE_AFTER_MOVING * streamer->desc.load_distance;
+    }
+    return PCZ_OK;
+}
+
 static pcz_status measure(pcz_streamer *streamer, const pcz_stream_focus *focus) {
-    bool room = true;
+    pcz_graph *graph = streamer->graph;
     streamer->round++;
-    streamer->in_range.count = 0;
+    streamer->in_range.count = streamer->measured_from.count = 0;
+    streamer->updates_since = STALE_AFTER_UPDATES; /* until it has succeeded */
     for (uint32_t i = 0; i < focus->spot_count; i++) {
         const pcz_nearby_desc desc = {focus->spots[i], .distance = streamer->desc.unload_distance};
         const pcz_zone_set *set;
-        const pcz_status status = pcz_graph_nearby(streamer->graph, streamer->world, &desc, &set);
-        if (status != PCZ_OK) {
-            return FAIL(&streamer->error, status, "spot %u: %s", i + 1,
-                        pcz_graph_error(streamer->graph));
-        }
-        for (uint32_t j = 0; room && j < set->count; j++) {
-            room = note_distance(streamer, set->zones[j], set->distances[j]);
+        pcz_spot spot;
+        TRY(find_spot(streamer, focus, i, &spot));
+        TRY(graph_memory(
+            graph, array_push(&streamer->allocator, &streamer->measured_from, spot.position)));
+        TRY(pcz_graph_nearby(graph, streamer->world, &desc, &set));
+        for (uint32_t j = 0; j < set->count; j++) {
+            TRY(graph_memory(graph, note_distance(streamer, set->zones[j], set->distances[j])));
         }
     }
+    streamer->updates_since = 0;
+    return PCZ_OK;
+}
+
+/* All that can fail in an update. It leaves its message in the graph. */
+static pcz_status survey(pcz_streamer *streamer, const pcz_stream_focus *focus) {
+    const pcz_allocator *allocator = &streamer->allocator;
+    bool stale;
+    TRY(check_freshness(streamer, focus, &stale));
+    TRY(stale ? measure(streamer, focus) : PCZ_OK);
+    bool room = true;
     for (uint32_t i = 0; room && focus->visible && i < focus->visible->zone_count; i++) {
         room = note_distance(streamer, focus->visible->zones[i].zone, streamer->desc.load_distance);
     }
-    const pcz_allocator *allocator = &streamer->allocator;
-    room = room && array_reserve(allocator, &streamer->held, MOST_JOBS + 1) &&
-           array_reserve(allocator, &streamer->wanted, streamer->in_range.count) &&
-           array_reserve(allocator, &streamer->events, streamer->held.count + 2 * MOST_JOBS + 1);
-    return room ? PCZ_OK : FAIL_MEMORY(&streamer->error);
+    return graph_memory(
+        streamer->graph,
+        room && array_reserve(allocator, &streamer->held, MOST_JOBS + 1) &&
+            array_reserve(allocator, &streamer->wanted, streamer->in_range.count) &&
+            array_reserve(allocator, &streamer->events, streamer->held.count + 2 * MOST_JOBS + 1));
 }
 
 static void tell(pcz_streamer *streamer, pcz_stream_event_kind kind, pcz_zone zone, uint64_t id) {
@@ -251,10 +292,9 @@ static bool finish_job(pcz_streamer *streamer, const job *done) {
 }
 
 static void finish_jobs(pcz_streamer *streamer) {
-    uint32_t attached = 0;
-    for (const job *done; attached < streamer->desc.changes_per_update &&
-                          (done = worker_take(&streamer->worker)) != NULL;) {
-        attached += finish_job(streamer, done);
+    for (const job *done;
+         streamer->changes_left > 0 && (done = worker_take(&streamer->worker)) != NULL;) {
+        streamer->changes_left -= finish_job(streamer, done);
         worker_discard(&streamer->worker, &streamer->allocator, done->content);
     }
 }
@@ -266,10 +306,10 @@ static bool let_go(pcz_streamer *streamer, ward *entry) {
         return false;
     }
     if (entry->phase == LOADED) {
-        if (streamer->unloads_left == 0) {
+        if (streamer->changes_left == 0) {
             return false;
         }
-        streamer->unloads_left--;
+        streamer->changes_left--;
         pcz_content *old = NULL;
         const pcz_status status = pcz_zone_unload(streamer->world, entry->zone, &old);
         if (status != PCZ_OK && status != PCZ_ERROR_HANDLE) {
@@ -357,8 +397,16 @@ pcz_status pcz_streamer_update(pcz_streamer *streamer, const pcz_stream_focus *f
     }
     CHECK_RESERVED(focus, &streamer->error);
     streamer->events.count = streamer->message_count = 0;
-    streamer->unloads_left = streamer->desc.changes_per_update;
-    TRY(measure(streamer, focus));
+    const uint64_t round = streamer->round;
+    const pcz_status status = survey(streamer, focus);
+    if (status != PCZ_OK) {
+        return FAIL(&streamer->error, status, "%s", pcz_graph_error(streamer->graph));
+    }
+    /* Measuring and changing zones each take a while, so they take turns where they can. */
+    const bool measured = round != streamer->round;
+    const bool rests = measured && !streamer->measured_last;
+    streamer->measured_last = measured;
+    streamer->changes_left = rests ? 0 : streamer->desc.changes_per_update;
     let_go_of_far_zones(streamer);
     finish_jobs(streamer);
     start_jobs(streamer);

@@ -25,7 +25,7 @@ typedef struct pcz_streamer_desc {
     double unload_distance; /* no less than that; zero means a quarter more */
     /* Bytes of content, loaded or on its way; zero means unlimited. The nearest zones get it. */
     uint64_t budget;
-    uint32_t changes_per_update; /* the most zones to attach, and to unload; zero means one */
+    uint32_t changes_per_update; /* the most zones to attach or unload; zero means one */
     uint64_t reserved[6];
 } pcz_streamer_desc;
 
@@ -82,8 +82,9 @@ typedef struct pcz_stream_focus {
     uint64_t reserved[2];
 } pcz_stream_focus;
 
-/* [updated] Call it once a frame, before pcz_world_update. It never waits for a load. `out` may be
- * null. */
+/* [updated] Call it once a frame, before pcz_world_update. It never waits for a load, and measures
+ * distances again only when a spot has moved a 32nd of the load distance, or after 32 calls. `out`
+ * may be null. */
 PCZ_API pcz_status pcz_streamer_update(pcz_streamer *streamer, const pcz_stream_focus *focus,
                                        const pcz_stream_report **out);
 
