@@ -83,8 +83,10 @@ static bool keep_beams(pcz_world *world, light *lamp, const walk *way) {
                                              .direction = optic->forward,
                                              .bounds = ray->bounds});
     }
-    for (uint32_t i = 0; i < way->planes.count; i++) {
-        array_put(&lamp->planes, way->planes.items[i]);
+    lamp->planes.count = way->planes.count;
+    if (way->planes.count > 0) {
+        memcpy(lamp->planes.items, way->planes.items,
+               way->planes.count * sizeof *way->planes.items);
     }
     lamp->range = way->lenses.items[0].range;
     lamp->exact = !way->widened && !way->cut_short;
@@ -115,8 +117,25 @@ static bool find_reach(pcz_world *world, uint32_t index) {
     return true;
 }
 
+/* Lights that move are scattered in memory, so what the next will write is asked for meanwhile. */
+__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world) {
+    const pool_lists *lists = &world->lights.lists;
+    if (lists->served + 2 >= lists->queue.count) {
+        return;
+    }
+    const light *next = &world->lights.items[lists->queue.items[lists->served + 1]];
+    __builtin_prefetch(&world->lights.items[lists->queue.items[lists->served + 2]].zones);
+    for (size_t at = 0; at < next->paths.count * sizeof(light_path); at += 64) {
+        __builtin_prefetch((const char *)next->paths.items + at, 1);
+    }
+    for (uint32_t i = 0; i < next->planes.count; i += 2) {
+        __builtin_prefetch(&next->planes.items[i], 1);
+    }
+}
+
 pcz_status update_lights(pcz_world *world) {
     for (; pool_has_work(&world->lights); pool_served(&world->lights)) {
+        prefetch_ahead(world);
         if (!find_reach(world, pool_next(&world->lights))) {
             return FAIL_MEMORY(&world->error);
         }

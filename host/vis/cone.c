@@ -35,6 +35,18 @@ static bool clip_to_entry(const cone *sight, const opening *way, polygon *part) 
            polygon_clip(part, entry, (int32_t)sight->ray.side_count);
 }
 
+static inline bool is_in_range(const lens *optic, const opening *way, const polygon *part,
+                               bool clipped) {
+    const double range2 = optic->range * optic->range;
+    if (way->upright && !clipped) {
+        const pcz_box box = opening_flat_box(way);
+        return box_distance2(&box, optic->eye) <= range2;
+    }
+    return vec_length2(vec_sub(part->points[0], optic->eye)) <= range2 ||
+           polygon_point_distance2(part->points, part->count, way->plane.normal, optic->eye) <=
+               range2;
+}
+
 bool cone_clip(const cone *sight, const lens *optic, const opening *way, polygon *out) {
     polygon_set(out, way->corners, way->corner_count);
     for (uint32_t i = 0; i < sight->ray.side_count; i++) {
@@ -54,9 +66,7 @@ bool cone_clip(const cone *sight, const lens *optic, const opening *way, polygon
             return false;
         }
     }
-    return isinf(optic->range) ||
-           polygon_point_distance2(out->points, out->count, way->plane.normal, optic->eye) <=
-               optic->range * optic->range;
+    return isinf(optic->range) || is_in_range(optic, way, out, sight->ray.plane_count > 0);
 }
 
 bool edge_plane(const lens *optic, const opening *way, const pcz_plane *face, double turn,

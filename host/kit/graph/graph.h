@@ -126,8 +126,11 @@ static inline pcz_status graph_memory(pcz_graph *graph, bool enough) {
     return enough ? PCZ_OK : FAIL_MEMORY(&graph->error);
 }
 
-/* As pcz_graph_nearby once begun and checked, with a finite distance and a resolved spot. With
- * `muffled`, a distance counts for more the less open the portal at its end is. */
-pcz_status nearby_find(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled);
+/* pcz_graph_nearby in steps, once begun and checked, with a finite distance and a resolved spot. It
+ * is done when the queue is empty; the world may be updated meanwhile. With `muffled`, a distance
+ * counts for more the less open the portal at its end is. */
+pcz_status nearby_begin(pcz_graph *graph, const pcz_nearby_desc *desc);
+pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
+                           uint32_t most_zones);
 
 #endif

@@ -42,18 +42,24 @@ static pcz_status leave_zone(pcz_graph *graph, const pcz_nearby_desc *desc, bool
     return PCZ_OK;
 }
 
-pcz_status nearby_find(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled) {
+pcz_status nearby_begin(pcz_graph *graph, const pcz_nearby_desc *desc) {
     graph->arrivals.count = graph->distances.count = 0;
-    TRY(graph_memory(graph,
-                     queue_arrival(graph, (arrival){desc->from.zone, desc->from.position, 0}, 0)));
-    while (graph->queue.count > 0) {
+    return graph_memory(
+        graph, queue_arrival(graph, (arrival){desc->from.zone, desc->from.position, 0}, 0));
+}
+
+pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
+                           uint32_t most_zones) {
+    for (const uint32_t first = graph->zones.count;
+         graph->queue.count > 0 && graph->zones.count - first < most_zones;) {
         const heap_entry next = heap_pop(&graph->queue);
         const arrival here = graph->arrivals.items[next.item];
         if (!graph_has_listed(graph, here.zone)) {
             TRY(graph_memory(graph,
                              graph_list_zone(graph, here.zone) &&
                                  array_push(&graph->allocator, &graph->distances, next.key)));
-            TRY(leave_zone(graph, desc, muffled, here, next.key));
+            const pcz_status status = leave_zone(graph, desc, muffled, here, next.key);
+            TRY(status == PCZ_ERROR_HANDLE ? PCZ_OK : status);
         }
     }
     graph->set =
@@ -69,7 +75,8 @@ pcz_status pcz_graph_nearby(pcz_graph *graph, const pcz_world *world, const pcz_
     pcz_nearby_desc own = *desc;
     own.distance = desc->distance > 0 ? lesser(desc->distance, FAR_AWAY) : FAR_AWAY;
     TRY(graph_resolve(graph, &own.from, "the start"));
-    TRY(nearby_find(graph, &own, false));
+    TRY(nearby_begin(graph, &own));
+    TRY(nearby_continue(graph, &own, false, UINT32_MAX));
     *out = &graph->set;
     return PCZ_OK;
 }

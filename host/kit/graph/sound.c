@@ -114,7 +114,8 @@ static void add_environment(pcz_environment *sum, const pcz_environment *more, d
 static pcz_status blend_environments(pcz_soundscape *scape, pcz_spot listener) {
     const double blend = scape->desc.blend;
     const pcz_nearby_desc near = {.from = listener, .distance = blend, .through = PCZ_SOUND};
-    TRY(nearby_find(scape->graph, &near, true));
+    TRY(nearby_begin(scape->graph, &near));
+    TRY(nearby_continue(scape->graph, &near, true, UINT32_MAX));
     const pcz_zone_set *set = &scape->graph->set;
     double total = 0;
     for (uint32_t i = 0; i < set->count; i++) {

@@ -1,2 +1,2 @@
-kit_sources += files('streamer.c', 'worker.c')
+kit_sources += files('ranges.c', 'streamer.c', 'worker.c')
 kit_deps += dependency('threads')

@@ -1,11 +1,6 @@
 /* Deciding what to load and what to unload. */
-#include "kit/graph/graph.h"
+#include "kit/stream/ranges.h"
 #include "kit/stream/worker.h"
-
-/* Distances are measured again once a spot has moved this share of the load distance, and anyway
- * every so many updates, since portals change too. */
-#define STALE_AFTER_MOVING (1.0 / 32)
-enum { STALE_AFTER_UPDATES = 32 };
 
 typedef enum phase { UNLOADED, LOADING, LOADED, FAILED } phase;
 
@@ -23,17 +18,14 @@ struct pcz_streamer {
     pcz_world *world;
     pcz_streamer_desc desc;
     pcz_allocator allocator;
-    pcz_graph *graph;
+    ranges ranges;
     worker worker;
     uint64_t round; /* of measuring */
-    uint32_t updates_since;
-    ARRAY(pcz_vec3) measured_from;
     ARRAY(ward) wards;
     id_array held; /* the wards that are not UNLOADED */
     id_array in_range;
     heap wanted;
     uint32_t changes_left;
-    bool measured_last; /* in the last update */
 
     pcz_stream_report report;
     ARRAY(pcz_stream_event) events;
@@ -76,9 +68,9 @@ pcz_status pcz_streamer_create(pcz_world *world, const pcz_streamer_desc *desc, 
     made->world = world;
     made->desc = own;
     made->allocator = allocator;
-    if (pcz_graph_create(&allocator, &made->graph) != PCZ_OK ||
+    if (pcz_graph_create(&allocator, &made->ranges.graph) != PCZ_OK ||
         !worker_start(&made->worker, &made->desc)) {
-        pcz_graph_destroy(made->graph);
+        ranges_release(&made->ranges);
         memory_release(&allocator, made, sizeof *made);
         return FAIL(error, PCZ_ERROR_MEMORY, "out of memory or of threads");
     }
@@ -92,9 +84,8 @@ void pcz_streamer_destroy(pcz_streamer *streamer) {
     }
     const pcz_allocator allocator = streamer->allocator;
     worker_stop(&streamer->worker, &allocator);
-    pcz_graph_destroy(streamer->graph);
+    ranges_release(&streamer->ranges);
     array_release(&allocator, &streamer->wards);
-    array_release(&allocator, &streamer->measured_from);
     array_release(&allocator, &streamer->held);
     array_release(&allocator, &streamer->in_range);
     array_release(&allocator, &streamer->wanted);
@@ -160,7 +151,6 @@ pcz_status pcz_streamer_add(pcz_streamer *streamer, pcz_zone zone, uint64_t size
         enter_phase(streamer, entry, UNLOADED);
     }
     *entry = (ward){.zone = zone, .id = desc.id, .size = size};
-    streamer->updates_since = STALE_AFTER_UPDATES;
     return PCZ_OK;
 }
 
@@ -191,61 +181,26 @@ static double distance_of(const pcz_streamer *streamer, const ward *entry) {
     return entry->measured_in == streamer->round ? entry->distance : INFINITY;
 }
 
-static pcz_status find_spot(pcz_streamer *streamer, const pcz_stream_focus *focus, uint32_t index,
-                            pcz_spot *out) {
-    *out = focus->spots[index];
-    TRY(graph_begin(streamer->graph, streamer->world, focus, out));
-    /* Only its position is wanted, so it is not located. */
-    out->zone = out->zone.bits ? out->zone : pcz_world_default_zone(streamer->world);
-    return graph_resolve(streamer->graph, out, "a spot");
-}
-
-static pcz_status check_freshness(pcz_streamer *streamer, const pcz_stream_focus *focus,
-                                  bool *stale) {
-    *stale = ++streamer->updates_since > STALE_AFTER_UPDATES ||
-             focus->spot_count != streamer->measured_from.count;
-    for (uint32_t i = 0; !*stale && i < focus->spot_count; i++) {
-        pcz_spot spot;
-        TRY(find_spot(streamer, focus, i, &spot));
-        *stale = vec_distance(spot.position, streamer->measured_from.items[i]) >
-                 STALE_AFTER_MOVING * streamer->desc.load_distance;
-    }
-    return PCZ_OK;
-}
-
-static pcz_status measure(pcz_streamer *streamer, const pcz_stream_focus *focus) {
-    pcz_graph *graph = streamer->graph;
-    streamer->round++;
-    streamer->in_range.count = streamer->measured_from.count = 0;
-    streamer->updates_since = STALE_AFTER_UPDATES; /* until it has succeeded */
-    for (uint32_t i = 0; i < focus->spot_count; i++) {
-        const pcz_nearby_desc desc = {focus->spots[i], .distance = streamer->desc.unload_distance};
-        const pcz_zone_set *set;
-        pcz_spot spot;
-        TRY(find_spot(streamer, focus, i, &spot));
-        TRY(graph_memory(
-            graph, array_push(&streamer->allocator, &streamer->measured_from, spot.position)));
-        TRY(pcz_graph_nearby(graph, streamer->world, &desc, &set));
-        for (uint32_t j = 0; j < set->count; j++) {
-            TRY(graph_memory(graph, note_distance(streamer, set->zones[j], set->distances[j])));
-        }
-    }
-    streamer->updates_since = 0;
-    return PCZ_OK;
-}
-
 /* All that can fail in an update. It leaves its message in the graph. */
 static pcz_status survey(pcz_streamer *streamer, const pcz_stream_focus *focus) {
     const pcz_allocator *allocator = &streamer->allocator;
-    bool stale;
-    TRY(check_freshness(streamer, focus, &stale));
-    TRY(stale ? measure(streamer, focus) : PCZ_OK);
-    bool room = true;
+    const ranges *measured = &streamer->ranges;
+    bool finished;
+    TRY(ranges_update(&streamer->ranges, streamer->world, &streamer->desc, focus, &finished));
+    bool room = !finished || array_reserve(allocator, &streamer->in_range, measured->found.count);
+    if (finished && room) {
+        streamer->round++;
+        streamer->in_range.count = 0;
+        for (uint32_t i = 0; i < measured->found.count; i++) {
+            note_distance(streamer, measured->found.items[i].zone,
+                          measured->found.items[i].distance);
+        }
+    }
     for (uint32_t i = 0; room && focus->visible && i < focus->visible->zone_count; i++) {
         room = note_distance(streamer, focus->visible->zones[i].zone, streamer->desc.load_distance);
     }
     return graph_memory(
-        streamer->graph,
+        measured->graph,
         room && array_reserve(allocator, &streamer->held, MOST_JOBS + 1) &&
             array_reserve(allocator, &streamer->wanted, streamer->in_range.count) &&
             array_reserve(allocator, &streamer->events, streamer->held.count + 2 * MOST_JOBS + 1));
@@ -397,16 +352,11 @@ pcz_status pcz_streamer_update(pcz_streamer *streamer, const pcz_stream_focus *f
     }
     CHECK_RESERVED(focus, &streamer->error);
     streamer->events.count = streamer->message_count = 0;
-    const uint64_t round = streamer->round;
     const pcz_status status = survey(streamer, focus);
     if (status != PCZ_OK) {
-        return FAIL(&streamer->error, status, "%s", pcz_graph_error(streamer->graph));
+        return FAIL(&streamer->error, status, "%s", pcz_graph_error(streamer->ranges.graph));
     }
-    /* Measuring and changing zones each take a while, so they take turns where they can. */
-    const bool measured = round != streamer->round;
-    const bool rests = measured && !streamer->measured_last;
-    streamer->measured_last = measured;
-    streamer->changes_left = rests ? 0 : streamer->desc.changes_per_update;
+    streamer->changes_left = streamer->desc.changes_per_update;
     let_go_of_far_zones(streamer);
     finish_jobs(streamer);
     start_jobs(streamer);

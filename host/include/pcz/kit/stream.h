@@ -82,9 +82,8 @@ typedef struct pcz_stream_focus {
     uint64_t reserved[2];
 } pcz_stream_focus;
 
-/* [updated] Call it once a frame, before pcz_world_update. It never waits for a load, and measures
- * distances again only when a spot has moved a 32nd of the load distance, or after 32 calls. `out`
- * may be null. */
+/* [updated] Call it once a frame, before pcz_world_update. It never waits for a load. Unless a spot
+ * has jumped, it spreads the measuring of distances over several calls. `out` may be null. */
 PCZ_API pcz_status pcz_streamer_update(pcz_streamer *streamer, const pcz_stream_focus *focus,
                                        const pcz_stream_report **out);
 
