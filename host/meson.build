@@ -23,10 +23,19 @@ subdir('light')
 subdir('query')
 subdir('world')
 
+# Updates and views run through many small files. An archive stays plain, so that any linker takes it.
+link_time_args = []
+if (cc.get_id() == 'gcc' and get_option('optimization') == '3' and
+    get_option('default_library') == 'shared' and host_machine.system() == 'linux')
+  link_time_args = ['-flto', '-flto-partition=one']
+endif
+
 pcz_lib = library('pcz',
-  loader_sources, scene_sources, vis_sources, light_sources, query_sources, world_sources,
-  c_args: ['-DPCZ_BUILDING'] + loader_args,
-  dependencies: [geom_dep] + loader_deps,
+  geom_sources, loader_sources, scene_sources, vis_sources, light_sources, query_sources,
+  world_sources,
+  c_args: ['-DPCZ_BUILDING'] + loader_args + link_time_args,
+  link_args: link_time_args,
+  dependencies: [base_dep, cglm_dep, math_dep] + loader_deps,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

@@ -9,7 +9,7 @@ geom_sources = files(
   'volume_create.c',
 )
 
-# Linked privately, as the base is.
+# For the kit, which links it privately as it does the base.
 geom_lib = static_library('pcz-geom', geom_sources,
   dependencies: [base_dep, cglm_dep, math_dep],
   gnu_symbol_visibility: 'hidden',

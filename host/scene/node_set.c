@@ -21,33 +21,70 @@ static inline void move_node(pcz_world *world, uint32_t index, pcz_vec3 position
     pool_queue(&world->nodes, index);
 }
 
+/* As move_node, for as many in a row as are plain and have had no edit since the last update. That
+ * is nearly all, and with the counts in registers it takes half as long. */
+static inline uint32_t move_resting_nodes(pcz_world *world, const pcz_node *handles,
+                                          const pcz_vec3 *positions, uint32_t count) {
+    id_array *queue = &world->nodes.lists.queue;
+    const uint32_t first_move = world->moves.count;
+    const uint32_t room = queue->capacity - queue->count;
+    node *nodes = world->nodes.items;
+    uint32_t done = 0;
+    for (count = count < room ? count : room; done < count; done++) {
+        const uint32_t index = handle_index(handles[done].bits);
+        if (nodes[index].head.state != (ALIVE | PUBLISHED | NODE_BOUNDED)) {
+            break;
+        }
+        nodes[index].head.state |= NODE_MOVED | DIRTY | LISTED;
+        nodes[index].extra = first_move + done;
+        queue->items[queue->count + done] = index;
+        world->moves.items[first_move + done] = positions[done];
+    }
+    queue->count += done;
+    world->moves.count += done;
+    return done;
+}
+
+/* The first whose handle or position is bad, or the count. */
+static uint32_t first_bad_move(const pcz_world *world, const pcz_node *handles,
+                               const pcz_vec3 *positions, uint32_t count) {
+    const node *nodes = world->nodes.items;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = handle_index(handles[i].bits);
+        const uint32_t coming = i + 16 < count ? handle_index(handles[i + 16].bits) : NONE;
+        if (coming < world->nodes.count) {
+            node_prefetch(&nodes[coming]);
+        }
+        if (index >= world->nodes.count || !node_is_alive(world, handles[i]) ||
+            !vec_is_valid(positions[i])) {
+            return i;
+        }
+    }
+    return count;
+}
+
 pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
                                   const pcz_vec3 *positions, uint32_t count) {
     if (!world || (count && (!nodes || !positions))) {
         return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the nodes or the positions are null");
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t coming = i + 16 < count ? handle_index(nodes[i + 16].bits) : NONE;
-        if (coming < world->nodes.count) {
-            node_prefetch(&world->nodes.items[coming]);
-        }
+    const uint32_t bad = first_bad_move(world, nodes, positions, count);
+    if (bad < count) {
         uint32_t index;
-        pcz_status status = node_resolve(world, nodes[i], &index, &world->error);
-        if (status == PCZ_OK && !vec_is_valid(positions[i])) {
-            status = node_check_position(positions[i], "position", &world->error);
+        pcz_status status = node_resolve(world, nodes[bad], &index, &world->error);
+        status = status == PCZ_OK ? node_check_position(positions[bad], "position", &world->error)
+                                  : status;
+        if (count > 1) {
+            message_prepend(&world->error, "node %u of %u: ", bad + 1, count);
         }
-        if (status != PCZ_OK) {
-            if (count > 1) {
-                message_prepend(&world->error, "node %u of %u: ", i + 1, count);
-            }
-            return status;
-        }
+        return status;
     }
     if (!array_reserve(&world->allocator, &world->moves, count)) {
         return FAIL_MEMORY(&world->error);
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = move_resting_nodes(world, nodes, positions, count); i < count; i++) {
         move_node(world, handle_index(nodes[i].bits), positions[i]);
+        i += move_resting_nodes(world, nodes + i + 1, positions + i + 1, count - i - 1);
     }
     return PCZ_OK;
 }
