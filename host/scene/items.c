@@ -92,6 +92,12 @@ static void report_fault(pcz_world *world, zone *place, const char *cause) {
                 zone_label(place), place->index->type->info.name, cause);
 }
 
+void items_give_up(pcz_world *world, zone *place, pcz_status status) {
+    zone_index_stop(place->index);
+    world->stopped_indexes++;
+    report_fault(world, place, pcz_status_text(status));
+}
+
 __attribute__((noinline)) static bool fill_scratch(pcz_world *world, zone *place) {
     const pcz_allocator *allocator = &world->allocator;
     const uint32_t most_held =
@@ -131,9 +137,7 @@ static bool apply_zone(pcz_world *world, zone *place) {
     const bool listening = (place->head.state & ALIVE) && place->index->state;
     const pcz_status status = listening ? send_batch(place->index, &batch) : PCZ_OK;
     if (status != PCZ_OK) {
-        zone_index_stop(place->index);
-        world->stopped_indexes++;
-        report_fault(world, place, pcz_status_text(status));
+        items_give_up(world, place, status);
     }
     return true;
 }

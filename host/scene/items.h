@@ -70,6 +70,33 @@ static inline void items_note_slide(pcz_world *world, uint32_t index, uint32_t s
     place->first_slide = world->slides.count++;
 }
 
+/* Stops a zone's index, whose `apply` has failed. */
+void items_give_up(pcz_world *world, zone *place, pcz_status status);
+
+/* As items_note_slide. Most zones in which anything moves have one mover, and a batch of one costs
+ * more to keep than to send, so a small zone's first goes at once. */
+static inline void items_slide(pcz_world *world, uint32_t index, uint32_t slot, const node *owner,
+                               pcz_vec3 position) {
+    zone *place = &world->zones.items[index];
+    const zone_index *listener = place->index;
+    if (place->slid_in == (uint32_t)world->pass || world->moves.count > world->zones.count ||
+        !listener->state) {
+        items_note_slide(world, index, slot, owner, position);
+        return;
+    }
+    pcz_item item;
+    place->slid_in = (uint32_t)world->pass;
+    zone_note_slack(place, item_make(place, slot, owner->mask, position, &owner->extent, &item));
+    const pcz_changes batch = {.struct_size = sizeof batch,
+                               .slot_limit = place->seats.count,
+                               .moved_count = 1,
+                               .moved = &item};
+    const pcz_status status = listener->type->table.apply(listener->state, &batch);
+    if (status != PCZ_OK) {
+        items_give_up(world, place, status);
+    }
+}
+
 /* After a failed update their nodes may change again, so slides become ordinary changes. */
 pcz_status items_recall_slides(pcz_world *world);
 

@@ -1,26 +1,22 @@
-/* The short way for a plain node whose move changes none of its zones. */
+/* The short way for a plain node whose move leaves it in its home, and in one other zone at most.
+ */
 #include "scene/frame.h"
 #include "scene/gates.h"
 #include "scene/items.h"
 #include "scene/locate.h"
+#include "world/tracking.h"
 #include "world/update.h"
 
 enum { PREFETCH_DISTANCE = 8 };
 
-/* Whether the node crosses nothing on its way, and then touches the zones that it does now, of
- * which there are at most two. It errs towards no. */
-__attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const node *item,
-                                                  const pcz_vec3 *to) {
-    const visit stay = item->first_visit == NONE ? (visit){NONE, NONE, NONE}
-                                                 : world->visits.items[item->first_visit];
-    if (stay.next != NONE) {
-        return false;
-    }
-    const uint32_t visited = stay.zone;
+/* Whether the node crosses nothing on its way, and then visits no more than one zone, in the same
+ * frame. It errs towards no. */
+__attribute__((noinline)) static bool find_only_visit(const pcz_world *world, const node *item,
+                                                      const pcz_vec3 *to, uint32_t *out) {
+    uint32_t visited = NONE;
     const pcz_box box = node_box_at(item, *to);
     const zone *home = &world->zones.items[item->home];
     const pcz_box swept = box_with_point(box, item->position);
-    bool visits = false;
     EACH_GATE (world, home, box_test_box, &swept, door) {
         double when;
         if (!gate_leads_on(door)) {
@@ -31,13 +27,14 @@ __attribute__((noinline)) static bool keeps_zones(const pcz_world *world, const 
             return false;
         }
         if (opening_meets_box(&door->way, &box)) {
-            if (door->target != visited) {
+            if (visited != NONE && door->target != visited) {
                 return false;
             }
-            visits = true;
+            visited = door->target;
         }
     }
-    if (!visits || world->zones.items[visited].frame != home->frame) {
+    *out = visited;
+    if (visited == NONE || world->zones.items[visited].frame != home->frame) {
         return visited == NONE;
     }
     EACH_GATE (world, &world->zones.items[visited], box_test_box, &box, beyond) {
@@ -52,6 +49,24 @@ __attribute__((noinline)) static bool keeps_home(const pcz_world *world, const n
                                                  const pcz_vec3 *to) {
     const arrival way = {.zone = item->home, .from = item->position, .to = *to, .traveller = NONE};
     return locate_after(world, &way) == item->home;
+}
+
+/* False if memory ran out, which the long way then reports. */
+__attribute__((noinline)) static bool change_visit(pcz_world *world, uint32_t index,
+                                                   uint32_t visited) {
+    world->touched.count = 0;
+    if (!array_reserve(&world->allocator, &world->touched, 2)) {
+        return false;
+    }
+    array_put(&world->touched, world->nodes.items[index].home);
+    if (visited != NONE) {
+        array_put(&world->touched, visited);
+    }
+    if (!seats_reserve(world, index)) {
+        return false;
+    }
+    seats_move(world, index);
+    return true;
 }
 
 /* Returns whether it was such a move; if not, nothing has changed. */
@@ -72,14 +87,22 @@ static inline bool slide_node(pcz_world *world, node *item) {
     }
     const pcz_box swept = box_with_point(node_box_at(item, *to), item->position);
     const bool in_the_clear = item->first_visit == NONE && gates_are_clear_of(home, &swept);
-    if (!(in_the_clear || keeps_zones(world, item, to)) ||
+    uint32_t visited = NONE;
+    if (!(in_the_clear || find_only_visit(world, item, to, &visited)) ||
         (world->volumes.leaf_count > 0 && !keeps_home(world, item, to))) {
         return false;
     }
-    items_note_slide(world, item->home, item->seat, item, *to);
-    if (item->first_visit != NONE) {
-        const visit *stay = &world->visits.items[item->first_visit];
-        items_note_slide(world, stay->zone, stay->seat, item, *to);
+    const visit stay = item->first_visit == NONE ? (visit){NONE, NONE, NONE}
+                                                 : world->visits.items[item->first_visit];
+    if (stay.zone != visited || stay.next != NONE) {
+        if (!change_visit(world, (uint32_t)(item - world->nodes.items), visited)) {
+            return false;
+        }
+    } else {
+        items_slide(world, item->home, item->seat, item, *to);
+        if (visited != NONE) {
+            items_slide(world, visited, stay.seat, item, *to);
+        }
     }
     item->position = *to;
     state_clear(&item->head, NODE_MOVED | DIRTY | LISTED);
@@ -96,6 +119,10 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
         __builtin_prefetch(&world->zones.items[home]);
         __builtin_prefetch(&world->zones.items[home].origin);
         __builtin_prefetch(&world->zones.items[home].clear.max);
+    }
+    const uint32_t sooner = world->nodes.items[queue[PREFETCH_DISTANCE / 4]].home;
+    if (sooner != NONE) {
+        __builtin_prefetch(&world->zones.items[sooner].index->state);
     }
 }
 

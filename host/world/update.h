@@ -22,7 +22,7 @@ pcz_status update_zones(pcz_world *world);
 /* Tracks, ahead of the rest, the queued carriers of outer portals. */
 pcz_status update_carriers(pcz_world *world);
 
-/* Deals with the common case, plain nodes whose moves change no zone, and takes them off the queue.
+/* Deals with the common case, plain nodes that keep their homes, and takes them off the queue.
  */
 pcz_status update_slides(pcz_world *world);
 

@@ -27,11 +27,11 @@ typedef struct zone {
     uint32_t first_change, change_count;
     pcz_vec3 origin;  /* of the index's floats, in the frame: near its contents, for precision */
     float most_slack; /* that any item was grown by */
-    uint32_t anti_count;
-    pcz_box clear; /* no gate reaches into it: in a room, nearly all of the room */
+    uint32_t slid_in; /* the low bits of a pass */
+    pcz_box clear;    /* no gate reaches into it: in a room, nearly all of the room */
     uint64_t mark;
     volume *volume;
-    uint32_t flags;
+    uint32_t flags, anti_count;
     uint32_t last_change, first_free_seat, mark_seat;
     id_array warps; /* gates, which are not among `gates` */
 
