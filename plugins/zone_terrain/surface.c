@@ -105,6 +105,13 @@ static inline bool cast_cell(caster *job, tile at, double from, double to) {
         return false;
     }
     const cell ground = cell_at(job->land, at.column, at.row);
+    /* Most cells that a ray is over, it is well above. */
+    const double top =
+        ground.first + higher(higher(0, ground.across),
+                              higher(ground.down, ground.across + ground.down + ground.twist));
+    if (lower(coordinate(job, 1, from), coordinate(job, 1, to)) > top + 2 * job->slack) {
+        return false;
+    }
     const double lead = (job->origin[0] - at.column) - (job->origin[2] - at.row);
     const double closing = job->step[2] - job->step[0];
     const double diagonal = closing != 0 ? lead / closing : to;
@@ -138,8 +145,68 @@ static inline bool passes_range(const caster *job, tile at, double from, double 
            higher(before, after) < range->low - job->slack;
 }
 
+/* One axis of a walk from cell to cell. */
+typedef struct stride {
+    uint32_t cell, last; /* the one that it is in, and the last of the tile that it can come to */
+    double change;       /* when it leaves that cell */
+} stride;
+
+static inline double time_of_leaving(const caster *job, int axis, stride way) {
+    const double border = way.cell + (job->reciprocal[axis] > 0);
+    return way.cell == way.last ? INFINITY : (border - job->origin[axis]) * job->reciprocal[axis];
+}
+
+static inline stride stride_from(const caster *job, int axis, uint32_t first, uint32_t end,
+                                 double from) {
+    stride way = {.cell = (uint32_t)lower(higher(coordinate(job, axis, from), first), end - 1)};
+    way.last = job->reciprocal[axis] == 0 ? way.cell : job->reciprocal[axis] > 0 ? end - 1 : first;
+    way.change = time_of_leaving(job, axis, way);
+    return way;
+}
+
+static inline void stride_on(const caster *job, int axis, stride *way) {
+    way->cell = way->last > way->cell ? way->cell + 1 : way->cell - 1;
+    way->change = time_of_leaving(job, axis, *way);
+}
+
+/* Each row of samples is a cache miss of its own, so all of them are asked for at once. */
+static bool cast_leaf(caster *job, tile at, double from, double to) {
+    const terrain *land = job->land;
+    if (job->reciprocal[1] < 0) {
+        const double high = tile_range(job->land, at)->high + 2 * job->slack;
+        from = lower(higher(from, (high - job->origin[1]) * job->reciprocal[1]), to);
+    }
+    const cell_rect cells = tile_cells(land, at);
+    stride across = stride_from(job, 0, cells.left, cells.right, from);
+    stride down = stride_from(job, 2, cells.top, cells.bottom, from);
+    const uint32_t end_row = stride_from(job, 2, cells.top, cells.bottom, to).cell;
+    for (uint32_t row = least(down.cell, end_row); row <= down.cell + 1 || row <= end_row + 1;
+         row++) {
+        __builtin_prefetch(land->samples +
+                           ((size_t)row * (land->columns + 1) + across.cell) * sample_size(land));
+    }
+    for (;;) {
+        const double end = higher(from, lower(lower(across.change, down.change), to));
+        if (cast_cell(job, (tile){0, across.cell, down.cell}, from, end)) {
+            return true;
+        }
+        if (end >= to) {
+            return false;
+        }
+        if (across.change <= down.change) {
+            stride_on(job, 0, &across);
+        } else {
+            stride_on(job, 2, &down);
+        }
+        from = end;
+    }
+}
+
 /* The ray is over the tile from `from` to `to`. Its children share that out, with no gaps. */
 static bool cast_tile(caster *job, tile at, double from, double to) {
+    if (at.shift == LEAF_SHIFT) {
+        return cast_leaf(job, at, from, to);
+    }
     const tile last = tile_child(at, 3);
     double next_column, next_row;
     const bool far_column =
@@ -149,9 +216,7 @@ static bool cast_tile(caster *job, tile at, double from, double to) {
     tile child = tile_child(at, (far_column ? 1u : 0u) | (far_row ? 2u : 0u));
     for (;;) {
         const double end = lower(lower(next_column, next_row), to);
-        if (child.shift == 0 ? cast_cell(job, child, from, end)
-                             : (child.shift < LEAF_SHIFT || !passes_range(job, child, from, end)) &&
-                                   cast_tile(job, child, from, end)) {
+        if (!passes_range(job, child, from, end) && cast_tile(job, child, from, end)) {
             return true;
         }
         if (end >= to) {

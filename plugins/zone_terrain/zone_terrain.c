@@ -90,6 +90,23 @@ static pcz_status surface_patch(pcz_index *index, const pcz_geometry_patch *patc
     return terrain_patch(&index->land, patch);
 }
 
+/* Rough ground that is not square, is several chunks wide, and has a hole. */
+enum { SAMPLE_COLUMNS = 21, SAMPLE_ROWS = 12 };
+static const uint16_t sample_heights[SAMPLE_ROWS][SAMPLE_COLUMNS] = {[0] = {9000, [20] = 700},
+                                                                     [3] = {[4] = 65535, 30000},
+                                                                     [8] = {[7] = 200, 41000, 5000},
+                                                                     [11] = {[16] = 22000}};
+static const uint8_t sample_holes[SAMPLE_ROWS - 1][SAMPLE_COLUMNS - 1] = {[2] = {[17] = 1}};
+static const pcz_option sample_options[] = {
+    {"heights", PCZ_OPTION_BYTES, .bytes = sample_heights, .byte_count = sizeof sample_heights},
+    {"holes", PCZ_OPTION_BYTES, .bytes = sample_holes, .byte_count = sizeof sample_holes},
+    {"columns", PCZ_OPTION_INTEGER, .integer = SAMPLE_COLUMNS},
+    {"rows", PCZ_OPTION_INTEGER, .integer = SAMPLE_ROWS},
+    {"size_y", PCZ_OPTION_REAL, .real = 4},
+    {"origin_x", PCZ_OPTION_REAL, .real = -300},
+    {"chunk_size", PCZ_OPTION_INTEGER, .integer = 8},
+};
+
 static const void *extension(const pcz_zone_type *type, const char *id) {
     static const pcz_ext_geometry geometry = {
         .struct_size = sizeof(pcz_ext_geometry),
@@ -99,6 +116,8 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
         .cast = surface_cast,
         .ground = surface_ground,
         .patch = surface_patch,
+        .sample_options = sample_options,
+        .sample_option_count = sizeof sample_options / sizeof *sample_options,
     };
     (void)type;
     return strcmp(id, PCZ_EXT_GEOMETRY) == 0 ? &geometry : NULL;

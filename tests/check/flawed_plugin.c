@@ -1,4 +1,5 @@
 /* A plain list of items, built once for each rule with FLAW naming the rule that it breaks. */
+#include <pcz/ext/geometry.h>
 #include <pcz/ext/order.h>
 
 #include <pthread.h>
@@ -200,8 +201,52 @@ static pcz_status cull_near_first(const pcz_index *index, const pcz_region *give
     return cull(index, &region, sink);
 }
 
+/* Its surface is one triangle in the plane y = 0. */
+static const pcz_geometry_box surface_box = {{0, 0, 0}, {1, 0, 1}};
+
+static bool surface_bounds(const pcz_index *index, pcz_geometry_box *out) {
+    (void)index;
+    *out = surface_box;
+    return true;
+}
+
+static void surface_chunks(const pcz_index *index, pcz_geometry_search *search) {
+    (void)index;
+    if (search->wants(search, &surface_box)) {
+        search->take(search, &(pcz_geometry_chunk){
+                                 .vertex_count = 3, .triangle_count = 1, .box = surface_box});
+    }
+}
+
+static bool surface_mesh(const pcz_index *index, const pcz_geometry_mesh *mesh) {
+    (void)index;
+    if (mesh->version != 0) {
+        return false;
+    }
+    memcpy(mesh->positions, (float[]){0, 0, 0, 0, 0, 1, 1, 0, 0}, sizeof(float[9]));
+    memcpy(mesh->indices, (uint32_t[]){0, 1, 2}, sizeof(uint32_t[3]));
+    if (mesh->normals) {
+        memcpy(mesh->normals, (float[]){0, 1, 0, 0, 1, 0, 0, 1, 0}, sizeof(float[9]));
+    }
+    return true;
+}
+
+static bool surface_cast(const pcz_index *index, const pcz_geometry_ray *ray, double *distance) {
+    (void)index;
+    *distance = -ray->origin[1] / ray->direction[1];
+    const double x = ray->origin[0] + *distance * ray->direction[0];
+    const double z = ray->origin[2] + *distance * ray->direction[2];
+    return *distance >= ray->from && *distance <= ray->to && x >= 0 && z >= 0 &&
+           x + z <= (BREAKS("geometry-extension") ? 0.5 : 1);
+}
+
 static const void *extension(const pcz_zone_type *type, const char *id) {
     (void)type;
+    static const pcz_ext_geometry geometry = {sizeof geometry, surface_bounds, surface_chunks,
+                                              surface_mesh, .cast = surface_cast};
+    if (strcmp(id, PCZ_EXT_GEOMETRY) == 0) {
+        return &geometry;
+    }
     static const pcz_ext_order order = {sizeof order, cull_near_first};
     const size_t compared = BREAKS("unknown-extensions") ? strlen("pcz.order") : SIZE_MAX / 2;
     return strncmp(id, PCZ_EXT_ORDER, compared) == 0 ? &order : NULL;

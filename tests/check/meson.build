@@ -32,6 +32,7 @@ foreach flaw : [
   'repeatable', 'allocator-use', 'within-blocks', 'no-leaks', 'out-of-memory',
   'borrowed-arguments', 'queries-allocate-nothing', 'queries-write-nothing', 'independent',
   'no-globals', 'concurrent', 'no-threads-left', 'silent', 'newer-host', 'order-extension',
+  'geometry-extension',
 ]
   flawed_plugins += shared_module('flawed-' + flaw, 'flawed_plugin.c',
     name_prefix: '',

@@ -86,6 +86,7 @@ static const struct {
     {"silent", "it printed \"applied"},
     {"newer-host", "`create` failed"},
     {"order-extension", "`cull_near_first` left out"},
+    {"geometry-extension", "`cast` and `mesh` disagree"},
 };
 
 static void every_rule_catches_its_own_flaw(void **state) {

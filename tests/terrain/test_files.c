@@ -44,7 +44,7 @@ static void the_public_pictures_agree_with_their_triangles(void **state) {
         const land ground = {(uint32_t)desc.options[1].integer, (uint32_t)desc.options[2].integer,
                              .wholes = (uint16_t *)desc.options[0].bytes,
                              .holes = zeroed(desc.options[0].byte_count, 1), .size = size};
-        assert_land(f, zone, &ground, &(rng){i}, 15);
+        assert_land(f, zone, &ground, &(rng){i}, seed_count(60));
         free(ground.holes);
     }
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const rule *const rule_lists[] = {
-    file_rules, answer_rules, memory_rules, conduct_rules, order_rules, NULL,
+    file_rules, answer_rules, memory_rules, conduct_rules, order_rules, geometry_rules, NULL,
 };
 
 static pcz_status check_desc(const pcz_plugin_check_desc *desc, pcz_error *error) {

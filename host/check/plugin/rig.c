@@ -93,11 +93,12 @@ static const pcz_index_desc *describe_index(rig *r) {
     pcz_index_desc *desc = new_argument(r, sizeof *desc);
     pcz_option *options = new_argument(r, type->option_count * sizeof *options);
     *desc = (pcz_index_desc){.struct_size = rig_struct_size(r, sizeof *desc), .options = options};
+    const pcz_option *given = r->settings.options ? r->settings.options : check->options;
+    const uint32_t count = r->settings.options ? r->settings.option_count : check->option_count;
     for (uint32_t i = 0; i < type->option_count; i++) {
-        for (uint32_t j = 0; j < check->option_count; j++) {
-            if (strcmp(type->options[i].name, check->options[j].name) == 0) {
-                options[desc->option_count++] =
-                    fit_option(r->trial, check->options[j], &type->options[i]);
+        for (uint32_t j = 0; j < count; j++) {
+            if (strcmp(type->options[i].name, given[j].name) == 0) {
+                options[desc->option_count++] = fit_option(r->trial, given[j], &type->options[i]);
                 break;
             }
         }

@@ -16,8 +16,10 @@ typedef struct rig_settings {
     uint32_t variant; /* rigs of the same variant get the same history */
     unsigned char filler;
     bool extreme;
-    bool newer_host;          /* every sized struct is longer */
-    bool wipes_arguments;     /* as soon as `apply` returns */
+    bool newer_host;           /* every sized struct is longer */
+    bool wipes_arguments;      /* as soon as `apply` returns */
+    const pcz_option *options; /* in place of those that the check was given */
+    uint32_t option_count;
     uint32_t refused_request; /* the allocation that fails, counted from one */
 } rig_settings;
 

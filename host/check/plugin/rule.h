@@ -21,5 +21,6 @@ extern const rule answer_rules[];
 extern const rule memory_rules[];
 extern const rule conduct_rules[];
 extern const rule order_rules[];
+extern const rule geometry_rules[];
 
 #endif

@@ -93,6 +93,9 @@ typedef struct pcz_ext_geometry {
     /* [exclusive] Writes a patch into its target and brings the index up to date. A failure changes
      * nothing, and its PCZ_LOG_ERROR line becomes the error that the caller sees. */
     pcz_status (*patch)(pcz_index *index, const pcz_geometry_patch *patch);
+    /* Options that make a small surface, for `pcz plugin-check` to try the calls above on. */
+    const pcz_option *sample_options;
+    uint32_t sample_option_count;
 } pcz_ext_geometry;
 
 #endif
