@@ -14,8 +14,8 @@ rsvg-convert plan.svg -o plan.png
 cat >both.svg <<'END'
 <svg xmlns="http://www.w3.org/2000/svg" width="1200" height="675">
   <image href="view.png" width="1200" height="675"/>
-  <rect x="762" y="465" width="426" height="198" rx="4" fill="#fff"/>
-  <svg x="765" y="468" width="420" height="192" viewBox="20 68 700 320">
+  <rect x="12" y="465" width="426" height="198" rx="4" fill="#fff"/>
+  <svg x="15" y="468" width="420" height="192" viewBox="20 68 700 320">
     <image href="plan.png"/>
   </svg>
 </svg>
