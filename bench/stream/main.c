@@ -21,7 +21,7 @@ static atomic_size_t live_bytes, peak_bytes;
 
 static void *allocate(void *user, size_t size, size_t align) {
     (void)user;
-    const size_t now = live_bytes += size;
+    const size_t now = atomic_fetch_add(&live_bytes, size) + size;
     for (size_t peak = peak_bytes;
          now > peak && !atomic_compare_exchange_weak(&peak_bytes, &peak, now);) {
     }
@@ -133,7 +133,8 @@ int main(int argc, char **argv) {
     require(tiles_create(&land, registry, (pcz_allocator){allocate, release, NULL}, loader),
             "make the world");
     const double blocking = time_blocking_load(&land, &loader);
-    const size_t empty = peak_bytes = live_bytes;
+    const size_t empty = live_bytes;
+    peak_bytes = empty;
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         fly_frame(&land, view, frame, &log);
     }

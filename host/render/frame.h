@@ -38,6 +38,8 @@ typedef struct shadow_map {
 
 enum { MAX_LAMPS = 16 /* on one object, as in surface.frag */, LAMP_MAP_COUNT = 2 * MAX_LAMPS };
 
+enum { MAX_FOG_BANKS = 8 /* in one view, as in surface.frag */ };
+
 /* Six layers of a texture array. */
 typedef struct lamp_map {
     pcz_light light;

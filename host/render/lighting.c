@@ -161,6 +161,33 @@ static bool choose_lamps(const frame *picture, pcz_zone home, pcz_box bounds, la
     return done;
 }
 
+/* Fog fills a zone's bounds, so that it thickens only the part of a line of sight that is in them.
+ * That of a zone with none, or past the limit, lies on the zone's own objects all the way. */
+static void send_fog(const frame *picture, GLuint program, pcz_zone home, pcz_air own) {
+    vec4 banks[3 * MAX_FOG_BANKS] = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < picture->visible->zone_count && count < MAX_FOG_BANKS; i++) {
+        const pcz_zone handle = picture->visible->zones[i].zone;
+        pcz_zone_desc zone = {0};
+        pcz_box box = {0};
+        pcz_zone_get(picture->renderer->world, handle, &zone);
+        if (zone.air.fog_density > 0 && !pcz_zone_bounds(picture->renderer->world, handle, &box) &&
+            vec_magnitude(vec_sub(box.max, box.min)) < PCZ_MAX_COORDINATE) {
+            vec4 *bank = &banks[(size_t)3 * count++];
+            to_floats(vec_sub(box.min, picture->lens.eye), bank[0]);
+            to_floats(vec_sub(box.max, picture->lens.eye), bank[1]);
+            to_floats(zone.air.fog_color, bank[2]);
+            bank[2][3] = (float)zone.air.fog_density;
+            own.fog_density = handle.bits == home.bits ? 0 : own.fog_density;
+        }
+    }
+    vec4 fog = {0, 0, 0, (float)own.fog_density};
+    to_floats(own.fog_color, fog);
+    uniform_vec4s(program, "fog", fog, 1);
+    uniform_int(program, "fog_bank_count", (int)count);
+    uniform_vec4s(program, "fog_banks", banks[0], 3 * MAX_FOG_BANKS);
+}
+
 bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds, bool *upset) {
     pcz_renderer *renderer = picture->renderer;
     pcz_zone_desc zone = {0};
@@ -172,13 +199,11 @@ bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds, bool *u
         return false;
     }
     const GLuint program = renderer->programs.surface;
-    vec4 fog = {0, 0, 0, (float)zone.air.fog_density};
-    to_floats(zone.air.fog_color, fog);
     glUseProgram(program);
     send(program, &chosen);
     uniform_int(program, "outdoors", outdoors);
     uniform_vector(program, "sun_color", vec_scale(picture->sun.color, sunshine));
     uniform_vector(program, "ambient", zone.air.ambient);
-    uniform_vec4s(program, "fog", fog, 1);
+    send_fog(picture, program, home, zone.air);
     return true;
 }

@@ -45,6 +45,8 @@ class Lighting(CommandTest):
         red, _, blue = self.middle("saved.glb", "-4,1,-3", "1,0,0")
         self.assertTrue(red < 5 and blue > 180, (red, blue))
         self.assertGreater(self.middle("saved.glb", "2,1,9", "0,0,-1")[0], 60)
+        red, _, blue = self.middle("saved.glb", "0.5,0.5,9", "0,0,-1")  # C, through all of B
+        self.assertTrue(red < 5 and blue > 180, (red, blue))
 
     def assert_shows(self, pixel, channel):
         self.assertTrue(pixel[channel] > 100 and sum(pixel) - pixel[channel] < 10, pixel)

@@ -1,4 +1,5 @@
 const int MAX_LAMPS = 16; // as in frame.h
+const int MAX_FOG_BANKS = 8;
 // These three are as in lamp_shadows.c.
 const float LAMP_MAP_SIDE = 256.0;
 const float LAMP_NEAREST = 0.002;
@@ -28,6 +29,8 @@ uniform vec4 lamp_extras[MAX_LAMPS]; // first layer of its map or -1, how much b
 uniform sampler2DArrayShadow lamp_maps;
 uniform vec3 ambient; // zero leaves it to daylight or fill
 uniform vec4 fog;     // colour, density
+uniform int fog_bank_count;
+uniform vec4 fog_banks[3 * MAX_FOG_BANKS]; // nearest first: two corners, then colour and density
 
 uniform vec3 parallel_view; // the direction of an orthographic view, else zero
 
@@ -111,6 +114,19 @@ vec3 lamplight(vec3 albedo, vec3 normal, vec3 to_viewer) {
     return sum;
 }
 
+vec3 through_fog_banks(vec3 light, vec3 to_viewer, float way) {
+    vec3 reciprocal = 1.0 / mix(to_viewer, vec3(1e-9), equal(to_viewer, vec3(0.0)));
+    for (int i = 3 * (fog_bank_count - 1); i >= 0; i -= 3) {
+        vec3 a = (fog_banks[i].xyz - position) * reciprocal;
+        vec3 b = (fog_banks[i + 1].xyz - position) * reciprocal;
+        vec3 enters = min(a, b), leaves = max(a, b);
+        float inside = min(min(leaves.x, leaves.y), min(leaves.z, way)) -
+                       max(max(enters.x, enters.y), max(enters.z, 0.0));
+        light = mix(fog_banks[i + 2].rgb, light, exp(-fog_banks[i + 2].a * max(inside, 0.0)));
+    }
+    return light;
+}
+
 void main() {
     vec4 albedo = base_color * color * (has_image ? texture(image, uv) : vec4(1.0));
     vec3 face = normalize(cross(dFdx(plane_position / metre), dFdy(plane_position / metre)));
@@ -142,5 +158,6 @@ void main() {
     } else if (outdoors) {
         light = mix(HORIZON, light, exp(-metres / 900.0));
     }
+    light = through_fog_banks(light, to_viewer, metres * metre);
     pixel = vec4(to_display(light), blended ? albedo.a : 1.0);
 }
