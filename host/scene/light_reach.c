@@ -129,6 +129,17 @@ static double share_if_first(const pcz_world *world, const node *item, uint32_t 
     return most;
 }
 
+/* A node with an infinite bound is in every zone. */
+static double share_everywhere(const pcz_world *world, const node *item, uint32_t light_index) {
+    const id_array *zones = &world->lights.items[light_index].zones;
+    double most = -1;
+    for (uint32_t i = 0; i < zones->count; i++) {
+        most =
+            greater(most, share_in(world, item, &world->zones.items[zones->items[i]], light_index));
+    }
+    return most;
+}
+
 pcz_status pcz_node_lights(const pcz_world *world, pcz_node handle, pcz_light_share *out,
                            uint32_t capacity, uint32_t *count) {
     uint32_t index;
@@ -139,6 +150,15 @@ pcz_status pcz_node_lights(const pcz_world *world, pcz_node handle, pcz_light_sh
         return PCZ_ERROR_NOT_FOUND;
     }
     *count = 0;
+    if (item->head.state & NODE_GLOBAL) {
+        for (uint32_t i = 0; i < world->lights.count; i++) {
+            const pcz_light_share lit = {light_handle(world, i), share_everywhere(world, item, i)};
+            if (lit.share >= 0) {
+                LIST_PUT(out, capacity, *count, lit);
+            }
+        }
+        return PCZ_OK;
+    }
     for (visit stay = first_stay(item); stay.zone != NONE; stay = next_stay(world, stay)) {
         const zone *place = &world->zones.items[stay.zone];
         for (uint32_t i = 0; i < place->lights.count; i++) {

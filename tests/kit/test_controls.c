@@ -186,12 +186,55 @@ ONE_WORLD_TEST(a_hand_meets_its_target_or_points_at_it) {
     }
 }
 
+typedef struct meddler {
+    pcz_controls *controls;
+    const pcz_controller *self;
+} meddler;
+
+static pcz_status remove_self(void *state, pcz_world *world, double seconds) {
+    const meddler *own = state;
+    (void)world;
+    (void)seconds;
+    return pcz_controls_remove(own->controls, *own->self);
+}
+
+ONE_WORLD_TEST(a_running_controller_cannot_be_removed) {
+    pcz_controller self = {0};
+    const meddler own = {make_controls(f), &self};
+    const pcz_controller_desc desc = {remove_self, .state = &own, .state_size = sizeof own};
+    assert_ok(f, pcz_controls_add(own.controls, &desc, &self));
+    assert_status(f, pcz_controls_run(own.controls, 0), PCZ_ERROR_BUSY);
+    assert_ok(f, pcz_controls_remove(own.controls, self));
+    pcz_controls_destroy(own.controls);
+}
+
+ONE_WORLD_TEST(a_copy_drives_the_second_of_two_like_lights) {
+    const pcz_node holders[] = {add_node(f, (pcz_node_desc){0}), add_node(f, (pcz_node_desc){0})};
+    pcz_light lights[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        lights[i] = add_light(f, (pcz_light_desc){.node = holders[i / 2]});
+    }
+    pcz_controls *controls = make_controls(f);
+    add_ramp(f, controls, PCZ_KEYED_STRENGTH, (const float[]){7, 7},
+             (pcz_key_target){.light = lights[1]});
+    assert_ok(f, pcz_controls_replicate(controls, holders[0], holders[1], 0));
+    run_at(f, controls, 0);
+    for (uint32_t i = 0; i < 4; i++) {
+        pcz_light_desc desc;
+        assert_ok(f, pcz_light_get(f->world, lights[i], &desc));
+        assert_near(desc.strength, i % 2 ? 7 : 1, 0);
+    }
+    pcz_controls_destroy(controls);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(keys_blend_as_the_gltf_formulas_say),
         world_test(keyframes_drive_doors_lights_and_fog_and_a_copy_gets_its_own),
         world_test(a_controller_that_fails_stops_no_other_and_bad_keys_are_refused),
         world_test(a_hand_meets_its_target_or_points_at_it),
+        world_test(a_running_controller_cannot_be_removed),
+        world_test(a_copy_drives_the_second_of_two_like_lights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

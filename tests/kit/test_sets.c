@@ -154,6 +154,48 @@ GRAPH_TEST(a_watcher_enters_leaves_and_enters_across_a_change_of_level) {
     pcz_watcher_destroy(w.watcher);
 }
 
+GRAPH_TEST(a_zone_is_near_if_a_teleporter_ends_beside_it) {
+    const doorway in = doorway_at(0, -1, 1);
+    const doorway out = doorway_reversed(doorway_at(-1000, -1, 1));
+    const doorway door = doorway_at(-1003, -1, 1);
+    const pcz_zone hut = add_zone(f, (pcz_zone_desc){0});
+    add_portal(f, (pcz_portal_desc){NULL, outdoors(f), hut, .shape = doorway_shape(&door)});
+    assert_ok(
+        f, pcz_portal_link_warp(
+               f->world,
+               add_portal(f, (pcz_portal_desc){NULL, outdoors(f), .shape = doorway_shape(&in)}),
+               add_portal(f, (pcz_portal_desc){NULL, outdoors(f), .shape = doorway_shape(&out)})));
+    update(f);
+    const pcz_zone_set *set = NULL;
+    assert_ok(f, pcz_graph_nearby(graph, f->world,
+                                  &(pcz_nearby_desc){spot_at(0, 0, 2), .distance = 50}, &set));
+    assert_int_equal(set->count, 2);
+    assert_near(set->distances[1], 5, 1e-9);
+}
+
+GRAPH_TEST(facing_mirrors_leave_a_set_exact) {
+    const doorway walls[] = {doorway_at(0, -1, 1), doorway_reversed(doorway_at(5, -1, 1))};
+    for (uint32_t i = 0; i < 2; i++) {
+        add_portal(f, (pcz_portal_desc){NULL, outdoors(f), .shape = doorway_shape(&walls[i]),
+                                        .flags = PCZ_PORTAL_MIRROR});
+    }
+    update(f);
+    const pcz_zone_set *set = NULL;
+    assert_ok(f, pcz_graph_visible_set(graph, f->world,
+                                       &(pcz_visible_set_desc){outdoors(f), .budget = 50}, &set));
+    assert_true(set->exact);
+}
+
+GRAPH_TEST(a_search_ends_at_a_zone_destroyed_since_the_update) {
+    const hall h = build_hall(f);
+    update(f);
+    assert_ok(f, pcz_zone_destroy(f->world, h.b));
+    const pcz_zone_set *set = NULL;
+    assert_ok(f,
+              pcz_graph_visible_set(graph, f->world, &(pcz_visible_set_desc){.zone = h.a}, &set));
+    assert_true(set_has(set, h.b) && !set_has(set, h.c));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_set_leaves_out_what_no_line_reaches_and_follows_the_doors),
@@ -161,6 +203,9 @@ int main(void) {
         world_test(a_watcher_hears_of_rooms_and_nodes_as_doors_open_and_things_move),
         world_test(a_watcher_can_count_portals_or_measure_distance),
         world_test(a_watcher_enters_leaves_and_enters_across_a_change_of_level),
+        world_test(a_zone_is_near_if_a_teleporter_ends_beside_it),
+        world_test(facing_mirrors_leave_a_set_exact),
+        world_test(a_search_ends_at_a_zone_destroyed_since_the_update),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

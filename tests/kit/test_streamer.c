@@ -259,6 +259,47 @@ WORLD_TEST(random_flights_among_movers_and_views_keep_the_world_whole) {
     pcz_streamer_destroy(l.streamer);
 }
 
+ONE_WORLD_TEST(a_tile_in_a_destroyed_ones_slot_has_its_own_distance) {
+    land l = {.f = f};
+    start(&l, 0, 1);
+    assert_int_equal(settle(&l, 250), 0xe);
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_ok(f, pcz_zone_destroy(f->world, l.tiles[i ? 20 : 2]));
+        update(f);
+        add_tile(&l, i ? 2 : 20, 1);
+        step(&l, 250, NULL);
+        step(&l, 250, NULL);
+        assert_int_equal(l.counts[PCZ_STREAM_CANCELLED], 0);
+    }
+    pcz_streamer_wait(l.streamer);
+    step(&l, 250, NULL);
+    assert_int_equal(l.counts[PCZ_STREAM_LOADED], 4);
+    pcz_streamer_destroy(l.streamer);
+}
+
+ONE_WORLD_TEST(a_tile_destroyed_while_it_loads_is_cancelled) {
+    land l = {.f = f};
+    start(&l, 1, 1);
+    step(&l, 50, NULL);
+    pcz_streamer_wait(l.streamer);
+    assert_ok(f, pcz_zone_destroy(f->world, l.tiles[0]));
+    step(&l, -20, NULL);
+    assert_true(l.counts[PCZ_STREAM_CANCELLED] == 1 && l.counts[PCZ_STREAM_FAILED] == 0);
+    pcz_streamer_destroy(l.streamer);
+}
+
+ONE_WORLD_TEST(a_tile_that_only_a_child_view_sees_is_loaded) {
+    land l = {.f = f};
+    start(&l, 0, 1);
+    const pcz_visible beyond = {.zones = &(pcz_visible_zone){.zone = l.tiles[9]}, .zone_count = 1};
+    const pcz_visible top = {.children = &(pcz_child_view){.visible = &beyond}, .child_count = 1};
+    step(&l, -500, &top);
+    pcz_streamer_wait(l.streamer);
+    step(&l, -500, &top);
+    assert_int_equal(l.report->loaded, 1);
+    pcz_streamer_destroy(l.streamer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(tiles_load_within_one_distance_and_unload_past_another),
@@ -268,6 +309,9 @@ int main(void) {
         world_test(a_slow_load_holds_nothing_up_and_is_cancelled_when_left_behind),
         world_test(what_a_view_wants_is_loaded_however_far),
         world_test(random_flights_among_movers_and_views_keep_the_world_whole),
+        world_test(a_tile_in_a_destroyed_ones_slot_has_its_own_distance),
+        world_test(a_tile_destroyed_while_it_loads_is_cancelled),
+        world_test(a_tile_that_only_a_child_view_sees_is_loaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -183,12 +183,31 @@ ONE_WORLD_TEST(a_hierarchy_a_hundred_thousand_deep_is_no_trouble) {
     finish(&g);
 }
 
+ONE_WORLD_TEST(a_node_destroyed_since_the_view_is_not_shown) {
+    const pcz_object objects[] = {{.node = add_node(f, (pcz_node_desc){0})},
+                                  {.node = add_node(f, (pcz_node_desc){0})}};
+    pcz_tree *tree = NULL;
+    pcz_selection *selection = NULL;
+    const pcz_shown *shown = NULL;
+    update(f);
+    assert_ok(f, pcz_tree_create(f->world, &tree));
+    assert_ok(f, pcz_selection_create(NULL, &selection));
+    assert_ok(f, pcz_node_destroy(f->world, objects[0].node));
+    assert_ok(f, pcz_selection_run(selection, tree,
+                                   &(pcz_selection_desc){objects, .object_count = 2}, &shown));
+    assert_int_equal(shown->count, 1);
+    assert_same(shown->objects[0].object.node, objects[1].node);
+    pcz_selection_destroy(selection);
+    pcz_tree_destroy(tree);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(each_view_has_its_own_child_of_a_switch_and_its_own_detail),
         world_test(state_passes_down_random_trees_as_they_are_rearranged),
         world_test(a_walk_enters_and_leaves_in_order_and_can_skip_or_stop),
         world_test(a_hierarchy_a_hundred_thousand_deep_is_no_trouble),
+        world_test(a_node_destroyed_since_the_view_is_not_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

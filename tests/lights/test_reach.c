@@ -212,6 +212,17 @@ WORLD_TEST(the_roof_that_shades_a_room_casts_the_suns_shadow) {
                 !hit_on(casters, in_corner));
 }
 
+ONE_WORLD_TEST(an_endless_node_has_the_lights_of_every_zone) {
+    const pcz_zone cellar = add_zone(f, (pcz_zone_desc){0});
+    add_light(f, (pcz_light_desc){.node = add_node(f, (pcz_node_desc){.zone = cellar})});
+    const pcz_node ocean = add_node(
+        f, (pcz_node_desc){.bounds = {{-INFINITY, -2, -INFINITY}, {INFINITY, -1, INFINITY}}});
+    update(f);
+    uint32_t count = 0;
+    assert_ok(f, pcz_node_lights(f->world, ocean, NULL, 0, &count));
+    assert_int_equal(count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_light_behind_the_camera_in_an_unseen_zone_is_listed),
@@ -226,6 +237,7 @@ int main(void) {
         world_test(a_half_open_door_lets_half_through_at_no_cost),
         world_test(mobility_is_a_promise_that_can_be_changed),
         world_test(the_roof_that_shades_a_room_casts_the_suns_shadow),
+        world_test(an_endless_node_has_the_lights_of_every_zone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

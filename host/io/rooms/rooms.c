@@ -198,7 +198,7 @@ static pcz_status sort_out_nodes(survey *s) {
     }
     for (uint32_t i = doc->nodes.count; i-- > 0;) {
         surveyed_node *own = &s->nodes[i];
-        if (doc->nodes.items[i].mesh && own->room != NONE) {
+        if (doc->nodes.items[i].mesh && own->room < s->rooms.count) {
             own->next_in_room = s->rooms.items[own->room].first_mesh;
             s->rooms.items[own->room].first_mesh = i;
         }

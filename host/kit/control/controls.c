@@ -66,8 +66,15 @@ pcz_status pcz_controls_add(pcz_controls *controls, const pcz_controller_desc *d
     return controls_adopt(controls, with_own_state(controls, *desc), 0, out);
 }
 
+static pcz_status check_not_running(pcz_controls *controls) {
+    return controls->running
+               ? FAIL(&controls->error, PCZ_ERROR_BUSY,
+                      "the controllers are running; one ends itself by returning PCZ_ERROR_HANDLE")
+               : PCZ_OK;
+}
+
 pcz_status pcz_controls_remove(pcz_controls *controls, pcz_controller handle) {
-    TRY(controls ? PCZ_OK : PCZ_ERROR_ARGUMENT);
+    TRY(controls ? check_not_running(controls) : PCZ_ERROR_ARGUMENT);
     controller *all = controls->controllers.items;
     for (uint32_t i = 0; i < controls->controllers.count; i++) {
         if (all[i].handle.bits == handle.bits) {
@@ -84,6 +91,8 @@ pcz_status pcz_controls_run(pcz_controls *controls, double seconds) {
         return FAIL(controls ? &controls->error : NULL, PCZ_ERROR_ARGUMENT,
                     "the time " NOT_A_COORDINATE);
     }
+    TRY(check_not_running(controls));
+    controls->running = true;
     pcz_status result = PCZ_OK;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < controls->controllers.count; i++) {
@@ -103,6 +112,7 @@ pcz_status pcz_controls_run(pcz_controls *controls, double seconds) {
         controls->controllers.items[kept++] = own;
     }
     controls->controllers.count = kept;
+    controls->running = false;
     return result;
 }
 
@@ -125,6 +135,7 @@ pcz_status pcz_controls_replicate(pcz_controls *controls, pcz_node original, pcz
         return FAIL(controls ? &controls->error : NULL, PCZ_ERROR_ARGUMENT,
                     "the delay " NOT_A_COORDINATE);
     }
+    TRY(check_not_running(controls));
     pcz_copies copies;
     const uint32_t count = controls->controllers.count;
     pcz_status status = copies_match(&copies, controls->world, original, copy, &controls->error);

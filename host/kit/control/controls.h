@@ -17,6 +17,7 @@ struct pcz_controls {
     pcz_allocator allocator;
     ARRAY(controller) controllers;
     uint64_t last_handle;
+    bool running;
     pcz_error error;
 };
 

@@ -87,19 +87,37 @@ bool pcz_copies_node(const pcz_copies *copies, pcz_node *node) {
     return true;
 }
 
+static bool is_light_on(const pcz_copies *copies, uint32_t place, pcz_node node,
+                        const pcz_light_desc *like, pcz_light_desc *out) {
+    return pcz_light_get(copies->world, copies->lights.items[place], out) == PCZ_OK &&
+           out->node.bits == node.bits && out->id == like->id && out->kind == like->kind;
+}
+
+/* Of several with one id on one node, a copy has its original's shape, and else its turn. */
 bool pcz_copies_light(const pcz_copies *copies, pcz_light *light) {
     pcz_light_desc own;
     pcz_light_desc other;
-    const bool inside = copies && light && pcz_light_get(copies->world, *light, &own) == PCZ_OK &&
-                        pcz_copies_node(copies, &own.node);
+    if (!copies || !light || pcz_light_get(copies->world, *light, &own) != PCZ_OK) {
+        return false;
+    }
+    int64_t turn = 0;
+    for (uint32_t i = 0; i < copies->lights.count && copies->lights.items[i].bits != light->bits;
+         i++) {
+        turn += is_light_on(copies, i, own.node, &own, &other);
+    }
+    pcz_node holder = own.node;
+    const bool inside = pcz_copies_node(copies, &holder);
+    int best = -1;
     for (uint32_t i = 0; inside && i < copies->lights.count; i++) {
-        if (pcz_light_get(copies->world, copies->lights.items[i], &other) == PCZ_OK &&
-            other.node.bits == own.node.bits && other.id == own.id && other.kind == own.kind) {
-            *light = copies->lights.items[i];
-            return true;
+        if (is_light_on(copies, i, holder, &own, &other)) {
+            const int likeness =
+                2 * (other.range == own.range && other.outer_angle == own.outer_angle) +
+                (turn-- == 0);
+            *light = likeness > best ? copies->lights.items[i] : *light;
+            best = likeness > best ? likeness : best;
         }
     }
-    return false;
+    return best >= 0;
 }
 
 static pcz_vec3 middle_of(const pcz_shape *shape) {

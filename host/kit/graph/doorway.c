@@ -39,20 +39,20 @@ pcz_vec3 frame_best_point(const door_frame *frame, pcz_vec3 a, pcz_vec3 b, bool 
         vec_along(vec_lerp(a, b, share), normal, -(height_a + (height_b - height_a) * share));
 
     /* The length is convex, so otherwise its least is on an edge that faces that point. */
-    const frame_edge *facing[PCZ_MAX_CORNERS];
+    uint8_t facing[PCZ_MAX_CORNERS] = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < frame->edge_count; i++) {
-        facing[count] = &frame->edges[i];
+        facing[count] = (uint8_t)i;
         count += vec_dot(vec_sub(free_point, frame->edges[i].from), frame->edges[i].inwards) < 0;
     }
     *bends = count > 0 || height_a * height_b > 0;
     if (count < 2) {
-        return count ? best_on_edge(facing[0], a, b) : free_point;
+        return count ? best_on_edge(&frame->edges[facing[0]], a, b) : free_point;
     }
     pcz_vec3 best = free_point;
     double least = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
-        const pcz_vec3 point = best_on_edge(facing[i], a, b);
+        const pcz_vec3 point = best_on_edge(&frame->edges[facing[i]], a, b);
         const double length = vec_distance(a, point) + vec_distance(point, b);
         best = length < least ? point : best;
         least = lesser(least, length);

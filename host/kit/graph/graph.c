@@ -103,6 +103,11 @@ pcz_status graph_exits(pcz_graph *graph, pcz_zone zone, pcz_vec3 point, double d
     const pcz_box region = box_around(point, vec_splat(greater(0, distance)));
     const pcz_status status = pcz_query_exits(graph->query, graph->world, zone,
                                               distance < PCZ_MAX_COORDINATE ? &region : NULL, out);
+    if (status == PCZ_ERROR_HANDLE) {
+        static const pcz_exits none = {0};
+        *out = &none;
+        return PCZ_OK;
+    }
     return status == PCZ_OK ? PCZ_OK
                             : FAIL(&graph->error, status, "%s", pcz_query_error(graph->query));
 }

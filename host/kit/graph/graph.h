@@ -13,7 +13,7 @@
 typedef struct zone_note {
     uint64_t listed_in, visited_in, doors_in;
     uint32_t first_door, door_count;
-    uint32_t first_route;
+    uint32_t first_route; /* or arrival */
 } zone_note;
 
 /* The same of a side of a portal. */
@@ -28,6 +28,8 @@ typedef struct arrival {
     pcz_zone zone;
     pcz_vec3 anchor;
     double anchor_distance;
+    pcz_portal warp;       /* the last on the way, or null */
+    uint32_t next_in_zone; /* of those that the search has gone on from */
 } arrival;
 
 /* routes.c: a way out of a zone. Beyond a warp, it is where it seems to be from the start. */
@@ -66,6 +68,7 @@ typedef struct flow {
     pcz_zone zone;
     pcz_plane source_plane, pass_plane; /* facing the way that the lines go */
     uint32_t source_count, pass_count;  /* of corners; no pass, straight after the source */
+    uint32_t warp_count;
 } flow;
 
 struct pcz_graph {
@@ -109,7 +112,8 @@ pcz_status graph_resolve(pcz_graph *graph, pcz_spot *spot, const char *what);
 
 pcz_status graph_check_limits(pcz_graph *graph, double distance, pcz_channels through);
 
-/* The exits within a distance of a point. They last until the next call. */
+/* The exits within a distance of a point. They last until the next call. A zone that has
+ * been destroyed since the last update is still led to, and has none. */
 pcz_status graph_exits(pcz_graph *graph, pcz_zone zone, pcz_vec3 point, double distance,
                        const pcz_exits **out);
 

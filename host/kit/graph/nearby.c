@@ -17,6 +17,32 @@ static double go_through(const pcz_exit *way, double stretch, arrival *next) {
     return next->anchor_distance;
 }
 
+static uint32_t first_arrival(const pcz_graph *graph, pcz_zone zone) {
+    return graph_has_listed(graph, zone) ? slots_find(&graph->zone_notes, zone)->first_route : NONE;
+}
+
+/* A teleporter can lead to a far part of a zone that is known, so a zone is left once for each. */
+static bool has_left(const pcz_graph *graph, pcz_zone zone, pcz_portal warp) {
+    uint32_t at = first_arrival(graph, zone);
+    while (at != NONE && graph->arrivals.items[at].warp.bits != warp.bits) {
+        at = graph->arrivals.items[at].next_in_zone;
+    }
+    return at != NONE;
+}
+
+static bool is_outdone(const pcz_graph *graph, const arrival *next) {
+    for (uint32_t at = first_arrival(graph, next->zone); at != NONE;
+         at = graph->arrivals.items[at].next_in_zone) {
+        const arrival *known = &graph->arrivals.items[at];
+        if (known->warp.bits == next->warp.bits ||
+            known->anchor_distance + vec_distance(known->anchor, next->anchor) <=
+                next->anchor_distance * (1 + 1e-9)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool queue_arrival(pcz_graph *graph, arrival next, double distance) {
     return heap_push(&graph->allocator, &graph->queue,
                      (heap_entry){distance, graph->arrivals.count}) &&
@@ -30,10 +56,11 @@ static pcz_status leave_zone(pcz_graph *graph, const pcz_nearby_desc *desc, bool
                     desc->by_portals ? INFINITY : desc->distance - here.anchor_distance, &exits));
     for (uint32_t i = 0; i < exits->count; i++) {
         const pcz_exit *way = &exits->exits[i];
-        if ((way->stops & desc->through) || graph_has_listed(graph, way->target)) {
+        const pcz_portal warp = way->warp && !desc->by_portals ? way->portal : here.warp;
+        if ((way->stops & desc->through) || has_left(graph, way->target, warp)) {
             continue;
         }
-        arrival next = {way->target, here.anchor, here.anchor_distance};
+        arrival next = {way->target, here.anchor, here.anchor_distance, warp, NONE};
         const double stretch = muffled ? 1 / greater(way->openness, LEAST_OPENNESS) : 1;
         const double far =
             desc->by_portals ? distance + 1 : greater(distance, go_through(way, stretch, &next));
@@ -45,7 +72,8 @@ static pcz_status leave_zone(pcz_graph *graph, const pcz_nearby_desc *desc, bool
 pcz_status nearby_begin(pcz_graph *graph, const pcz_nearby_desc *desc) {
     graph->arrivals.count = graph->distances.count = 0;
     return graph_memory(
-        graph, queue_arrival(graph, (arrival){desc->from.zone, desc->from.position, 0}, 0));
+        graph,
+        queue_arrival(graph, (arrival){.zone = desc->from.zone, .anchor = desc->from.position}, 0));
 }
 
 pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
@@ -54,13 +82,16 @@ pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool m
          graph->queue.count > 0 && graph->zones.count - first < most_zones;) {
         const heap_entry next = heap_pop(&graph->queue);
         const arrival here = graph->arrivals.items[next.item];
-        if (!graph_has_listed(graph, here.zone)) {
-            TRY(graph_memory(graph,
-                             graph_list_zone(graph, here.zone) &&
-                                 array_push(&graph->allocator, &graph->distances, next.key)));
-            const pcz_status status = leave_zone(graph, desc, muffled, here, next.key);
-            TRY(status == PCZ_ERROR_HANDLE ? PCZ_OK : status);
+        if (is_outdone(graph, &here)) {
+            continue;
         }
+        TRY(graph_memory(graph, graph_has_listed(graph, here.zone) ||
+                                    (graph_list_zone(graph, here.zone) &&
+                                     array_push(&graph->allocator, &graph->distances, next.key))));
+        zone_note *note = slots_find(&graph->zone_notes, here.zone);
+        graph->arrivals.items[next.item].next_in_zone = note->first_route;
+        note->first_route = next.item;
+        TRY(leave_zone(graph, desc, muffled, here, next.key));
     }
     graph->set =
         (pcz_zone_set){graph->zones.items, graph->distances.items, graph->zones.count, true};

@@ -22,7 +22,12 @@ static bool add_door(pcz_graph *graph, const pcz_exit *way, uint32_t space) {
         !array_reserve(allocator, &graph->spaces, 1)) {
         return false;
     }
-    const pcz_transform *map = space == NONE ? NULL : &graph->spaces.items[space];
+    pcz_transform near_space;
+    const pcz_transform *map = NULL;
+    if (space != NONE) {
+        near_space = graph->spaces.items[space];
+        map = &near_space;
+    }
     array_put(&graph->doors, (door){.portal = way->portal,
                                     .other_side = way->other_side,
                                     .target = way->target,
@@ -90,12 +95,13 @@ static void extend_trail(const route_search *job, route *way) {
     way->trail_doors[last] = way->door;
     way->trail[last] = center;
     /* With a goal, every point leans towards it; with none, towards the middle of the last door. */
+    const pcz_vec3 aim = job->goal ? *job->goal : center;
     const uint32_t first_moved = job->goal || last == 1 ? 1 : last - 1;
     for (uint32_t i = job->goal ? last : last - 1; i >= first_moved; i--) {
         bool bends;
         const door_frame frame = frame_of(graph, way->trail_doors[i]);
         way->trail[i] = frame_best_point(&frame, way->trail[i - 1],
-                                         i == last ? *job->goal : way->trail[i + 1], &bends);
+                                         i == last ? aim : way->trail[i + 1], &bends);
     }
     way->length = way->base_length;
     for (uint32_t i = 0; i < last; i++) {

@@ -229,7 +229,8 @@ static pcz_status hear_all(pcz_soundscape *scape, pcz_spot listener, const pcz_s
 
 pcz_status pcz_soundscape_listen(pcz_soundscape *scape, const pcz_world *world, pcz_spot listener,
                                  const pcz_spot *sources, uint32_t count, const pcz_hearing **out) {
-    pcz_graph *graph = scape ? scape->graph : NULL;
+    TRY(scape ? PCZ_OK : PCZ_ERROR_ARGUMENT);
+    pcz_graph *graph = scape->graph;
     TRY(graph_begin(graph, world, count ? sources : &listener, out));
     scape->answer = (pcz_hearing){0};
     TRY(graph_resolve(graph, &listener, "the listener"));

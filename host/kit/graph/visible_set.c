@@ -10,6 +10,10 @@ enum { USUAL_BUDGET = 1 << 17 };
 /* Leaving out a plane can only widen the set. */
 enum { MOST_SEPARATORS = 32 };
 
+/* Lines can go round between warps for ever. After this many, a warp becomes a source itself, which
+ * takes in every line through it and so need be done only once. */
+enum { MOST_WARPS = 3 };
+
 typedef struct set_search {
     pcz_graph *graph;
     pcz_channels through;
@@ -84,10 +88,14 @@ static void put_corners(pcz_graph *graph, const pcz_vec3 *points, uint32_t count
 
 /* `source` is null if `pass` is the source itself. */
 static bool push_flow(pcz_graph *graph, const pcz_exit *way, const polygon *source,
-                      pcz_plane source_plane, const polygon *pass) {
+                      pcz_plane source_plane, const polygon *pass, uint32_t warp_count) {
     const pcz_plane onwards = plane_scale(way->plane, -1);
-    flow next = {way->target, source ? source_plane : onwards, onwards,
-                 source ? source->count : pass->count, source ? pass->count : 0};
+    flow next = {way->target,
+                 source ? source_plane : onwards,
+                 onwards,
+                 source ? source->count : pass->count,
+                 source ? pass->count : 0,
+                 warp_count + (way->warp != NULL)};
     if (way->warp) {
         next.source_plane = rigid_plane(way->warp, next.source_plane);
         next.pass_plane = rigid_plane(way->warp, next.pass_plane);
@@ -108,6 +116,22 @@ static bool lies_beyond(const pcz_exit *way, const pcz_plane *last, double margi
     const span range = points_span(way->corners, way->corner_count, last);
     return range.to > margin ||
            (range.to >= -margin && vec_dot(way->plane.normal, last->normal) < -0.999);
+}
+
+static bool start_flow(set_search *job, const pcz_exit *way) {
+    polygon whole;
+    polygon_set(&whole, way->corners, way->corner_count);
+    return push_flow(job->graph, way, NULL, way->plane, &whole, job->lines.warp_count);
+}
+
+static bool start_flow_once(set_search *job, const pcz_exit *way) {
+    pcz_graph *graph = job->graph;
+    side_note *note = slots_at(&graph->allocator, &graph->side_notes, way->portal);
+    if (!note || note->taken_in == graph->search) {
+        return note != NULL;
+    }
+    note->taken_in = graph->search;
+    return start_flow(job, way);
 }
 
 static bool flow_through(set_search *job, const pcz_exit *way) {
@@ -131,13 +155,10 @@ static bool flow_through(set_search *job, const pcz_exit *way) {
             return true;
         }
     }
-    return push_flow(job->graph, way, &source, job->lines.source_plane, &next);
-}
-
-static bool start_flow(set_search *job, const pcz_exit *way) {
-    polygon whole;
-    polygon_set(&whole, way->corners, way->corner_count);
-    return push_flow(job->graph, way, NULL, way->plane, &whole);
+    return way->warp && job->lines.warp_count >= MOST_WARPS
+               ? start_flow_once(job, way)
+               : push_flow(job->graph, way, &source, job->lines.source_plane, &next,
+                           job->lines.warp_count);
 }
 
 static bool visit_once(pcz_graph *graph, pcz_zone zone) {
@@ -183,7 +204,7 @@ static void pop_flow(set_search *job) {
     if (job->pass.count == 0) {
         const pcz_box bounds = points_bounds(corners, job->source.count);
         job->tolerance =
-            1e-7 * vec_magnitude(box_half_size(&bounds)) + 1e-13 * vec_magnitude(corners[0]);
+            1e-7 * vec_magnitude(box_half_size(&bounds)) + 1e-13 * vec_magnitude(bounds.min);
     }
     job->separator_count =
         job->pass.count > 0 ? separators(&job->source, &job->pass, job->tolerance, job->separators)
@@ -229,6 +250,8 @@ pcz_status pcz_graph_visible_set(pcz_graph *graph, const pcz_world *world,
     }
     TRY(graph_resolve(graph, &(pcz_spot){.zone = desc->zone}, "the set"));
     set_search job;
+    job.lines = (flow){0};
+    job.tolerance = 0;
     job.graph = graph;
     job.through = desc->through ? desc->through : PCZ_SIGHT;
     job.budget = desc->budget ? desc->budget : USUAL_BUDGET;

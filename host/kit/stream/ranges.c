@@ -12,11 +12,16 @@ static pcz_status farthest_move(ranges *job, const pcz_world *world, const pcz_s
     *out = job->is_fresh && focus->spot_count == job->spots.count ? 0 : INFINITY;
     job->graph->world = world;
     for (uint32_t i = 0; *out < INFINITY && i < focus->spot_count; i++) {
-        /* Only its position is wanted, so it is not located. */
+        /* Locating it would cost more than all the rest. */
         pcz_spot spot = focus->spots[i];
-        spot.zone = spot.zone.bits ? spot.zone : pcz_world_default_zone(world);
+        const pcz_spot *last = &job->spots.items[i];
+        const bool unplaced = !spot.zone.bits && !spot.node.bits;
+        spot.zone = unplaced ? pcz_world_default_zone(world) : spot.zone;
         TRY(graph_resolve(job->graph, &spot, "a spot"));
-        *out = greater(*out, vec_distance(spot.position, job->spots.items[i].position));
+        /* Zones can overlap, so a jump to another need not change the position. */
+        const bool elsewhere = !unplaced && spot.zone.bits != last->zone.bits &&
+                               !graph_has_listed(job->graph, spot.zone);
+        *out = elsewhere ? INFINITY : greater(*out, vec_distance(spot.position, last->position));
     }
     return PCZ_OK;
 }

@@ -26,6 +26,7 @@ struct pcz_streamer {
     id_array in_range;
     heap wanted;
     uint32_t changes_left;
+    uint32_t searches_owed;
 
     pcz_stream_report report;
     ARRAY(pcz_stream_event) events;
@@ -151,6 +152,7 @@ pcz_status pcz_streamer_add(pcz_streamer *streamer, pcz_zone zone, uint64_t size
         enter_phase(streamer, entry, UNLOADED);
     }
     *entry = (ward){.zone = zone, .id = desc.id, .size = size};
+    streamer->searches_owed = 2; /* the first may come before its portals have had an update */
     return PCZ_OK;
 }
 
@@ -181,10 +183,25 @@ static double distance_of(const pcz_streamer *streamer, const ward *entry) {
     return entry->measured_in == streamer->round ? entry->distance : INFINITY;
 }
 
+static bool note_seen(pcz_streamer *streamer, const pcz_visible *visible) {
+    bool room = true;
+    for (uint32_t i = 0; room && i < visible->zone_count; i++) {
+        room = note_distance(streamer, visible->zones[i].zone, streamer->desc.load_distance);
+    }
+    for (uint32_t i = 0; room && i < visible->child_count; i++) {
+        room = note_seen(streamer, visible->children[i].visible);
+    }
+    return room;
+}
+
 /* All that can fail in an update. It leaves its message in the graph. */
 static pcz_status survey(pcz_streamer *streamer, const pcz_stream_focus *focus) {
     const pcz_allocator *allocator = &streamer->allocator;
     const ranges *measured = &streamer->ranges;
+    if (streamer->searches_owed > 0) {
+        streamer->searches_owed--;
+        streamer->ranges.is_fresh = false;
+    }
     bool finished;
     TRY(ranges_update(&streamer->ranges, streamer->world, &streamer->desc, focus, &finished));
     bool room = !finished || array_reserve(allocator, &streamer->in_range, measured->found.count);
@@ -196,9 +213,7 @@ static pcz_status survey(pcz_streamer *streamer, const pcz_stream_focus *focus) 
                           measured->found.items[i].distance);
         }
     }
-    for (uint32_t i = 0; room && focus->visible && i < focus->visible->zone_count; i++) {
-        room = note_distance(streamer, focus->visible->zones[i].zone, streamer->desc.load_distance);
-    }
+    room = room && (!focus->visible || note_seen(streamer, focus->visible));
     return graph_memory(
         measured->graph,
         room && array_reserve(allocator, &streamer->held, MOST_JOBS + 1) &&
@@ -225,11 +240,14 @@ static bool fits(const pcz_streamer *streamer, const ward *entry) {
 /* Returns whether it attached anything. */
 static bool finish_job(pcz_streamer *streamer, const job *done) {
     ward *entry = find_ward(streamer, done->request.zone);
+    const bool gone =
+        !entry || pcz_zone_get(streamer->world, entry->zone, &(pcz_zone_desc){0}) != PCZ_OK;
     if (entry) {
         enter_phase(streamer, entry, UNLOADED);
         entry->size = done->content ? pcz_content_size(done->content) : entry->size;
+        entry->distance = gone ? INFINITY : entry->distance;
     }
-    if (!entry || pcz_stream_job_is_cancelled(&done->request) ||
+    if (gone || pcz_stream_job_is_cancelled(&done->request) ||
         (done->content && !fits(streamer, entry))) {
         tell(streamer, PCZ_STREAM_CANCELLED, done->request.zone, done->request.id);
         return false;

@@ -144,7 +144,11 @@ pcz_status pcz_selection_run(pcz_selection *selection, const pcz_tree *tree,
     TRY(begin(selection, tree, desc));
     for (uint32_t i = 0; i < desc->object_count; i++) {
         const pcz_object object = desc->objects[i];
-        TRY(judge_with_ancestors(selection, tree, desc, object.node));
+        const pcz_status status = judge_with_ancestors(selection, tree, desc, object.node);
+        if (status == PCZ_ERROR_HANDLE) {
+            continue;
+        }
+        TRY(status);
         const pcz_node_state state =
             state_inherit((pcz_node_state){.layers = desc->layers},
                           selection->verdicts.items[PCZ_SLOT(object.node)].state);

@@ -20,7 +20,7 @@ PCZ_API bool pcz_copies_zone(const pcz_copies *copies, pcz_zone *zone);
 /* The whole interface. Its state is plain bytes, which are copied. */
 typedef struct pcz_controller_desc {
     /* Edits the world for a time. PCZ_ERROR_HANDLE means that what it drives has gone, and ends it.
-     */
+     * It may add controllers; to remove, run or replicate any gives PCZ_ERROR_BUSY. */
     pcz_status (*run)(void *state, pcz_world *world, double seconds);
     /* Points a copy of the state at the copies. False means that it drives none of the originals,
      * as does leaving this null. */

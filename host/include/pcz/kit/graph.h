@@ -1,5 +1,6 @@
 /* Searches of the graph of zones: what is near, what could be seen, and the way to somewhere. Link
- * libpcz-kit. The conventions of <pcz/pcz.h> apply, and every search is [updated].
+ * libpcz-kit. The conventions of <pcz/pcz.h> apply, and every search is [updated], but ends at a
+ * zone that has been destroyed since.
  *
  * pcz knows no walls within a zone, so a way runs straight from one portal to the next.
  */

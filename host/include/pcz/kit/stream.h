@@ -78,7 +78,7 @@ typedef struct pcz_stream_report {
 typedef struct pcz_stream_focus {
     const pcz_spot *spots; /* to measure from, through shut doors too */
     uint32_t spot_count;
-    const pcz_visible *visible; /* if given, its zones are wanted however far off they are */
+    const pcz_visible *visible; /* if given, its zones and its children's are wanted, however far */
     uint64_t reserved[2];
 } pcz_stream_focus;
 

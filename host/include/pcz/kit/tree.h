@@ -83,7 +83,7 @@ PCZ_API pcz_status pcz_selection_create(const pcz_allocator *allocator, pcz_sele
 PCZ_API void pcz_selection_destroy(pcz_selection *selection);
 PCZ_API const char *pcz_selection_error(const pcz_selection *selection);
 
-/* [updated] Those of some objects that one view should draw. */
+/* [updated] Those of some objects that one view should draw. Destroyed ones are left out. */
 PCZ_API pcz_status pcz_selection_run(pcz_selection *selection, const pcz_tree *tree,
                                      const pcz_selection_desc *desc, const pcz_shown **out);
 
