@@ -18,7 +18,8 @@ static double go_through(const pcz_exit *way, double stretch, arrival *next) {
 }
 
 static uint32_t first_arrival(const pcz_graph *graph, pcz_zone zone) {
-    return graph_has_listed(graph, zone) ? slots_find(&graph->zone_notes, zone)->first_route : NONE;
+    const zone_note *note = slots_find(&graph->zone_notes, zone);
+    return note && note->listed_in == graph->search ? note->first_route : NONE;
 }
 
 /* A teleporter can lead to a far part of a zone that is known, so a zone is left once for each. */
