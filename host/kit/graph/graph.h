@@ -132,9 +132,9 @@ static inline pcz_status graph_memory(pcz_graph *graph, bool enough) {
 
 /* pcz_graph_nearby in steps, once begun and checked, with a finite distance and a resolved spot. It
  * is done when the queue is empty; the world may be updated meanwhile. With `muffled`, a distance
- * counts for more the less open the portal at its end is. */
+ * counts for more the less open the portal at its end is. Each zone and each exit is a step. */
 pcz_status nearby_begin(pcz_graph *graph, const pcz_nearby_desc *desc);
 pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
-                           uint32_t most_zones);
+                           uint32_t most_steps);
 
 #endif

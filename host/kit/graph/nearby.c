@@ -51,10 +51,11 @@ static bool queue_arrival(pcz_graph *graph, arrival next, double distance) {
 }
 
 static pcz_status leave_zone(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
-                             arrival here, double distance) {
+                             arrival here, double distance, uint64_t *steps) {
     const pcz_exits *exits;
     TRY(graph_exits(graph, here.zone, here.anchor,
                     desc->by_portals ? INFINITY : desc->distance - here.anchor_distance, &exits));
+    *steps += 1 + exits->count;
     for (uint32_t i = 0; i < exits->count; i++) {
         const pcz_exit *way = &exits->exits[i];
         const pcz_portal warp = way->warp && !desc->by_portals ? way->portal : here.warp;
@@ -78,9 +79,8 @@ pcz_status nearby_begin(pcz_graph *graph, const pcz_nearby_desc *desc) {
 }
 
 pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
-                           uint32_t most_zones) {
-    for (const uint32_t first = graph->zones.count;
-         graph->queue.count > 0 && graph->zones.count - first < most_zones;) {
+                           uint32_t most_steps) {
+    for (uint64_t steps = 0; graph->queue.count > 0 && steps < most_steps;) {
         const heap_entry next = heap_pop(&graph->queue);
         const arrival here = graph->arrivals.items[next.item];
         if (is_outdone(graph, &here)) {
@@ -92,7 +92,7 @@ pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool m
         zone_note *note = slots_find(&graph->zone_notes, here.zone);
         graph->arrivals.items[next.item].next_in_zone = note->first_route;
         note->first_route = next.item;
-        TRY(leave_zone(graph, desc, muffled, here, next.key));
+        TRY(leave_zone(graph, desc, muffled, here, next.key, &steps));
     }
     graph->set =
         (pcz_zone_set){graph->zones.items, graph->distances.items, graph->zones.count, true};

@@ -5,7 +5,7 @@
 #define STALE_MOVE (1.0 / 32)
 #define JUMP (1.0 / 4)
 
-enum { STALE_AGE = 32 /* since portals change too */, ZONES_PER_UPDATE = 8 };
+enum { STALE_AGE = 32 /* since portals change too */, STEPS_PER_UPDATE = 24 };
 
 static pcz_status farthest_move(ranges *job, const pcz_world *world, const pcz_stream_focus *focus,
                                 double *out) {
@@ -38,7 +38,7 @@ static pcz_status begin(ranges *job, const pcz_stream_focus *focus) {
     return PCZ_OK;
 }
 
-static pcz_status search_on(ranges *job, const pcz_streamer_desc *desc, uint32_t most_zones) {
+static pcz_status search_on(ranges *job, const pcz_streamer_desc *desc, uint32_t most_steps) {
     pcz_graph *graph = job->graph;
     const pcz_nearby_desc near = {job->spots.items[job->spots_done],
                                   .distance = desc->unload_distance};
@@ -47,7 +47,7 @@ static pcz_status search_on(ranges *job, const pcz_streamer_desc *desc, uint32_t
         TRY(nearby_begin(graph, &near));
     }
     const uint32_t first = graph->zones.count;
-    TRY(nearby_continue(graph, &near, false, most_zones));
+    TRY(nearby_continue(graph, &near, false, most_steps));
     for (uint32_t i = first; i < graph->zones.count; i++) {
         const range next = {graph->zones.items[i], graph->distances.items[i]};
         TRY(graph_memory(graph, array_push(&graph->allocator, &job->found, next)));
@@ -63,9 +63,12 @@ pcz_status ranges_update(ranges *job, const pcz_world *world, const pcz_streamer
     const bool urgent = moved > JUMP * desc->load_distance;
     const bool stale = ++job->age > STALE_AGE || moved > STALE_MOVE * desc->load_distance;
     job->is_fresh = false; /* so that after a failure it starts again */
-    TRY(urgent || (stale && !job->searching) ? begin(job, focus) : PCZ_OK);
-    for (bool more = job->searching; more && job->spots_done < job->spots.count; more = urgent) {
-        TRY(search_on(job, desc, urgent ? UINT32_MAX : ZONES_PER_UPDATE));
+    const bool under_way = job->searching;
+    TRY(urgent || (stale && !under_way) ? begin(job, focus) : PCZ_OK);
+    /* Locating the spots is enough for one update. */
+    for (bool more = urgent || under_way; more && job->spots_done < job->spots.count;
+         more = urgent) {
+        TRY(search_on(job, desc, urgent ? UINT32_MAX : STEPS_PER_UPDATE));
     }
     *finished = job->searching && job->spots_done == job->spots.count;
     job->searching = job->searching && !*finished;
