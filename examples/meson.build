@@ -1,6 +1,6 @@
 # The example zone types, by id.
 example_plugins = {}
-example_programs = [] # that stand on the kit
+example_programs = []
 
 if get_option('examples').disabled()
   subdir_done()
@@ -16,6 +16,7 @@ subdir('zone_sweep')
 subdir('zone_list')
 subdir('building')
 subdir('flyover')
+subdir('game')
 subdir('physics')
 subdir('sound')
 hello_example = executable('hello', 'hello/hello.c', dependencies: pcz_dep)

@@ -58,3 +58,12 @@ pcz_command = executable('pcz', cli_sources,
   install: true,
   install_rpath: '$ORIGIN' / bindir_to_prefix / get_option('libdir'),
 )
+
+if not meson.is_cross_build()
+  custom_target('man page',
+    output: 'pcz.1',
+    command: [find_program('python3'), files('write_man_page.py'), pcz_command, '@OUTPUT@'],
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif

@@ -116,6 +116,21 @@ class Installed(unittest.TestCase):
         run("sh", "-c", line, cwd=project, **finding(prefix()))
         self.assertEqual(run(project / "consumer", "grid"), ANSWER)
 
+    def test_the_example_game_plays_with_the_core_alone(self):
+        project = copy("examples/game", "game")
+        line = ("cc *.c $(pkg-config --cflags --libs pcz) "
+                "-Wl,-rpath,$(pkg-config --variable=libdir pcz) -o game")
+        run("sh", "-c", line, cwd=project, **finding(prefix()))
+        story = ("the door is shut, the shot hits nothing, draw vase, the shot hits vase, "
+                 "player enters lobby, player enters shaft, player enters lift, draw ghost, "
+                 "player enters shaft, player enters loft, the shot hits ghost")
+        self.assertEqual(run(project / "game").splitlines(), story.split(", "))
+
+    def test_the_man_page_describes_commands_and_options(self):
+        command(prefix(), "plugins")
+        page = (prefix() / "share/man/man1/pcz.1").read_text()
+        self.assertRegex(page, r'(?s)\.SS "\\&pcz path LEVEL.*\.TP\n\.B "\\&\\-\\-sound"\n\\&find')
+
     def test_every_package_is_whole(self):
         folder = finding(prefix())["PKG_CONFIG_LIBDIR"]
         (HOME / "empty.c").write_text("#include <pcz/common.h>\nint main(void) { return 0; }\n")

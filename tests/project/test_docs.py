@@ -81,6 +81,20 @@ class Fences(unittest.TestCase):
         self.assertEqual(count("```sh\nls\n```\n```c\na;\n```\n"), 1)
 
 
+class Names(unittest.TestCase):
+    def test_every_call_and_constant_that_is_named_exists(self):
+        folders = [ROOT / name for name in ("host", "plugins", "tests")]
+        files = [p for f in folders for kind in ("*.h", "*.c", "meson.build") for p in f.rglob(kind)]
+        known = set(re.findall(r"\w+", "".join(path.read_text() for path in files)))
+        unknown = [
+            f"{page.relative_to(ROOT)}: {name}"
+            for page in pages()
+            for name in re.findall(r"`(pcz_\w+|PCZ_\w+)`", page.read_text())
+            if name not in known
+        ]
+        self.assertEqual(unknown, [])
+
+
 class Links(unittest.TestCase):
     def test_links_lead_to_files(self):
         broken = [

@@ -1,0 +1,1 @@
+example_programs += executable('game', 'level.c', 'main.c', dependencies: pcz_dep)
