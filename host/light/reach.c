@@ -4,6 +4,9 @@
 #include "scene/journey.h"
 #include "vis/walk.h"
 
+/* Scratch that a light among mirrors grew past this is given back. */
+enum { MOST_KEPT_BEAMS = 512 };
+
 static bool start_sun(walk *way, const pcz_transform *pose, lens *optic) {
     const pcz_world *world = way->world;
     lens_of_sun(optic, vec_unit(vec_scale(pose->z, -1)));
@@ -141,6 +144,9 @@ pcz_status update_lights(pcz_world *world) {
         }
         world->report.lights_touched++;
     }
+    if (world->lighting.walk && world->lighting.walk->beams.capacity > MOST_KEPT_BEAMS) {
+        lighting_release(world);
+    }
     return PCZ_OK;
 }
 
@@ -168,5 +174,6 @@ void lighting_release(pcz_world *world) {
     if (world->lighting.walk) {
         walk_release(world->lighting.walk);
         memory_release(&world->allocator, world->lighting.walk, sizeof *world->lighting.walk);
+        world->lighting.walk = NULL;
     }
 }

@@ -76,10 +76,13 @@ uint32_t node_support(const pcz_world *world, uint32_t index);
 /* Whether `index`, which is rigged or NONE, is `mover` or is moved by it. */
 bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover);
 
-/* A node may not enter a zone that it moves. NONE may enter any. */
+/* A node may not enter a zone that it moves, or one that is destroyed. NONE may enter any. */
 static inline bool zone_admits(const pcz_world *world, uint32_t place, uint32_t traveller) {
+    if (traveller == NONE || !zone_is_alive(world, place)) {
+        return traveller == NONE;
+    }
     const uint32_t frame_index = world->zones.items[place].frame;
-    return frame_index == WORLD_FRAME || traveller == NONE ||
+    return frame_index == WORLD_FRAME ||
            !node_is_moved_by(world, world->frames.items[frame_index].carrier, traveller);
 }
 

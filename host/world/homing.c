@@ -12,10 +12,6 @@ static uint32_t locate_target(const pcz_world *world, const tracked *job) {
     return locate(world, frame_point(world, job->space, WORLD_FRAME, job->target), job->index);
 }
 
-static bool can_live_in(const pcz_world *world, const tracked *job, uint32_t place) {
-    return zone_is_alive(world, place) && zone_admits(world, place, job->index);
-}
-
 static uint32_t parent_of(const pcz_world *world, uint32_t index) {
     return node_is_rigged(&world->nodes.items[index]) ? rig_of(world, index)->parent : NONE;
 }
@@ -44,7 +40,7 @@ static uint32_t find_afresh(const pcz_world *world, const tracked *job) {
     if (found == NONE && parent != NONE) {
         found = trace_from_parent(world, job, true);
     }
-    return found != NONE && can_live_in(world, job, found) ? found : DEFAULT_ZONE;
+    return found != NONE && zone_admits(world, found, job->index) ? found : DEFAULT_ZONE;
 }
 
 static bool relocate(pcz_world *world, tracked *job, uint32_t place) {
@@ -135,13 +131,13 @@ bool homing_find(pcz_world *world, tracked *job) {
     }
 
     if ((item->flags & PCZ_NODE_FOLLOWS_PARENT) && parent != NONE &&
-        can_live_in(world, job, world->nodes.items[parent].home)) {
+        zone_admits(world, world->nodes.items[parent].home, job->index)) {
         return relocate(world, job, world->nodes.items[parent].home);
     }
-    if (given != NONE && can_live_in(world, job, given)) {
+    if (given != NONE && zone_admits(world, given, job->index)) {
         return put_in(world, job, given);
     }
-    if (!can_live_in(world, job, job->home)) {
+    if (!zone_admits(world, job->home, job->index)) {
         return put_in(world, job, find_afresh(world, job));
     }
     if (item->flags & PCZ_NODE_ANCHORED) {
@@ -157,5 +153,7 @@ bool homing_find(pcz_world *world, tracked *job) {
             return put_in(world, job, found != NONE ? found : DEFAULT_ZONE);
         }
     }
-    return world->settling || sweep(world, job);
+    /* A portal that opens on several zones can put it in one that it carries. */
+    return world->settling || (sweep(world, job) && (zone_admits(world, job->home, job->index) ||
+                                                     put_in(world, job, find_afresh(world, job))));
 }

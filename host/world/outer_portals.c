@@ -88,7 +88,10 @@ static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
         return false;
     }
     for (uint32_t i = 0; i < half->outside.count; i++) {
-        id_set_remove(&world->zones.items[half->outside.items[i]].set.sides, index);
+        /* Its own zone can have been outside it for a round, and must go on knowing of it. */
+        if (half->outside.items[i] != half->zone) {
+            id_set_remove(&world->zones.items[half->outside.items[i]].set.sides, index);
+        }
     }
     half->outside.count = 0;
     for (uint32_t i = 0; i < found->count; i++) {

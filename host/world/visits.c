@@ -45,9 +45,11 @@ bool visits_find(pcz_world *world, const node *next) {
         if (gates_are_clear_of(place, &box)) {
             continue;
         }
+        /* Carriers come before outer portals, which may till then lead to a destroyed zone. */
         EACH_GATE (world, place, box_test_box, &box, door) {
             if (gate_leads_on(door) && world->zones.items[door->target].mark != world->mark &&
-                opening_meets_box(&door->way, &box) && !touch(world, door->target)) {
+                opening_meets_box(&door->way, &box) && zone_is_alive(world, door->target) &&
+                !touch(world, door->target)) {
                 return false;
             }
         }

@@ -117,8 +117,14 @@ static pcz_status make_zone(chaos *c) {
 }
 
 static pcz_status make_portal(chaos *c) {
-    static const uint32_t flags[] = {
-        0, 0, 0, PCZ_PORTAL_ONE_WAY, PCZ_PORTAL_OUTER, PCZ_PORTAL_OUTER, PCZ_PORTAL_ANTI};
+    static const uint32_t flags[] = {0,
+                                     0,
+                                     0,
+                                     PCZ_PORTAL_ONE_WAY,
+                                     PCZ_PORTAL_OUTER,
+                                     PCZ_PORTAL_OUTER,
+                                     PCZ_PORTAL_ANTI,
+                                     PCZ_PORTAL_MIRROR};
     pcz_portal *slot = any_portal(c);
     pcz_portal_info info = {0};
     if (pcz_portal_get(c->f->world, *slot, &info) == PCZ_OK) {
@@ -172,6 +178,19 @@ static pcz_status edit_node(chaos *c) {
     }
 }
 
+static pcz_status load_zone(chaos *c, pcz_zone zone, uint32_t count) {
+    pcz_content_object objects[4] = {{0}};
+    for (uint32_t i = 0; i < count; i++) {
+        objects[i].bounds = box_round(any_point(c), v3(1, 1, 1));
+    }
+    const pcz_content_desc desc = {c->f->zone_type, .object_count = count, .objects = objects};
+    pcz_content *content = NULL;
+    pcz_status status = pcz_content_create(c->f->world, &desc, &content, NULL);
+    status = status ? status : pcz_zone_attach(c->f->world, zone, content);
+    pcz_content_destroy(content);
+    return status;
+}
+
 static pcz_status edit_structure(chaos *c) {
     pcz_world *world = c->f->world;
     const pcz_portal portal = *any_portal(c);
@@ -180,7 +199,7 @@ static pcz_status edit_structure(chaos *c) {
     doorway door;
     const pcz_shape shape = any_shape(c, &door);
     const pcz_volume volume = any_volume(c);
-    switch (rng_below(&c->random, 10)) {
+    switch (rng_below(&c->random, 13)) {
     case 0:
         return pcz_portal_link(world, portal, *any_portal(c));
     case 1:
@@ -199,6 +218,12 @@ static pcz_status edit_structure(chaos *c) {
         return pcz_zone_set_flags(world, zone, number);
     case 8:
         return pcz_zone_set_type(world, zone, number % 2 ? "default" : c->f->zone_type, NULL, 0);
+    case 9:
+        return pcz_portal_link_warp(world, portal, *any_portal(c));
+    case 10:
+        return load_zone(c, zone, number);
+    case 11:
+        return pcz_zone_unload(world, zone, NULL);
     default:
         return pcz_world_relocate(world, cube_of(number));
     }
@@ -307,9 +332,39 @@ WORLD_TEST(senseless_edits_leave_a_sound_world) {
     assert_true(crossings > 100);
 }
 
+/* Returns the fewest bytes in use after an update, which a leak would raise. The most depends on
+ * how many ways a light has between mirrors. */
+static size_t soak(chaos *c, uint32_t edit_count) {
+    size_t least = SIZE_MAX;
+    for (uint32_t i = 0; i < edit_count; i++) {
+        edit(c);
+        if (i % 10 == 9) {
+            snprintf(c->f->context, sizeof c->f->context, "edit %u", i);
+            update(c->f);
+            const size_t now = c->f->memory.live_bytes;
+            least = now < least ? now : least;
+        }
+    }
+    return least;
+}
+
+ONE_WORLD_TEST(memory_is_flat_over_a_million_edits) {
+    static chaos c;
+    f->zone_type = "octree";
+    c = (chaos){.f = f, .random = {1}, .zones = {outdoors(f)}};
+    soak(&c, 250000);
+    const size_t early = soak(&c, 50000);
+    soak(&c, 650000);
+    const size_t late = soak(&c, 50000);
+    print_message("# %zu bytes, and then %zu\n", early, late);
+    assert_true(c.accepted > 250000);
+    assert_true(late < early + early / 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(senseless_edits_leave_a_sound_world),
+        world_test(memory_is_flat_over_a_million_edits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
