@@ -26,7 +26,10 @@ static const char *write_input(const uint8_t *data, size_t size) {
         const uint8_t *zero = memchr(data, 0, size);
         const size_t own = zero ? (size_t)(zero - data) : size;
         write_file("input.proc", data, own);
-        write_file("input.map", data + own + (zero != NULL), size - own - (zero != NULL));
+        remove("input.map");
+        if (zero) {
+            write_file("input.map", zero + 1, size - own - 1);
+        }
         return "input.proc";
     }
     const char *path = first == '{' ? "input.gltf" : first == 'g' ? "input.glb" : "input.raw";
