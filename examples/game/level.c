@@ -57,10 +57,7 @@ void build_level(game *g) {
              0, 1.2, -1);
 
     g->player = add_thing(g, "player", (pcz_node){0}, (pcz_vec3){104, 1, 44});
-    /* A child's zone is traced from its parent, so these are told theirs. */
-    check(g,
-          pcz_node_set_zone(g->world, add_thing(g, "vase", g->house, (pcz_vec3){0, 1, -4}), lobby));
-    check(g, pcz_node_set_zone(
-                 g->world, add_thing(g, "ghost", g->house, (pcz_vec3){0, STOREY + 1, -2}), loft));
+    add_thing(g, "vase", g->house, (pcz_vec3){0, 1, -4});
+    add_thing(g, "ghost", g->house, (pcz_vec3){0, STOREY + 1, -2});
     check(g, pcz_world_update(g->world, NULL));
 }

@@ -40,7 +40,7 @@ static uint32_t find_afresh(const pcz_world *world, const tracked *job) {
     if (found == NONE && parent != NONE) {
         found = trace_from_parent(world, job, true);
     }
-    return found != NONE && zone_admits(world, found, job->index) ? found : DEFAULT_ZONE;
+    return zone_admits(world, found, job->index) ? found : DEFAULT_ZONE;
 }
 
 static bool relocate(pcz_world *world, tracked *job, uint32_t place) {

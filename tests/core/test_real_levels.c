@@ -1,15 +1,9 @@
 /* Public id Tech 4 levels, against the portals and the plane tree that the oracle reads itself. */
-#include "oracle/proc_file.h"
+#include "oracle/public_level.h"
 #include "oracle/route.h"
 #include "oracle/stage.h"
 
-#include <pcz/level.h>
-#include <stdio.h>
-#include <stdlib.h>
-
 enum { PROP_COUNT = 400, WALKER_COUNT = 20 };
-
-static const char *const LEVELS[] = {"drap_dm1", "drap_dm4", "drap_dm5", "drap_dm6", "tdm_lt4"};
 
 static pcz_box world_bounds(fixture *f, pcz_node node) {
     pcz_box box = {0};
@@ -40,29 +34,12 @@ static void adopt_nodes(stage *s) {
 /* False, having skipped the test, if the file is absent. */
 static bool open_level(stage *s, const char *name) {
     fixture *f = s->f;
-    const char *folder = getenv("PCZ_TEST_DATA");
-    char path[1024];
-    snprintf(path, sizeof path, "%s/levels/proc/%s.proc", folder ? folder : ".", name);
-    model *m = read_proc_file(path);
+    model *m = open_public_level(f, name, f->zone_type);
     if (!m) {
-        print_message("# %s is absent\n", path);
-        skip();
         return false;
     }
-    snprintf(f->context, sizeof f->context, "%s", name);
-    fixture_reset(f);
-    pcz_level *level = NULL;
-    assert_ok(f, pcz_level_create(f->world, NULL, &level));
-    const pcz_load_desc load = {.zone_type = f->zone_type, .flags = PCZ_LOAD_NO_ENTITIES};
-    assert_ok(f, pcz_level_load(level, path, &load, NULL));
-    pcz_level_destroy(level);
-    update(f);
     m->margin = 0.01;
     m->zones[OUTSIDE].handle = outdoors(f);
-    for (uint32_t i = 1; i < m->zone_count; i++) {
-        snprintf(path, sizeof path, "area%u", i - 1);
-        assert_ok(f, pcz_zone_find(f->world, path, &m->zones[i].handle));
-    }
     s->m = m;
     s->how.turn = (pcz_quat){0, 0, 0, 1};
     adopt_nodes(s);

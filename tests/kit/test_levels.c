@@ -1,38 +1,14 @@
 /* Sets and paths in the public id Tech 4 levels. */
 #include "graph_test.h"
-#include "oracle/proc_file.h"
+#include "oracle/public_level.h"
 #include "oracle/shortest.h"
 #include "support/random.h"
 
-#include <pcz/level.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-static const char *const LEVELS[] = {"drap_dm1", "drap_dm4", "drap_dm5", "drap_dm6", "tdm_lt4"};
-
 /* Null, having skipped the test, if the file is absent. */
 static model *open_level(fixture *f, const char *name) {
-    const char *folder = getenv("PCZ_TEST_DATA");
-    char path[1024];
-    snprintf(path, sizeof path, "%s/levels/proc/%s.proc", folder ? folder : ".", name);
-    model *m = read_proc_file(path);
-    if (!m) {
-        print_message("# %s is absent\n", path);
-        skip();
-        return NULL;
-    }
-    snprintf(f->context, sizeof f->context, "%s", name);
-    fixture_reset(f);
-    pcz_level *level = NULL;
-    assert_ok(f, pcz_level_create(f->world, NULL, &level));
-    assert_ok(f,
-              pcz_level_load(level, path, &(pcz_load_desc){.flags = PCZ_LOAD_NO_ENTITIES}, NULL));
-    pcz_level_destroy(level);
-    update(f);
-    model_settle(m);
-    for (uint32_t i = 1; i < m->zone_count; i++) {
-        snprintf(path, sizeof path, "area%u", i - 1);
-        assert_ok(f, pcz_zone_find(f->world, path, &m->zones[i].handle));
+    model *m = open_public_level(f, name, NULL);
+    if (m) {
+        model_settle(m);
     }
     return m;
 }
