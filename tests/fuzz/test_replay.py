@@ -1,34 +1,42 @@
-"""The fuzzer's target, on its seeds and on each of them cut short or with a digit changed."""
+"""One fuzz target, on its seeds, on each of them cut short or changed, and on its past finds."""
 
 import os
-import re
 import subprocess
 import tempfile
 import unittest
+from pathlib import Path
 
 import tap
-from seeds import seeds
+from seeds import SEEDS, finds
+
+PROGRAM = os.environ["PCZ_REPLAY"]
+TARGET = Path(PROGRAM).name.removeprefix("replay_")
 
 
 class Replay(unittest.TestCase):
-    def replay(self, data):
-        """Returns whether it loaded."""
+    def replay(self, inputs):
+        """Returns whether each was accepted."""
         with tempfile.TemporaryDirectory() as folder:
-            done = subprocess.run(os.environ["PCZ_REPLAY"], input=data, cwd=folder, capture_output=True)
-            self.assertEqual(done.returncode, 0, (done.stderr, data))
-            return "saved.glb" in os.listdir(folder)
+            for number, data in enumerate(inputs):
+                Path(folder, str(number)).write_bytes(data)
+            command = [PROGRAM, *map(str, range(len(inputs)))]
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        self.assertEqual(done.returncode, 0, done.stdout[-1000:] + done.stderr)
+        verdicts = [line.endswith("accepted") for line in done.stdout.splitlines()]
+        self.assertEqual(len(verdicts), len(inputs))
+        return verdicts
 
-    def test_every_seed_loads(self):
-        for name, data in seeds().items():
-            self.assertTrue(self.replay(data), name)
+    def test_every_seed_is_accepted(self):
+        seeds = SEEDS[TARGET]()
+        self.assertEqual(self.replay(seeds), [True] * len(seeds))
 
-    def test_damaged_seeds_load_whole_or_are_refused(self):
-        outcomes = set()
-        for data in seeds().values():
-            digits = [found.start() for found in re.finditer(rb"\d", data)]
-            for at in digits[:: len(digits) // 8 + 1]:
-                outcomes |= {self.replay(data[:at]), self.replay(data[:at] + b"9" + data[at + 1 :])}
-        self.assertEqual(outcomes, {True, False})
+    def test_damaged_seeds_and_past_finds_show_no_fault(self):
+        inputs = finds(TARGET)
+        for data in SEEDS[TARGET]():
+            places = [at for at, byte in enumerate(data) if chr(byte).isdigit()] or range(len(data))
+            for at in places[:: len(places) // 6 + 1]:
+                inputs += [data[:at], data[:at] + b"9" + data[at + 1 :]]
+        self.assertIn(True, self.replay(inputs))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,15 @@
 
 enum { ALIGNMENT = 8, SMALLEST_BLOCK = 512, LARGEST_BLOCK = 1 << 20 };
 
+/* AddressSanitizer sees an overrun only at the end of a block, so under it each piece has one. */
+#if defined(__SANITIZE_ADDRESS__)
+#define BLOCK_FOR_EACH true
+#elif defined(__has_feature)
+#define BLOCK_FOR_EACH __has_feature(address_sanitizer)
+#else
+#define BLOCK_FOR_EACH false
+#endif
+
 typedef struct arena_block {
     struct arena_block *next;
     size_t size;
@@ -24,6 +33,9 @@ static void *add_block(arena *memory, size_t size) {
 static void *take(arena *memory, size_t count, size_t item_size) {
     if (count > SIZE_MAX / 2 / item_size) {
         return NULL;
+    }
+    if (BLOCK_FOR_EACH) {
+        return add_block(memory, count * item_size);
     }
     const size_t size = count ? (count * item_size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1) : 0;
     if (size > memory->room_size || !memory->room) {

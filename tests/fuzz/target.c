@@ -1,0 +1,30 @@
+#include "target.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+bool fuzz_accepted;
+
+void fuzz_require(bool holds, const char *what, const char *why) {
+    if (!holds) {
+        printf("%s: %s\n", what, why);
+        fflush(stdout);
+        abort();
+    }
+}
+
+void fuzz_write_file(const char *path, const void *data, size_t size) {
+    FILE *file = fopen(path, "wb");
+    fuzz_require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0, "cannot write",
+                 path);
+}
+
+pcz_registry *fuzz_registry(void) {
+    static pcz_registry *registry;
+    if (!registry) {
+        fuzz_require(!pcz_registry_create(NULL, &registry) &&
+                         !pcz_registry_load_defaults(registry, NULL, 0),
+                     "start", "no plugins");
+    }
+    return registry;
+}
