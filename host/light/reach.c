@@ -1,11 +1,14 @@
 /* Finding the zones that a light reaches: the same walk as a view's. */
 #include "light/lighting.h"
 #include "scene/frame.h"
+#include "scene/jobs.h"
 #include "scene/journey.h"
 #include "vis/walk.h"
 
 /* Scratch that a light among mirrors grew past this is given back. */
 enum { MOST_KEPT_BEAMS = 512 };
+
+enum { LEAST_SHARE = 8 };
 
 static bool start_sun(walk *way, const pcz_transform *pose, lens *optic) {
     const pcz_world *world = way->world;
@@ -35,16 +38,15 @@ static bool start_lamp(walk *way, const light *lamp, const pcz_transform *pose, 
     return walk_start(way, start) && walk_start_at_doorways(way);
 }
 
-static bool walk_light(pcz_world *world, const light *lamp) {
-    if (!world->lighting.walk) {
-        world->lighting.walk =
-            memory_allocate_zeroed(&world->allocator, sizeof *world->lighting.walk);
-        if (!world->lighting.walk) {
+static bool walk_light(const pcz_world *world, worker *own, const light *lamp) {
+    if (!own->walk) {
+        own->walk = memory_allocate_zeroed(&world->allocator, sizeof *own->walk);
+        if (!own->walk) {
             return false;
         }
-        world->lighting.walk->allocator = world->allocator;
+        own->walk->allocator = world->allocator;
     }
-    walk *way = world->lighting.walk;
+    walk *way = own->walk;
     lens *optic =
         walk_begin(way, world, PCZ_LIGHT, DEFAULT_BUDGET, false) ? walk_next_lens(way) : NULL;
     const pcz_transform pose = node_to_world(world, lamp->node);
@@ -63,10 +65,9 @@ static void leave_zones(pcz_world *world, uint32_t index) {
             place->lights.items[at] = place->lights.items[--place->lights.count];
         }
     }
-    lamp->paths.count = lamp->planes.count = 0;
 }
 
-static bool keep_beams(pcz_world *world, light *lamp, const walk *way) {
+static bool keep_beams(const pcz_world *world, light *lamp, const walk *way) {
     if (!array_reserve(&world->allocator, &lamp->paths, way->beams.count) ||
         !array_reserve(&world->allocator, &lamp->planes, way->planes.count)) {
         return false;
@@ -74,17 +75,19 @@ static bool keep_beams(pcz_world *world, light *lamp, const walk *way) {
     for (uint32_t i = 0; i < way->beams.count; i++) {
         const beam *ray = &way->beams.items[i];
         const lens *optic = &way->lenses.items[ray->lens];
-        array_put(&lamp->paths, (light_path){.zone = ray->zone,
-                                             .next_in_zone = ray->next_in_zone,
-                                             .parent = ray->parent,
-                                             .gate = ray->gate,
-                                             .first_plane = ray->first_plane,
-                                             .plane_count = ray->plane_count,
-                                             .warped = optic->leg != 0,
-                                             .merged = ray->merged,
-                                             .origin = optic->eye,
-                                             .direction = optic->forward,
-                                             .bounds = ray->bounds});
+        array_put(&lamp->paths,
+                  (light_path){.zone = ray->zone,
+                               .next_in_zone = ray->next_in_zone,
+                               .parent = ray->parent,
+                               .gate = ray->gate,
+                               .first_plane = ray->first_plane,
+                               .plane_count = ray->plane_count,
+                               .first_in_zone = walk_reached(way, ray->zone)->first_beam == i,
+                               .warped = optic->leg != 0,
+                               .merged = ray->merged,
+                               .origin = optic->eye,
+                               .direction = optic->forward,
+                               .bounds = ray->bounds});
     }
     lamp->planes.count = way->planes.count;
     if (way->planes.count > 0) {
@@ -96,24 +99,16 @@ static bool keep_beams(pcz_world *world, light *lamp, const walk *way) {
     return true;
 }
 
-static bool find_reach(pcz_world *world, uint32_t index) {
+static bool join_zones(pcz_world *world, uint32_t index) {
     light *lamp = &world->lights.items[index];
-    leave_zones(world, index);
-    if (!(lamp->head.state & ALIVE)) {
-        return true;
-    }
-    if (!walk_light(world, lamp) || !keep_beams(world, lamp, world->lighting.walk)) {
-        return false;
-    }
-    const walk *way = world->lighting.walk;
-    const uint32_t space = rig_of(world, lamp->node)->space;
-    for (uint32_t i = 0; i < way->reached.count; i++) {
-        const reached_zone *known = &way->reached.items[i];
-        zone *place = &world->zones.items[known->zone];
-        if (!frames_watch(world, space, place->frame, ref_make(REF_LIGHT, index)) ||
-            !array_push(&world->allocator, &lamp->zones, known->zone) ||
-            !array_push(&world->allocator, &place->lights,
-                        (zone_light){index, known->first_beam})) {
+    for (uint32_t i = 0; i < lamp->paths.count; i++) {
+        const light_path *path = &lamp->paths.items[i];
+        zone *place = &world->zones.items[path->zone];
+        if (path->first_in_zone &&
+            !(frames_watch(world, rig_of(world, lamp->node)->space, place->frame,
+                           ref_make(REF_LIGHT, index)) &&
+              array_push(&world->allocator, &lamp->zones, path->zone) &&
+              array_push(&world->allocator, &place->lights, (zone_light){index, i}))) {
             return false;
         }
     }
@@ -121,13 +116,10 @@ static bool find_reach(pcz_world *world, uint32_t index) {
 }
 
 /* Lights that move are scattered in memory, so what the next will write is asked for meanwhile. */
-__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world) {
-    const pool_lists *lists = &world->lights.lists;
-    if (lists->served + 2 >= lists->queue.count) {
-        return;
-    }
-    const light *next = &world->lights.items[lists->queue.items[lists->served + 1]];
-    __builtin_prefetch(&world->lights.items[lists->queue.items[lists->served + 2]].zones);
+__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world,
+                                                                 const uint32_t *queue) {
+    const light *next = &world->lights.items[queue[1]];
+    __builtin_prefetch(&world->lights.items[queue[2]].zones);
     for (size_t at = 0; at < next->paths.count * sizeof(light_path); at += 64) {
         __builtin_prefetch((const char *)next->paths.items + at, 1);
     }
@@ -136,16 +128,42 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     }
 }
 
+static void release_walk(const pcz_world *world, worker *own) {
+    if (own->walk) {
+        walk_release(own->walk);
+        memory_release(&world->allocator, own->walk, sizeof *own->walk);
+        own->walk = NULL;
+    }
+}
+
+static void trace_share(pcz_world *world, worker *own, uint32_t first, uint32_t end) {
+    const uint32_t *queue = &pool_next(&world->lights);
+    for (uint32_t i = first; i < end; i++) {
+        if (i + 2 < end) {
+            prefetch_ahead(world, &queue[i]);
+        }
+        light *lamp = &world->lights.items[queue[i]];
+        lamp->paths.count = lamp->planes.count = 0;
+        lamp->traced = !(lamp->head.state & ALIVE) ||
+                       (walk_light(world, own, lamp) && keep_beams(world, lamp, own->walk));
+    }
+    if (own->walk && own->walk->beams.capacity > MOST_KEPT_BEAMS) {
+        release_walk(world, own);
+    }
+}
+
 pcz_status update_lights(pcz_world *world) {
+    const uint32_t count = world->lights.lists.queue.count - world->lights.lists.served;
+    if (count > 0) {
+        jobs_share(world, trace_share, count, count / LEAST_SHARE);
+    }
     for (; pool_has_work(&world->lights); pool_served(&world->lights)) {
-        prefetch_ahead(world);
-        if (!find_reach(world, pool_next(&world->lights))) {
+        const uint32_t index = pool_next(&world->lights);
+        leave_zones(world, index);
+        if (!world->lights.items[index].traced || !join_zones(world, index)) {
             return FAIL_MEMORY(&world->error);
         }
         world->report.lights_touched++;
-    }
-    if (world->lighting.walk && world->lighting.walk->beams.capacity > MOST_KEPT_BEAMS) {
-        lighting_release(world);
     }
     return PCZ_OK;
 }
@@ -171,9 +189,7 @@ void lights_note_sky(pcz_world *world) {
 }
 
 void lighting_release(pcz_world *world) {
-    if (world->lighting.walk) {
-        walk_release(world->lighting.walk);
-        memory_release(&world->allocator, world->lighting.walk, sizeof *world->lighting.walk);
-        world->lighting.walk = NULL;
+    for (uint32_t i = 0; i < world->workers.count; i++) {
+        release_walk(world, &world->workers.items[i]);
     }
 }

@@ -45,15 +45,16 @@ static pcz_status add_object(pcz_content *content, const pcz_content_object *obj
     }
     const pcz_vec3 center = box_center(bounds);
     const pcz_box extent = {vec_sub(bounds->min, center), vec_sub(bounds->max, center)};
-    array_put(&content->nodes, (node){.seat = content->seats.count,
+    array_put(&content->nodes, (node){.head.state = NODE_AT_REST,
+                                      .seat = content->seats.count,
                                       .first_visit = NONE,
                                       .mask = object->mask ? object->mask : UINT32_MAX,
-                                      .flags = object->flags | PCZ_NODE_QUIET,
                                       .position = center,
                                       .extent = box_to_floats(&extent),
                                       .id = object->id});
-    content->bounds =
-        box_union(content->bounds, node_box(&content->nodes.items[content->seats.count]));
+    node *made = &content->nodes.items[content->seats.count];
+    node_set_flags(made, object->flags | PCZ_NODE_QUIET);
+    content->bounds = box_union(content->bounds, node_box(made));
     array_put(&content->seats, (seat){.id = object->id, .state = SEAT_TAKEN | SEAT_INDEXED});
     return PCZ_OK;
 }

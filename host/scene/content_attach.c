@@ -22,7 +22,7 @@ static bool goes_with_index(const pcz_world *world, const zone *place, uint32_t 
         return false;
     }
     const node *item = &world->nodes.items[spot->node];
-    return item->head.state == (ALIVE | PUBLISHED | NODE_BOUNDED) && item->first_visit == NONE;
+    return node_is_at_rest(item) && item->first_visit == NONE;
 }
 
 static bool stays(const pcz_world *world, const zone *place, uint32_t slot) {
@@ -39,18 +39,19 @@ static pcz_status prepare(pcz_world *world, const zone *place, pcz_content *cont
     }
     zone next = {.frame = place->frame, .origin = count > 0 ? content->origin : place->origin};
     uint32_t staying = 0;
-    world->added.count = 0;
+    item_array *added = &world->workers.items->added;
+    added->count = 0;
     for (uint32_t slot = 0; slot < place->seats.count; slot++) {
         const seat *spot = &place->seats.items[slot];
         if (!stays(world, place, slot)) {
             continue;
         }
         if (spot->state & SEAT_INDEXED) {
-            if (!array_reserve(allocator, &world->added, 1)) {
+            if (!array_reserve(allocator, added, 1)) {
                 return FAIL_MEMORY(&world->error);
             }
             items_make(world, &next, count + staying, &world->nodes.items[spot->node],
-                       &world->added.items[world->added.count++]);
+                       &added->items[added->count++]);
         }
         staying++;
     }
@@ -61,19 +62,7 @@ static pcz_status prepare(pcz_world *world, const zone *place, pcz_content *cont
     content->tag = 0;
     content->origin = next.origin;
     content->most_slack = glm_max(content->most_slack, next.most_slack);
-    return items_fill(content->index, world->added.items, world->added.count, count + staying,
-                      &world->error);
-}
-
-static uint32_t *seat_number(pcz_world *world, node *item, uint32_t index) {
-    if (item->home == index) {
-        return &item->seat;
-    }
-    visit *stay = &world->visits.items[item->first_visit];
-    while (stay->zone != index) {
-        stay = &world->visits.items[stay->next];
-    }
-    return &stay->seat;
+    return items_fill(content->index, added->items, added->count, count + staying, &world->error);
 }
 
 static void destroy_brought(pcz_world *world, const zone *place) {
@@ -123,12 +112,12 @@ static void bring_objects(pcz_world *world, uint32_t index, pcz_content *content
     for (uint32_t slot = 0; slot < content->nodes.count; slot++) {
         const uint32_t made = pool_take(&world->nodes);
         node *item = &world->nodes.items[made];
-        const record head = {item->head.generation, ALIVE | PUBLISHED | NODE_BOUNDED};
+        const uint16_t generation = item->head.generation;
         *item = content->nodes.items[slot];
-        item->head = head;
+        item->head.generation = generation;
         item->home = index;
         content->seats.items[slot].node = made;
-        content->seats.items[slot].generation = head.generation;
+        content->seats.items[slot].generation = generation;
         array_put(&content->handles, node_handle(world, made));
         if (any_may_visit && reaches_a_gate(world, place, node_box(item))) {
             pool_queue(&world->nodes, made); /* to find its visits */
@@ -146,7 +135,7 @@ static pcz_status attach(pcz_world *world, uint32_t index, pcz_content *content,
                     "the content was made for another world, or has been used");
     }
     TRY(prepare(world, place, content));
-    place->indexed_count = content->nodes.count + world->added.count;
+    place->indexed_count = content->nodes.count + world->workers.items->added.count;
     empty_old_seats(world, index, content);
     bring_objects(world, index, content);
 
@@ -155,7 +144,8 @@ static pcz_status attach(pcz_world *world, uint32_t index, pcz_content *content,
     SWAP(node_handles, place->brought, content->handles);
     place->first_free_seat = NONE;
     place->versions.nodes++;
-    place->origin = content->origin;
+    place->old_seats = place->seats.count;
+    zone_set_origin(place, content->origin);
     place->most_slack = content->most_slack;
     const uint32_t flag = unloaded ? PCZ_ZONE_UNLOADED : 0;
     place->flags = (place->flags & ~(uint32_t)PCZ_ZONE_UNLOADED) | flag;

@@ -1,5 +1,7 @@
 #include "scene/gates.h"
 
+#include "scene/items.h"
+
 bool gates_reserve(pcz_world *world, zone *place, bool warp) {
     if (warp) {
         return array_reserve(&world->allocator, &place->warps, 1);
@@ -26,12 +28,13 @@ static pcz_box cut_off(pcz_box clear, const gate *door, const pcz_box *reach) {
     return box_intersection(clear, front);
 }
 
-static void find_clear_box(const pcz_world *world, zone *place) {
+void gates_find_clear_box(const pcz_world *world, zone *place) {
     place->clear = place->gates.count > MOST_IN_LIST ? box_nothing() : box_everything();
     for (uint32_t i = 0; i < place->gates.count && !box_is_empty(&place->clear); i++) {
         const gate_entry *entry = &place->gates.items[i];
         place->clear = cut_off(place->clear, &world->gates.items[entry->gate], &entry->box);
     }
+    zone_set_origin(place, place->origin);
 }
 
 void gates_add(pcz_world *world, uint32_t index) {
@@ -47,7 +50,7 @@ void gates_add(pcz_world *world, uint32_t index) {
     place->anti_count += door->anti;
     array_put(&place->gates, (gate_entry){gate_reach(door), index});
 
-    find_clear_box(world, place);
+    gates_find_clear_box(world, place);
 
     box_tree *tree = &place->gate_tree;
     if (tree->leaf_count > 0 || place->gates.count > MOST_IN_LIST) {
@@ -65,7 +68,7 @@ void gates_refit(pcz_world *world, uint32_t index) {
         return;
     }
     place->gates.items[door->place].box = gate_reach(door);
-    find_clear_box(world, place);
+    gates_find_clear_box(world, place);
     if (door->leaf != NONE) {
         box_tree_move(&place->gate_tree, door->leaf, &place->gates.items[door->place].box);
     }
@@ -86,7 +89,7 @@ void gates_remove(pcz_world *world, uint32_t index) {
     const gate_entry last = place->gates.items[--place->gates.count];
     place->gates.items[door->place] = last;
     world->gates.items[last.gate].place = door->place;
-    find_clear_box(world, place);
+    gates_find_clear_box(world, place);
 }
 
 pcz_box gates_bounds(const zone *place) {

@@ -15,6 +15,8 @@ void gates_add(pcz_world *world, uint32_t index);
 void gates_refit(pcz_world *world, uint32_t index);
 void gates_remove(pcz_world *world, uint32_t index);
 
+void gates_find_clear_box(const pcz_world *world, zone *place);
+
 /* A box round all of a zone's gates; empty if it has none. */
 pcz_box gates_bounds(const zone *place);
 
@@ -77,6 +79,16 @@ gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
     gates_begin(&door##_cursor, world, place);                                                     \
     for (const gate *door; ((door) = gates_next(&door##_cursor, meets, shape)) != NULL;)
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* Whether a box is out of the reach of every gate of a zone. */
+static inline bool gates_miss_box(const pcz_world *world, const zone *place, const pcz_box *box) {
+    if (gates_are_clear_of(place, box)) {
+        return true;
+    }
+    gate_cursor cursor;
+    gates_begin(&cursor, world, place);
+    return !gates_next(&cursor, box_test_box, box);
+}
 
 static inline bool box_test_any(const void *shape, const pcz_box *box) {
     (void)shape, (void)box;

@@ -1,4 +1,5 @@
 scene_sources = files(
+  'batches.c',
   'content.c',
   'content_attach.c',
   'finder.c',
@@ -7,6 +8,7 @@ scene_sources = files(
   'geometry.c',
   'handle.c',
   'items.c',
+  'jobs.c',
   'journey.c',
   'light.c',
   'light_reach.c',
@@ -20,6 +22,7 @@ scene_sources = files(
   'portal_link.c',
   'recycle.c',
   'rig.c',
+  'seat_order.c',
   'warp.c',
   'zone.c',
   'zone_type.c',

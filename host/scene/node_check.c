@@ -1,8 +1,6 @@
 /* Checks on what callers give for a node. */
 #include "scene/edit.h"
 
-#include <float.h>
-
 pcz_status node_check_position(pcz_vec3 position, const char *what, pcz_error *error) {
     return vec_is_valid(position)
                ? PCZ_OK
@@ -30,10 +28,19 @@ pcz_status node_check_scale(pcz_vec3 scale, pcz_error *error) {
                       scale.x, scale.y, scale.z, PCZ_MIN_SCALE, PCZ_MAX_SCALE);
 }
 
-static float float_at_most(double value) {
+static inline float float_at_most(double value) {
     const double bounded = clamp(value, -FAR_AWAY, FAR_AWAY);
     const float nearest = (float)bounded;
-    return nearest > bounded ? nextafterf(nearest, -FLT_MAX) : nearest;
+    if (nearest <= bounded) {
+        return nearest;
+    }
+    /* As nextafterf, which is a slow call. A zero here has the sign of its value. */
+    int32_t bits;
+    float below;
+    memcpy(&bits, &nearest, sizeof bits);
+    bits += bits < 0 ? 1 : -1;
+    memcpy(&below, &bits, sizeof below);
+    return below;
 }
 
 pcz_index_box box_to_floats(const pcz_box *box) {
@@ -58,8 +65,7 @@ pcz_status node_check_bounds(const pcz_box *bounds, pcz_index_box *out, pcz_erro
 }
 
 pcz_status node_check_flags(uint32_t flags, pcz_error *error) {
-    const uint32_t known = PCZ_NODE_ANCHORED | PCZ_NODE_FOLLOWS_PARENT | PCZ_NODE_NO_VISITS |
-                           PCZ_NODE_VISITS_BY_VOLUME | PCZ_NODE_QUIET;
+    const uint32_t known = NODE_KNOWN_FLAGS;
     return flags & ~known
                ? FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a node flag", flags & ~known)
                : PCZ_OK;

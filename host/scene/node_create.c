@@ -10,6 +10,24 @@ typedef struct recipe {
     bool plain;
 } recipe;
 
+/* Whether it is the usual descriptor, with nothing to check but the zone: a sound box round a
+ * position. It has no branches, and errs towards no. */
+static inline bool is_usual(const pcz_node_desc *desc) {
+    const pcz_box *box = &desc->bounds;
+    const pcz_quat *turn = &desc->rotation;
+    const pcz_vec3 size = vec_add(vec_abs(box->min), vec_abs(box->max));
+    const pcz_vec3 all = vec_add(size, vec_abs(desc->position));
+    const pcz_vec3 beside = vec_max(box->min, vec_scale(box->max, -1));
+    const double unit = desc->scale.x == 1;
+    const pcz_vec3 unused = vec_add(
+        vec_add(vec_abs(desc->tracking_point), vec_abs((pcz_vec3){turn->x, turn->y, turn->z})),
+        vec_abs(vec_sub(desc->scale, vec_splat(unit))));
+    return (unused.x + unused.y + unused.z == 0) & (size.x > 0) &
+           (all.x + all.y + all.z + fabs(turn->w) <= PCZ_MAX_COORDINATE) &
+           (greater(greater(beside.x, beside.y), beside.z) <= 0) & RESERVED_IS_ZERO(desc) &
+           ((desc->parent.bits | (desc->flags & ~(uint32_t)NODE_KNOWN_FLAGS)) == 0);
+}
+
 static pcz_status read_desc(const pcz_world *world, const pcz_node_desc *desc, recipe *out,
                             pcz_error *error) {
     CHECK_RESERVED(desc, error);
@@ -33,33 +51,47 @@ static pcz_status read_desc(const pcz_world *world, const pcz_node_desc *desc, r
     return PCZ_OK;
 }
 
-/* Room for the node and its rig is reserved, and its parent has a rig. */
-static uint32_t make_node(pcz_world *world, const pcz_node_desc *desc, const recipe *parts) {
+/* Room for it is reserved. */
+static inline uint32_t make_plain(pcz_world *world, const pcz_node_desc *desc,
+                                  pcz_index_box bounds) {
     const uint32_t index = pool_take(&world->nodes);
-    world->nodes.items[index] = (node){.head = pool_born(&world->nodes, index),
-                                       .home = parts->zone,
-                                       .seat = NONE,
-                                       .first_visit = NONE,
-                                       .mask = desc->mask ? desc->mask : UINT32_MAX,
-                                       .position = desc->position,
-                                       .extent = parts->bounds,
-                                       .id = desc->id,
-                                       .flags = desc->flags};
-    world->nodes.items[index].head.state |= NODE_BOUNDED;
+    node *made = &world->nodes.items[index];
+    *made = (node){.head = pool_born(&world->nodes, index),
+                   .home = desc->zone.bits ? handle_index(desc->zone.bits) : NONE,
+                   .seat = NONE,
+                   .first_visit = NONE,
+                   .mask = desc->mask ? desc->mask : UINT32_MAX,
+                   .position = desc->position,
+                   .extent = bounds,
+                   .id = desc->id};
+    made->head.state |= NODE_BOUNDED;
+    node_set_flags(made, desc->flags);
     pool_queue(&world->nodes, index);
-    if (!parts->plain) {
-        rig_ensure(world, index);
-        rig *gear = rig_of(world, index);
-        gear->rotation = parts->rotation;
-        gear->scale = parts->scale;
-        gear->tracking_point = desc->tracking_point;
-        gear->state = RIG_STALE;
-        rig_set_parent(world, index, parts->parent);
+    if (made->home != NONE) {
+        world->zones.items[made->home].awaited++;
     }
     return index;
 }
 
-static pcz_status prepare(pcz_world *world, const pcz_node_desc *descs, uint32_t count) {
+/* It has been checked, room for its rig is reserved, and its parent has a rig. */
+static uint32_t make_any(pcz_world *world, const pcz_node_desc *desc) {
+    recipe parts = {0};
+    (void)read_desc(world, desc, &parts, NULL);
+    const uint32_t index = make_plain(world, desc, parts.bounds);
+    if (!parts.plain) {
+        rig_ensure(world, index);
+        rig *gear = rig_of(world, index);
+        gear->rotation = parts.rotation;
+        gear->scale = parts.scale;
+        gear->tracking_point = desc->tracking_point;
+        gear->state = RIG_STALE;
+        rig_set_parent(world, index, parts.parent);
+    }
+    return index;
+}
+
+static pcz_status prepare(pcz_world *world, const pcz_node_desc *descs, uint32_t count,
+                          bool *all_usual) {
     if (count > PCZ_MAX_NODES - (world->nodes.count - world->nodes.lists.reusable)) {
         return FAIL(&world->error, PCZ_ERROR_LIMIT, "a world holds at most %u nodes",
                     PCZ_MAX_NODES);
@@ -67,6 +99,11 @@ static pcz_status prepare(pcz_world *world, const pcz_node_desc *descs, uint32_t
     uint32_t rig_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         recipe parts;
+        if (is_usual(&descs[i]) &&
+            zone_resolve_optional(world, descs[i].zone, &parts.zone, NULL) == PCZ_OK) {
+            continue;
+        }
+        *all_usual = false;
         const pcz_status status = read_desc(world, &descs[i], &parts, &world->error);
         if (status != PCZ_OK) {
             message_prepend(&world->error, "node %u of %u (id %llu): ", i + 1, count,
@@ -89,11 +126,12 @@ pcz_status pcz_node_create_many(pcz_world *world, const pcz_node_desc *descs, ui
     if (!world || (count && !descs)) {
         return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the node descriptor is null");
     }
-    TRY(prepare(world, descs, count));
+    bool all_usual = true;
+    TRY(prepare(world, descs, count, &all_usual));
     for (uint32_t i = 0; i < count; i++) {
-        recipe parts;
-        TRY(read_desc(world, &descs[i], &parts, NULL));
-        const uint32_t index = make_node(world, &descs[i], &parts);
+        const pcz_node_desc *desc = &descs[i];
+        const uint32_t index = all_usual ? make_plain(world, desc, box_to_floats(&desc->bounds))
+                                         : make_any(world, desc);
         if (out) {
             out[i] = node_handle(world, index);
         }

@@ -109,7 +109,7 @@ pcz_status pcz_node_get(const pcz_world *world, pcz_node handle, pcz_node_desc *
     *out = (pcz_node_desc){.id = item->id,
                            .zone = zone_handle(world, zone_is_alive(world, home) ? home : NONE),
                            .mask = gear ? gear->mask : item->mask,
-                           .flags = item->flags};
+                           .flags = node_flags(item)};
     if (!box_is_empty(&bounds)) {
         out->bounds = box_for_caller(bounds);
     }

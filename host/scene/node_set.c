@@ -32,7 +32,7 @@ static inline uint32_t move_resting_nodes(pcz_world *world, const pcz_node *hand
     uint32_t done = 0;
     for (count = count < room ? count : room; done < count; done++) {
         const uint32_t index = handle_index(handles[done].bits);
-        if (nodes[index].head.state != (ALIVE | PUBLISHED | NODE_BOUNDED)) {
+        if (!node_is_at_rest(&nodes[index])) {
             break;
         }
         nodes[index].head.state |= NODE_MOVED | DIRTY | LISTED;
@@ -152,12 +152,12 @@ pcz_status pcz_node_set_flags(pcz_world *world, pcz_node handle, uint32_t flags)
     uint32_t index;
     TRY(node_resolve(world, handle, &index, error_of(world)));
     TRY(node_check_flags(flags, &world->error));
-    if ((flags ^ world->nodes.items[index].flags) & PCZ_NODE_QUIET) {
+    if ((flags ^ node_flags(&world->nodes.items[index])) & PCZ_NODE_QUIET) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
                     "PCZ_NODE_QUIET is fixed when a node is made");
     }
     TRY(edit_rig(world, handle, &gear));
-    world->nodes.items[index].flags = flags;
+    node_set_flags(&world->nodes.items[index], flags);
     return PCZ_OK;
 }
 

@@ -95,7 +95,10 @@ void scene_release(pcz_world *world) {
     array_release(allocator, &world->event_warps);
     array_release(allocator, &world->stack);
     array_release(allocator, &world->touched);
-    array_release(allocator, &world->removed);
-    array_release(allocator, &world->moved);
-    array_release(allocator, &world->added);
+    for (uint32_t i = 0; i < world->workers.count; i++) {
+        array_release(allocator, &world->workers.items[i].removed);
+        array_release(allocator, &world->workers.items[i].moved);
+        array_release(allocator, &world->workers.items[i].added);
+    }
+    array_release(allocator, &world->workers);
 }

@@ -8,6 +8,7 @@
 #include "scene/records/frame.h"
 #include "scene/records/light.h"
 #include "scene/records/node.h"
+#include "scene/records/worker.h"
 #include "scene/records/zone.h"
 
 enum { WORLD_FRAME = 0, DEFAULT_ZONE = 0 };
@@ -35,7 +36,6 @@ struct pcz_world {
     POOL(frame) frames;
     POOL(side) sides;
     POOL(light) lights;
-    lighting lighting;
     ARRAY(gate) gates;
     ARRAY(rig) rigs;
     ARRAY(visit) visits;
@@ -69,8 +69,9 @@ struct pcz_world {
     pcz_update report;
 
     /* Scratch for updates. */
-    id_array stack, touched, removed;
-    ARRAY(pcz_item) moved, added;
+    id_array stack, touched;
+    ARRAY(worker) workers; /* at least one */
+    pcz_jobs jobs;
 
     pcz_registry *registry;
     pcz_allocator allocator;
@@ -85,7 +86,6 @@ static inline rig *rig_of(const pcz_world *world, uint32_t index) {
 /* Inlined by force, since GCC takes a function that only prefetches to do nothing. */
 __attribute__((always_inline)) static inline void node_prefetch(const node *item) {
     __builtin_prefetch(item);
-    __builtin_prefetch(&item->position.y);
     __builtin_prefetch(&item->extent.max[2]);
 }
 
@@ -100,6 +100,18 @@ static inline bool node_is_indexed(const node *item) {
 
 static inline uint32_t node_frame(const pcz_world *world, const node *item) {
     return world->zones.items[item->home].frame;
+}
+
+/* Where a node keeps the number of its seat in a zone that it touches. */
+static inline uint32_t *seat_number(pcz_world *world, node *item, uint32_t place) {
+    if (item->home == place) {
+        return &item->seat;
+    }
+    visit *stay = &world->visits.items[item->first_visit];
+    while (stay->zone != place) {
+        stay = &world->visits.items[stay->next];
+    }
+    return &stay->seat;
 }
 
 static inline bool zone_is_alive(const pcz_world *world, uint32_t index) {

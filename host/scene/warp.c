@@ -45,7 +45,7 @@ typedef struct echo_search {
 
 /* The floor and the walls touch a teleporter too, but are not going through it. */
 static bool is_going_through(const node *item, const pcz_box *box, const opening *way) {
-    return !(item->flags & (PCZ_NODE_ANCHORED | PCZ_NODE_NO_VISITS)) &&
+    return !(node_flags(item) & (PCZ_NODE_ANCHORED | PCZ_NODE_NO_VISITS)) &&
            plane_box_back(&way->plane, box) < -way->tolerance &&
            plane_box_front(&way->plane, box) >= 0 &&
            polygon_covers(way->corners, way->corner_count, way->plane.normal, box_center(box),

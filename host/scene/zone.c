@@ -1,6 +1,7 @@
 /* Making, editing, reading and destroying zones. */
 #include "scene/edit.h"
 #include "scene/frame.h"
+#include "scene/gates.h"
 #include "scene/warp.h"
 
 #define MAX_ZONES (1u << 24)
@@ -128,7 +129,6 @@ pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone
                                        .frame = frame_for(world, parts.carrier),
                                        .index = parts.index,
                                        .first_motion = NONE,
-                                       .clear = box_everything(),
                                        .first_slide = NONE,
                                        .first_change = NONE,
                                        .first_free_seat = NONE,
@@ -140,6 +140,7 @@ pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone
                                                .flags = desc->flags,
                                                .priority = desc->priority,
                                                .volume_node = NONE}};
+    gates_find_clear_box(world, &world->zones.items[index]);
     if (parts.name) {
         name_map_put(&world->zone_names, parts.name, index);
     }

@@ -60,7 +60,7 @@ static bool follow_tether(pcz_world *world, tracked *job) {
     const node *parent = &world->nodes.items[parent_index];
     const bool dragged = (gear->state & RIG_DRAGGED) && (gear->state & RIG_TETHERED);
     bool tethered =
-        !(parent->flags & PCZ_NODE_ANCHORED) && rig_of(world, parent_index)->frame == NONE;
+        !(node_flags(parent) & PCZ_NODE_ANCHORED) && rig_of(world, parent_index)->frame == NONE;
     if (tethered && job->home != parent->home) {
         const bool can_tell = world->zones.items[job->home].volume;
         const uint32_t traced = can_tell ? NONE : trace_from_parent(world, job, false);
@@ -130,7 +130,7 @@ bool homing_find(pcz_world *world, tracked *job) {
         job->home = rig_of(world, job->index)->warped_to;
     }
 
-    if ((item->flags & PCZ_NODE_FOLLOWS_PARENT) && parent != NONE &&
+    if ((node_flags(item) & PCZ_NODE_FOLLOWS_PARENT) && parent != NONE &&
         zone_admits(world, world->nodes.items[parent].home, job->index)) {
         return relocate(world, job, world->nodes.items[parent].home);
     }
@@ -140,7 +140,7 @@ bool homing_find(pcz_world *world, tracked *job) {
     if (!zone_admits(world, job->home, job->index)) {
         return put_in(world, job, find_afresh(world, job));
     }
-    if (item->flags & PCZ_NODE_ANCHORED) {
+    if (node_flags(item) & PCZ_NODE_ANCHORED) {
         return true;
     }
     const zone *home = &world->zones.items[job->home];

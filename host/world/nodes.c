@@ -1,6 +1,7 @@
 /* Tracking each queued node: its home, then its bounds there, then its seats. */
 #include "scene/edit.h"
 #include "scene/frame.h"
+#include "scene/gates.h"
 #include "world/tracking.h"
 #include "world/update.h"
 
@@ -68,7 +69,7 @@ static node derive(const pcz_world *world, const tracked *job, uint32_t home_fra
 
 static bool needs_marker(const node *item) {
     const pcz_box extent = box_of_floats(&item->extent);
-    return !(item->flags & PCZ_NODE_ANCHORED) &&
+    return !(node_flags(item) & PCZ_NODE_ANCHORED) &&
            !(node_is_indexed(item) && box_holds(&extent, vec_splat(0)));
 }
 
@@ -82,7 +83,7 @@ static bool enlist(pcz_world *world, uint32_t index, const node *next) {
     const pcz_allocator *allocator = &world->allocator;
     const uint32_t ref = ref_make(REF_NODE, index);
     const uint32_t home_frame = node_frame(world, next);
-    bool done = !(next->flags & PCZ_NODE_VISITS_BY_VOLUME) ||
+    bool done = !(node_flags(next) & PCZ_NODE_VISITS_BY_VOLUME) ||
                 (id_set_add(allocator, &world->spanners, ref) &&
                  frames_watch(world, home_frame, WORLD_FRAME, ref));
     for (uint32_t i = 1; done && i < world->touched.count; i++) {
@@ -99,7 +100,7 @@ static bool enlist(pcz_world *world, uint32_t index, const node *next) {
         }
         done = done && frames_watch(world, gear->space, WORLD_FRAME, ref);
     }
-    if ((next->flags & PCZ_NODE_FOLLOWS_PARENT) && gear->parent != NONE) {
+    if ((node_flags(next) & PCZ_NODE_FOLLOWS_PARENT) && gear->parent != NONE) {
         done = done && id_set_add(allocator, &rig_of(world, gear->parent)->attached, ref);
     }
     return done &&
@@ -162,7 +163,7 @@ static void commit_rig(pcz_world *world, uint32_t index, const node *next) {
     } else if (item->head.state & NODE_GLOBAL) {
         id_set_remove(&world->globals, index);
     }
-    if (!(next->flags & PCZ_NODE_VISITS_BY_VOLUME)) {
+    if (!(node_flags(next) & PCZ_NODE_VISITS_BY_VOLUME)) {
         id_set_remove(&world->spanners, ref_make(REF_NODE, index));
     }
     if (gear->light_count > 0) {
@@ -212,10 +213,24 @@ static bool depart(pcz_world *world, uint32_t index) {
     return true;
 }
 
+/* Most of a level: a new, plain node that was given its home, and reaches no portal. */
+static inline bool simply_arrives(const pcz_world *world, const node *item) {
+    if ((item->head.state & NODE_STATE_BITS) != (ALIVE | NODE_BOUNDED | DIRTY | LISTED) ||
+        (node_flags(item) & PCZ_NODE_VISITS_BY_VOLUME) || !zone_is_alive(world, item->home)) {
+        return false;
+    }
+    const zone *home = &world->zones.items[item->home];
+    const pcz_box box = node_box(item);
+    return home->frame == WORLD_FRAME && gates_miss_box(world, home, &box);
+}
+
 static bool track(pcz_world *world, uint32_t index) {
     const uint32_t event_count = world->events.count;
     bool done;
-    if (world->nodes.items[index].head.state & ALIVE) {
+    if (simply_arrives(world, &world->nodes.items[index])) {
+        done = seats_take_first(world, index);
+        world->nodes.items[index].head.state |= done ? PUBLISHED : 0;
+    } else if (world->nodes.items[index].head.state & ALIVE) {
         tracked job = tracking_aim(world, index);
         done = homing_find(world, &job) && settle(world, &job);
     } else {

@@ -1,12 +1,12 @@
 /* Giving a node its seats, and taking away those that it no longer needs. */
+#include "scene/batches.h"
 #include "scene/handle.h"
-#include "scene/items.h"
 #include "world/tracking.h"
 
 bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
                  uint32_t through) {
     const node *item = &world->nodes.items[index];
-    return (item->flags & PCZ_NODE_QUIET) ||
+    return (node_flags(item) & PCZ_NODE_QUIET) ||
            array_push(&world->allocator, &world->events,
                       (pcz_event){.kind = kind,
                                   .node = node_handle(world, index),
@@ -14,6 +14,16 @@ bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t
                                   .from = zone_handle(world, from),
                                   .to = zone_handle(world, to),
                                   .portal = side_handle(world, through)});
+}
+
+static bool has_a_seat_free(const pcz_world *world, zone *place) {
+    if (place->first_free_seat != NONE || array_has_room(&place->seats, 1)) {
+        return true;
+    }
+    /* With some to spare for visitors. */
+    const uint32_t extra = 1 + place->awaited + place->awaited / 16;
+    place->awaited = 0;
+    return array_reserve(&world->allocator, &place->seats, extra);
 }
 
 bool seats_reserve(pcz_world *world, uint32_t index) {
@@ -25,8 +35,7 @@ bool seats_reserve(pcz_world *world, uint32_t index) {
         most++;
     }
     for (uint32_t i = 0; i < zones->count; i++) {
-        zone *place = &world->zones.items[zones->items[i]];
-        if (place->first_free_seat == NONE && !array_reserve(allocator, &place->seats, 1)) {
+        if (!has_a_seat_free(world, &world->zones.items[zones->items[i]])) {
             return false;
         }
     }
@@ -35,7 +44,7 @@ bool seats_reserve(pcz_world *world, uint32_t index) {
            array_reserve(allocator, &world->visits, zones->count);
 }
 
-static uint32_t take_seat(pcz_world *world, uint32_t place_index, uint32_t index) {
+static inline uint32_t take_seat(pcz_world *world, uint32_t place_index, uint32_t index) {
     zone *place = &world->zones.items[place_index];
     const node *item = &world->nodes.items[index];
     uint32_t slot = place->first_free_seat;
@@ -58,7 +67,7 @@ static void keep_or_leave(pcz_world *world, uint32_t index, uint32_t place_index
         return;
     }
     place->seats.items[slot].state &= (uint16_t)~SEAT_TAKEN;
-    items_note_change(world, place_index, slot);
+    batch_note_change(world, place_index, slot);
     place->versions.nodes++;
     event_raise(world, PCZ_EVENT_LEFT, index, place_index, NONE, NONE);
 }
@@ -103,7 +112,7 @@ void seats_move(pcz_world *world, uint32_t index) {
         const uint32_t place = zones->items[i];
         const uint32_t kept = world->zones.items[place].mark_seat;
         const uint32_t slot = kept != NONE ? kept : take_seat(world, place, index);
-        items_note_change(world, place, slot);
+        batch_note_change(world, place, slot);
         if (i == 0) {
             item->home = place;
             item->seat = slot;
@@ -113,4 +122,16 @@ void seats_move(pcz_world *world, uint32_t index) {
             link = &world->visits.items[*link].next;
         }
     }
+}
+
+bool seats_take_first(pcz_world *world, uint32_t index) {
+    node *item = &world->nodes.items[index];
+    if (!has_a_seat_free(world, &world->zones.items[item->home]) ||
+        !array_reserve(&world->allocator, &world->changes, 1) ||
+        !array_reserve(&world->allocator, &world->events, 1)) {
+        return false;
+    }
+    item->seat = take_seat(world, item->home, index);
+    batch_note_change(world, item->home, item->seat);
+    return true;
 }

@@ -1,18 +1,20 @@
 /* The short way for a plain node whose move leaves it in its home, and in one other zone at most.
  */
+#include "scene/batches.h"
 #include "scene/frame.h"
 #include "scene/gates.h"
 #include "scene/items.h"
+#include "scene/jobs.h"
 #include "scene/locate.h"
 #include "world/tracking.h"
 #include "world/update.h"
 
-enum { PREFETCH_DISTANCE = 8 };
+enum { PREFETCH_DISTANCE = 8, LEAST_SHARE = 512 };
 
 /* Whether the node crosses nothing on its way, and then visits no more than one zone, in the same
  * frame. It errs towards no. */
-__attribute__((noinline)) static bool find_only_visit(const pcz_world *world, const node *item,
-                                                      const pcz_vec3 *to, uint32_t *out) {
+static bool find_only_visit(const pcz_world *world, const node *item, const pcz_vec3 *to,
+                            uint32_t *out) {
     uint32_t visited = NONE;
     const pcz_box box = node_box_at(item, *to);
     const zone *home = &world->zones.items[item->home];
@@ -45,15 +47,12 @@ __attribute__((noinline)) static bool find_only_visit(const pcz_world *world, co
     return true;
 }
 
-__attribute__((noinline)) static bool keeps_home(const pcz_world *world, const node *item,
-                                                 const pcz_vec3 *to) {
+static bool keeps_home(const pcz_world *world, const node *item, const pcz_vec3 *to) {
     const arrival way = {.zone = item->home, .from = item->position, .to = *to, .traveller = NONE};
     return locate_after(world, &way) == item->home;
 }
 
-/* False if memory ran out, which the long way then reports. */
-__attribute__((noinline)) static bool change_visit(pcz_world *world, uint32_t index,
-                                                   uint32_t visited) {
+static bool change_visit(pcz_world *world, uint32_t index, uint32_t visited) {
     world->touched.count = 0;
     if (!array_reserve(&world->allocator, &world->touched, 2)) {
         return false;
@@ -69,44 +68,70 @@ __attribute__((noinline)) static bool change_visit(pcz_world *world, uint32_t in
     return true;
 }
 
-/* Returns whether it was such a move; if not, nothing has changed. */
-static inline bool slide_node(pcz_world *world, node *item) {
-    if ((item->head.state & (ALIVE | NODE_PENDING)) != (ALIVE | NODE_MOVED) ||
-        (item->flags & ~(uint32_t)PCZ_NODE_QUIET)) {
+static inline bool is_in_the_clear(const zone *home, const item_box *box, pcz_vec3 from) {
+    const float4 start = zone_floats(home, from);
+    return float4_least(float4_min(float4_min(box->low, start) - home->clear_min,
+                                   home->clear_max - float4_max(box->high, start))) > 0;
+}
+
+static inline pcz_vec3 destination(const pcz_world *world, const node *item, const zone *home) {
+    const pcz_vec3 *to = &world->moves.items[item->extra];
+    return home->frame == WORLD_FRAME ? *to : frame_point(world, WORLD_FRAME, home->frame, *to);
+}
+
+static inline void arrive(node *item, pcz_vec3 to) {
+    item->position = to;
+    state_clear(&item->head, NODE_MOVED | DIRTY | LISTED);
+}
+
+static inline bool may_slide(const pcz_world *world, const node *item) {
+    const unsigned unusual = (NODE_KNOWN_FLAGS & ~PCZ_NODE_QUIET) << NODE_FLAGS_SHIFT;
+    if ((item->head.state & (ALIVE | NODE_PENDING | unusual)) != (ALIVE | NODE_MOVED)) {
         return false;
     }
     const zone *home = &world->zones.items[item->home];
-    if (!(home->head.state & ALIVE) || home->first_motion != NONE) {
-        return false;
-    }
-    const pcz_vec3 *to = &world->moves.items[item->extra];
-    pcz_vec3 in_frame;
-    if (home->frame != WORLD_FRAME) {
-        in_frame = frame_point(world, WORLD_FRAME, home->frame, *to);
-        to = &in_frame;
-    }
-    const pcz_box swept = box_with_point(node_box_at(item, *to), item->position);
-    const bool in_the_clear = item->first_visit == NONE && gates_are_clear_of(home, &swept);
-    uint32_t visited = NONE;
-    if (!(in_the_clear || find_only_visit(world, item, to, &visited)) ||
-        (world->volumes.leaf_count > 0 && !keeps_home(world, item, to))) {
-        return false;
+    return (home->head.state & ALIVE) && home->first_motion == NONE;
+}
+
+/* For a node that is near a gate, or in a world with volumes. */
+__attribute__((noinline)) static void plan_with_care(const pcz_world *world, node *item,
+                                                     bool in_the_clear, slide *plan) {
+    const pcz_vec3 to = destination(world, item, &world->zones.items[item->home]);
+    if (!(in_the_clear || find_only_visit(world, item, &to, &plan->visited)) ||
+        (world->volumes.leaf_count > 0 && !keeps_home(world, item, &to))) {
+        plan->zone = NONE;
+        return;
     }
     const visit stay = item->first_visit == NONE ? (visit){NONE, NONE, NONE}
                                                  : world->visits.items[item->first_visit];
-    if (stay.zone != visited || stay.next != NONE) {
-        if (!change_visit(world, (uint32_t)(item - world->nodes.items), visited)) {
-            return false;
-        }
+    if (stay.zone == plan->visited && stay.next == NONE) {
+        arrive(item, to);
     } else {
-        items_slide(world, item->home, item->seat, item, *to);
-        if (visited != NONE) {
-            items_slide(world, visited, stay.seat, item, *to);
-        }
+        plan->item.slot = NONE;
     }
-    item->position = *to;
-    state_clear(&item->head, NODE_MOVED | DIRTY | LISTED);
-    return true;
+}
+
+/* Moves the node if it keeps its seats. The plan has no zone if the move must take the long way,
+ * and no slot if the node begins or ends a visit. */
+static inline void plan_slide(const pcz_world *world, node *item, slide *plan) {
+    if (!may_slide(world, item)) {
+        plan->zone = NONE;
+        return;
+    }
+    const zone *home = &world->zones.items[item->home];
+    const pcz_vec3 to = destination(world, item, home);
+    const item_box box = item_box_at(home, to, &item->extent);
+    item_set(&plan->item, item->seat, item->mask, &box);
+    plan->zone = item->home;
+    plan->visited = NONE;
+    plan->slack = box.slack;
+    const bool in_the_clear =
+        item->first_visit == NONE && is_in_the_clear(home, &box, item->position);
+    if (in_the_clear && world->volumes.leaf_count == 0) {
+        arrive(item, to);
+    } else {
+        plan_with_care(world, item, in_the_clear, plan);
+    }
 }
 
 /* Nodes that move are scattered in memory, so each is asked for well before its turn, and its home
@@ -117,35 +142,85 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     const uint32_t home = world->nodes.items[queue[PREFETCH_DISTANCE / 2]].home;
     if (home != NONE) {
         __builtin_prefetch(&world->zones.items[home]);
-        __builtin_prefetch(&world->zones.items[home].origin);
-        __builtin_prefetch(&world->zones.items[home].clear.max);
-    }
-    const uint32_t sooner = world->nodes.items[queue[PREFETCH_DISTANCE / 4]].home;
-    if (sooner != NONE) {
-        __builtin_prefetch(&world->zones.items[sooner].index->state);
+        __builtin_prefetch(&world->zones.items[home].slide_count);
     }
 }
 
+static void plan_share(pcz_world *world, worker *own, uint32_t first, uint32_t end) {
+    (void)own;
+    const uint32_t *queue = &pool_next(&world->nodes);
+    node *nodes = world->nodes.items;
+    slide *plans = world->slides.items;
+    for (uint32_t i = first; i < end; i++) {
+        if (i + PREFETCH_DISTANCE < end) {
+            prefetch_ahead(world, &queue[i]);
+        }
+        plan_slide(world, &nodes[queue[i]], &plans[i]);
+    }
+}
+
+/* When few nodes move, a zone's batch costs more to keep than its moves do to send. */
+static inline void pass_on(pcz_world *world, slide *move, bool few) {
+    zone *place = &world->zones.items[move->zone];
+    const zone_index *listener = place->index;
+    zone_note_slack(place, move->slack);
+    if (!few || !listener->state || !(listener->type->table.flags & PCZ_TYPE_CHEAP_MOVES)) {
+        batch_note_slide(world, move);
+        return;
+    }
+    const pcz_status status = batch_send_one(place, &move->item);
+    if (status != PCZ_OK) {
+        items_give_up(world, place, status);
+    }
+}
+
+/* False if memory ran out, which the long way then reports. */
+__attribute__((noinline)) static bool finish_with_visit(pcz_world *world, uint32_t index,
+                                                        slide *plan, bool few) {
+    node *item = &world->nodes.items[index];
+    if (plan->item.slot == NONE) {
+        if (!change_visit(world, index, plan->visited)) {
+            return false;
+        }
+        arrive(item, destination(world, item, &world->zones.items[item->home]));
+        return true;
+    }
+    const visit *stay = &world->visits.items[item->first_visit];
+    slide *second = &world->slides.items[world->slides.count++];
+    second->zone = stay->zone;
+    second->slack = item_make(&world->zones.items[stay->zone], stay->seat, item->mask,
+                              item->position, &item->extent, &second->item);
+    pass_on(world, plan, few);
+    pass_on(world, second, few);
+    return true;
+}
+
 pcz_status update_slides(pcz_world *world) {
-    if (world->moves.count == 0 || world->resuming) {
+    pool_lists *lists = &world->nodes.lists;
+    const uint32_t count = lists->queue.count - lists->served;
+    /* Each in the queue needs a plan, which is not worth it for a few among many new nodes. */
+    if (world->moves.count <= count / 8 || world->resuming) {
         return PCZ_OK;
     }
-    if (!array_reserve(&world->allocator, &world->slides, 2 * (uint64_t)world->moves.count)) {
+    if (!array_reserve(&world->allocator, &world->slides, (uint64_t)count + world->moves.count)) {
         return FAIL_MEMORY(&world->error);
     }
-    pool_lists *lists = &world->nodes.lists;
-    node *nodes = world->nodes.items;
-    const uint32_t *end = lists->queue.items + lists->queue.count;
-    uint32_t *kept = lists->queue.items + lists->served;
-    for (const uint32_t *at = kept; at < end; at++) {
-        if (end - at > PREFETCH_DISTANCE) {
-            prefetch_ahead(world, at);
-        }
-        if (!slide_node(world, &nodes[*at])) {
-            *kept++ = *at;
+    jobs_share(world, plan_share, count, count / LEAST_SHARE);
+    world->slides.count = count;
+
+    const bool few = count < 2 * LEAST_SHARE;
+    uint32_t *queue = &pool_next(&world->nodes);
+    slide *plans = world->slides.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        slide *plan = &plans[i];
+        if (plan->zone != NONE && plan->visited == NONE && plan->item.slot != NONE) {
+            pass_on(world, plan, few);
+        } else if (plan->zone == NONE || !finish_with_visit(world, queue[i], plan, few)) {
+            queue[kept++] = queue[i];
         }
     }
-    world->report.nodes_touched += (uint32_t)(end - kept);
-    lists->queue.count -= (uint32_t)(end - kept);
+    world->report.nodes_touched += count - kept;
+    lists->queue.count -= count - kept;
     return PCZ_OK;
 }

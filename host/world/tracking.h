@@ -28,6 +28,9 @@ bool seats_reserve(pcz_world *world, uint32_t index);
  * to the first of them, if there is one. */
 void seats_move(pcz_world *world, uint32_t index);
 
+/* Both of those, for a node that has no seat and touches only its home. */
+bool seats_take_first(pcz_world *world, uint32_t index);
+
 bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
                  uint32_t through);
 

@@ -1,5 +1,6 @@
 #include "world/update.h"
 
+#include "scene/batches.h"
 #include "scene/edit.h"
 #include "scene/items.h"
 
@@ -32,7 +33,7 @@ static void forget_motions(pcz_world *world) {
 
 static pcz_status run_round(pcz_world *world, int round) {
     world->pass++;
-    TRY(items_apply(world)); /* what a failed update left, since nodes are woken by the indexes */
+    TRY(batches_send(world)); /* what a failed update left, since nodes are woken by the indexes */
     TRY(update_poses(world));
     TRY(update_portals(world));
     bool warped = false;
@@ -49,7 +50,15 @@ static pcz_status run_round(pcz_world *world, int round) {
     TRY(update_nodes(world));
     forget_motions(world);
     world->round++;
-    return items_apply(world);
+    return batches_send(world);
+}
+
+static void trim_scratch(pcz_world *world) {
+    for (uint32_t i = 0; i < world->workers.count; i++) {
+        if (world->workers.items[i].added.count > MOST_KEPT) {
+            array_release(&world->allocator, &world->workers.items[i].added);
+        }
+    }
 }
 
 pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
@@ -62,7 +71,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     }
     world->resuming = !world->readable;
     world->readable = false;
-    TRY(items_recall_slides(world));
+    TRY(batches_recall_slides(world));
     items_repair(world);
     contents_follow_zones(world);
     for (int round = 0; round < MOST_ROUNDS && has_work(world); round++) {
@@ -71,10 +80,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     }
     TRY(update_lights(world));
     scene_recycle(world);
-    if (world->added.count > MOST_KEPT) {
-        array_release(&world->allocator, &world->added);
-        array_release(&world->allocator, &world->changes);
-    }
+    trim_scratch(world);
     events_point_at_warps(world);
     world->readable = true;
     world->report.events = world->events.items;

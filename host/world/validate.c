@@ -31,7 +31,7 @@ static uint32_t times_touched(const pcz_world *world, const node *item, uint32_t
 
 /* Whether it touches every zone that it plainly reaches from this one. */
 static bool visits_are_closed(const pcz_world *world, const node *item, uint32_t index) {
-    if (!node_is_indexed(item) || (item->flags & PCZ_NODE_NO_VISITS)) {
+    if (!node_is_indexed(item) || (node_flags(item) & PCZ_NODE_NO_VISITS)) {
         return true;
     }
     const zone *place = &world->zones.items[index];

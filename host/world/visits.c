@@ -36,10 +36,11 @@ bool visits_find(pcz_world *world, const node *next) {
     }
     const uint32_t space = node_frame(world, next);
     const pcz_box own = node_box(next);
-    if ((next->flags & PCZ_NODE_VISITS_BY_VOLUME) && !touch_by_volume(world, space, &own)) {
+    if ((node_flags(next) & PCZ_NODE_VISITS_BY_VOLUME) && !touch_by_volume(world, space, &own)) {
         return false;
     }
-    for (uint32_t i = 0; i < world->touched.count && !(next->flags & PCZ_NODE_NO_VISITS); i++) {
+    for (uint32_t i = 0; i < world->touched.count && !(node_flags(next) & PCZ_NODE_NO_VISITS);
+         i++) {
         const zone *place = &world->zones.items[world->touched.items[i]];
         const pcz_box box = frame_box(world, space, place->frame, own);
         if (gates_are_clear_of(place, &box)) {

@@ -16,7 +16,7 @@ static void wake(const waker *job, uint32_t index) {
     pcz_world *world = job->world;
     node *item = &world->nodes.items[index];
     if (job->region) {
-        if (item->home != job->home || (item->flags & PCZ_NODE_ANCHORED) ||
+        if (item->home != job->home || (node_flags(item) & PCZ_NODE_ANCHORED) ||
             !box_holds(job->region,
                        frame_point(world, node_frame(world, item), WORLD_FRAME, item->position))) {
             return;

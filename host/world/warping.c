@@ -11,7 +11,7 @@
 static bool may_cross(const pcz_world *world, uint32_t index) {
     const node *item = &world->nodes.items[index];
     const unsigned state = item->head.state & (ALIVE | PUBLISHED | DIRTY | NODE_JUMPED);
-    if (state != (ALIVE | PUBLISHED | DIRTY) || (item->flags & PCZ_NODE_ANCHORED) ||
+    if (state != (ALIVE | PUBLISHED | DIRTY) || (node_flags(item) & PCZ_NODE_ANCHORED) ||
         !zone_is_alive(world, item->home)) {
         return false;
     }

@@ -5,7 +5,8 @@
 #include "scene/warp.h"
 
 static pcz_status furnish(pcz_world *world, const pcz_world_desc *desc) {
-    if (!pool_reserve(&world->allocator, &world->frames, 1) ||
+    if (!array_fit_zeroed(&world->allocator, &world->workers, 1) ||
+        !pool_reserve(&world->allocator, &world->frames, 1) ||
         !pool_reserve(&world->allocator, &world->nodes, desc->node_capacity)) {
         return FAIL_MEMORY(&world->error);
     }

@@ -112,7 +112,7 @@ static const pcz_option_info options[] = {ZONE_SIMD_OPTION};
 
 static const pcz_zone_type list_type = {
     .struct_size = sizeof(pcz_zone_type),
-    .flags = PCZ_TYPE_EXACT,
+    .flags = PCZ_TYPE_EXACT | PCZ_TYPE_CHEAP_MOVES,
     .name = "default",
     .create = create,
     .destroy = destroy,

@@ -45,8 +45,8 @@ typedef struct pcz_item {
     pcz_index_box box;
 } pcz_item;
 
-/* Everything that changed in a zone in one update. A slot appears at most once, and a list
- * whose count is zero may be null. */
+/* What changed in a zone. An update usually sends one batch, but may send several. A slot appears
+ * at most once in each, and a list whose count is zero may be null. */
 typedef struct pcz_changes {
     uint32_t struct_size;
     uint32_t slot_limit; /* above every slot so far; never shrinks */
@@ -121,7 +121,9 @@ typedef struct pcz_index_desc {
 
 enum {
     /* `cull` reports no item that pcz_region_meets rejects, so the host skips its own test. */
-    PCZ_TYPE_EXACT = 1 << 0
+    PCZ_TYPE_EXACT = 1 << 0,
+    /* A move costs no more alone than in a batch, so the host may send each as it comes. */
+    PCZ_TYPE_CHEAP_MOVES = 1 << 1
 };
 
 struct pcz_zone_type {

@@ -32,6 +32,22 @@ PCZ_API const pcz_registry *pcz_world_registry(const pcz_world *world);
 PCZ_API pcz_allocator pcz_world_allocator(const pcz_world *world);
 PCZ_API pcz_log pcz_world_log(const pcz_world *world);
 
+/* Your job system, as a parallel loop. */
+typedef struct pcz_jobs {
+    /* Calls task(work, i) once for each i below `count`, on any threads and in any order, and
+     * returns when all are done. No task waits for another, or calls `run`. */
+    void (*run)(void *user, void (*task)(void *work, uint32_t index), void *work, uint32_t count);
+    void *user;
+    uint32_t width; /* the most tasks in one call: a small multiple of your threads; zero means 8 */
+    uint64_t reserved[2];
+} pcz_jobs;
+
+#define PCZ_MAX_JOB_WIDTH 1024u
+
+/* Lets large updates share out their moves, their zones' indexes and their lights. Events and
+ * answers are the same as without, and in the same order. Null goes back to one thread. */
+PCZ_API pcz_status pcz_world_set_jobs(pcz_world *world, const pcz_jobs *jobs);
+
 typedef uint32_t pcz_event_kind;
 enum {
     /* Its home changed from `from` to `to` through `portal`: one event for each portal. */

@@ -1,4 +1,4 @@
-/* Lights, and what the world keeps for them all. */
+/* Lights, and where they reach. */
 #ifndef PCZ_SCENE_RECORDS_LIGHT_H
 #define PCZ_SCENE_RECORDS_LIGHT_H
 
@@ -11,7 +11,7 @@ typedef struct light_path {
     uint32_t zone, next_in_zone;
     uint32_t parent, gate; /* either may be NONE */
     uint32_t first_plane, plane_count;
-    bool warped, merged;
+    bool first_in_zone, warped, merged;
     pcz_vec3 origin, direction;
     pcz_box bounds;
 } light_path;
@@ -32,10 +32,7 @@ typedef struct light {
     ARRAY(pcz_plane) planes;
     double range; /* infinite if it has none */
     bool exact;
+    bool traced; /* in an update: its paths are new, and its zones not yet */
 } light;
-
-typedef struct lighting {
-    struct walk *walk; /* scratch */
-} lighting;
 
 #endif

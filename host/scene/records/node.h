@@ -14,8 +14,19 @@ enum {
     NODE_RELOCATING = FIRST_OWN_STATE << 3, /* its zone is to be found by volume */
     NODE_BOUNDED = FIRST_OWN_STATE << 4,    /* `extent` is real */
     NODE_GLOBAL = FIRST_OWN_STATE << 5,
-    NODE_PENDING = NODE_MOVED | NODE_JUMPED | NODE_RELOCATING
+    NODE_PENDING = NODE_MOVED | NODE_JUMPED | NODE_RELOCATING,
+    /* The caller's flags are the top bits, since a field of their own would add eight bytes. */
+    NODE_FLAGS_SHIFT = 11,
+    NODE_STATE_BITS = (1 << NODE_FLAGS_SHIFT) - 1,
+    NODE_AT_REST = ALIVE | PUBLISHED | NODE_BOUNDED /* plain, and with no edit pending */
 };
+
+enum {
+    NODE_KNOWN_FLAGS = PCZ_NODE_ANCHORED | PCZ_NODE_FOLLOWS_PARENT | PCZ_NODE_NO_VISITS |
+                       PCZ_NODE_VISITS_BY_VOLUME | PCZ_NODE_QUIET
+};
+
+_Static_assert(NODE_KNOWN_FLAGS << NODE_FLAGS_SHIFT <= UINT16_MAX, "the flags must fit the state");
 
 /* Most nodes are plain: a box at a position, with the axes of their home's frame. This is all that
  * they need. Any other also has a rig, from which an update derives these fields. */
@@ -26,11 +37,22 @@ typedef struct node {
     uint32_t seat;  /* in its home */
     uint32_t first_visit;
     uint32_t mask;
-    uint32_t flags;
     pcz_vec3 position;    /* of its tracking point, in its home's frame */
     pcz_index_box extent; /* its bounds, from there */
     uint64_t id;
 } node;
+
+static inline uint32_t node_flags(const node *item) {
+    return item->head.state >> NODE_FLAGS_SHIFT;
+}
+
+static inline void node_set_flags(node *item, uint32_t flags) {
+    item->head.state = (uint16_t)((item->head.state & NODE_STATE_BITS) | flags << NODE_FLAGS_SHIFT);
+}
+
+static inline bool node_is_at_rest(const node *item) {
+    return (item->head.state & NODE_STATE_BITS) == NODE_AT_REST;
+}
 
 enum {
     RIG_STALE = 1 << 0,          /* `pose` must be worked out again */

@@ -30,7 +30,12 @@ typedef struct seat_change {
 /* A change in which a seat only moved. Its item is made at once, so the seat is never fetched. */
 typedef struct slide {
     pcz_item item;
-    uint32_t next;
+    uint32_t zone;
+    union {
+        uint32_t visited; /* until it is noted: see world/slides.c */
+        uint32_t next;    /* from then on, in the same zone */
+    };
+    float slack;
 } slide;
 
 #endif

@@ -3,6 +3,7 @@
 #define PCZ_SCENE_RECORDS_ZONE_H
 
 #include "geom/box_tree.h"
+#include "geom/float4.h"
 #include "geom/volume.h"
 #include "loader/client.h"
 #include "scene/records/light.h"
@@ -16,24 +17,30 @@ enum { ZONE_REWIRED = FIRST_OWN_STATE /* a portal came, went or jumped in it */ 
 typedef ARRAY(pcz_node) node_handles;
 
 typedef struct zone {
+    /* All that a move within the zone reads comes first. */
     record head;
     uint32_t frame;
     zone_index *index;
-    seat_array seats;
-    ARRAY(gate_entry) gates;
-    uint32_t indexed_count;
-    uint32_t first_motion;
-    uint32_t first_slide, slide_count;
-    uint32_t first_change, change_count;
     pcz_vec3 origin;  /* of the index's floats, in the frame: near its contents, for precision */
     float most_slack; /* that any item was grown by */
-    uint32_t slid_in; /* the low bits of a pass */
-    pcz_box clear;    /* no gate reaches into it: in a room, nearly all of the room */
-    uint64_t mark;
-    volume *volume;
+    uint32_t first_motion;
+    float4 clear_min, clear_max; /* `clear` in the index's floats */
+    uint32_t first_slide, slide_count;
+    uint32_t change_count; /* those in the chain, and the new seats */
+    seat_array seats;
+
+    ARRAY(gate_entry) gates;
+    uint32_t indexed_count;
     uint32_t flags, anti_count;
-    uint32_t last_change, first_free_seat, mark_seat;
-    id_array warps; /* gates, which are not among `gates` */
+    uint32_t first_change, last_change;
+    uint32_t old_seats; /* the rest are new since the last batch, and are in no chain */
+    uint32_t first_free_seat, mark_seat;
+    uint64_t mark;
+    pcz_box clear; /* no gate reaches into it: in a room, nearly all of the room */
+    volume *volume;
+    id_array warps;     /* gates, which are not among `gates` */
+    uint32_t awaited;   /* nodes made for it since its last batch, to make room for at once */
+    pcz_status failure; /* of its index in the last batch, until that is reported */
 
     box_tree gate_tree; /* only where there are many */
     box_tree markers;   /* tracking points that no item in the index covers */

@@ -1,0 +1,18 @@
+/* The scratch of one task of an update. */
+#ifndef PCZ_SCENE_RECORDS_WORKER_H
+#define PCZ_SCENE_RECORDS_WORKER_H
+
+#include "base/array.h"
+
+#include <pcz/plugin.h>
+
+typedef ARRAY(pcz_item) item_array;
+
+typedef struct worker {
+    id_array removed; /* these three are a batch for an index */
+    item_array moved, added;
+    struct walk *walk; /* for lights; made when first needed */
+    char apart[64];    /* so that no two workers write to one cache line */
+} worker;
+
+#endif
