@@ -4,6 +4,7 @@ endif
 
 # To add a target, list its sources here. Its seeds go in seeds.py, and its finds in finds/NAME.
 fuzz_targets = {
+  'edits': ['edits.c', 'edits_changes.c', 'edits_questions.c', 'edits_values.c'],
   'gltf': ['gltf.c', 'level.c'],
   'map': ['map.c', 'level.c'],
   'proc': ['proc.c', 'level.c'],
@@ -11,7 +12,7 @@ fuzz_targets = {
 }
 fuzz_mutators = {'gltf': ['json_mutator.c']}
 
-fuzz_deps = [pcz_check_dep, pcz_io_dep, replay_dep, test_support_dep]
+fuzz_deps = [pcz_check_dep, pcz_io_dep, pcz_kit_dep, replay_dep, test_support_dep]
 foreach name, sources : fuzz_targets
   target = static_library('target_' + name, sources, 'target.c', dependencies: fuzz_deps)
   replay = executable('replay_' + name, 'replay.c', dependencies: fuzz_deps, link_with: target)

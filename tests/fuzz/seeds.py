@@ -5,6 +5,7 @@ As a script, `seeds.py TARGET FOLDER` writes them out, with the target's finds.
 
 import base64
 import json
+import random
 import struct
 import sys
 import zlib
@@ -148,6 +149,7 @@ def small():
 
 
 SEEDS = {
+    "edits": lambda: [random.Random(seed).randbytes(4096) for seed in range(12)],
     "gltf": gltf,
     "map": lambda: [ENTITIES.encode(), ENTITIES.encode("utf-16")],
     "proc": lambda: [f'{levels.proc()}shadowModel {{ "s" {{ }} }} model {{ "m" 0 }}'.encode()],
