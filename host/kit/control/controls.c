@@ -4,7 +4,10 @@
 
 pcz_status pcz_controls_create(pcz_world *world, pcz_controls **out) {
     TRY(world && out ? PCZ_OK : PCZ_ERROR_ARGUMENT);
-    const pcz_controls made = {.world = world, .allocator = pcz_world_allocator(world)};
+    /* Handles count on from one of the world's own, so that another world's match none. */
+    const pcz_controls made = {.world = world,
+                               .allocator = pcz_world_allocator(world),
+                               .last_handle = pcz_world_default_zone(world).bits};
     *out = memory_copy(&made.allocator, &made, sizeof made);
     return *out ? PCZ_OK : PCZ_ERROR_MEMORY;
 }
@@ -83,7 +86,8 @@ pcz_status pcz_controls_remove(pcz_controls *controls, pcz_controller handle) {
             return PCZ_OK;
         }
     }
-    return FAIL(&controls->error, PCZ_ERROR_HANDLE, "the controller is null, or has ended");
+    return FAIL(&controls->error, PCZ_ERROR_HANDLE,
+                "the controller is null, has ended, or is from another world");
 }
 
 pcz_status pcz_controls_run(pcz_controls *controls, double seconds) {
@@ -104,10 +108,9 @@ pcz_status pcz_controls_run(pcz_controls *controls, double seconds) {
             continue;
         }
         if (status != PCZ_OK && result == PCZ_OK) {
-            result = FAIL(&controls->error, status,
-                          "controller %llu: %s; the world's last message is \"%s\"",
-                          (unsigned long long)own.handle.bits, pcz_status_text(status),
-                          pcz_world_error(controls->world));
+            result = FAIL(
+                &controls->error, status, "controller %u: %s; the world's last message is \"%s\"",
+                PCZ_SLOT(own.handle), pcz_status_text(status), pcz_world_error(controls->world));
         }
         controls->controllers.items[kept++] = own;
     }

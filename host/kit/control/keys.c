@@ -49,8 +49,8 @@ static void weigh_for_arc(const float *from, const float *to, double weights[2])
     weights[1] *= cosine < 0 ? -1 : 1;
 }
 
-static void sample(const pcz_keys *keys, double time, double out[4]) {
-    const uint32_t key = key_before(keys, time), width = keys_width(keys->property);
+static void sample(const pcz_keys *keys, uint32_t key, double time, double out[4]) {
+    const uint32_t width = keys_width(keys->property);
     const float *from = value_of(keys, key);
     out[0] = out[1] = out[2] = out[3] = 0;
     if (keys->blend == PCZ_BLEND_STEP || key + 1 == keys->count || time <= keys->times[key]) {
@@ -75,11 +75,15 @@ static void sample(const pcz_keys *keys, double time, double out[4]) {
 
 pcz_status pcz_keys_sample(const pcz_keys *keys, double seconds, double out[4]) {
     TRY(keys_are_whole(keys) && !isnan(seconds) && out ? PCZ_OK : PCZ_ERROR_ARGUMENT);
-    sample(keys, seconds, out);
-    pcz_quat turn = {out[0], out[1], out[2], out[3]};
-    if (keys->property == PCZ_KEYED_ROTATION && quat_normalize(&turn)) {
-        memcpy(out, &turn, sizeof turn);
-    }
+    const uint32_t key = key_before(keys, seconds);
+    double value[4];
+    sample(keys, key, seconds, value);
+    /* Only the keys that count are checked, so that the cost stays that of the search. */
+    const double times = (double)keys->times[key] + keys->times[key + (key + 1 < keys->count)];
+    TRY(isfinite(times + value[0] + value[1] + value[2] + value[3]) ? PCZ_OK : PCZ_ERROR_ARGUMENT);
+    pcz_quat turn = {value[0], value[1], value[2], value[3]};
+    const bool turned = keys->property == PCZ_KEYED_ROTATION && quat_normalize(&turn);
+    memcpy(out, turned ? (const void *)&turn : value, sizeof value);
     return PCZ_OK;
 }
 

@@ -90,11 +90,11 @@ pcz_status graph_resolve(pcz_graph *graph, pcz_spot *spot, const char *what) {
     }
 }
 
-pcz_status graph_check_limits(pcz_graph *graph, double distance, pcz_channels through) {
+pcz_status graph_check_limits(double distance, pcz_channels through, pcz_error *error) {
     const pcz_channels known = PCZ_SIGHT | PCZ_LIGHT | PCZ_MOVEMENT | PCZ_QUERIES | PCZ_SOUND;
     return distance >= 0 && !(through & ~known)
                ? PCZ_OK
-               : FAIL(&graph->error, PCZ_ERROR_ARGUMENT,
+               : FAIL(error, PCZ_ERROR_ARGUMENT,
                       "the distance is NaN or negative, or a channel is unknown");
 }
 

@@ -110,7 +110,7 @@ pcz_status graph_begin(pcz_graph *graph, const pcz_world *world, const void *des
 /* Fills in a spot's position and zone. `what` names it in a message. */
 pcz_status graph_resolve(pcz_graph *graph, pcz_spot *spot, const char *what);
 
-pcz_status graph_check_limits(pcz_graph *graph, double distance, pcz_channels through);
+pcz_status graph_check_limits(double distance, pcz_channels through, pcz_error *error);
 
 /* The exits within a distance of a point. They last until the next call. A zone that has
  * been destroyed since the last update is still led to, and has none. */

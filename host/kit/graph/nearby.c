@@ -103,7 +103,7 @@ pcz_status pcz_graph_nearby(pcz_graph *graph, const pcz_world *world, const pcz_
                             const pcz_zone_set **out) {
     TRY(graph_begin(graph, world, desc, out));
     CHECK_RESERVED(desc, &graph->error);
-    TRY(graph_check_limits(graph, desc->distance, desc->through));
+    TRY(graph_check_limits(desc->distance, desc->through, &graph->error));
     pcz_nearby_desc own = *desc;
     own.distance = desc->distance > 0 ? lesser(desc->distance, FAR_AWAY) : FAR_AWAY;
     TRY(graph_resolve(graph, &own.from, "the start"));

@@ -53,7 +53,7 @@ pcz_status pcz_graph_path(pcz_graph *graph, const pcz_world *world, const pcz_pa
                           const pcz_path **out) {
     TRY(graph_begin(graph, world, desc, out));
     CHECK_RESERVED(desc, &graph->error);
-    TRY(graph_check_limits(graph, desc->max_length, desc->through));
+    TRY(graph_check_limits(desc->max_length, desc->through, &graph->error));
     pcz_spot from = desc->from;
     pcz_spot to = desc->to;
     TRY(graph_resolve(graph, &from, "the path's start"));

@@ -244,7 +244,7 @@ pcz_status pcz_graph_visible_set(pcz_graph *graph, const pcz_world *world,
                                  const pcz_visible_set_desc *desc, const pcz_zone_set **out) {
     TRY(graph_begin(graph, world, desc, out));
     CHECK_RESERVED(desc, &graph->error);
-    TRY(graph_check_limits(graph, 0, desc->through));
+    TRY(graph_check_limits(0, desc->through, &graph->error));
     if (!desc->zone.bits) {
         return FAIL(&graph->error, PCZ_ERROR_HANDLE, "the zone is null");
     }

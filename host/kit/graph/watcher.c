@@ -30,12 +30,12 @@ struct pcz_watcher {
 };
 
 pcz_status pcz_watcher_create(const pcz_watcher_desc *desc, pcz_watcher **out, pcz_error *error) {
-    if (!desc || !out || !memory_allocator_is_whole(&desc->allocator) || !(desc->distance >= 0)) {
+    if (!desc || !out || !memory_allocator_is_whole(&desc->allocator)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT,
-                    "an argument is null, the distance is NaN or negative, or the allocator lacks "
-                    "a function");
+                    "an argument is null, or the allocator lacks a function");
     }
     CHECK_RESERVED(desc, error);
+    TRY(graph_check_limits(desc->distance, desc->through, error));
     pcz_watcher made = {.desc = *desc, .zones_round = 1, .nodes_round = 1};
     made.desc.allocator = memory_allocator_or_default(&desc->allocator);
     *out = memory_copy(&made.desc.allocator, &made, sizeof made);

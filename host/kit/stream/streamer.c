@@ -127,13 +127,17 @@ static void enter_phase(pcz_streamer *streamer, ward *entry, phase next) {
     entry->phase = next;
 }
 
+static pcz_status get_zone(pcz_streamer *streamer, pcz_zone zone, pcz_zone_desc *out) {
+    TRY(streamer ? PCZ_OK : PCZ_ERROR_ARGUMENT);
+    return pcz_zone_get(streamer->world, zone, out) == PCZ_OK
+               ? PCZ_OK
+               : FAIL(&streamer->error, PCZ_ERROR_HANDLE,
+                      "the zone is null, stale, or from another world");
+}
+
 pcz_status pcz_streamer_add(pcz_streamer *streamer, pcz_zone zone, uint64_t size) {
     pcz_zone_desc desc;
-    TRY(streamer ? PCZ_OK : PCZ_ERROR_ARGUMENT);
-    if (pcz_zone_get(streamer->world, zone, &desc) != PCZ_OK) {
-        return FAIL(&streamer->error, PCZ_ERROR_HANDLE,
-                    "the zone is null, stale, or from another world");
-    }
+    TRY(get_zone(streamer, zone, &desc));
     const bool known = find_ward(streamer, zone);
     if (known || !(desc.flags & PCZ_ZONE_UNLOADED)) {
         return FAIL(&streamer->error, known ? PCZ_ERROR_DUPLICATE : PCZ_ERROR_ARGUMENT,
@@ -157,7 +161,7 @@ pcz_status pcz_streamer_add(pcz_streamer *streamer, pcz_zone zone, uint64_t size
 }
 
 pcz_status pcz_streamer_retry(pcz_streamer *streamer, pcz_zone zone) {
-    TRY(streamer ? PCZ_OK : PCZ_ERROR_ARGUMENT);
+    TRY(get_zone(streamer, zone, &(pcz_zone_desc){0}));
     ward *entry = find_ward(streamer, zone);
     if (!entry) {
         return FAIL(&streamer->error, PCZ_ERROR_NOT_FOUND, "the zone is not one of the streamer's");

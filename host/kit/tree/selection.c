@@ -126,9 +126,12 @@ static pcz_status begin(pcz_selection *selection, const pcz_tree *tree,
     for (uint32_t i = 0; i < desc->choice_count; i++) {
         verdict *known;
         pcz_node parent;
-        TRY(find_verdict(selection, tree, desc->choices[i].node, &parent, &known));
-        *known = (verdict){
-            .overridden_in = selection->run, .chooses = true, .chosen = desc->choices[i].child};
+        const pcz_switch_choice choice = desc->choices[i];
+        TRY(choice.child.bits ? find_verdict(selection, tree, choice.child, &parent, &known)
+                              : PCZ_OK);
+        TRY(find_verdict(selection, tree, choice.node, &parent, &known));
+        *known =
+            (verdict){.overridden_in = selection->run, .chooses = true, .chosen = choice.child};
     }
     return array_reserve(&selection->allocator, &selection->shown, desc->object_count)
                ? PCZ_OK

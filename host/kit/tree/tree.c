@@ -102,7 +102,12 @@ static pcz_status check_levels(pcz_tree *tree, pcz_node node, const pcz_detail_l
                         "the distance of level %u is %g; they must rise from above zero", i,
                         levels[i].distance);
         }
-        if (levels[i].child.bits && tree_parent(tree, levels[i].child).bits != node.bits) {
+        pcz_node_desc child = {.parent = node};
+        if (levels[i].child.bits && pcz_node_get(tree->world, levels[i].child, &child) != PCZ_OK) {
+            return FAIL(&tree->error, PCZ_ERROR_HANDLE,
+                        "the child of level %u is stale, or from another world", i);
+        }
+        if (child.parent.bits != node.bits) {
             return FAIL(&tree->error, PCZ_ERROR_ARGUMENT, "level %u is not a child of the node", i);
         }
     }
