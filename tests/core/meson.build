@@ -1,13 +1,19 @@
+sweep_dep = declare_dependency(
+  link_with: static_library('sweep', 'sweep.c', dependencies: test_support_dep),
+  compile_args: '-DPLUGIN_FOLDER="@0@"'.format(plugin_build_dir),
+)
+
 # Set PCZ_TEST_EFFORT=20, say, to run the random tests with twenty times as many seeds, and
 # PCZ_TEST_ZONE_TYPE to run with one type only.
 core_tests = {
   'any_order': [],
+  'arguments': [sweep_dep, plugins_static_dep],
   'bad_input': [],
   'cameras': [],
   'carriers': [],
   'chaos': [],
   'content': [],
-  'large_worlds': [],
+  'large_worlds': [dependency('threads')],
   'lattice': [],
   'lifetime': [],
   'memory': [],
@@ -33,7 +39,7 @@ endif
 
 foreach name, extra_deps : core_tests
   test(name,
-    executable('test_' + name, 'test_' + name + '.c', dependencies: [oracle_dep, extra_deps]),
+    executable('test_' + name, 'test_' + name + '.c', dependencies: [extra_deps, oracle_dep]),
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',
@@ -41,3 +47,10 @@ foreach name, extra_deps : core_tests
     timeout: 300,
   )
 endforeach
+
+test('arguments-complete', python,
+  args: files('test_arguments.py'),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'project',
+)

@@ -1,5 +1,7 @@
 kit_tests = {
+  'arguments': [sweep_dep],
   'controls': [],
+  'large_worlds': [dependency('threads')],
   'memory': [],
   'paths': [],
   'sets': [],
@@ -14,7 +16,7 @@ endif
 foreach name, extra_deps : kit_tests
   test('kit-' + name,
     executable('test_' + name, 'test_@0@.c'.format(name),
-      dependencies: [oracle_dep, pcz_kit_dep, extra_deps],
+      dependencies: [extra_deps, oracle_dep, pcz_kit_dep],
     ),
     depends: plugin_modules,
     env: test_env,

@@ -4,6 +4,7 @@
 
 #include <pcz/kit/control.h>
 #include <pcz/kit/sound.h>
+#include <pcz/kit/stream.h>
 #include <pcz/kit/tree.h>
 #include <pcz/kit/watcher.h>
 #include <stdio.h>
@@ -153,6 +154,9 @@ static void animate_and_select(fixture *f, const setting *s, const pcz_allocator
                 selection, tree,
                 &(pcz_selection_desc){&(pcz_object){.node = s->twin}, .object_count = 1}, &shown));
     assert_int_equal(shown->count, 1);
+    pcz_box bounds = {0};
+    persist(f, pcz_subtree_bounds(f->world, s->twin, &bounds));
+    assert_near(bounds.max.z, -4.9, 1e-6);
     pcz_selection_destroy(selection);
     pcz_tree_destroy(tree);
     pcz_controls_destroy(controls);
@@ -162,12 +166,58 @@ ONE_WORLD_TEST(controls_and_trees) {
     fail_each_allocation(f, animate_and_select);
 }
 
+static pcz_status load_crate(void *user, const pcz_stream_job *job, pcz_content **out,
+                             pcz_error *error) {
+    const pcz_content_object crate = {.bounds = cube_of(0.1)};
+    return pcz_content_create(job->world, &(pcz_content_desc){user, .object_count = 1, &crate}, out,
+                              error);
+}
+
+/* A load that ran out of memory is reported, and works when it is tried again. */
+static void stream_until_settled(fixture *f, pcz_streamer *streamer, pcz_spot spot,
+                                 uint32_t loaded) {
+    const pcz_stream_report *report = NULL;
+    for (uint32_t frame = 0; frame < 8; frame++) {
+        persist(
+            f, pcz_streamer_update(streamer, &(pcz_stream_focus){&spot, .spot_count = 1}, &report));
+        pcz_streamer_wait(streamer);
+        for (uint32_t i = 0; i < report->event_count; i++) {
+            if (report->events[i].kind == PCZ_STREAM_FAILED) {
+                assert_status(f, report->events[i].status, PCZ_ERROR_MEMORY);
+                assert_ok(f, pcz_streamer_retry(streamer, report->events[i].zone));
+            }
+        }
+        persist(f, pcz_world_update(f->world, NULL));
+    }
+    assert_int_equal(report->loaded, loaded);
+    assert_int_equal(report->loading + report->missing, 0);
+    assert_int_equal(pcz_world_nodes(f->world, NULL, 0), 2 + loaded);
+    assert_ok(f, pcz_world_validate(f->world, NULL));
+}
+
+static void stream(fixture *f, const setting *s, const pcz_allocator *memory) {
+    (void)memory;
+    const pcz_zone rooms[] = {s->h.b, s->h.c};
+    const pcz_streamer_desc desc = {load_crate, (void *)f->zone_type, .load_distance = 3};
+    pcz_streamer *streamer = NULL;
+    persist(f, pcz_streamer_create(f->world, &desc, &streamer, NULL));
+    for (uint32_t i = 0; i < COUNT_OF(rooms); i++) {
+        persist(f, pcz_zone_set_flags(f->world, rooms[i], PCZ_ZONE_UNLOADED));
+        persist(f, pcz_streamer_add(streamer, rooms[i], 1));
+    }
+    stream_until_settled(f, streamer, spot_at(0, 0, -9), 2);
+    stream_until_settled(f, streamer, spot_at(0, 0, 9), 0);
+    pcz_streamer_destroy(streamer);
+}
+
+ONE_WORLD_TEST(streaming) {
+    fail_each_allocation(f, stream);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        world_test(warps_and_lights),
-        world_test(content),
-        world_test(searches),
-        world_test(controls_and_trees),
+        world_test(warps_and_lights),   world_test(content),   world_test(searches),
+        world_test(controls_and_trees), world_test(streaming),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

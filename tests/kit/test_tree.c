@@ -164,25 +164,6 @@ ONE_WORLD_TEST(a_walk_enters_and_leaves_in_order_and_can_skip_or_stop) {
     assert_status(f, pcz_subtree_bounds(f->world, pivot, &box), PCZ_ERROR_NOT_FOUND);
 }
 
-ONE_WORLD_TEST(a_hierarchy_a_hundred_thousand_deep_is_no_trouble) {
-    garden g = start(f);
-    const pcz_node root = add_leaf(f, 'r', NO_NODE, 0);
-    pcz_object tip = {.node = root};
-    for (uint32_t i = 0; i < 100000; i++) {
-        tip.node = add_leaf(f, 't', tip.node, 1);
-    }
-    assert_ok(f, pcz_world_update(f->world, NULL));
-    assert_ok(f, pcz_tree_set_state(g.tree, root, (pcz_node_state){.material = 7}));
-    const pcz_shown *shown = NULL;
-    assert_ok(f, pcz_selection_run(g.selection, g.tree,
-                                   &(pcz_selection_desc){&tip, .object_count = 1}, &shown));
-    assert_int_equal(shown->objects[0].material, 7);
-    pcz_box box;
-    assert_ok(f, pcz_subtree_bounds(f->world, root, &box));
-    assert_near(box.max.x, 100001, 1e-3);
-    finish(&g);
-}
-
 ONE_WORLD_TEST(a_node_destroyed_since_the_view_is_not_shown) {
     const pcz_object objects[] = {{.node = add_node(f, (pcz_node_desc){0})},
                                   {.node = add_node(f, (pcz_node_desc){0})}};
@@ -206,7 +187,6 @@ int main(void) {
         world_test(each_view_has_its_own_child_of_a_switch_and_its_own_detail),
         world_test(state_passes_down_random_trees_as_they_are_rearranged),
         world_test(a_walk_enters_and_leaves_in_order_and_can_skip_or_stop),
-        world_test(a_hierarchy_a_hundred_thousand_deep_is_no_trouble),
         world_test(a_node_destroyed_since_the_view_is_not_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

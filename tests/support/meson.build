@@ -1,7 +1,9 @@
 test_include = include_directories('..')
 
 test_support_lib = static_library('test-support',
-  files('counting_allocator.c', 'fixture.c', 'random.c', 'scenes.c', 'shorthand.c'),
+  files(
+    'counting_allocator.c', 'digest.c', 'fixture.c', 'random.c', 'scenes.c', 'shorthand.c',
+  ),
   dependencies: [pcz_plugin_dep, cmocka_dep],
 )
 

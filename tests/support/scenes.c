@@ -90,3 +90,33 @@ town build_town(fixture *f) {
     t.second = build_house(f, "H2", -10);
     return t;
 }
+
+corridor build_corridor(fixture *f, uint32_t length, bool carried) {
+    corridor c = {.start = {0, 0, -0.5}, .end = {0, 0, 0.5 - length}};
+    for (uint32_t i = 0; i < length; i++) {
+        const pcz_node carrier = carried ? add_node(f, (pcz_node_desc){0}) : NO_NODE;
+        const pcz_zone room = add_zone(f, (pcz_zone_desc){.carrier = carrier});
+        if (i == 0) {
+            c.first = room;
+        } else {
+            add_door(f, c.last, room, doorway_at(-(double)i, -1, 1));
+        }
+        c.last = room;
+    }
+    return c;
+}
+
+static const float hill_heights[9] = {[4] = 1};
+
+const pcz_option hill_options[4] = {
+    {"heights", PCZ_OPTION_BYTES, .bytes = hill_heights, .byte_count = sizeof hill_heights},
+    {"format", PCZ_OPTION_STRING, .string = "f32"},
+    {"columns", PCZ_OPTION_INTEGER, .integer = 3},
+    {"rows", PCZ_OPTION_INTEGER, .integer = 3}};
+
+pcz_zone add_hill(fixture *f, pcz_zone_desc desc) {
+    desc.type = "terrain";
+    desc.options = hill_options;
+    desc.option_count = COUNT_OF(hill_options);
+    return add_zone(f, desc);
+}

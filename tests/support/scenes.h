@@ -1,4 +1,4 @@
-/* Three small levels that many tests share. Y is up. None of the builders updates the world. */
+/* Small levels that many tests share. Y is up. None of the builders updates the world. */
 #ifndef TESTS_SUPPORT_SCENES_H
 #define TESTS_SUPPORT_SCENES_H
 
@@ -56,5 +56,17 @@ typedef struct town {
 } town;
 
 town build_town(fixture *f);
+
+/* Rooms 1 deep and with no volumes, along -Z from z = 0; if `carried`, each has a carrier. */
+typedef struct corridor {
+    pcz_zone first, last;
+    pcz_vec3 start, end; /* the middles of those */
+} corridor;
+
+corridor build_corridor(fixture *f, uint32_t length, bool carried);
+
+/* A terrain zone of 3 by 3 float samples, from x = z = 0 to 2, that is 1 high in the middle. */
+pcz_zone add_hill(fixture *f, pcz_zone_desc desc);
+extern const pcz_option hill_options[4];
 
 #endif

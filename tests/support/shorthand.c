@@ -32,8 +32,13 @@ pcz_light add_light(fixture *f, pcz_light_desc desc) {
     return light;
 }
 
-const pcz_update *update(fixture *f) {
+const pcz_update *just_update(fixture *f) {
     assert_ok(f, pcz_world_update(f->world, &f->update));
+    return f->update;
+}
+
+const pcz_update *update(fixture *f) {
+    just_update(f);
     pcz_error error = {{0}};
     if (pcz_world_validate(f->world, &error) != PCZ_OK) {
         fail_msg("the world is not valid: %s", error.message);

@@ -16,6 +16,8 @@ pcz_light add_light(fixture *f, pcz_light_desc desc);
 
 /* Updates the world and validates it. */
 const pcz_update *update(fixture *f);
+/* With no validation, which is slow by design. */
+const pcz_update *just_update(fixture *f);
 /* Sets a position, then updates. */
 const pcz_update *move_node(fixture *f, pcz_node node, pcz_vec3 position);
 /* In the last update. */
