@@ -1,4 +1,5 @@
 /* What goes into any shadow map. */
+#include "base/vec3.h"
 #include "render/passes.h"
 #include "render/shadows.h"
 
@@ -28,6 +29,30 @@ bool find_shut_doors(pcz_renderer *renderer, pcz_light light) {
         done = add_shut_doors(renderer, renderer->zones.items[i]);
     }
     return done;
+}
+
+/* Only a lens that looks along an axis, as a lamp's do, is asked. */
+static bool is_behind(const lens *view, const pcz_box *box) {
+    const pcz_vec3 ahead = {view->to_clip[0][3], view->to_clip[1][3], view->to_clip[2][3]};
+    return !view->orthographic && vec_dot(ahead, vec_sub(box->min, view->eye)) < 0 &&
+           vec_dot(ahead, vec_sub(box->max, view->eye)) < 0;
+}
+
+static void draw_object_depths(const frame *picture, const drawables *casters) {
+    const GLuint program = picture->renderer->programs.depth;
+    set_clip_plane(picture, program, 1, NULL);
+    for (uint32_t i = 0; i < casters->count; i++) {
+        const drawable *item = &casters->items[i];
+        if (is_behind(&picture->lens, &item->bounds)) {
+            continue;
+        }
+        place_mesh(picture, program, item->place);
+        for (uint32_t k = 0; k < item->mesh->surface_count; k++) {
+            if (!item->surfaces[k].look.blended) {
+                draw_triangles(&item->mesh->surfaces[k], &item->surfaces[k]);
+            }
+        }
+    }
 }
 
 void draw_casters(const frame *from_light) {

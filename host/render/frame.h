@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "render/chunks.h"
+#include "render/fog.h"
 #include "render/lens.h"
 #include "render/program.h"
 #include "render/uploads.h"
@@ -38,8 +39,6 @@ typedef struct shadow_map {
 
 enum { MAX_LAMPS = 16 /* on one object, as in surface.frag */, LAMP_MAP_COUNT = 2 * MAX_LAMPS };
 
-enum { MAX_FOG_BANKS = 8 /* in one view, as in surface.frag */ };
-
 /* Six layers of a texture array. */
 typedef struct lamp_map {
     pcz_light light;
@@ -53,6 +52,25 @@ typedef struct lamp_maps {
     lamp_map maps[LAMP_MAP_COUNT];
     uint64_t uses;
 } lamp_maps;
+
+/* A point or spot light, as one zone gets it. */
+typedef struct zone_lamp {
+    pcz_light light;
+    pcz_vec3 origin;
+    double reach, gain;
+    vec4 color, cone; /* as surface.frag has them */
+    bool at_home;
+} zone_lamp;
+
+/* What lights a zone in one picture. */
+typedef struct zone_light {
+    pcz_zone zone;
+    uint64_t found_in; /* which picture */
+    pcz_air air;
+    double sunshine;
+    uint32_t first_lamp, lamp_count; /* in the renderer's `lamps` */
+    bool outdoors, has_own_lamp;
+} zone_light;
 
 struct pcz_renderer {
     const pcz_level *level;
@@ -70,6 +88,8 @@ struct pcz_renderer {
 
     /* Scratch, kept from one picture to the next. */
     drawables drawables, casters;
+    ARRAY(zone_light) zone_lights; /* by slot */
+    ARRAY(zone_lamp) lamps;
     ARRAY(pcz_light) lights;
     ARRAY(pcz_light_path) paths;
     ARRAY(pcz_zone) zones;
@@ -96,7 +116,12 @@ typedef struct frame {
     lens lens;                   /* where the camera seems to be from the view's objects */
     double metre;
     sunlight sun;
+    fog_banks fog;
 } frame;
+
+static inline bool frame_has_shadows(const frame *picture) {
+    return !(picture->desc->flags & PCZ_DRAW_NO_SHADOWS);
+}
 
 /* Puts a program in use, with the uniforms of common.glsl set. */
 static inline void frame_use_program(const frame *picture, GLuint program) {

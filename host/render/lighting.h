@@ -5,8 +5,12 @@
 
 #include "render/frame.h"
 
-/* The world's first sun; if it has none, one that suits any level. False if memory ran out. */
-bool lighting_find_sun(pcz_renderer *renderer, sunlight *out);
+/* Starts a picture, and gives the world's first sun; if it has none, one that suits any level.
+ * False if memory ran out. */
+bool lighting_begin(pcz_renderer *renderer, sunlight *out);
+
+/* Valid until the next call. Null if memory ran out. */
+const zone_light *lighting_of_zone(const frame *picture, pcz_zone zone);
 
 /* Puts the surface program in use and sets its light uniforms. Sets `upset` if it had to draw a
  * shadow map first. False if memory ran out. */

@@ -27,14 +27,15 @@ shader_sources = custom_target('shaders',
 
 pcz_render_lib = library('pcz-render',
   files(
-    'casters.c', 'chunks.c', 'font.c', 'lamp_shadows.c', 'lens.c', 'lighting.c', 'look.c',
-    'objects.c', 'offscreen.c', 'overlay.c', 'pen.c', 'picture.c', 'png.c', 'program.c',
-    'renderer.c', 'sky.c', 'sun_shadows.c', 'text.c', 'uploads.c', 'views.c',
+    'casters.c', 'chunks.c', 'drawables.c', 'fog.c', 'font.c', 'lamp_shadows.c', 'lens.c',
+    'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'overlay.c', 'pen.c', 'picture.c', 'png.c',
+    'program.c', 'renderer.c', 'shapes.c', 'sky.c', 'sun_shadows.c', 'text.c', 'uploads.c',
+    'views.c', 'zone_light.c',
   ),
   shader_sources,
   # A caller's allocator need not align a matrix for AVX.
   c_args: ['-DPCZ_BUILDING', '-DCGLM_ALL_UNALIGNED'],
-  dependencies: [base_dep, cglm_dep, math_dep, pcz_dep, pcz_io_dep] + render_deps,
+  dependencies: [base_dep, cglm_dep, dependency('dl'), math_dep, pcz_dep, pcz_io_dep] + render_deps,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
@@ -46,6 +47,7 @@ pkgconfig.generate(
   name: 'pcz-render',
   description: 'Draws pcz levels with OpenGL, with or without a window',
   libraries: ['-L${libdir}', '-lpcz-render'],
+  libraries_private: dependency('dl'),
   requires: ['pcz-io'],
   requires_private: get_option('default_library') == 'shared' ? [] : ['epoxy', 'spng'],
 )

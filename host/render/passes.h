@@ -5,15 +5,20 @@
 #include "render/frame.h"
 
 /* views.c: the top view, and within it each child in the outline of its warp. */
-pcz_status draw_views(const frame *picture);
+pcz_status draw_views(frame *picture);
 
-/* objects.c: the first appends an object if it has a mesh, and uploads what is new. The second
+/* drawables.c: the first appends an object if it has a mesh, and uploads what is new. The second
  * lists a view's, nearest first, in the renderer's drawables. */
 bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, drawables *out);
 bool gather_objects(const frame *picture);
-void draw_object_depths(const frame *picture, const drawables *casters);
+
+/* objects.c */
 bool draw_opaque_objects(const frame *picture, const pcz_chunks *chunks);
 bool draw_blended_objects(const frame *picture);
+
+/* shapes.c: the first also sets which way the mesh's fronts wind. */
+void place_mesh(const frame *picture, GLuint program, pcz_transform place);
+void draw_triangles(const pcz_surface *surface, const gpu_surface *gpu);
 
 /* Sets one of the surface shader's two clip planes; null lets all through. */
 void set_clip_plane(const frame *picture, GLuint program, int index, const pcz_plane *plane);

@@ -59,6 +59,8 @@ void pcz_renderer_destroy(pcz_renderer *renderer) {
     glDeleteBuffers(1, &renderer->overlay_buffer);
     array_release(&allocator, &renderer->drawables);
     array_release(&allocator, &renderer->casters);
+    array_release(&allocator, &renderer->zone_lights);
+    array_release(&allocator, &renderer->lamps);
     array_release(&allocator, &renderer->lights);
     array_release(&allocator, &renderer->paths);
     array_release(&allocator, &renderer->zones);
@@ -104,8 +106,8 @@ static pcz_status draw_passes(frame *picture) {
     renderer->picture_count++;
     picture_reset_state();
     lamp_maps_bind(&renderer->lamp_shadows);
-    TRY(lighting_find_sun(renderer, &picture->sun) ? PCZ_OK : PCZ_ERROR_MEMORY);
-    if (picture->sun.light.bits && !(picture->desc->flags & PCZ_DRAW_NO_SHADOWS)) {
+    TRY(lighting_begin(renderer, &picture->sun) ? PCZ_OK : PCZ_ERROR_MEMORY);
+    if (picture->sun.light.bits && frame_has_shadows(picture)) {
         TRY(draw_sun_shadows(picture));
     }
     enable_clip_planes(true);

@@ -72,7 +72,8 @@ static pcz_status draw_solid_things(const frame *picture) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST_CHILD
-static pcz_status draw_view(const frame *top, const frame *picture, uint32_t index) {
+static pcz_status draw_view(const frame *top, frame *picture, uint32_t index) {
+    fog_find_banks(picture->renderer->world, picture->visible, picture->lens.eye, &picture->fog);
     TRY(draw_solid_things(picture));
     bool has_children = false;
     for (uint32_t i = 0; i < top->visible->child_count; i++) {
@@ -94,7 +95,7 @@ static pcz_status draw_view(const frame *top, const frame *picture, uint32_t ind
                : PCZ_ERROR_MEMORY;
 }
 
-pcz_status draw_views(const frame *picture) {
+pcz_status draw_views(frame *picture) {
     glDepthMask(GL_TRUE);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     return draw_view(picture, picture, PCZ_NO_PARENT);

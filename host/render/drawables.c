@@ -1,0 +1,60 @@
+/* Lists the objects to draw, and uploads the meshes that are new. */
+#include "base/vec3.h"
+#include "render/passes.h"
+
+#include <stdlib.h>
+
+/* Ties go by handle, so that surfaces in one plane overlap alike whatever else is drawn. */
+static int nearer_first(const void *first, const void *second) {
+    const drawable *a = first, *b = second;
+    if (a->distance != b->distance) {
+        return a->distance < b->distance ? -1 : 1;
+    }
+    return (a->node.bits > b->node.bits) - (a->node.bits < b->node.bits);
+}
+
+static void move_to_echo(drawable *item) {
+    const pcz_transform *map = &item->echo->transform;
+    const pcz_vec3 half = vec_scale(vec_sub(item->bounds.max, item->bounds.min), 0.5);
+    const pcz_vec3 middle = transform_point(map, vec_add(item->bounds.min, half));
+    item->bounds = (pcz_box){vec_sub(middle, vec_splat(vec_length(half))),
+                             vec_add(middle, vec_splat(vec_length(half)))};
+    item->place = (pcz_transform){
+        transform_direction(map, item->place.x), transform_direction(map, item->place.y),
+        transform_direction(map, item->place.z), transform_point(map, item->place.origin)};
+}
+
+bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, drawables *out) {
+    pcz_renderer *renderer = picture->renderer;
+    drawable item = {.node = node, .echo = echo, .mesh = pcz_level_mesh(renderer->level, node)};
+    if (!item.mesh || pcz_node_world_bounds(renderer->world, node, &item.bounds) != PCZ_OK ||
+        pcz_node_world_transform(renderer->world, node, &item.place) != PCZ_OK) {
+        return true;
+    }
+    if (echo) {
+        move_to_echo(&item);
+    }
+    const pcz_vec3 middle = vec_scale(vec_add(item.bounds.min, item.bounds.max), 0.5);
+    /* fmin turns the NaN of a global object's middle into a distance. */
+    item.distance = fmin(vec_length(vec_sub(middle, picture->lens.eye)), INFINITY);
+    item.surfaces = uploads_mesh(&renderer->uploads, item.mesh);
+    return item.surfaces && array_push(&renderer->allocator, out, item);
+}
+
+bool gather_objects(const frame *picture) {
+    pcz_renderer *renderer = picture->renderer;
+    const pcz_visible *visible = picture->visible;
+    renderer->drawables.count = 0;
+    for (uint32_t i = 0; i < visible->object_count + visible->echo_count; i++) {
+        const pcz_echo *echo =
+            i < visible->object_count ? NULL : &visible->echoes[i - visible->object_count];
+        if (!add_drawable(picture, echo ? echo->object.node : visible->objects[i].node, echo,
+                          &renderer->drawables)) {
+            return false;
+        }
+    }
+    if (renderer->drawables.count > 1) {
+        qsort(renderer->drawables.items, renderer->drawables.count, sizeof(drawable), nearer_first);
+    }
+    return true;
+}
