@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -19,11 +20,21 @@
 #include <unistd.h>
 
 #define OPEN_MODE (RTLD_NOW | RTLD_LOCAL)
+#define LONGEST_COPY_NAME 249 /* that memfd_create takes */
 
 static pcz_status fail_with_errno(pcz_error *error) {
     const int code = errno;
     const bool absent = code == ENOENT || code == ENOTDIR;
     return FAIL(error, absent ? PCZ_ERROR_NOT_FOUND : PCZ_ERROR_IO, "%s", strerror(code));
+}
+
+/* dlopen would say that there is no such file. A static program cannot tell its own machine. */
+static bool is_for_this_machine(const ElfW(Ehdr) * header) {
+    static const char here;
+    Dl_info own;
+    return header->e_phentsize == sizeof(ElfW(Phdr)) &&
+           (!dladdr(&here, &own) ||
+            ((const ElfW(Ehdr) *)own.dli_fbase)->e_machine == header->e_machine);
 }
 
 /* dlopen dies of SIGBUS on a file that ends early, as one does while the linker is writing it. */
@@ -34,7 +45,7 @@ static pcz_status check_whole(int file, pcz_error *error) {
         memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
         return FAIL(error, PCZ_ERROR_PLUGIN, "it is not a shared library");
     }
-    if (header.e_phentsize != sizeof(ElfW(Phdr))) {
+    if (!is_for_this_machine(&header)) {
         return FAIL(error, PCZ_ERROR_PLUGIN, "it is not a shared library for this machine");
     }
     const uint64_t size = (uint64_t)status.st_size;
@@ -51,7 +62,9 @@ static pcz_status check_whole(int file, pcz_error *error) {
 
 /* A file in memory with the same bytes, or -1. */
 static int copy_to_memory(int file, const char *path) {
-    const int copy = memfd_create(strrchr(path, '/') + 1, MFD_CLOEXEC);
+    char name[LONGEST_COPY_NAME + 1];
+    snprintf(name, sizeof name, "%.*s", LONGEST_COPY_NAME, strrchr(path, '/') + 1);
+    const int copy = memfd_create(name, MFD_CLOEXEC);
     ssize_t sent = copy < 0 ? 0 : 1;
     while (sent > 0) {
         sent = sendfile(copy, file, NULL, 1 << 20);
@@ -87,7 +100,27 @@ static void *open_copy(int *copy) {
     }
 }
 
+/* dlopen puts other text in place of these, and has no way to quote them. */
+static bool has_token(const char *path) {
+    static const char *const tokens[] = {"LIB", "ORIGIN", "PLATFORM"};
+    while ((path = strchr(path, '$'))) {
+        path += path[1] == '{' ? 2 : 1;
+        for (size_t i = 0; i < sizeof tokens / sizeof *tokens; i++) {
+            const size_t length = strlen(tokens[i]);
+            if (strncmp(path, tokens[i], length) == 0 && path[length] != '_' &&
+                !isalnum((unsigned char)path[length])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static pcz_status open_in_place(const char *path, shared_library *out, pcz_error *error) {
+    if (has_token(path)) {
+        return FAIL(error, PCZ_ERROR_PLUGIN,
+                    "no copy of it was run, and dlopen would expand the $ in its path: move it");
+    }
     out->handle = dlopen(path, OPEN_MODE);
     if (out->handle) {
         return PCZ_OK;
@@ -144,10 +177,20 @@ void system_close_library(shared_library *library) {
     *library = (shared_library){0};
 }
 
+/* dlsym also looks in the libraries that this one links. */
+static bool is_own_symbol(void *handle, const void *symbol) {
+    const struct link_map *map = NULL;
+    Dl_info found, own;
+    return dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && dladdr(symbol, &found) &&
+           dladdr(map->l_ld, &own) && found.dli_fbase == own.dli_fbase;
+}
+
 pcz_plugin_entry_fn system_find_entry(const shared_library *library) {
     void *symbol = dlsym(library->handle, "pcz_plugin_entry");
     pcz_plugin_entry_fn entry = NULL;
-    memcpy(&entry, &symbol, sizeof entry);
+    if (symbol && is_own_symbol(library->handle, symbol)) {
+        memcpy(&entry, &symbol, sizeof entry);
+    }
     return entry;
 }
 
@@ -158,7 +201,13 @@ pcz_status system_list_folder(const char *folder, name_visitor visit, void *cont
         return fail_with_errno(error);
     }
     pcz_status status = PCZ_OK;
-    for (const struct dirent *entry; status == PCZ_OK && (entry = readdir(listing));) {
+    while (status == PCZ_OK) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        if (!entry) {
+            status = errno ? fail_with_errno(error) : PCZ_OK;
+            break;
+        }
         status = visit(context, entry->d_name);
     }
     closedir(listing);
