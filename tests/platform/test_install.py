@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 import unittest
@@ -195,6 +196,14 @@ class CoreWithCglmAlone(unittest.TestCase):
         line = "cc main.c $(pkg-config --static --cflags --libs pcz) -o consumer"
         run("sh", "-c", line, cwd=project, **finding(installed))
         self.assertEqual(run(project / "consumer", "octree"), ANSWER)
+
+        # The manual's way round a clash with an internal name.
+        (recipe,) = re.findall(r"^cc -r .*", (ROOT / "docs/installing.md").read_text(), re.M)
+        shutil.copy(next(installed.rglob("libpcz.a")), project)
+        (project / "clash.c").write_text("int memory_allocate(void) { return 0; }\n")
+        line = recipe + " && cc main.c clash.c pcz.o $(pkg-config --cflags pcz) -lm -ldl -o hidden"
+        run("sh", "-c", line, cwd=project, **finding(installed))
+        self.assertEqual(run(project / "hidden", "octree"), ANSWER)
 
 
 if __name__ == "__main__":
