@@ -101,7 +101,7 @@ static int cull_and_draw(sight *seen) {
                  (arguments_has(args, "--no-shadows") ? PCZ_DRAW_NO_SHADOWS : 0u),
     };
     studio kit = {0};
-    int status = drawing_choose_metre(seen->open, &draw.metre);
+    int status = drawing_choose_metre(seen->open, &draw.units_per_meter);
     for (uint32_t i = 0; status == EXIT_DONE && i < arguments_count(args, "--frames", 1); i++) {
         status = draw_frame(seen, &kit, draw, i);
     }

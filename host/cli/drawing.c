@@ -1,6 +1,6 @@
 #include "cli/drawing.h"
 
-#include "base/vec3.h"
+#include "base/box.h"
 #include "cli/census.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
@@ -35,7 +35,7 @@ int drawing_read_size(const arguments *args, uint32_t *width, uint32_t *height) 
 static void enclose(const session *open, pcz_node node, void *user) {
     pcz_box *all = user, box;
     if (pcz_node_world_bounds(open->world, node, &box) == PCZ_OK) {
-        *all = (pcz_box){vec_min(all->min, box.min), vec_max(all->max, box.max)};
+        *all = box_union(*all, box);
     }
 }
 
@@ -45,22 +45,24 @@ static double metre_of_terrain(const session *open) {
     pcz_box box;
     return pcz_zone_find(open->world, "terrain", &zone) == PCZ_OK &&
                    pcz_zone_geometry_bounds(open->world, zone, &box) == PCZ_OK
-               ? vec_length(vec_sub(box.max, box.min)) / BARE_TERRAIN_IN_METRES
+               ? box_diagonal(box) / BARE_TERRAIN_IN_METRES
                : 1;
 }
 
 int drawing_choose_metre(const session *open, double *out) {
-    pcz_box all = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    pcz_box all = box_nothing();
     census counts;
     TRY_EXIT(census_take(open, &(census_visitor){.object = enclose, .user = &all}, &counts));
-    const double width = counts.objects ? vec_length(vec_sub(all.max, all.min)) : 0;
+    const double width = counts.objects ? box_diagonal(all) : 0;
     const bool inches = pcz_level_up(open->level).z > 0 || width > WIDEST_IN_METRES;
     const double guess = inches                   ? INCHES_IN_A_METRE
                          : width > 0 && width < 1 ? width
                          : width > 0              ? 1
                                                   : metre_of_terrain(open);
-    *out = arguments_number(open->args, "--metre", guess);
-    return *out > 0 ? EXIT_DONE : fail("--metre must be above zero");
+    *out = arguments_number(open->args, "--metre", clamp(guess, PCZ_MIN_SCALE, PCZ_MAX_SCALE));
+    return *out >= PCZ_MIN_SCALE && *out <= PCZ_MAX_SCALE
+               ? EXIT_DONE
+               : fail("--metre must be from %g to %g", PCZ_MIN_SCALE, PCZ_MAX_SCALE);
 }
 
 int drawing_animate(const session *open, double seconds, bool looping) {

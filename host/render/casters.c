@@ -5,8 +5,9 @@
 
 static bool add_shut_doors(pcz_renderer *renderer, pcz_zone zone) {
     const pcz_exits *exits = NULL;
-    if (pcz_query_exits(renderer->query, renderer->world, zone, NULL, &exits) != PCZ_OK) {
-        return false;
+    const pcz_status status = pcz_query_exits(renderer->query, renderer->world, zone, NULL, &exits);
+    if (status != PCZ_OK) {
+        return status != PCZ_ERROR_MEMORY; /* it may have been destroyed since the update */
     }
     for (uint32_t i = 0; i < exits->count; i++) {
         const pcz_exit *way = &exits->exits[i];

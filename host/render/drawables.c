@@ -1,5 +1,5 @@
 /* Lists the objects to draw, and uploads the meshes that are new. */
-#include "base/vec3.h"
+#include "base/box.h"
 #include "render/passes.h"
 
 #include <stdlib.h>
@@ -15,10 +15,8 @@ static int nearer_first(const void *first, const void *second) {
 
 static void move_to_echo(drawable *item) {
     const pcz_transform *map = &item->echo->transform;
-    const pcz_vec3 half = vec_scale(vec_sub(item->bounds.max, item->bounds.min), 0.5);
-    const pcz_vec3 middle = transform_point(map, vec_add(item->bounds.min, half));
-    item->bounds = (pcz_box){vec_sub(middle, vec_splat(vec_length(half))),
-                             vec_add(middle, vec_splat(vec_length(half)))};
+    item->bounds = box_around(transform_point(map, box_center(&item->bounds)),
+                              vec_splat(box_diagonal(item->bounds) / 2));
     item->place = (pcz_transform){
         transform_direction(map, item->place.x), transform_direction(map, item->place.y),
         transform_direction(map, item->place.z), transform_point(map, item->place.origin)};
@@ -34,14 +32,13 @@ bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, dra
     if (echo) {
         move_to_echo(&item);
     }
-    const pcz_vec3 middle = vec_scale(vec_add(item.bounds.min, item.bounds.max), 0.5);
     /* fmin turns the NaN of a global object's middle into a distance. */
-    item.distance = fmin(vec_length(vec_sub(middle, picture->lens.eye)), INFINITY);
+    item.distance = fmin(vec_distance(box_center(&item.bounds), picture->lens.eye), INFINITY);
     item.surfaces = uploads_mesh(&renderer->uploads, item.mesh);
     return item.surfaces && array_push(&renderer->allocator, out, item);
 }
 
-bool gather_objects(const frame *picture) {
+bool gather_drawables(const frame *picture) {
     pcz_renderer *renderer = picture->renderer;
     const pcz_visible *visible = picture->visible;
     renderer->drawables.count = 0;

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "render/chunks.h"
+#include "render/depth_target.h"
 #include "render/fog.h"
 #include "render/lens.h"
 #include "render/program.h"
@@ -33,7 +34,7 @@ enum { SHADOW_TEXTURE_UNIT = 1, LAMP_TEXTURE_UNIT = 2 };
 /* All zero until it is first needed. */
 typedef struct shadow_map {
     pcz_view *view;
-    GLuint framebuffer, texture;
+    depth_target target;
     GLsizei side;
 } shadow_map;
 
@@ -48,7 +49,7 @@ typedef struct lamp_map {
 
 /* All zero until they are first needed. */
 typedef struct lamp_maps {
-    GLuint framebuffer, texture;
+    depth_target target;
     lamp_map maps[LAMP_MAP_COUNT];
     uint64_t uses;
 } lamp_maps;

@@ -10,23 +10,11 @@ enum { SIDE = 256 };
 #define ZOOM 0.98     /* so that a filter at the edge of a face stays within it */
 
 void lamp_maps_bind(lamp_maps *all) {
-    glActiveTexture(GL_TEXTURE0 + LAMP_TEXTURE_UNIT);
-    if (!all->texture) {
-        glGenTextures(1, &all->texture);
-        glGenFramebuffers(1, &all->framebuffer);
-        glBindTexture(GL_TEXTURE_2D_ARRAY, all->texture);
+    if (depth_target_bind(&all->target, GL_TEXTURE_2D_ARRAY, LAMP_TEXTURE_UNIT)) {
         glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, SIDE, SIDE, 6 * LAMP_MAP_COUNT,
                      0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
-        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     }
-    glBindTexture(GL_TEXTURE_2D_ARRAY, all->texture);
     glActiveTexture(GL_TEXTURE0);
-}
-
-void lamp_maps_release(lamp_maps *all) {
-    glDeleteFramebuffers(1, &all->framebuffer);
-    glDeleteTextures(1, &all->texture);
 }
 
 static uint64_t hash_with(uint64_t hash, const void *bytes, size_t size) {
@@ -80,20 +68,16 @@ static lens face_lens(pcz_vec3 origin, double reach, int face) {
 }
 
 static void fill_map(const frame *picture, uint32_t index, pcz_vec3 origin, double reach) {
-    const lamp_maps *all = &picture->renderer->lamp_shadows;
-    GLint target = 0;
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, all->framebuffer);
-    glDrawBuffer(GL_NONE);
-    glViewport(0, 0, SIDE, SIDE);
+    const depth_target *target = &picture->renderer->lamp_shadows.target;
+    const GLuint before = depth_target_enter(target, SIDE);
     frame from_lamp = *picture;
     for (int face = 0; face < 6; face++) {
-        glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, all->texture, 0,
+        glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->texture, 0,
                                   6 * (GLint)index + face);
         from_lamp.lens = face_lens(origin, reach, face);
         draw_casters(&from_lamp);
     }
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, before);
 }
 
 /* The light's own, or else the one that has gone longest unused. */

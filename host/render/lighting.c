@@ -1,7 +1,7 @@
 /* Picks, from the lamps of an object's zone, those that light it most. */
 #include "render/lighting.h"
 
-#include "base/vec3.h"
+#include "base/box.h"
 #include "render/shadows.h"
 
 #define BOUNCE 0.2f /* what a lamp gives to all of its own zone, in shadow or not */
@@ -16,8 +16,7 @@ typedef struct choice {
 } choice;
 
 static void consider(const zone_lamp *lamp, pcz_box bounds, choice *chosen) {
-    const pcz_vec3 nearest = vec_max(bounds.min, vec_min(bounds.max, lamp->origin));
-    const double closeness = 1 - vec_distance(nearest, lamp->origin) / lamp->reach;
+    const double closeness = 1 - sqrt(box_distance2(&bounds, lamp->origin)) / lamp->reach;
     const double weight = lamp->gain * closeness;
     if (closeness > 0) {
         uint32_t at = chosen->count;

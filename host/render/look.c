@@ -90,6 +90,6 @@ look look_of_material(const pcz_material *material) {
 }
 
 void look_of_zone(pcz_zone zone, float color[3]) {
-    const uint32_t slot = (uint32_t)zone.bits; /* the rest differs from one world to another */
+    const uint32_t slot = PCZ_SLOT(zone); /* the rest differs from one world to another */
     color_of_hue((float)(slot * 2654435769u >> 8) / (float)(1 << 24), 0.45f, 0.38f, color);
 }

@@ -27,9 +27,9 @@ shader_sources = custom_target('shaders',
 
 pcz_render_lib = library('pcz-render',
   files(
-    'casters.c', 'chunks.c', 'drawables.c', 'fog.c', 'font.c', 'lamp_shadows.c', 'lens.c',
-    'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'overlay.c', 'pen.c', 'picture.c', 'png.c',
-    'program.c', 'renderer.c', 'shapes.c', 'sky.c', 'sun_shadows.c', 'text.c', 'uploads.c',
+    'casters.c', 'chunks.c', 'depth_target.c', 'drawables.c', 'fog.c', 'font.c', 'lamp_shadows.c',
+    'lens.c', 'lighting.c', 'look.c', 'objects.c', 'offscreen.c', 'overlay.c', 'pen.c', 'picture.c',
+    'png.c', 'program.c', 'renderer.c', 'shapes.c', 'sky.c', 'sun_shadows.c', 'text.c', 'uploads.c',
     'views.c', 'zone_light.c',
   ),
   shader_sources,

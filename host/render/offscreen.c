@@ -11,9 +11,28 @@ struct pcz_offscreen {
     EGLDisplay display;
     EGLContext context; /* owns the framebuffers */
     GLuint drawn;       /* may have several samples to a pixel */
-    GLuint resolved;    /* has one, and the top row first */
+    GLuint resolved;    /* has one */
     GLsizei width, height;
 };
+
+/* What is current on this thread. */
+typedef struct binding {
+    EGLDisplay display;
+    EGLSurface draw, read;
+    EGLContext context;
+} binding;
+
+static binding current_binding(void) {
+    return epoxy_has_egl() ? (binding){eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW),
+                                       eglGetCurrentSurface(EGL_READ), eglGetCurrentContext()}
+                           : (binding){0};
+}
+
+static void restore_binding(const binding *before) {
+    if (before->context != EGL_NO_CONTEXT) {
+        eglMakeCurrent(before->display, before->draw, before->read, before->context);
+    }
+}
 
 static bool make_current(const pcz_offscreen *target) {
     return eglBindAPI(EGL_OPENGL_API) &&
@@ -104,6 +123,10 @@ static bool make_framebuffers(pcz_offscreen *target, uint32_t wanted_samples) {
 }
 
 static pcz_status open_target(pcz_offscreen *target, uint32_t samples, pcz_error *error) {
+    if (!picture_has_library()) {
+        return FAIL(error, PCZ_ERROR_UNSUPPORTED,
+                    "no OpenGL library is installed (on Debian, libgl1)");
+    }
     if (!open_context(target)) {
         return FAIL(error, PCZ_ERROR_UNSUPPORTED,
                     "no EGL driver gives OpenGL 3.3 without a window; Mesa's does (on Debian, "
@@ -134,11 +157,13 @@ pcz_status pcz_offscreen_create(const pcz_offscreen_desc *desc, pcz_offscreen **
         .width = (GLsizei)desc->width,
         .height = (GLsizei)desc->height,
     };
+    const binding before = current_binding();
     const pcz_status status = open_target(target, desc->samples, error);
     if (status == PCZ_OK) {
         *out = target;
     } else {
         pcz_offscreen_destroy(target);
+        restore_binding(&before);
     }
     return status;
 }
@@ -156,7 +181,12 @@ pcz_status pcz_offscreen_use(pcz_offscreen *offscreen, pcz_error *error) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "the offscreen target is null");
     }
     if (!make_current(offscreen)) {
-        return FAIL(error, PCZ_ERROR_BUSY, "the context is current on another thread");
+        const EGLint fault = eglGetError();
+        return fault == EGL_BAD_ACCESS
+                   ? FAIL(error, PCZ_ERROR_BUSY,
+                          "the context is current on another thread, or one that is not EGL's is "
+                          "on this")
+                   : FAIL(error, PCZ_ERROR_UNSUPPORTED, "EGL gave error 0x%x", (unsigned)fault);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, offscreen->drawn);
     return PCZ_OK;
@@ -168,15 +198,12 @@ pcz_status pcz_offscreen_read(pcz_offscreen *offscreen, uint8_t *rgba, pcz_error
     }
     TRY(pcz_offscreen_use(offscreen, error));
     const GLsizei width = offscreen->width, height = offscreen->height;
-    glDisable(GL_SCISSOR_TEST);
+    picture_reset_state();
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, offscreen->resolved);
-    glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    /* It is not turned over here, which a driver may refuse with several samples. */
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, offscreen->resolved);
-    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    picture_read((uint32_t)width, (uint32_t)height, rgba);
     glBindFramebuffer(GL_FRAMEBUFFER, offscreen->drawn);
-    const GLenum fault = glGetError();
-    if (fault != GL_NO_ERROR) {
-        return FAIL(error, PCZ_ERROR_UNSUPPORTED, "OpenGL gave error 0x%x on reading", fault);
-    }
-    return PCZ_OK;
+    return picture_check_driver(error);
 }

@@ -1,5 +1,5 @@
 /* Portals, bounds, cells and the culling camera, drawn over the picture. */
-#include "base/vec3.h"
+#include "base/box.h"
 #include "render/passes.h"
 #include "render/pen.h"
 
@@ -74,10 +74,10 @@ static void add_portals_of(pen *ink, pcz_zone zone) {
 }
 
 static void add_bounds(pen *ink, pcz_box box) {
-    const pcz_vec3 half = vec_scale(vec_sub(box.max, box.min), 0.5);
+    const pcz_vec3 half = box_half_size(&box);
     if (vec_is_valid(half)) {
-        pen_box(ink, &(pcz_transform){
-                         {half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, vec_add(box.min, half)});
+        pen_box(ink,
+                &(pcz_transform){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, box_center(&box)});
     }
 }
 

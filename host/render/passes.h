@@ -10,7 +10,7 @@ pcz_status draw_views(frame *picture);
 /* drawables.c: the first appends an object if it has a mesh, and uploads what is new. The second
  * lists a view's, nearest first, in the renderer's drawables. */
 bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, drawables *out);
-bool gather_objects(const frame *picture);
+bool gather_drawables(const frame *picture);
 
 /* objects.c */
 bool draw_opaque_objects(const frame *picture, const pcz_chunks *chunks);

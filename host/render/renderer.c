@@ -5,18 +5,15 @@
 
 enum { KNOWN_FLAGS = 2 * PCZ_DRAW_NO_SHADOWS - 1 };
 
-static bool has_context(void) {
-    return epoxy_gl_version() >= 33 && epoxy_is_desktop_gl();
-}
-
 pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_error *error) {
     if (!level || !out) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "a renderer needs a level and somewhere to go");
     }
     *out = NULL;
-    if (!has_context()) {
-        return FAIL(error, PCZ_ERROR_UNSUPPORTED, "no context of OpenGL 3.3 or later is current");
+    if (!picture_has_library()) {
+        return FAIL(error, PCZ_ERROR_UNSUPPORTED, "no OpenGL library is installed");
     }
+    TRY(picture_check_context(error));
     const pcz_world *world = pcz_level_world(level);
     const pcz_allocator allocator = pcz_world_allocator(world);
     pcz_renderer *renderer = memory_allocate(&allocator, sizeof *renderer);
@@ -44,19 +41,29 @@ pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_e
     return status;
 }
 
+static void delete_gpu_objects(pcz_renderer *renderer) {
+    pcz_renderer_trim(renderer);
+    depth_target_release(&renderer->shadows.target);
+    depth_target_release(&renderer->lamp_shadows.target);
+    programs_release(&renderer->programs);
+    glDeleteVertexArrays(1, &renderer->blank_vertex_array);
+    glDeleteVertexArrays(1, &renderer->overlay_vertex_array);
+    glDeleteBuffers(1, &renderer->overlay_buffer);
+    glDeleteTextures(1, &renderer->panel_texture);
+}
+
 void pcz_renderer_destroy(pcz_renderer *renderer) {
     if (!renderer) {
         return;
     }
     const pcz_allocator allocator = renderer->allocator;
-    pcz_renderer_trim(renderer);
-    shadow_map_release(&renderer->shadows);
-    lamp_maps_release(&renderer->lamp_shadows);
+    if (picture_check_context(NULL) == PCZ_OK) {
+        delete_gpu_objects(renderer);
+    }
+    uploads_forget(&renderer->uploads);
+    pcz_view_destroy(renderer->shadows.view);
     pcz_query_destroy(renderer->query);
-    programs_release(&renderer->programs);
-    glDeleteVertexArrays(1, &renderer->blank_vertex_array);
-    glDeleteVertexArrays(1, &renderer->overlay_vertex_array);
-    glDeleteBuffers(1, &renderer->overlay_buffer);
+    array_release(&allocator, &renderer->chunks);
     array_release(&allocator, &renderer->drawables);
     array_release(&allocator, &renderer->casters);
     array_release(&allocator, &renderer->zone_lights);
@@ -68,7 +75,6 @@ void pcz_renderer_destroy(pcz_renderer *renderer) {
     array_release(&allocator, &renderer->portals);
     array_release(&allocator, &renderer->overlay);
     array_release(&allocator, &renderer->panel);
-    glDeleteTextures(1, &renderer->panel_texture);
     memory_release(&allocator, renderer, sizeof *renderer);
 }
 
@@ -77,7 +83,7 @@ const char *pcz_renderer_error(const pcz_renderer *renderer) {
 }
 
 void pcz_renderer_trim(pcz_renderer *renderer) {
-    if (renderer) {
+    if (renderer && picture_check_context(NULL) == PCZ_OK) {
         chunks_release(&renderer->chunks, &renderer->uploads);
         uploads_clear(&renderer->uploads);
     }
@@ -90,10 +96,34 @@ static pcz_status check_desc(const pcz_draw_desc *desc, pcz_error *error) {
     if (!RESERVED_IS_ZERO(desc) || (desc->flags & ~(uint32_t)KNOWN_FLAGS)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "an unknown flag or a reserved field is set");
     }
-    if (!(desc->metre >= 0 && desc->metre <= PCZ_MAX_COORDINATE)) {
-        return FAIL(error, PCZ_ERROR_ARGUMENT, "a metre must be finite and not negative");
+    const double metre = desc->units_per_meter;
+    if (metre != 0 && !(metre >= PCZ_MIN_SCALE && metre <= PCZ_MAX_SCALE)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "a metre must be from %g to %g units, not %g",
+                    PCZ_MIN_SCALE, PCZ_MAX_SCALE, metre);
     }
     return picture_check_size(desc->width, desc->height, error);
+}
+
+/* Sets the lens, and refuses cameras and answers that the world does not know. */
+static pcz_status aim(frame *picture, pcz_error *error) {
+    const pcz_world *world = picture->renderer->world;
+    const pcz_draw_desc *desc = picture->desc;
+    pcz_status status = lens_from_camera(world, &desc->camera, picture->metre, &picture->lens);
+    if (status != PCZ_OK) {
+        return FAIL(error, status, "the camera cannot be used: %s", pcz_status_text(status));
+    }
+    if (desc->culling_camera) {
+        status = pcz_camera_ray(world, desc->culling_camera, 0, 0, &(pcz_ray_desc){0});
+    }
+    if (status != PCZ_OK) {
+        return FAIL(error, status, "the culling camera cannot be used: %s",
+                    pcz_status_text(status));
+    }
+    pcz_zone_desc start;
+    return pcz_zone_get(world, desc->visible->start, &start) == PCZ_OK
+               ? PCZ_OK
+               : FAIL(error, PCZ_ERROR_HANDLE,
+                      "the view was of another world, or began in a zone that has gone");
 }
 
 static void enable_clip_planes(bool on) {
@@ -124,15 +154,15 @@ pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) 
     pcz_error *error = &renderer->error;
     TRY(check_desc(desc, error));
     frame picture = {.renderer = renderer, .desc = desc, .visible = desc->visible};
-    picture.metre = desc->metre > 0 ? desc->metre : 1;
-    const pcz_status status =
-        lens_from_camera(renderer->world, &desc->camera, picture.metre, &picture.lens);
-    if (status != PCZ_OK) {
-        return FAIL(error, status, "the camera cannot be used: %s", pcz_status_text(status));
-    }
+    picture.metre = desc->units_per_meter > 0 ? desc->units_per_meter : 1;
+    TRY(aim(&picture, error));
+    TRY(picture_check_context(error));
     const pcz_status drawn = draw_passes(&picture);
-    return drawn == PCZ_OK ? picture_check_driver(error)
-                           : FAIL(error, drawn, "%s", pcz_status_text(drawn));
+    if (drawn != PCZ_OK && drawn != PCZ_ERROR_MEMORY) {
+        return FAIL(error, drawn, "the view or its chunks are not of this world as it now is: %s",
+                    pcz_status_text(drawn));
+    }
+    return drawn == PCZ_OK ? picture_check_driver(error) : FAIL_MEMORY(error);
 }
 
 pcz_status pcz_renderer_read(pcz_renderer *renderer, uint32_t width, uint32_t height,
@@ -144,16 +174,8 @@ pcz_status pcz_renderer_read(pcz_renderer *renderer, uint32_t width, uint32_t he
         return FAIL(&renderer->error, PCZ_ERROR_ARGUMENT, "there is nowhere to put the pixels");
     }
     TRY(picture_check_size(width, height, &renderer->error));
+    TRY(picture_check_context(&renderer->error));
     picture_reset_state();
-    glReadPixels(0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
-    const size_t stride = 4 * (size_t)width;
-    for (uint32_t row = 0; row < (height + 1) / 2; row++) {
-        uint8_t *upper = rgba + row * stride, *lower = rgba + (height - 1 - row) * stride;
-        for (size_t i = 0; i < stride; i++) {
-            const uint8_t held = upper[i];
-            upper[i] = lower[i];
-            lower[i] = held;
-        }
-    }
+    picture_read(width, height, rgba);
     return picture_check_driver(&renderer->error);
 }

@@ -6,7 +6,6 @@
 
 /* Fills the sun's map, and sets the fields of picture.sun for it. */
 pcz_status draw_sun_shadows(frame *picture);
-void shadow_map_release(shadow_map *map);
 
 /* Which of the maps holds a lamp's shadows, for at least the next MAX_LAMPS calls. Sets `drew` if
  * it had to be filled, which upsets OpenGL's state. False if memory ran out. */
@@ -15,7 +14,6 @@ bool lamp_map_for(const frame *picture, pcz_light light, pcz_vec3 origin, double
 
 /* Has the surface program read the maps, which must be there even if no lamp uses them. */
 void lamp_maps_bind(lamp_maps *all);
-void lamp_maps_release(lamp_maps *all);
 
 /* Lists in the renderer's portals those that stop a light on its way: a door shades even if the
  * level gives it no leaf. False if memory ran out. */

@@ -1,7 +1,7 @@
 /* The sun's shadows, in one map that covers the ground ahead of the camera. */
-#include "base/message.h"
 #include "base/vec3.h"
 #include "render/passes.h"
+#include "render/picture.h"
 #include "render/shadows.h"
 
 enum { LEAST_SIDE = 512, GREATEST_SIDE = 4096 };
@@ -10,39 +10,22 @@ enum { LEAST_SIDE = 512, GREATEST_SIDE = 4096 };
 #define HALF_WIDTH 36.0
 #define HALF_DEPTH 150.0
 
-static void resize_map(shadow_map *map, GLsizei side) {
-    if (!map->texture) {
-        glGenTextures(1, &map->texture);
-        glGenFramebuffers(1, &map->framebuffer);
-    }
-    glBindTexture(GL_TEXTURE_2D, map->texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, side, side, 0, GL_DEPTH_COMPONENT,
-                 GL_UNSIGNED_INT, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, map->framebuffer);
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, map->texture,
-                           0);
-    glDrawBuffer(GL_NONE);
-    map->side = side;
-}
-
 static void fill_map(frame *from_sun) {
     shadow_map *map = &from_sun->renderer->shadows;
-    const GLsizei side =
-        (GLsizei)fmin(fmax(3.0 * from_sun->desc->width, LEAST_SIDE), GREATEST_SIDE);
-    GLint target = 0;
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
-    glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
+    const GLsizei side = (GLsizei)clamp(3.0 * from_sun->desc->width, LEAST_SIDE,
+                                        lesser(GREATEST_SIDE, picture_largest_texture()));
+    depth_target_bind(&map->target, GL_TEXTURE_2D, SHADOW_TEXTURE_UNIT);
+    const GLuint before = depth_target_enter(&map->target, side);
     if (map->side != side) {
-        resize_map(map, side);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, side, side, 0, GL_DEPTH_COMPONENT,
+                     GL_UNSIGNED_INT, NULL);
+        glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                               map->target.texture, 0);
+        map->side = side;
     }
-    glBindTexture(GL_TEXTURE_2D, map->texture);
     glActiveTexture(GL_TEXTURE0);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, map->framebuffer);
-    glViewport(0, 0, side, side);
     draw_casters(from_sun);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, before);
 }
 
 pcz_status draw_sun_shadows(frame *picture) {
@@ -62,7 +45,11 @@ pcz_status draw_sun_shadows(frame *picture) {
         TRY(pcz_view_create(&renderer->allocator, &renderer->shadows.view));
     }
     const pcz_visible *casters = NULL;
-    TRY(pcz_view_cull(renderer->shadows.view, renderer->world, &desc, &casters));
+    const pcz_status status =
+        pcz_view_cull(renderer->shadows.view, renderer->world, &desc, &casters);
+    if (status != PCZ_OK) { /* at the very edge of space there is nowhere to look from */
+        return status == PCZ_ERROR_ARGUMENT ? PCZ_OK : status;
+    }
     frame from_sun = *picture;
     TRY(lens_from_camera(renderer->world, &desc.camera, picture->metre, &from_sun.lens));
     renderer->casters.count = 0;
@@ -76,10 +63,4 @@ pcz_status draw_sun_shadows(frame *picture) {
     picture->sun.lens = from_sun.lens;
     picture->sun.shadow_texel = (float)(2 * half_width / renderer->shadows.side);
     return PCZ_OK;
-}
-
-void shadow_map_release(shadow_map *map) {
-    pcz_view_destroy(map->view);
-    glDeleteFramebuffers(1, &map->framebuffer);
-    glDeleteTextures(1, &map->texture);
 }

@@ -17,7 +17,7 @@ static bool starts_a_character(char byte) {
     return ((unsigned char)byte & 0xc0) != 0x80;
 }
 
-/* What could not fit in the framebuffer is cut off. */
+/* What could not fit in the framebuffer, or in a texture, is cut off. */
 static panel measure(const pcz_text_desc *desc) {
     panel size = {0};
     uint32_t column = 0, row = 0;
@@ -27,10 +27,11 @@ static panel measure(const pcz_text_desc *desc) {
         column = *at == '\n' ? 0 : column + starts_a_character(*at);
         size.columns = column > size.columns ? column : size.columns;
     }
-    size.columns = (uint32_t)lesser(size.columns, floor((double)desc->width / FONT_CELL_WIDTH));
-    size.rows = (uint32_t)lesser(size.rows, floor((double)desc->height / FONT_CELL_HEIGHT));
-    /* OpenGL wants rows of whole words. */
-    size.width = (size.columns * FONT_CELL_WIDTH + 2 * MARGIN + 3) / 4 * 4;
+    const double room = picture_largest_texture() - 2.0 * MARGIN;
+    size.columns =
+        (uint32_t)lesser(size.columns, floor(lesser(desc->width, room) / FONT_CELL_WIDTH));
+    size.rows = (uint32_t)lesser(size.rows, floor(lesser(desc->height, room) / FONT_CELL_HEIGHT));
+    size.width = size.columns * FONT_CELL_WIDTH + 2 * MARGIN;
     size.height = size.rows * FONT_CELL_HEIGHT + 2 * MARGIN;
     return size;
 }
@@ -89,6 +90,7 @@ pcz_status pcz_renderer_text(pcz_renderer *renderer, const pcz_text_desc *desc) 
                     PCZ_MAX_TEXT, MAX_SCALE);
     }
     TRY(picture_check_size(desc->width, desc->height, error));
+    TRY(picture_check_context(error));
     const panel size = measure(desc);
     if (size.columns == 0) {
         return PCZ_OK;

@@ -1,7 +1,6 @@
 #include "render/uploads.h"
 
-#include "base/memory.h"
-#include "base/message.h"
+#include "render/picture.h"
 
 enum { FIRST_CAPACITY = 64 };
 
@@ -64,18 +63,20 @@ static bool upload_image(uploads *table, const pcz_image *image) {
     if (!rgba) {
         return false;
     }
-    GLint largest = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    const uint32_t largest = picture_largest_texture();
     pcz_error error = {"it is larger than the OpenGL driver allows"};
-    const bool fits = image->width <= (uint32_t)largest && image->height <= (uint32_t)largest;
-    const bool decoded = fits && pcz_image_decode(image, rgba, &error) == PCZ_OK;
-    if (!decoded) {
+    const pcz_status status = image->width <= largest && image->height <= largest
+                                  ? pcz_image_decode(image, rgba, &error)
+                                  : PCZ_ERROR_LIMIT;
+    if (status == PCZ_OK) {
+        put(table, (upload){.key = image->key, .texture = make_texture(image, rgba)});
+    } else if (status != PCZ_ERROR_MEMORY) {
         message_log(&table->log, PCZ_LOG_WARNING, "image '%s' is drawn white: %s", image->name,
                     error.message);
+        put(table, (upload){.key = image->key});
     }
-    put(table, (upload){.key = image->key, .texture = decoded ? make_texture(image, rgba) : 0});
     memory_release(&table->allocator, rgba, size);
-    return true;
+    return status != PCZ_ERROR_MEMORY;
 }
 
 /* One buffer holds the indices, then each attribute that the surface has. */
@@ -149,6 +150,13 @@ void uploads_clear(uploads *table) {
         for (uint32_t k = 0; k < cell->surface_count; k++) {
             gpu_surface_release(&cell->surfaces[k]);
         }
+    }
+    uploads_forget(table);
+}
+
+void uploads_forget(uploads *table) {
+    for (uint32_t i = 0; i < table->capacity; i++) {
+        const upload *cell = &table->cells[i];
         memory_release(&table->allocator, cell->surfaces,
                        cell->surface_count * sizeof(gpu_surface));
     }

@@ -37,6 +37,8 @@ const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh);
 gpu_surface uploads_surface(const uploads *table, const pcz_surface *surface);
 void gpu_surface_release(const gpu_surface *surface);
 
+/* Both empty it; the second leaves the GPU alone, and so needs no context. */
 void uploads_clear(uploads *table);
+void uploads_forget(uploads *table);
 
 #endif

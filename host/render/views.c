@@ -63,8 +63,8 @@ static pcz_status draw_solid_things(const frame *picture) {
         TRY(pcz_view_chunks(picture->child->view, renderer->world, &detail, &chunks));
     }
     TRY(chunks_hold(&renderer->chunks, &renderer->uploads, renderer->world, chunks));
-    TRY(gather_objects(picture) && draw_opaque_objects(picture, chunks) ? PCZ_OK
-                                                                        : PCZ_ERROR_MEMORY);
+    TRY(gather_drawables(picture) && draw_opaque_objects(picture, chunks) ? PCZ_OK
+                                                                          : PCZ_ERROR_MEMORY);
     if (picture->visible->sky) {
         draw_sky(picture);
     }
@@ -90,7 +90,7 @@ static pcz_status draw_view(const frame *top, frame *picture, uint32_t index) {
         close_warp(picture, &inner);
         has_children = true;
     }
-    return (!has_children || gather_objects(picture)) && draw_blended_objects(picture)
+    return (!has_children || gather_drawables(picture)) && draw_blended_objects(picture)
                ? PCZ_OK
                : PCZ_ERROR_MEMORY;
 }

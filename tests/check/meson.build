@@ -23,6 +23,19 @@ if host_machine.system() != 'linux' or meson.is_cross_build()
   subdir_done()
 endif
 
+if pcz_io_dep.found()
+  test('check arguments',
+    executable('test_check_arguments', 'test_check_arguments.c',
+      c_args: '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
+      dependencies: [test_support_dep, pcz_check_dep, pcz_io_dep],
+    ),
+    depends: plugin_modules,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'check',
+  )
+endif
+
 threads_dep = dependency('threads')
 flawed_plugins = []
 foreach flaw : [

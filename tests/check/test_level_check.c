@@ -178,20 +178,32 @@ static pcz_level *faulty_hall(fixture *f) {
     const hall h = build_hall(f);
     shorten_b(f, &h, 0.2);
     add_cube(f, h.b, v3(3, 0, 2));
+    add_side(f, "hatch", h.a, NO_ZONE, doorway_at(0, 3, 4));
+    add_side(f, "astray", h.a, h.c, doorway_at(0, -4, -3));
+    add_side(f, "backwards", h.c, h.d, doorway_reversed(doorway_at(-20, 3, 4)));
+    add_room(f, "overlapping", box_round(v3(5, 0, -15), v3(2, 1, 1)));
+    add_room(f, "speck", box_round(v3(50, 0, 0), v3(1e-7, 1e-7, 1e-7)));
     update(f);
     return level_of(f);
 }
 
+/* Only the one is refused, so that a failure which is passed over shows. */
 WORLD_TEST(any_allocation_may_fail) {
     pcz_level *level = faulty_hall(f);
+    const size_t held = f->memory.live_blocks;
     size_t granted = 0;
-    for (pcz_status status = PCZ_ERROR_MEMORY; status != PCZ_OK; granted++) {
-        assert_int_equal(status, PCZ_ERROR_MEMORY);
-        counting_allocator_fail_from(&f->memory, granted);
-        status = use_every_tool(level);
+    for (bool refused = true; refused; granted++) {
+        const size_t refusals = f->memory.refusals;
+        remove(PLAN_PATH);
+        counting_allocator_fail_once(&f->memory, granted);
+        const pcz_status status = use_every_tool(level);
         counting_allocator_recover(&f->memory);
+        refused = f->memory.refusals > refusals;
+        assert_int_equal(status, refused ? PCZ_ERROR_MEMORY : PCZ_OK);
+        assert_int_equal(remove(PLAN_PATH) != 0, refused);
+        assert_int_equal(f->memory.live_blocks, held);
     }
-    assert_true(granted > 10);
+    assert_true(granted > 50);
     pcz_level_destroy(level);
 }
 

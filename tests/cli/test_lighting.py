@@ -31,6 +31,19 @@ class Lighting(CommandTest):
         self.assertAlmostEqual(lit[1] / lit[0], 0.5, delta=0.02)
         self.assertLess(lit[2], 0.002)
 
+    def test_a_driver_with_no_more_than_opengl_3_3_draws_the_same_shadows(self):
+        level = self.write("hall.gltf", with_lamp(sealed_hall(), [0, 0, 3]))
+        words = ["render", level, "--eye", "2,0,-7", "--dir", "0,0,-1", "--size", "32x32", "-o"]
+        self.pcz(*words, "full.png")
+        self.pcz(
+            *words,
+            "bare.png",
+            MESA_GL_VERSION_OVERRIDE="3.3",
+            MESA_GLSL_VERSION_OVERRIDE="330",
+            MESA_EXTENSION_OVERRIDE="-GL_ARB_ES2_compatibility -GL_ARB_clip_control",
+        )
+        self.assertEqual(read_png(self.folder / "bare.png"), read_png(self.folder / "full.png"))
+
     def test_walls_and_objects_cast_shadows(self):
         level = self.write("hall.gltf", with_lamp(sealed_hall().add("post", cube((0, 0, 6), 0.3), "A"), [0, 0, 3]))
         self.assertLess(linear(self.middle(level, "4.8,0,-7", "0,0,-1")), 0.002)

@@ -132,6 +132,17 @@ class Pictures(CommandTest):
         self.refused("EGL", *words, "a.png", __EGL_VENDOR_LIBRARY_FILENAMES="absent.json")
         self.assertEqual([path.name for path in self.folder.iterdir()], ["a.proc"])
 
+    def test_a_missing_driver_library_is_an_error_and_not_an_abort(self):
+        words = ["render", self.write("a.proc", levels.proc()), "-o", "a.png"]
+        for pattern, names in [
+            ("no EGL", ["libEGL.so.1"]),
+            ("no OpenGL library", ["libGL.so.1", "libOpenGL.so.0"]),
+        ]:
+            empty_files = [self.write(name, "") for name in names]
+            self.refused(pattern, *words, LD_LIBRARY_PATH=str(self.folder))
+            for path in empty_files:
+                path.unlink()
+
 
 class Culling(CommandTest):
     def test_it_changes_no_pixel_of_a_sealed_level(self):

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import tempfile
 import unittest
@@ -49,6 +50,15 @@ class Libraries(unittest.TestCase):
         for library in self.libraries:
             declared = {f for h in headers if library.owns(h) for f in abi.FUNCTION.findall(h)}
             self.assertEqual(library.exports, declared, library.name)
+
+    def test_each_function_of_the_tools_is_tried_with_bad_arguments(self):
+        for library in self.libraries:
+            tool = library.name.removeprefix("libpcz-")
+            if tool in ("check", "render"):
+                sweep = (ROOT / "tests" / tool / f"test_{tool}_arguments.c").read_text()
+                calling = re.findall(r"WORLD_TEST\(try_(\w+)\) \{(?:(?!\n\})[\s\S])*?\b\1\(", sweep)
+                listed = re.findall(r"world_test\(try_(\w+)\)", sweep.partition("main(")[2])
+                self.assertEqual(library.exports - (set(calling) & set(listed)), set())
 
 
 class Baselines(unittest.TestCase):

@@ -1,67 +1,13 @@
 /* The renderer as a library. The command's tests judge the pictures of level files. */
-#include "support/scenes.h"
-
-#include <pcz/render.h>
+#include "render/studio.h"
 
 #include <string.h>
-
-enum { SIDE = 40, PICTURE_BYTES = SIDE * SIDE * 4 };
-
-typedef struct studio {
-    fixture *f;
-    pcz_level *level;
-    pcz_offscreen *target;
-    pcz_renderer *renderer;
-    pcz_node poster;
-} studio;
-
-/* A red square from 1 to 3 in X and Y, that faces +Z. */
-static pcz_node add_poster(studio *s, const char *name, pcz_vec3 position) {
-    static const float corners[] = {1, 1, 0, 3, 1, 0, 3, 3, 0, 1, 3, 0};
-    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
-    const pcz_material red = {.name = "red", .color = {1, 0, 0, 1}, .roughness = 1};
-    const pcz_surface surface = {.positions = corners,
-                                 .indices = indices,
-                                 .vertex_count = 4,
-                                 .triangle_count = 2,
-                                 .material = &red};
-    const pcz_mesh *mesh = NULL;
-    pcz_node node;
-    assert_ok(s->f, pcz_level_add_mesh(s->level, name, &surface, 1, &mesh));
-    assert_ok(s->f, pcz_level_add_node(s->level, name, mesh, &(pcz_node_desc){.position = position},
-                                       &node));
-    return node;
-}
-
-static studio open_studio(fixture *f, pcz_vec3 origin) {
-    studio s = {.f = f};
-    const pcz_offscreen_desc desc = {.width = SIDE, .height = SIDE, .samples = 1};
-    assert_ok(f, pcz_level_create(f->world, NULL, &s.level));
-    assert_ok(f, pcz_zone_set_flags(f->world, outdoors(f), 0));
-    assert_ok(f, pcz_offscreen_create(&desc, &s.target, NULL));
-    assert_ok(f, pcz_renderer_create(s.level, &s.renderer, NULL));
-    s.poster = add_poster(&s, "poster", origin);
-    update(f);
-    return s;
-}
-
-static void close_studio(studio *s) {
-    pcz_renderer_destroy(s->renderer);
-    pcz_offscreen_destroy(s->target);
-    pcz_level_destroy(s->level);
-}
-
-static pcz_draw_desc shot(studio *s, pcz_camera camera) {
-    const pcz_visible *visible = cull(s->f, (pcz_view_desc){.camera = camera});
-    return (pcz_draw_desc){.camera = camera, .visible = visible, .width = SIDE, .height = SIDE};
-}
 
 /* Just the 8 by 8 pixels from that column and row are red, and the rest are black. */
 static void expect_square(studio *s, pcz_camera camera, int column, int row) {
     const pcz_draw_desc desc = shot(s, camera);
     uint8_t rgba[PICTURE_BYTES];
-    assert_ok(s->f, pcz_renderer_draw(s->renderer, &desc));
-    assert_ok(s->f, pcz_offscreen_read(s->target, rgba, NULL));
+    take(s, &desc, rgba);
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int x = i % SIDE - column, y = i / SIDE - row;
         const bool inside = x >= 0 && x < 8 && y >= 0 && y < 8;
@@ -70,18 +16,14 @@ static void expect_square(studio *s, pcz_camera camera, int column, int row) {
     }
 }
 
-static pcz_camera from_five(pcz_vec3 origin) {
-    return square_camera(NO_ZONE, v3_add(origin, v3(0, 0, 5)), AHEAD);
-}
-
-WORLD_TEST(the_picture_is_exact_far_from_the_origin) {
+ONE_WORLD_TEST(the_picture_is_exact_far_from_the_origin) {
     const pcz_vec3 origin = v3(1e10 + 0.3, -2e9, 7e9);
     studio s = open_studio(f, origin);
     expect_square(&s, from_five(origin), 24, 8);
     close_studio(&s);
 }
 
-WORLD_TEST(a_camera_may_ride_on_a_node) {
+ONE_WORLD_TEST(a_camera_may_ride_on_a_node) {
     studio s = open_studio(f, v3(0, 0, 0));
     pcz_camera camera = from_five(v3(0, 0, -2));
     camera.node = add_node(
@@ -91,7 +33,7 @@ WORLD_TEST(a_camera_may_ride_on_a_node) {
     close_studio(&s);
 }
 
-WORLD_TEST(the_callers_matrices_may_be_off_axis_or_flipped) {
+ONE_WORLD_TEST(the_callers_matrices_may_be_off_axis_or_flipped) {
     studio s = open_studio(f, v3(0, 0, 0));
     pcz_matrices matrices = {
         .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -5, 1},
@@ -104,7 +46,7 @@ WORLD_TEST(the_callers_matrices_may_be_off_axis_or_flipped) {
     close_studio(&s);
 }
 
-WORLD_TEST(meshes_may_come_and_go) {
+ONE_WORLD_TEST(meshes_may_come_and_go) {
     studio s = open_studio(f, v3(0, 0, 0));
     for (int i = 1; i <= 40; i++) {
         assert_ok(f, pcz_level_remove_node(s.level, s.poster));
@@ -119,48 +61,59 @@ WORLD_TEST(meshes_may_come_and_go) {
     close_studio(&s);
 }
 
-WORLD_TEST(any_allocation_may_fail_and_none_is_made_once_warm) {
-    build_town(f);
-    studio s = open_studio(f, v3(0, 0, 4));
-    add_light(f, (pcz_light_desc){.node = s.poster});
-    add_light(f, (pcz_light_desc){.node = s.poster, .kind = PCZ_LIGHT_SUN});
+static uint8_t channel_of_poster(studio *s, int channel) {
+    const pcz_draw_desc desc = shot(s, from_five(v3(0, 0, 0)));
+    uint8_t rgba[PICTURE_BYTES];
+    take(s, &desc, rgba);
+    return rgba[4 * (12 * SIDE + 28) + channel];
+}
+
+ONE_WORLD_TEST(each_picture_has_the_light_and_the_air_of_its_time) {
+    const pcz_zone room = add_room(f, "room", cube_of(6));
+    studio s = open_studio(f, v3(0, 0, 0));
+    pcz_light_desc lamp = {.node = add_node(f, (pcz_node_desc){.position = v3(2, 2, 1)})};
+    const pcz_light light = add_light(f, lamp);
     update(f);
-    pcz_draw_desc desc = shot(&s, from_five(v3(0, 0, 4)));
-    desc.flags = PCZ_DRAW_PORTALS;
-    size_t granted = 0;
-    for (pcz_status status = PCZ_ERROR_MEMORY; status != PCZ_OK; granted++) {
-        assert_int_equal(status, PCZ_ERROR_MEMORY);
-        pcz_renderer_destroy(s.renderer);
-        counting_allocator_fail_from(&f->memory, granted);
-        status = pcz_renderer_create(s.level, &s.renderer, NULL);
-        status = status == PCZ_OK ? pcz_renderer_draw(s.renderer, &desc) : status;
-        counting_allocator_recover(&f->memory);
-    }
-    assert_true(granted > 5);
-    const size_t requests = f->memory.requests;
-    assert_ok(f, pcz_renderer_draw(s.renderer, &desc));
-    assert_int_equal(f->memory.requests, requests);
+    const uint8_t bright = channel_of_poster(&s, 0);
+    lamp.strength = 0.01;
+    assert_ok(f, pcz_light_set(f->world, light, &lamp));
+    update(f);
+    assert_true(channel_of_poster(&s, 0) < bright - 20);
+    assert_int_equal(channel_of_poster(&s, 2), 0);
+
+    /* 1 - exp(-0.1 * 5.8) of the blue, counted once, is 177 in sRGB. */
+    const pcz_air mist = {.fog_color = v3(0, 0, 1), .fog_density = 0.1};
+    assert_ok(f, pcz_zone_set_air(f->world, room, &mist));
+    assert_in_range(channel_of_poster(&s, 2), 175, 179);
     close_studio(&s);
 }
 
-WORLD_TEST(misuse_is_an_error) {
-    studio s = open_studio(f, v3(0, 0, 0));
-    const pcz_draw_desc good = shot(&s, from_five(v3(0, 0, 0)));
-    pcz_draw_desc bad[] = {good, good, good, good, good};
-    bad[0].visible = NULL;
-    bad[1].width = 0;
-    bad[2].flags = 1u << 31;
-    bad[3].metre = NAN;
-    bad[4].camera.eye.x = NAN;
-    for (uint32_t i = 0; i < COUNT_OF(bad); i++) {
-        assert_status(f, pcz_renderer_draw(s.renderer, &bad[i]), PCZ_ERROR_ARGUMENT);
-        assert_true(strlen(pcz_renderer_error(s.renderer)) > 0);
-    }
+/* One renderer takes every failure, since its shaders are slow to make. It keeps most of what it is
+ * granted, and then the count starts again. */
+ONE_WORLD_TEST(any_allocation_may_fail_and_none_is_made_once_warm) {
+    studio s = open_busy_studio(f);
+    const pcz_draw_desc desc = busy_shot(&s);
+    uint8_t expected[PICTURE_BYTES], rgba[PICTURE_BYTES];
+    take_with_text(&s, &desc, expected);
     pcz_renderer_destroy(s.renderer);
-    pcz_offscreen_destroy(s.target);
-    assert_status(f, pcz_renderer_create(s.level, &s.renderer, NULL), PCZ_ERROR_UNSUPPORTED);
-    const pcz_offscreen_desc huge = {.width = PCZ_MAX_PICTURE_SIDE + 1, .height = 1};
-    assert_status(f, pcz_offscreen_create(&huge, &s.target, NULL), PCZ_ERROR_LIMIT);
+    s.renderer = NULL;
+    size_t granted = 0;
+    for (bool refused = true; refused;) {
+        const size_t refusals = f->memory.refusals, held = f->memory.live_bytes;
+        counting_allocator_fail_once(&f->memory, granted);
+        pcz_status status = s.renderer ? PCZ_OK : pcz_renderer_create(s.level, &s.renderer, NULL);
+        status = status == PCZ_OK ? pcz_renderer_draw(s.renderer, &desc) : status;
+        status = status == PCZ_OK ? pcz_renderer_text(s.renderer, &caption) : status;
+        counting_allocator_recover(&f->memory);
+        refused = f->memory.refusals > refusals;
+        assert_int_equal(status, refused ? PCZ_ERROR_MEMORY : PCZ_OK);
+        granted = f->memory.live_bytes == held ? granted + 1 : 0;
+    }
+    assert_true(f->memory.refusals > 50);
+    const size_t requests = f->memory.requests;
+    take_with_text(&s, &desc, rgba);
+    assert_memory_equal(rgba, expected, sizeof rgba);
+    assert_int_equal(f->memory.requests, requests);
     close_studio(&s);
 }
 
@@ -170,8 +123,8 @@ int main(void) {
         world_test(a_camera_may_ride_on_a_node),
         world_test(the_callers_matrices_may_be_off_axis_or_flipped),
         world_test(meshes_may_come_and_go),
+        world_test(each_picture_has_the_light_and_the_air_of_its_time),
         world_test(any_allocation_may_fail_and_none_is_made_once_warm),
-        world_test(misuse_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,36 +4,24 @@
 #define NUDGE 0.01 /* of an object's size */
 #define STRAY 0.25 /* of a room's least width: walls and floors may lie this far outside it */
 
-static pcz_vec3 corner_of(pcz_box box, int index) {
-    return box_point(box, (pcz_vec3){index & 1, index >> 1 & 1, index >> 2 & 1});
-}
-
-static pcz_box grown(pcz_box box, double margin) {
-    const pcz_vec3 step = {margin, margin, margin};
-    return (pcz_box){vec_sub(box.min, step), vec_add(box.max, step)};
-}
-
-static pcz_vec3 middle_of(const object *item) {
-    return box_point(item->bounds, (pcz_vec3){0.5, 0.5, 0.5});
-}
-
 /* Half its corners are enough, since a prop may be sunk into a floor or a wall. */
 static bool stands_in(const survey *all, const object *item, const room *place) {
-    if (!room_holds(all, place, middle_of(item))) {
+    if (!room_contains(all, place, box_center(&item->bounds))) {
         return false;
     }
     int corners = 0;
     for (int i = 0; i < 8; i++) {
-        corners += room_holds(all, place, corner_of(item->bounds, i));
+        corners += room_contains(all, place, box_corner(&item->bounds, i));
     }
     return corners >= 4;
 }
 
 static bool touches_home(const survey *all, const object *item) {
-    const pcz_box reach = grown(item->bounds, NUDGE * box_diagonal(item->bounds));
+    const pcz_box reach = box_grown(item->bounds, NUDGE * box_diagonal(item->bounds));
     for (int i = 0; i < 27; i++) {
         const int x = (i + 1) % 3, y = (i / 3 + 1) % 3, z = (i / 9 + 1) % 3; /* the middle first */
-        if (room_holds(all, item->home, box_point(reach, (pcz_vec3){x / 2.0, y / 2.0, z / 2.0}))) {
+        if (room_contains(all, item->home,
+                          box_point(reach, (pcz_vec3){x / 2.0, y / 2.0, z / 2.0}))) {
             return true;
         }
     }
@@ -45,9 +33,9 @@ static bool is_behind(const survey *all, const object *item, pcz_portal side) {
     if (pcz_portal_locate(all->world, side, &place) != PCZ_OK || place.kind != PCZ_SHAPE_POLYGON) {
         return false;
     }
-    const pcz_box reach = grown(item->bounds, NUDGE * box_diagonal(item->bounds));
+    const pcz_box reach = box_grown(item->bounds, NUDGE * box_diagonal(item->bounds));
     for (int i = 0; i < 8; i++) {
-        if (vec_dot(place.plane.normal, corner_of(reach, i)) + place.plane.offset >= 0) {
+        if (vec_dot(place.plane.normal, box_corner(&reach, i)) + place.plane.offset >= 0) {
             return false;
         }
     }
@@ -85,14 +73,14 @@ static const room *true_home(const survey *all, const object *item) {
     if (touches_home(all, item)) {
         return neighbour_holding(all, item);
     }
-    const room *there = survey_room_at(all, middle_of(item));
+    const room *there = survey_room_at(all, box_center(&item->bounds));
     if (there == home || !room_is_outdoors(all, there)) {
         return there != home && stands_in(all, item, there) ? there : NULL;
     }
     if (home->desc.volume.kind == PCZ_VOLUME_TREE) {
         return NULL; /* what is in no leaf is in solid rock, where no other room can see it */
     }
-    const pcz_box near_home = grown(home->bounds, STRAY * box_thickness(home->bounds));
+    const pcz_box near_home = box_grown(home->bounds, STRAY * box_thickness(home->bounds));
     return home->bounded && box_thickness(box_intersection(near_home, item->bounds)) < 0 ? there
                                                                                          : NULL;
 }

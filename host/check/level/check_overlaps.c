@@ -11,8 +11,8 @@ enum { SAMPLES = 512 };
 static bool holds_with_margin(const survey *all, const room *place, pcz_vec3 point, double margin) {
     const pcz_vec3 steps[] = {{margin, 0, 0}, {0, margin, 0}, {0, 0, margin}};
     for (int i = 0; i < 3; i++) {
-        if (!room_holds(all, place, vec_add(point, steps[i])) ||
-            !room_holds(all, place, vec_sub(point, steps[i]))) {
+        if (!room_contains(all, place, vec_add(point, steps[i])) ||
+            !room_contains(all, place, vec_sub(point, steps[i]))) {
             return false;
         }
     }
@@ -24,7 +24,7 @@ static bool is_nested(const survey *all, const room *inner, const room *outer) {
     const double margin = HARMLESS_DEPTH * box_thickness(inner->bounds);
     for (uint32_t i = 0; i < SAMPLES; i++) {
         const pcz_vec3 point = box_point(inner->bounds, spread_point(i));
-        if (!room_holds(all, outer, point) && holds_with_margin(all, inner, point, margin)) {
+        if (!room_contains(all, outer, point) && holds_with_margin(all, inner, point, margin)) {
             return false;
         }
     }

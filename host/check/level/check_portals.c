@@ -35,7 +35,7 @@ static double step_length(const opening *door, int step) {
 
 /* Whether the room holds the point so far in front of a spot. */
 static bool holds_at(const opening *door, const room *place, pcz_vec3 spot, double distance) {
-    return room_holds(door->all, place, vec_along(spot, door->place.plane.normal, distance));
+    return room_contains(door->all, place, vec_along(spot, door->place.plane.normal, distance));
 }
 
 /* Above zero if its own room is in front and its target behind; below if the other way round. */
@@ -220,7 +220,7 @@ static pcz_status check_solid(const opening *door, pcz_faults *faults) {
         return PCZ_OK;
     }
     for (uint32_t i = 0; i < SPOTS; i++) {
-        if (room_holds(door->all, inner, box_point(door->place.bounds, spread_point(i)))) {
+        if (room_contains(door->all, inner, box_point(door->place.bounds, spread_point(i)))) {
             return PCZ_OK;
         }
     }

@@ -47,7 +47,7 @@ static pcz_status choose_rooms(plan *map, pcz_box *shown) {
     if (!array_reserve(&all->allocator, &map->rooms, all->rooms.count)) {
         return PCZ_ERROR_MEMORY;
     }
-    pcz_box whole = *shown = EMPTY_BOX;
+    pcz_box whole = *shown = box_nothing();
     for (uint32_t i = 0; i < all->rooms.count; i++) {
         const room *place = &all->rooms.items[i];
         const span heights = heights_of(all, place->bounds);
@@ -73,7 +73,7 @@ static sheet fit_page(pcz_vec3 up, pcz_box shown) {
     page.scale = LONGEST_SIDE / fmax(fmax(extent.x, extent.y), 1e-9);
     page.size.x = round(fmax(extent.x * page.scale + 2 * MARGIN, LEAST_WIDTH));
     page.size.y = round(extent.y * page.scale + 2 * MARGIN);
-    pcz_vec3 corner = box_point(shown, (pcz_vec3){0.5, 0.5, 0.5});
+    pcz_vec3 corner = box_center(&shown);
     corner = vec_along(corner, up, -vec_dot(corner, up));
     corner = vec_along(corner, page.right, -page.size.x / 2 / page.scale);
     page.corner = vec_along(corner, page.down, -page.size.y / 2 / page.scale);
@@ -175,7 +175,7 @@ static pcz_status make_plan(plan *map, const pcz_level *level, const char *path,
     }
     if (map->desc->camera) {
         TRY(look(map, error));
-        shown = box_union(shown, (pcz_box){map->gaze.origin, map->gaze.origin});
+        shown = box_with_point(shown, map->gaze.origin);
     }
     const double reach = STOREY_REACH * usual_height(&map->all);
     map->storey = (span){map->desc->height - reach, map->desc->height + reach};

@@ -19,12 +19,13 @@ const room *survey_room(const survey *all, pcz_zone zone) {
 }
 
 const room *survey_room_at(const survey *all, pcz_vec3 point) {
-    pcz_zone zone = pcz_world_default_zone(all->world);
+    pcz_zone zone = {0};
     pcz_world_locate(all->world, point, &zone);
-    return find_room(all, zone);
+    const room *place = find_room(all, zone);
+    return place ? place : find_room(all, pcz_world_default_zone(all->world));
 }
 
-bool room_holds(const survey *all, const room *place, pcz_vec3 point) {
+bool room_contains(const survey *all, const room *place, pcz_vec3 point) {
     bool inside = false;
     return room_has_volume(place) &&
            pcz_zone_contains(all->world, place->zone, point, &inside) == PCZ_OK && inside;
@@ -36,7 +37,7 @@ static pcz_status add_room(survey *all, pcz_zone zone) {
     TRY(pcz_zone_bounds(all->world, zone, &place.bounds));
     place.bounded = isfinite(box_diagonal(place.bounds)) && box_thickness(place.bounds) >= 0;
     if (!place.bounded) {
-        place.bounds = EMPTY_BOX;
+        place.bounds = box_nothing();
     }
     TRY(pcz_zone_portals(all->world, zone, NULL, 0, &place.side_count));
     if (!array_reserve(&all->allocator, &all->sides, place.side_count + 1) ||

@@ -3,7 +3,7 @@
 #define PCZ_CHECK_LEVEL_SURVEY_H
 
 #include "base/array.h"
-#include "base/vec3.h"
+#include "base/box.h"
 
 #include <pcz/level.h>
 
@@ -37,11 +37,13 @@ typedef struct survey {
 pcz_status survey_take(const pcz_level *level, survey *out, pcz_error *error);
 void survey_release(survey *all);
 
-/* Null for a null zone. */
+/* Null for a null or a destroyed zone. */
 const room *survey_room(const survey *all, pcz_zone zone);
+
+/* Never null: the place of a zone that has been destroyed since the update is outdoors. */
 const room *survey_room_at(const survey *all, pcz_vec3 point);
 
-bool room_holds(const survey *all, const room *place, pcz_vec3 point);
+bool room_contains(const survey *all, const room *place, pcz_vec3 point);
 
 static inline bool room_has_volume(const room *place) {
     return place && place->desc.volume.kind != PCZ_VOLUME_NONE;
@@ -49,20 +51,6 @@ static inline bool room_has_volume(const room *place) {
 
 static inline bool room_is_outdoors(const survey *all, const room *place) {
     return place->zone.bits == pcz_world_default_zone(all->world).bits;
-}
-
-#define EMPTY_BOX ((pcz_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
-
-static inline pcz_box box_union(pcz_box a, pcz_box b) {
-    return (pcz_box){vec_min(a.min, b.min), vec_max(a.max, b.max)};
-}
-
-static inline pcz_box box_intersection(pcz_box a, pcz_box b) {
-    return (pcz_box){vec_max(a.min, b.min), vec_min(a.max, b.max)};
-}
-
-static inline double box_diagonal(pcz_box box) {
-    return vec_length(vec_sub(box.max, box.min));
 }
 
 /* Below zero if it is empty. */
@@ -73,9 +61,7 @@ static inline double box_thickness(pcz_box box) {
 
 /* Each fraction runs from 0 at its min to 1 at its max. */
 static inline pcz_vec3 box_point(pcz_box box, pcz_vec3 fractions) {
-    const pcz_vec3 size = vec_sub(box.max, box.min);
-    return vec_add(box.min,
-                   (pcz_vec3){size.x * fractions.x, size.y * fractions.y, size.z * fractions.z});
+    return vec_add(box.min, vec_mul(vec_sub(box.max, box.min), fractions));
 }
 
 /* An endless, evenly spread series of points in the unit cube, that starts at its centre. */

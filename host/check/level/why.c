@@ -81,8 +81,7 @@ pcz_status pcz_level_why(const pcz_level *level, pcz_view *view, pcz_node node, 
         return FAIL(error, status, "%s", pcz_view_error(view));
     }
     pcz_error sentence;
-    out->explanation = explanation;
-    out->kind = describe(world, node, explanation, &sentence);
+    *out = (pcz_why){explanation, .kind = describe(world, node, explanation, &sentence)};
     snprintf(out->message, sizeof out->message, "%s", sentence.message);
     return PCZ_OK;
 }

@@ -46,7 +46,7 @@ void arena_close(arena *a) {
     munmap(a->base, ARENA_SIZE);
 }
 
-void *arena_allocate(arena *a, size_t size, size_t align) {
+void *arena_give(arena *a, size_t size, size_t align) {
     if (size == 0 || align == 0 || align > MAX_ALIGNMENT || (align & (align - 1)) != 0) {
         TRIAL_FAULT(a->trial, FAULT_BAD_REQUEST, "`%s` asked for %zu bytes aligned to %zu",
                     a->trial->board->call, size, align);
@@ -73,7 +73,7 @@ static int compare_with_block(const void *start, const void *block) {
     return ((uintptr_t)start > other) - ((uintptr_t)start < other);
 }
 
-void arena_release(arena *a, void *start, size_t size, size_t align) {
+void arena_take_back(arena *a, void *start, size_t size, size_t align) {
     trial *t = a->trial;
     arena_block *block = a->blocks.count ? bsearch(start, a->blocks.items, a->blocks.count,
                                                    sizeof *block, compare_with_block)

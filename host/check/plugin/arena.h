@@ -23,8 +23,8 @@ void arena_open(trial *t, unsigned char filler, arena *out);
 /* Reports what was not released. */
 void arena_close(arena *a);
 
-void *arena_allocate(arena *a, size_t size, size_t align);
-void arena_release(arena *a, void *start, size_t size, size_t align);
+void *arena_give(arena *a, size_t size, size_t align);
+void arena_take_back(arena *a, void *start, size_t size, size_t align);
 
 void arena_set_writable(arena *a, bool writable);
 

@@ -7,14 +7,32 @@ static const rule *const rule_lists[] = {
     file_rules, answer_rules, memory_rules, conduct_rules, order_rules, geometry_rules, NULL,
 };
 
+/* Or the plugin would get the blame. */
+static pcz_status check_option(const pcz_option *option, uint32_t place, pcz_error *error) {
+    if (!option->name) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "option %u has no name", place);
+    }
+    const bool has_value =
+        option->kind == PCZ_OPTION_INTEGER ||
+        (option->kind == PCZ_OPTION_REAL && !isnan(option->real)) ||
+        (option->kind == PCZ_OPTION_STRING && option->string) ||
+        (option->kind == PCZ_OPTION_BYTES && (option->bytes || !option->byte_count));
+    return has_value ? PCZ_OK
+                     : FAIL(error, PCZ_ERROR_ARGUMENT,
+                            "option '%.200s' is of no known kind, or is null or NaN", option->name);
+}
+
 static pcz_status check_desc(const pcz_plugin_check_desc *desc, pcz_error *error) {
     if (!desc->path || (desc->other_count && !desc->other_paths) ||
         (desc->option_count && !desc->options)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "a path or a list is null");
     }
     for (uint32_t i = 0; i < desc->option_count; i++) {
-        if (!desc->options[i].name) {
-            return FAIL(error, PCZ_ERROR_ARGUMENT, "option %u has no name", i);
+        TRY(check_option(&desc->options[i], i, error));
+    }
+    for (uint32_t i = 0; i < desc->other_count; i++) {
+        if (!desc->other_paths[i]) {
+            return FAIL(error, PCZ_ERROR_ARGUMENT, "other path %u is null", i);
         }
     }
     if (isnan(desc->timeout) || desc->timeout < 0) {

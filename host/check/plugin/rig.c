@@ -25,12 +25,12 @@ static void *host_allocate(const pcz_host *host, size_t size, size_t align) {
         return posix_memalign(&block, 64, size) == 0 ? block : NULL;
     }
     return ++r->requests == r->settings.refused_request ? NULL
-                                                        : arena_allocate(&r->memory, size, align);
+                                                        : arena_give(&r->memory, size, align);
 }
 
 static void host_release(const pcz_host *host, void *block, size_t size, size_t align) {
     if (block && !is_during_query(rig_of(host))) {
-        arena_release(&rig_of(host)->memory, block, size, align);
+        arena_take_back(&rig_of(host)->memory, block, size, align);
     }
 }
 
@@ -61,7 +61,7 @@ uint32_t rig_struct_size(const rig *r, size_t size) {
 
 /* Zeroed, and untouched until the rig closes unless it wipes arguments. */
 static void *new_argument(rig *r, size_t size) {
-    void *block = arena_allocate(&r->arguments, size + sizeof(later_fields), _Alignof(max_align_t));
+    void *block = arena_give(&r->arguments, size + sizeof(later_fields), _Alignof(max_align_t));
     if (!block) {
         trial_fail(r->trial, "the checker ran out of memory");
     }
@@ -72,7 +72,7 @@ static void drop_arguments(rig *r, uint32_t first) {
     for (uint32_t i = first; i < r->arguments.blocks.count; i++) {
         const arena_block *block = &r->arguments.blocks.items[i];
         if (block->live) {
-            arena_release(&r->arguments, block->start, block->size, block->align);
+            arena_take_back(&r->arguments, block->start, block->size, block->align);
         }
     }
 }

@@ -15,8 +15,9 @@ static void save_screenshot(viewer *app, const pcz_draw_desc *draw) {
     } while (access(path, F_OK) == 0);
     pcz_error error = {"out of memory"};
     uint8_t *rgba = malloc((size_t)draw->width * draw->height * 4);
-    if (rgba && pcz_renderer_read(app->stage.renderer, draw->width, draw->height, rgba) == PCZ_OK &&
-        pcz_png_write(path, rgba, draw->width, draw->height, &error) == PCZ_OK) {
+    if (rgba && pcz_renderer_read(app->stage.renderer, draw->width, draw->height, rgba) != PCZ_OK) {
+        viewer_tell(app, "no screenshot: %s", pcz_renderer_error(app->stage.renderer));
+    } else if (rgba && pcz_png_write(path, rgba, draw->width, draw->height, &error) == PCZ_OK) {
         viewer_tell(app, "saved %s", path);
     } else {
         viewer_tell(app, "no screenshot: %s", error.message);
@@ -61,7 +62,7 @@ int picture_draw(viewer *app) {
                           .width = (uint32_t)width,
                           .height = (uint32_t)height,
                           .flags = app->draw_flags,
-                          .metre = level->metre,
+                          .units_per_meter = level->metre,
                           .culling_camera = app->frozen ? &app->frozen_camera : NULL};
     const Uint64 start = SDL_GetPerformanceCounter();
     if (pcz_view_cull(app->view, level->open.world, &view, &draw.visible) != PCZ_OK ||

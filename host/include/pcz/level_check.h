@@ -1,8 +1,8 @@
 /* Tools for those who make levels: find faults, explain a view, draw a floor plan. Link
  * libpcz-check. The conventions of <pcz/pcz.h> apply.
  *
- * All are [updated], change nothing, and use the world's allocator. They look at the level's whole
- * world, so for one built in code, make an empty level of it.
+ * All are [updated], only read the level and its world, and use the world's allocator. They look at
+ * the whole world, so for one built in code, make an empty level of it.
  */
 #ifndef PCZ_LEVEL_CHECK_H
 #define PCZ_LEVEL_CHECK_H
@@ -19,7 +19,7 @@ typedef struct pcz_faults pcz_faults;
  * docs/authoring.md lists the kinds. A clean level has none. */
 PCZ_API pcz_status pcz_level_check(const pcz_level *level, pcz_faults **out, pcz_error *error);
 
-/* Null past the last. */
+/* Null past the last. Valid until the faults are destroyed. */
 PCZ_API const pcz_finding *pcz_faults_get(const pcz_faults *faults, uint32_t index);
 
 /* Null is ignored. */
@@ -29,6 +29,7 @@ typedef struct pcz_why {
     const pcz_explanation *explanation; /* the view's, until its next call */
     const char *kind;                   /* its reason as a word, such as "portal-shut" */
     char message[1024];                 /* for people, with names */
+    uint64_t reserved[4];
 } pcz_why;
 
 /* As pcz_view_explain, in words. */

@@ -2,7 +2,9 @@
  * <pcz/pcz.h> apply.
  *
  * A renderer draws into whatever context and framebuffer are current: a window's, or those of a
- * pcz_offscreen. Use each on the thread that its context is current on.
+ * pcz_offscreen. Use it on one thread at a time, with the context that it was made in current; with
+ * none, calls fail with PCZ_ERROR_UNSUPPORTED. It only reads its level and world. Calls set the
+ * OpenGL state that they need, and do not restore it.
  */
 #ifndef PCZ_RENDER_H
 #define PCZ_RENDER_H
@@ -21,13 +23,13 @@ typedef struct pcz_renderer pcz_renderer;
 PCZ_API pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out,
                                        pcz_error *error);
 
-/* Its context must be current. Null is ignored. */
+/* With no context current, what it has on the GPU is left to go with its own. Null is ignored. */
 PCZ_API void pcz_renderer_destroy(pcz_renderer *renderer);
 
-/* Why the last draw failed; valid until the next. Never null. */
+/* Why the last call on it failed; valid until the next. Never null. */
 PCZ_API const char *pcz_renderer_error(const pcz_renderer *renderer);
 
-/* Frees all that it has uploaded. Call it when meshes have been unloaded. */
+/* Frees all that it has uploaded. Call it when meshes have been unloaded. Null is ignored. */
 PCZ_API void pcz_renderer_trim(pcz_renderer *renderer);
 
 enum {
@@ -41,15 +43,15 @@ enum {
 };
 
 typedef struct pcz_draw_desc {
-    pcz_camera camera; /* need not be the one that `visible` was culled for */
-    const pcz_visible *visible;
-    uint32_t width, height; /* of the framebuffer, which needs depth and 8 bits of stencil */
+    pcz_camera camera;          /* need not be the one that `visible` was culled for */
+    const pcz_visible *visible; /* of the level's world, since its last update */
+    uint32_t width, height;     /* of the framebuffer, which needs depth and 8 bits of stencil */
     uint32_t flags;
-    /* World units in a metre; zero means one. It scales the nearest distance drawn, the haze, and
-     * lights that have no range. */
-    double metre;
-    const pcz_chunks
-        *chunks; /* from pcz_view_chunks, which it runs itself on child views; may be null */
+    /* From PCZ_MIN_SCALE to PCZ_MAX_SCALE; zero means one. It scales the nearest distance drawn,
+     * the haze, and lights that have no range. */
+    double units_per_meter;
+    /* From pcz_view_chunks, which it then runs itself on the child views. May be null. */
+    const pcz_chunks *chunks;
     /* The camera that `visible` was culled for, if you want to look at that from outside: its
      * frustum is outlined, and so are the beams if the view had PCZ_VIEW_BEAMS. May be null. */
     const pcz_camera *culling_camera;
@@ -57,9 +59,10 @@ typedef struct pcz_draw_desc {
 } pcz_draw_desc;
 
 /* [updated] Clears the framebuffer and draws the objects, echoes and children of `visible`, and the
- * sky if it has that. An object looks the same whatever else is drawn, so culling changes no pixel
- * of a sealed level. Colours come out as sRGB. OpenGL's state is not restored. An image that cannot
- * be decoded is logged and drawn white. */
+ * sky if it has that. But for fog, which fills the bounds of the visible zones, an object looks the
+ * same whatever else is drawn, so culling changes no pixel of a sealed level. Colours come out as
+ * sRGB. An image that cannot be decoded is logged and drawn white. A failure may leave part of a
+ * picture. */
 PCZ_API pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc);
 
 #define PCZ_MAX_TEXT 65536u /* bytes */
@@ -81,17 +84,19 @@ PCZ_API pcz_status pcz_renderer_text(pcz_renderer *renderer, const pcz_text_desc
 PCZ_API pcz_status pcz_renderer_read(pcz_renderer *renderer, uint32_t width, uint32_t height,
                                      uint8_t *rgba);
 
-/* An OpenGL context and a framebuffer with depth and stencil, through EGL, with no window. */
+/* An OpenGL context and a framebuffer with depth and stencil, through EGL, with no window. It is
+ * current on one thread at a time, and PCZ_ERROR_BUSY on any other. */
 typedef struct pcz_offscreen pcz_offscreen;
 
 typedef struct pcz_offscreen_desc {
     uint32_t width, height;
-    uint32_t samples; /* to a pixel, at most; zero means four */
+    uint32_t samples; /* to a pixel, as near as the driver can; zero means four */
     pcz_allocator allocator;
     uint64_t reserved[4];
 } pcz_offscreen_desc;
 
-/* Makes both current on this thread. PCZ_ERROR_UNSUPPORTED if no EGL driver can. */
+/* Makes both current on this thread. PCZ_ERROR_UNSUPPORTED if no EGL driver can, and
+ * PCZ_ERROR_LIMIT if the picture is too large for it. */
 PCZ_API pcz_status pcz_offscreen_create(const pcz_offscreen_desc *desc, pcz_offscreen **out,
                                         pcz_error *error);
 
