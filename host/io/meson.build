@@ -16,7 +16,7 @@ io_sources = files(
   'support/key_map.c', 'support/space.c', 'support/text.c',
 
   'model/assets.c', 'model/document.c', 'model/heightmap.c', 'model/image.c',
-  'model/mesh.c', 'model/turn.c',
+  'model/mesh.c', 'model/png_file.c', 'model/turn.c',
 
   'idtech/area_bounds.c', 'idtech/idtech.c', 'idtech/map.c', 'idtech/proc.c', 'idtech/tokens.c',
 

@@ -85,16 +85,17 @@ static void read_options(const uint8_t *data, size_t size) {
 }
 
 /* With no slash and no dot, it can name only what is in the working directory, where there is no
- * plugin. */
+ * plugin. A last name that is too long stops the call short of the installed ones. */
 static void read_plugin_path(const uint8_t *data, size_t size) {
-    char *list = as_text(data, size);
+    static char list[2 * MOST_TEXT];
+    snprintf(list, sizeof list, "%s:%0*d", as_text(data, size), MOST_TEXT - 1, 0);
     for (char *at = list; (at = strpbrk(at, "/."));) {
         *at = '_';
     }
-    pcz_registry *registry = fuzz_registry();
     setenv("PCZ_PLUGIN_PATH", list, 1);
-    fuzz_accepted = pcz_registry_load_defaults(registry, NULL, 0) == PCZ_OK;
-    fuzz_require(fuzz_accepted || *pcz_registry_error(registry), "plugin path", "no message");
+    const pcz_status status = pcz_registry_load_defaults(fuzz_registry(), NULL, 0);
+    fuzz_require(status == PCZ_ERROR_LIMIT, "plugin path", pcz_registry_error(fuzz_registry()));
+    fuzz_accepted = true;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

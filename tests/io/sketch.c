@@ -126,6 +126,21 @@ void sketch_load(sketch *k, studio *s) {
     load(s, "sketch.gltf");
 }
 
+void sketch_textured(sketch *k, const char *uri) {
+    char images[1024];
+    snprintf(images, sizeof images, "[{'uri':'%s'}]", uri);
+    sketch_begin(k);
+    sketch_node(k, SCENE, "'name':'poster','mesh':%d", QUAD);
+    sketch_set(k, images, "images");
+    sketch_set(k, "[{'wrapS':33071}]", "samplers");
+    sketch_set(k, "[{'source':0,'sampler':0}]", "textures");
+    sketch_set(k,
+               "[{'name':'paper','alphaMode':'MASK','pbrMetallicRoughness':"
+               "{'baseColorFactor':[1,0.5,0.25,1],'baseColorTexture':{'index':0}}}]",
+               "materials");
+    sketch_set(k, "0", "meshes/%d/primitives/0/material", QUAD);
+}
+
 two_rooms sketch_two_rooms(sketch *k) {
     sketch_begin(k);
     two_rooms rooms;

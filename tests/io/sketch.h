@@ -15,6 +15,21 @@ typedef struct sketch {
     size_t float_count;
 } sketch;
 
+/* Two pixels side by side: red, then half-transparent blue. */
+#define PNG_URI                                                                                    \
+    "data:image/png;base64,"                                                                       \
+    "iVBORw0KGgoAAAANSUhEUgAAAAIAAAABCAYAAAD0In+KAAAADklEQVR4nGP4z8AAQg0AD3oDfnfpf5cAAAAASUVO"     \
+    "RK5CYII="
+
+/* Eight pixels a side, all (200, 100, 50). */
+#define JPEG_URI                                                                                   \
+    "data:image/jpeg;base64,"                                                                      \
+    "/9j/2wBDAAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"     \
+    "AQEBAQH/2wBDAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"     \
+    "AQEBAQEBAQH/wAARCAAIAAgDASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAb/xAAUEAEAAAAAAAAAAAAA"     \
+    "AAAAAAAA/8QAFAEBAAAAAAAAAAAAAAAAAAAACf/EABQRAQAAAAAAAAAAAAAAAAAAAAD/2gAMAwEAAhEDEQA/AJ8A"     \
+    "V5sH/9k="
+
 #define SKETCH_FORMAT(at) __attribute__((format(printf, at, (at) + 1)))
 
 void sketch_begin(sketch *k);
@@ -37,6 +52,9 @@ SKETCH_FORMAT(3) void sketch_set(sketch *k, const char *json, const char *path, 
 /* Writes it, with sketch.bin beside it, and releases it. */
 void sketch_write(sketch *k, studio *s, const char *name);
 void sketch_load(sketch *k, studio *s);
+
+/* Begins with a quad, "poster", whose material "paper" has that image. */
+void sketch_textured(sketch *k, const char *uri);
 
 /* Rooms A (z from 0 to 10) and B (z from -10 to 0), 10 wide and 4 high, with no door. A crate in B
  * is in line with (0, 0, 5) through the middle of their wall, and a barrel is not. */

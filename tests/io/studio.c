@@ -2,6 +2,7 @@
 
 #include "studio.h"
 
+#include <dirent.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,7 +106,7 @@ void save_and_reopen(studio *s, const char *name) {
     }
 }
 
-static uint32_t count_findings(const studio *s) {
+uint32_t count_findings(const studio *s) {
     uint32_t count = 0;
     while (pcz_level_finding(s->level, count)) {
         count++;
@@ -128,20 +129,32 @@ void assert_refused(studio *s, const char *name, const char *cause) {
     assert_int_equal(count_findings(s), findings);
 }
 
-void starve(studio *s, pcz_status (*work)(studio *s)) {
-    save(s, "before.glb");
-    for (size_t granted = 0;; granted++) {
-        counting_allocator_fail_from(&s->f->memory, granted);
-        const pcz_status status = work(s);
-        counting_allocator_recover(&s->f->memory);
-        if (status == PCZ_OK) {
-            assert_true(granted > 3);
-            return;
-        }
-        assert_level(s, status, PCZ_ERROR_MEMORY);
-        save(s, "after.glb");
-        assert_true(same_files(s, "before.glb", "after.glb"));
+uint32_t count_files(const studio *s) {
+    DIR *folder = opendir(s->folder);
+    uint32_t count = 0;
+    while (folder && readdir(folder)) {
+        count++;
     }
+    assert_true(folder && closedir(folder) == 0);
+    return count;
+}
+
+pcz_node add_named(studio *s, const char *name, pcz_node_desc desc) {
+    pcz_node node;
+    assert_done(s, pcz_level_add_node(s->level, name, NULL, &desc, &node));
+    return node;
+}
+
+pcz_node_desc node_desc(const studio *s, const char *name) {
+    pcz_node_desc desc;
+    assert_ok(s->f, pcz_node_get(s->f->world, node_named(s, name), &desc));
+    return desc;
+}
+
+pcz_zone_desc zone_desc(const studio *s, const char *name) {
+    pcz_zone_desc desc;
+    assert_ok(s->f, pcz_zone_get(s->f->world, zone_named(s, name), &desc));
+    return desc;
 }
 
 pcz_node node_named(const studio *s, const char *name) {
@@ -166,6 +179,10 @@ pcz_portal portal_named(const studio *s, const char *name) {
         fail_msg("there is no portal \"%s\"", name);
     }
     return portal;
+}
+
+const pcz_surface *surface_of(const studio *s, const char *node) {
+    return pcz_level_mesh(s->level, node_named(s, node))->surfaces;
 }
 
 const char *name_of_zone(const studio *s, pcz_zone zone) {

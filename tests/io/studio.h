@@ -21,6 +21,17 @@ typedef struct studio {
     }                                                                                              \
     static void name##_in(studio *s)
 
+/* For a test that no zone type could affect. */
+#define ONE_LEVEL_TEST(name)                                                                       \
+    static void name##_in(studio *s);                                                              \
+    ONE_WORLD_TEST(name) {                                                                         \
+        studio_run(f, name##_in);                                                                  \
+    }                                                                                              \
+    static void name##_in(studio *s)
+
+/* A level with all that saving can write. test_format1.c says what is in it. */
+#define FORMAT_1 TEST_FOLDER "/format1.gltf"
+
 void studio_run(fixture *f, void (*body)(studio *s));
 
 /* Replaces the world and the level with empty ones. */
@@ -51,12 +62,16 @@ void save_and_reopen(studio *s, const char *name);
 /* Loading must fail with a message that has the file's name and `cause`, and change nothing. */
 void assert_refused(studio *s, const char *name, const char *cause);
 
-/* Refuses each allocation in turn until the work succeeds. A failure must leave no trace. */
-void starve(studio *s, pcz_status (*work)(studio *s));
+uint32_t count_files(const studio *s);
+uint32_t count_findings(const studio *s);
 
+pcz_node add_named(studio *s, const char *name, pcz_node_desc desc);
+pcz_node_desc node_desc(const studio *s, const char *name);
+pcz_zone_desc zone_desc(const studio *s, const char *name);
 pcz_node node_named(const studio *s, const char *name);
 pcz_zone zone_named(const studio *s, const char *name);
 pcz_portal portal_named(const studio *s, const char *name);
+const pcz_surface *surface_of(const studio *s, const char *node); /* its first */
 const char *name_of_zone(const studio *s, pcz_zone zone);
 const char *zone_name_at(const studio *s, pcz_vec3 point);
 const char *home_name(const studio *s, const char *node);

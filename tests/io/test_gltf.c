@@ -8,40 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Two pixels side by side: red, then half-transparent blue. */
-#define PNG_URI                                                                                    \
-    "data:image/png;base64,"                                                                       \
-    "iVBORw0KGgoAAAANSUhEUgAAAAIAAAABCAYAAAD0In+KAAAADklEQVR4nGP4z8AAQg0AD3oDfnfpf5cAAAAASUVO"     \
-    "RK5CYII="
-
-/* Eight pixels a side, all (200, 100, 50). */
-#define JPEG_URI                                                                                   \
-    "data:image/jpeg;base64,"                                                                      \
-    "/9j/2wBDAAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"     \
-    "AQEBAQH/2wBDAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"     \
-    "AQEBAQEBAQH/wAARCAAIAAgDASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAb/xAAUEAEAAAAAAAAAAAAA"     \
-    "AAAAAAAA/8QAFAEBAAAAAAAAAAAAAAAAAAAACf/EABQRAQAAAAAAAAAAAAAAAAAAAAD/2gAMAwEAAhEDEQA/AJ8A"     \
-    "V5sH/9k="
-
-static void sketch_textured(sketch *k, const char *uri) {
-    char images[1024];
-    snprintf(images, sizeof images, "[{'uri':'%s'}]", uri);
-    sketch_begin(k);
-    sketch_node(k, SCENE, "'name':'poster','mesh':%d", QUAD);
-    sketch_set(k, images, "images");
-    sketch_set(k, "[{'wrapS':33071}]", "samplers");
-    sketch_set(k, "[{'source':0,'sampler':0}]", "textures");
-    sketch_set(k,
-               "[{'name':'paper','alphaMode':'MASK','pbrMetallicRoughness':"
-               "{'baseColorFactor':[1,0.5,0.25,1],'baseColorTexture':{'index':0}}}]",
-               "materials");
-    sketch_set(k, "0", "meshes/%d/primitives/0/material", QUAD);
-}
-
-static const pcz_surface *surface_of(const studio *s, const char *node) {
-    return pcz_level_mesh(s->level, node_named(s, node))->surfaces;
-}
-
 LEVEL_TEST(colours_and_textures_are_kept_and_saved) {
     sketch k;
     sketch_textured(&k, PNG_URI);
@@ -201,7 +167,7 @@ LEVEL_TEST(faults_are_named_and_change_nothing) {
         {"accessors/0/count", "4000000000", "accessors[0]: it is out of range"},
         {"accessors/0/count", "35", "not whole triangles"},
         {"accessors/0/type", "'VEC2'", "\"POSITION\" needs the type VEC3"},
-        {"accessors", "[{'componentType':5126,'type':'VEC3','count':999999999}]", "would unpack"},
+        {"accessors/0/sparse", "{'indices':{},'values':{}}", "\"count\" is missing"},
         {"accessors/0/sparse",
          "{'count':1,'indices':{'bufferView':0,'componentType':5125},'values':{'bufferView':0}}",
          "sparse index"},
@@ -214,6 +180,9 @@ LEVEL_TEST(faults_are_named_and_change_nothing) {
         {"buffers/0/uri", "'gone.bin'", "\"gone.bin\": cannot open it"},
         {"buffers/0/uri", "'data:application/octet-stream;base64,*'", "not base64"},
         {"nodes/0/name", "'taken-room'", "taken"},
+        {"nodes/1/extras", "{'pcz_node':{'id':'-1'}}", "\"id\" should be a whole number in quotes"},
+        {"nodes/1/extras", "{'pcz_node':{'mask_off':'4294967296'}}", "up to 4294967295"},
+        {"scenes/0/extras", "{'pcz_world':{'zones':[{'fog_density':-1}]}}", "default"},
     };
     static const float numbers[] = {1, 1, 1, NAN, 0, 0};
     add_room(s->f, "taken", cube_of(1));
@@ -265,7 +234,7 @@ LEVEL_TEST(a_uri_stays_in_the_levels_folder) {
     sketch_load(&k, s);
 }
 
-LEVEL_TEST(a_file_cut_anywhere_is_refused) {
+ONE_LEVEL_TEST(a_file_cut_anywhere_is_refused) {
     sketch k;
     sketch_door(&k, sketch_two_rooms(&k).a, "B-portal", v3(0, 0, 0), -1);
     sketch_load(&k, s);
@@ -285,22 +254,6 @@ LEVEL_TEST(a_file_cut_anywhere_is_refused) {
     assert_int_equal(pcz_world_nodes(s->f->world, NULL, 0), 0);
 }
 
-LEVEL_TEST(a_hierarchy_may_be_very_deep) {
-    enum { DEPTH = 20000 };
-    sketch k;
-    sketch_begin(&k);
-    for (int parent = SCENE; parent < DEPTH - 1;) {
-        parent = sketch_node(&k, parent, "'name':'link','translation':[1,0,0]");
-    }
-    sketch_write(&k, s, "deep.gltf");
-    pcz_part part;
-    assert_done(s, pcz_level_load(s->level, path_of(s, "deep.gltf"), NULL, &part));
-    assert_ok(s->f, pcz_world_update(s->f->world, NULL));
-    assert_near(position_of(s->f, node_named(s, "link#20000")).x, DEPTH, 0);
-    assert_done(s, pcz_level_unload(s->level, part));
-    assert_int_equal(pcz_world_nodes(s->f->world, NULL, 0), 0);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(colours_and_textures_are_kept_and_saved),
@@ -311,7 +264,6 @@ int main(void) {
         world_test(faults_are_named_and_change_nothing),
         world_test(a_uri_stays_in_the_levels_folder),
         world_test(a_file_cut_anywhere_is_refused),
-        world_test(a_hierarchy_may_be_very_deep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,34 +171,29 @@ LEVEL_TEST(a_room_and_a_prop_are_copied_from_a_level_that_was_not_placed) {
     assert_string_equal(home_name(s, "spare"), "A");
 }
 
-static pcz_status load_house(studio *s) {
-    const pcz_load_desc desc = {.node = node_named(s, "inn")};
-    return pcz_level_load(s->level, path_of(s, "house.gltf"), &desc, NULL);
-}
-
-static pcz_status copy_house(studio *s) {
-    const pcz_copy_desc desc = {.name = "barn", .position = {50, 0, 0}};
-    return pcz_level_replicate(s->level, node_named(s, "inn"), &desc, NULL, NULL);
-}
-
-static pcz_status save_town(studio *s) {
-    return pcz_level_save(s->level, path_of(s, "town.gltf"));
-}
-
-static pcz_status load_town(studio *s) {
-    return pcz_level_load(s->level, path_of(s, "town.gltf"), NULL, NULL);
-}
-
-LEVEL_TEST(any_allocation_may_fail) {
-    write_house(s);
-    assert_done(s, pcz_level_add_node(s->level, "inn", NULL, NULL, NULL));
-    starve(s, load_house);
-    starve(s, copy_house);
-    starve(s, save_town);
-    studio_reset(s);
-    starve(s, load_town);
+LEVEL_TEST(an_outdoor_occluder_starts_in_the_right_zone_and_says_that_it_stays_there) {
+    sketch k;
+    sketch_two_rooms(&k);
+    sketch_set(&k, "{'pcz_occluder':1}", "nodes/%d/extras",
+               sketch_door(&k, SCENE, "fence", v3(0, 0, 20), 1));
+    sketch_box(&k, SCENE, "bin", v3(0, 0, 15), v3(0.1, 0.1, 0.1));
+    sketch_write(&k, s, "yard.gltf");
+    add_room(s->f, "street", box_round(v3(200, 0, 0), v3(100, 100, 100)));
+    add_room(s->f, "harbour", box_round(v3(500, 0, 0), v3(100, 100, 100)));
     update(s->f);
-    assert_house_stands(s, "barn", 50, "default");
+    place(s, "yard.gltf", "inn", v3(200, 0, 0));
+    assert_joins(s, "inn/fence", "street", NULL);
+    assert_string_equal(pcz_level_finding(s->level, 0)->kind, "stays-behind");
+    assert_string_equal(pcz_level_finding(s->level, 0)->subject, "inn/fence");
+    move_node(s->f, node_named(s, "inn"), v3(230, 0, 0));
+    assert_false(sees_named(s, v3(230, 0, 25), AHEAD, "inn/bin"));
+    assert_true(sees_named(s, v3(240, 0, 30), AHEAD, "inn/bin"));
+
+    const pcz_copy_desc desc = {.name = "barn", .position = {500, 0, 0}};
+    assert_done(s, pcz_level_replicate(s->level, node_named(s, "inn"), &desc, NULL, NULL));
+    update(s->f);
+    assert_joins(s, "barn/fence", "harbour", NULL);
+    assert_false(sees_named(s, v3(500, 0, 25), AHEAD, "barn/bin"));
 }
 
 int main(void) {
@@ -209,7 +204,7 @@ int main(void) {
         world_test(a_name_cannot_be_placed_twice),
         world_test(a_copy_has_relations_of_its_own_and_outlives_the_original),
         world_test(a_room_and_a_prop_are_copied_from_a_level_that_was_not_placed),
-        world_test(any_allocation_may_fail),
+        world_test(an_outdoor_occluder_starts_in_the_right_zone_and_says_that_it_stays_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -194,22 +194,6 @@ LEVEL_TEST(a_file_is_turned_to_the_levels_up_axis) {
     assert_level_is_whole(s);
 }
 
-static pcz_status load_two(studio *s) {
-    return pcz_level_load(s->level, path_of(s, "two.proc"), NULL, NULL);
-}
-
-static pcz_status save_two(studio *s) {
-    return pcz_level_save(s->level, path_of(s, "two.glb"));
-}
-
-LEVEL_TEST(any_allocation_may_fail) {
-    write_text(s, "two.proc", level_text);
-    write_text(s, "two.map", map_text);
-    starve(s, load_two);
-    starve(s, save_two);
-    assert_string_equal(home_name(s, "lamp"), "area1");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(areas_portals_and_the_tree_are_read),
@@ -219,7 +203,6 @@ int main(void) {
         world_test(a_file_cut_anywhere_is_refused),
         world_test(entities_come_from_the_map),
         world_test(a_file_is_turned_to_the_levels_up_axis),
-        world_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

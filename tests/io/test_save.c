@@ -3,7 +3,6 @@
 #include "support/random.h"
 #include "support/scenes.h"
 
-#include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,24 +10,6 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static pcz_node add_named(studio *s, const char *name, pcz_node_desc desc) {
-    pcz_node node;
-    assert_done(s, pcz_level_add_node(s->level, name, NULL, &desc, &node));
-    return node;
-}
-
-static pcz_node_desc node_desc(const studio *s, const char *name) {
-    pcz_node_desc desc;
-    assert_ok(s->f, pcz_node_get(s->f->world, node_named(s, name), &desc));
-    return desc;
-}
-
-static pcz_zone_desc zone_desc(const studio *s, const char *name) {
-    pcz_zone_desc desc;
-    assert_ok(s->f, pcz_zone_get(s->f->world, zone_named(s, name), &desc));
-    return desc;
-}
 
 LEVEL_TEST(nodes_keep_their_homes_anchors_masks_and_ids) {
     fixture *f = s->f;
@@ -180,16 +161,6 @@ LEVEL_TEST(zone_types_and_options_are_restored) {
     assert_string_equal(zone_desc(s, "tree").options->string, "y");
     assert_string_equal(zone_desc(s, "default").type, "octree");
     assert_int_equal(zone_desc(s, "default").option_count, 1);
-}
-
-static uint32_t count_files(const studio *s) {
-    DIR *folder = opendir(s->folder);
-    uint32_t count = 0;
-    while (folder && readdir(folder)) {
-        count++;
-    }
-    assert_true(folder && closedir(folder) == 0);
-    return count;
 }
 
 LEVEL_TEST(a_save_that_fails_leaves_the_old_file) {

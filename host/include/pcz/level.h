@@ -48,7 +48,7 @@ PCZ_API pcz_vec3 pcz_level_up(const pcz_level *level);
 
 /* Files */
 
-/* All that one load or replication added. Zero is null. */
+/* All that one load or replication added. Zero is null, and no other level takes it. */
 typedef struct pcz_part {
     uint64_t bits;
 } pcz_part;
@@ -116,12 +116,13 @@ PCZ_API const pcz_mesh *pcz_level_mesh(const pcz_level *level, pcz_node node);
 PCZ_API pcz_status pcz_level_find(const pcz_level *level, const char *name, pcz_node *out);
 
 /* A custom property from Blender, or a key of a .map entity, that is a number, a truth value (as
- * an integer) or text. */
+ * an integer) or text. Text is valid until the node is removed; `out->name` is `name`. */
 PCZ_API pcz_status pcz_level_property(const pcz_level *level, pcz_node node, const char *name,
                                       pcz_option *out);
 
 /* Copies surfaces, with their materials, into a mesh that lasts as long as the level. A null
- * material is plain white. Of an image, only the name and the bytes are read. */
+ * material is plain white. A normal that is not unit length is made so. Of an image, only the name
+ * and the bytes are read. */
 PCZ_API pcz_status pcz_level_add_mesh(pcz_level *level, const char *name,
                                       const pcz_surface *surfaces, uint32_t surface_count,
                                       const pcz_mesh **out);

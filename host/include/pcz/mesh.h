@@ -40,7 +40,7 @@ typedef struct pcz_material {
     float emissive[3]; /* linear */
     float metallic, roughness;
     pcz_alpha_mode alpha_mode;
-    float alpha_cutoff;
+    float alpha_cutoff; /* not negative; a mask hides what has less alpha */
     bool double_sided;
     const pcz_image *image; /* may be null */
     pcz_wrap wrap_u, wrap_v;

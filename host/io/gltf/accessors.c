@@ -18,6 +18,7 @@ typedef struct elements {
 typedef struct gltf_accessor {
     elements dense, sparse_places, sparse_values;
     uint32_t width;
+    bool is_matrix;
     bool normalized;
     const float *floats[USE_COUNT];
     const uint32_t *indices;
@@ -104,6 +105,7 @@ static void read_sparse(gltf_reader *r, const json_t *sparse, gltf_accessor *acc
     const json_t *places = gltf_object(r, sparse, "indices");
     const json_t *values = gltf_object(r, sparse, "values");
     const uint32_t count = (uint32_t)gltf_integer(r, sparse, "count", 0, accessor->dense.count, 0);
+    gltf_need(r, sparse, "count");
     gltf_need(r, places, "bufferView");
     gltf_need(r, values, "bufferView");
     const uint32_t component = read_component(r, places);
@@ -119,7 +121,9 @@ static void read_accessor(gltf_reader *r, const json_t *source, gltf_accessor *a
     gltf_need(r, source, "type");
     gltf_need(r, source, "count");
     const uint32_t count = (uint32_t)gltf_integer(r, source, "count", 0, UINT32_MAX, 0);
-    accessor->width = widths[gltf_choice(r, source, "type", accessor_types, 0)];
+    const uint32_t type = gltf_choice(r, source, "type", accessor_types, 0);
+    accessor->width = widths[type];
+    accessor->is_matrix = accessor->width != type + 1;
     accessor->normalized = gltf_flag(r, source, "normalized");
     accessor->dense = locate(r, source, count, read_component(r, source), accessor->width);
     const json_t *sparse = gltf_object(r, source, "sparse");
@@ -201,7 +205,7 @@ static void decode(gltf_reader *r, const gltf_accessor *a, uint32_t width, float
 
 static void *allocate_decoded(gltf_reader *r, uint32_t count, size_t size) {
     return gltf_afford(r, (uint64_t)count * size)
-               ? gltf_allocated(r, arena_allocate(&r->doc->store->memory, count, size))
+               ? gltf_allocated(r, arena_zeroed(&r->doc->store->memory, count, size))
                : NULL;
 }
 
@@ -209,7 +213,8 @@ static const float *decode_floats(gltf_reader *r, const gltf_accessor *accessor,
                                   const char *key) {
     static const uint32_t widths[USE_COUNT] = {3, 3, 2, 4, 1, 4};
     const uint32_t width = widths[use], count = accessor->dense.count;
-    if (accessor->width != width && !(use == USE_COLOR && accessor->width == 3)) {
+    if (accessor->is_matrix ||
+        (accessor->width != width && !(use == USE_COLOR && accessor->width == 3))) {
         GLTF_FAULT(r, "\"%s\" needs the type %s", key, accessor_types[width - 1]);
     }
     float *values = allocate_decoded(r, count, width * sizeof(float));
@@ -221,9 +226,18 @@ static const float *decode_floats(gltf_reader *r, const gltf_accessor *accessor,
         mesh_mend_normals(values, count);
     }
     for (size_t i = 0; use == USE_COLOR && i < (size_t)count * width; i++) {
-        values[i] = (float)lesser(greater(values[i], 0), 1);
+        values[i] = (float)clamp(values[i], 0, 1);
     }
     return values;
+}
+
+void gltf_limit_count(gltf_reader *r, const json_t *owner, const char *key, uint32_t limit,
+                      const char *things) {
+    const uint32_t index = gltf_index(r, owner, key, r->accessor_count);
+    if (index != NONE && r->accessors[index].dense.count > limit) {
+        gltf_fail(r, PCZ_ERROR_LIMIT, "it has %u %s, and the limit is %u",
+                  r->accessors[index].dense.count, things, limit);
+    }
 }
 
 const float *gltf_floats(gltf_reader *r, const json_t *owner, const char *key, accessor_use use,

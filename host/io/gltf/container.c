@@ -1,8 +1,10 @@
 /* Where a glTF file's bytes are: the chunks of a .glb, and what a URI names. */
+#include "base/plain_numbers.h"
 #include "io/gltf/reader.h"
 #include "io/support/base64.h"
 #include "io/support/file.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, PROGRESS_STEP = 1 << 18 };
@@ -47,6 +49,7 @@ typedef struct feed {
     span text;
     size_t given;
     const pcz_progress *progress;
+    number_habits habits;
 } feed;
 
 static size_t feed_parser(void *buffer, size_t capacity, void *user) {
@@ -55,15 +58,24 @@ static size_t feed_parser(void *buffer, size_t capacity, void *user) {
     const size_t size = rest.size < capacity ? rest.size : capacity;
     memcpy(buffer, rest.bytes, size);
     if (source->given % PROGRESS_STEP < size || size == 0) {
+        plain_numbers_end(source->habits);
         progress_report(source->progress, "reading", source->given, source->text.size);
+        source->habits = plain_numbers_begin();
     }
     source->given += size;
     return size;
 }
 
-static json_t *parse_json(const gltf_reader *r, span text, size_t flags, json_error_t *fault) {
-    feed source = {text, 0, &r->doc->progress};
-    return json_load_callback(feed_parser, &source, JSON_REJECT_DUPLICATES | flags, fault);
+/* jansson aborts in a locale whose decimal point is several bytes, and has no error of its own for
+ * a lack of memory. As glTF advises, the last of two equal keys wins. */
+static void parse_json(gltf_reader *r, span text, size_t flags, json_error_t *fault) {
+    feed source = {text, 0, &r->doc->progress, plain_numbers_begin()};
+    errno = 0;
+    r->root = json_load_callback(feed_parser, &source, JSON_ALLOW_NUL | flags, fault);
+    if (!r->root && errno == ENOMEM) {
+        gltf_allocated(r, NULL);
+    }
+    plain_numbers_end(source.habits);
 }
 
 void gltf_parse(gltf_reader *r, span file) {
@@ -82,9 +94,9 @@ void gltf_parse(gltf_reader *r, span file) {
         text.size--;
     }
     json_error_t fault;
-    r->root = parse_json(r, text, 0, &fault);
+    parse_json(r, text, 0, &fault);
     if (!r->root && json_error_code(&fault) == json_error_numeric_overflow) {
-        r->root = parse_json(r, text, JSON_DECODE_INT_AS_REAL, &fault);
+        parse_json(r, text, JSON_DECODE_INT_AS_REAL, &fault);
     }
     if (r->root) {
         return;
@@ -93,6 +105,9 @@ void gltf_parse(gltf_reader *r, span file) {
         GLTF_FAULT(r, "the file is empty");
     } else if (span_starts_with(text, "version https://git-lfs")) {
         GLTF_FAULT(r, "it is a Git LFS pointer, not the level; run git lfs pull");
+    } else if (json_error_code(&fault) == json_error_stack_overflow) {
+        gltf_fail(r, PCZ_ERROR_LIMIT, "line %d, column %d: JSON may be nested at most %d deep",
+                  fault.line, fault.column, JSON_PARSER_MAX_DEPTH);
     } else if (json_error_code(&fault) == json_error_premature_end_of_input ||
                ((size_t)fault.position >= text.size && text.bytes[text.size - 1] != '}')) {
         GLTF_FAULT(r, "line %d, column %d: the file is cut short", fault.line, fault.column);

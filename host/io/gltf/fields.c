@@ -191,8 +191,11 @@ uint32_t gltf_choice(gltf_reader *r, const json_t *owner, const char *key, const
     return value ? gltf_as_choice(r, value, key, words) : fallback;
 }
 
-bool gltf_as_numbers(gltf_reader *r, const json_t *value, const char *what, size_t count,
-                     double *out) {
+bool gltf_numbers(gltf_reader *r, const json_t *owner, const char *key, size_t count, double *out) {
+    const json_t *value = present(owner, key);
+    if (!value) {
+        return false;
+    }
     bool valid = json_array_size(value) == count;
     for (size_t i = 0; valid && i < count; i++) {
         valid = json_is_number(json_array_get(value, i));
@@ -201,14 +204,9 @@ bool gltf_as_numbers(gltf_reader *r, const json_t *value, const char *what, size
         out[i] = json_number_value(json_array_get(value, i));
     }
     if (!valid) {
-        GLTF_FAULT(r, "\"%s\" should be a list of %zu numbers", what, count);
+        GLTF_FAULT(r, "\"%s\" should be a list of %zu numbers", key, count);
     }
     return valid;
-}
-
-bool gltf_numbers(gltf_reader *r, const json_t *owner, const char *key, size_t count, double *out) {
-    const json_t *value = present(owner, key);
-    return value && gltf_as_numbers(r, value, key, count, out);
 }
 
 bool gltf_vector(gltf_reader *r, const json_t *owner, const char *key, pcz_vec3 *out) {

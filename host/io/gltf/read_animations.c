@@ -12,6 +12,12 @@ static void read_keys(gltf_reader *r, const json_t *sampler, pcz_keys *keys) {
         GLTF_FAULT(r, "it has %u times, but %u values", keys->count, value_count);
     }
     gltf_afford(r, value_count);
+    const double largest = keys->property == PCZ_KEYED_SCALE ? PCZ_MAX_SCALE : PCZ_MAX_COORDINATE;
+    for (size_t i = 0; gltf_ok(r) && i < (size_t)value_count * keyframes_width(keys); i++) {
+        if (fabsf(keys->values[i]) > largest) {
+            gltf_fail(r, PCZ_ERROR_LIMIT, BEYOND_LIMITS);
+        }
+    }
     for (uint32_t i = 1; gltf_ok(r) && i < keys->count; i++) {
         if (keys->times[i] < keys->times[i - 1]) {
             GLTF_FAULT(r, "its times go backwards at key %u", i);

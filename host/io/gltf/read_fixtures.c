@@ -4,6 +4,8 @@
 #include <float.h>
 #include <stdlib.h>
 
+#define NARROWEST 1e-6 /* of the angles and aspects that a view takes */
+
 void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, uint32_t node) {
     gltf_need(r, light, "type");
     const json_t *spot = gltf_object(r, light, "spot");
@@ -12,6 +14,9 @@ void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, u
     desc.mobility = gltf_choice(r, saved, "mobility", mobilities, PCZ_LIGHT_MOVING);
     desc.strength = gltf_number(r, light, "intensity", 1);
     desc.range = gltf_number(r, light, "range", gltf_number(r, saved, "range", 0));
+    if (desc.kind == PCZ_LIGHT_SUN && light != saved) {
+        desc.range = 0; /* the extension gives one only to the other kinds */
+    }
     desc.outer_angle = lesser(gltf_number(r, spot, "outerConeAngle", 0), HALF_TURN / 2);
     desc.inner_angle = lesser(gltf_number(r, spot, "innerConeAngle", 0),
                               desc.outer_angle > 0 ? desc.outer_angle : HALF_TURN / 4);
@@ -33,16 +38,20 @@ static pcz_camera read_lens(gltf_reader *r, const json_t *camera) {
     const json_t *values = gltf_object(r, camera, kinds[kind]);
     pcz_camera lens = {.z_near = gltf_number(r, values, "znear", 0),
                        .z_far = gltf_number(r, values, "zfar", 0)};
-    bool valid = lens.z_near >= 0 && (lens.z_far == 0 || lens.z_far > lens.z_near);
+    bool valid = lens.z_near >= 0 && lens.z_near < PCZ_MAX_COORDINATE &&
+                 (lens.z_far == 0 || lens.z_far > greater(lens.z_near, PCZ_MIN_PORTAL_SIZE));
     if (kind == 0) {
         lens.fov = gltf_number(r, values, "yfov", 0);
         lens.aspect = gltf_number(r, values, "aspectRatio", 0);
-        valid = valid && lens.fov > 0 && lens.fov < HALF_TURN && lens.aspect >= 0;
+        valid =
+            valid && lens.fov >= NARROWEST && lens.fov <= HALF_TURN - NARROWEST && lens.aspect >= 0;
     } else {
         lens.ortho_height = 2 * fabs(gltf_number(r, values, "ymag", 0));
         lens.aspect = 2 * fabs(gltf_number(r, values, "xmag", 0)) / lens.ortho_height;
-        valid = valid && lens.aspect > 0 && lens.aspect * lens.ortho_height < FLT_MAX;
+        valid = valid && lens.aspect > 0 && lens.ortho_height >= PCZ_MIN_PORTAL_SIZE &&
+                is_coordinate(lens.ortho_height);
     }
+    lens.aspect = lens.aspect > 0 ? clamp(lens.aspect, NARROWEST, 1 / NARROWEST) : 0;
     if (!valid) {
         GLTF_FAULT(r, "its angle, size or range is not one that a camera can have");
     }

@@ -2,6 +2,8 @@
 #include "io/gltf/reader.h"
 #include "io/model/image.h"
 
+#include <float.h>
+
 typedef struct image_slot {
     bool tried;
     const pcz_image *image; /* null if it is missing or unreadable */
@@ -60,7 +62,7 @@ static void read_texture(gltf_reader *r, uint32_t index, image_slot *images, pcz
 }
 
 static float fraction(double value) {
-    return (float)lesser(greater(value, 0), 1);
+    return (float)clamp(value, 0, 1);
 }
 
 static void read_factors(gltf_reader *r, const json_t *owner, const char *key, size_t count,
@@ -75,14 +77,14 @@ static void read_factors(gltf_reader *r, const json_t *owner, const char *key, s
 static gltf_material read_material(gltf_reader *r, const json_t *source, image_slot *images) {
     arena *memory = &r->doc->store->memory;
     const json_t *surface = gltf_object(r, source, "pbrMetallicRoughness");
-    pcz_material material = plain_material;
+    pcz_material material = unstated_material;
     material.name = gltf_allocated(r, arena_copy_text(memory, gltf_text(r, source, "name", "")));
     read_factors(r, surface, "baseColorFactor", 4, material.color);
     read_factors(r, source, "emissiveFactor", 3, material.emissive);
     material.metallic = fraction(gltf_number(r, surface, "metallicFactor", 1));
     material.roughness = fraction(gltf_number(r, surface, "roughnessFactor", 1));
     material.alpha_mode = gltf_choice(r, source, "alphaMode", alpha_modes, PCZ_ALPHA_OPAQUE);
-    material.alpha_cutoff = fraction(gltf_number(r, source, "alphaCutoff", 0.5));
+    material.alpha_cutoff = (float)clamp(gltf_number(r, source, "alphaCutoff", 0.5), 0, FLT_MAX);
     material.double_sided = gltf_flag(r, source, "doubleSided");
     if (gltf_object(r, source, "emissiveTexture")) {
         /* Without the image that masks it, the whole surface would glow. */

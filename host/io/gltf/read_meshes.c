@@ -69,22 +69,24 @@ static void read_triangles(gltf_reader *r, const json_t *primitive, int64_t mode
     surface->indices = listed;
 }
 
-/* Returns false for points and lines. */
+/* Returns false if any of it is left out. */
 static bool read_primitive(gltf_reader *r, const json_t *primitive, pcz_surface *surface) {
     gltf_need(r, primitive, "attributes");
     const json_t *attributes = gltf_object(r, primitive, "attributes");
     const int64_t mode = gltf_integer(r, primitive, "mode", 0, MODE_FAN, MODE_TRIANGLES);
     const uint32_t material = gltf_index(r, primitive, "material", r->material_count);
-    const gltf_material look = material == NONE ? (gltf_material){0} : r->materials[material];
+    const gltf_material look =
+        material == NONE ? (gltf_material){.material = &unstated_material} : r->materials[material];
+    if (mode < MODE_TRIANGLES) {
+        return false;
+    }
+    gltf_limit_count(r, attributes, "POSITION", PCZ_MAX_SURFACE_VERTICES, "vertices");
+    gltf_limit_count(r, primitive, "indices", 3 * PCZ_MAX_MESH_TRIANGLES, "indices");
     surface->positions = gltf_floats(r, attributes, "POSITION", USE_VECTOR, &surface->vertex_count);
-    if (mode < MODE_TRIANGLES || !surface->positions) {
-        return mode >= MODE_TRIANGLES;
+    if (!surface->positions) {
+        return true;
     }
     const uint32_t count = surface->vertex_count;
-    if (count > PCZ_MAX_SURFACE_VERTICES) {
-        gltf_fail(r, PCZ_ERROR_LIMIT, "it has %u vertices; the limit is %u", count,
-                  PCZ_MAX_SURFACE_VERTICES);
-    }
     char uv_set[32];
     snprintf(uv_set, sizeof uv_set, "TEXCOORD_%u", look.uv_set);
     surface->material = look.material;
@@ -95,7 +97,7 @@ static bool read_primitive(gltf_reader *r, const json_t *primitive, pcz_surface 
         surface->uvs = transformed_uvs(r, look.uv_transform, surface->uvs, count);
     }
     read_triangles(r, primitive, mode, surface);
-    return true;
+    return gltf_count(r, primitive, "targets") == 0;
 }
 
 static const pcz_mesh *read_mesh(gltf_reader *r, const json_t *source) {
@@ -109,7 +111,7 @@ static const pcz_mesh *read_mesh(gltf_reader *r, const json_t *source) {
     }
     if (gltf_ok(r) && !all_kept) {
         gltf_check(r, document_report(r->doc, PCZ_LOG_INFO, "not-kept", name,
-                                      "the mesh's points and lines are left out"));
+                                      "the mesh's points, lines and morph targets are left out"));
     }
     const pcz_mesh *mesh = NULL;
     if (gltf_ok(r)) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { PROPERTY_SIZE = 512 }; /* about, with the finding that it may cause */
+
 typedef struct node_walk {
     gltf_reader *r;
     uint32_t *parents; /* in the file */
@@ -75,23 +77,28 @@ static void read_transform(gltf_reader *r, const json_t *source, doc_node *node)
     desc->scale = scale_made_usable(desc->scale);
     if (vec_length(desc->position) > 2 * PCZ_MAX_COORDINATE ||
         !(vec_length(desc->scale) <= 2 * PCZ_MAX_SCALE)) {
-        gltf_fail(r, PCZ_ERROR_LIMIT, "a position may be up to 1e15, and a scale up to 1e9");
+        gltf_fail(r, PCZ_ERROR_LIMIT, BEYOND_LIMITS);
     }
 }
 
 static bool add_node(gltf_reader *r, const doc_node *node) {
-    if (r->doc->nodes.count == PCZ_MAX_FILE_NODES) {
-        gltf_fail(r, PCZ_ERROR_LIMIT, "a file may have at most %u nodes", PCZ_MAX_FILE_NODES);
-    }
     if (gltf_ok(r)) {
         gltf_check(r, DOCUMENT_ADD(r->doc, nodes, *node));
     }
     return gltf_ok(r);
 }
 
+static void count_nodes(gltf_reader *r, uint32_t count) {
+    r->nodes_made += count;
+    if (r->nodes_made > PCZ_MAX_FILE_NODES) {
+        gltf_fail(r, PCZ_ERROR_LIMIT, "a file may have at most %u nodes", PCZ_MAX_FILE_NODES);
+    }
+}
+
 static const float *read_instance_values(gltf_reader *r, const json_t *attributes, const char *name,
                                          accessor_use use, uint32_t *count) {
     uint32_t found = 0;
+    gltf_limit_count(r, attributes, name, PCZ_MAX_FILE_NODES, "instances");
     const float *values = gltf_floats(r, attributes, name, use, &found);
     if (values && *count != 0 && found != *count) {
         GLTF_FAULT(r, "its instances have %u of %s, but %u of the rest", found, name, *count);
@@ -108,7 +115,9 @@ static void read_instances(gltf_reader *r, const json_t *attributes, uint32_t ow
     const float *rotations = read_instance_values(r, attributes, "ROTATION", USE_ROTATION, &count);
     const float *scales = read_instance_values(r, attributes, "SCALE", USE_VECTOR, &count);
     const pcz_mesh *mesh = doc->nodes.items[owner].mesh;
-    if (count == 0 || !gltf_afford(r, (uint64_t)count * sizeof(doc_node))) {
+    const size_t size = sizeof(doc_node) + strlen(doc->nodes.items[owner].name);
+    count_nodes(r, count);
+    if (count == 0 || !gltf_afford(r, (uint64_t)count * size)) {
         return;
     }
     doc_node_set_mesh(&doc->nodes.items[owner], NULL);
@@ -137,10 +146,14 @@ static json_t *read_properties(gltf_reader *r, const json_t *source, uint32_t me
     json_t *own = json_object_get(source, "extras");
     own = json_is_object(own) ? json_incref(own) : NULL;
     json_t *shared = mesh == NONE ? NULL : r->mesh_extras[mesh];
+    if (!gltf_afford(r, json_object_size(shared))) {
+        return own;
+    }
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(shared, key, value) {
-        if (span_starts_with(span_of(key), "pcz_") && !json_object_get(own, key)) {
+        const bool wanted = span_starts_with(span_of(key), "pcz_") && strcmp(key, NODE_KEY) != 0;
+        if (wanted && gltf_afford(r, PROPERTY_SIZE + strlen(key)) && !json_object_get(own, key)) {
             own = own ? own : json_object();
             if (json_object_set(own, key, value) != 0) {
                 gltf_allocated(r, NULL);
@@ -283,6 +296,10 @@ static void read_trees(node_walk *w, const json_t *scene) {
 
 void gltf_read_nodes(gltf_reader *r, const json_t *scene) {
     const uint32_t count = r->node_count = gltf_count(r, r->root, "nodes");
+    count_nodes(r, count);
+    if (!gltf_ok(r)) {
+        return;
+    }
     node_walk w = {.r = r,
                    .parents = nones(r, count),
                    .stack = nones(r, count),

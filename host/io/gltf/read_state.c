@@ -4,21 +4,32 @@
 #include "io/support/base64.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* As text, because Blender's integers have 32 bits and JavaScript's 53. */
-uint64_t gltf_saved_id(gltf_reader *r, const json_t *owner, const char *key) {
+static uint64_t read_long(gltf_reader *r, const json_t *owner, const char *key, bool is_signed,
+                          uint64_t largest) {
     const char *text = gltf_text(r, owner, key, NULL);
     if (!text) {
         return 0;
     }
-    char *end = NULL;
+    const bool negative = is_signed && *text == '-';
+    const char *digits = text + negative;
     errno = 0;
-    const uint64_t value = strtoull(text, &end, 10);
-    if (end == text || *end || errno) {
-        GLTF_FAULT(r, "\"%s\" should be a 64-bit integer in quotes", key);
+    const uint64_t size = strtoull(digits, NULL, 10);
+    if (!*digits || digits[strspn(digits, "0123456789")] || errno || size > largest + negative) {
+        GLTF_FAULT(r, "\"%s\" should be a whole number in quotes, up to %" PRIu64, key, largest);
     }
-    return value;
+    return negative ? 0 - size : size;
+}
+
+uint64_t gltf_saved_id(gltf_reader *r, const json_t *owner, const char *key) {
+    return read_long(r, owner, key, false, UINT64_MAX);
+}
+
+static double with_infinity(double saved) {
+    return fabs(saved) >= SAVED_INFINITY ? copysign(INFINITY, saved) : saved;
 }
 
 static uint32_t read_bits(gltf_reader *r, const json_t *owner, const char *key,
@@ -40,7 +51,7 @@ static void read_box(gltf_reader *r, const json_t *owner, const char *key, pcz_b
     double v[6];
     if (gltf_numbers(r, owner, key, 6, v)) {
         for (size_t i = 0; i < 6; i++) {
-            v[i] = fabs(v[i]) >= SAVED_INFINITY ? copysign(INFINITY, v[i]) : v[i];
+            v[i] = with_infinity(v[i]);
         }
         *out = (pcz_box){{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
     }
@@ -82,7 +93,7 @@ void gltf_read_node_state(gltf_reader *r, const json_t *state, uint32_t node) {
     /* A node that was pasted into another level has a home that means nothing there. */
     saved->home = r->saved_zone_count ? gltf_index(r, state, "home", r->saved_zone_count) : NONE;
     desc->id = gltf_saved_id(r, state, "id");
-    desc->mask = ~(uint32_t)gltf_saved_id(r, state, "mask_off");
+    desc->mask = ~(uint32_t)read_long(r, state, "mask_off", false, UINT32_MAX);
     desc->flags = read_bits(r, state, "flags", node_flags);
     read_box(r, state, "bounds", &desc->bounds);
     gltf_vector(r, state, "tracking_point", &desc->tracking_point);
@@ -97,15 +108,16 @@ void gltf_read_node_state(gltf_reader *r, const json_t *state, uint32_t node) {
 static pcz_option read_option(gltf_reader *r, const json_t *source) {
     gltf_need(r, source, "name");
     pcz_option option = {.name = read_name(r, source, "name"),
-                         .integer = (int64_t)gltf_saved_id(r, source, "integer"),
-                         .real = gltf_number(r, source, "real", 0),
+                         .integer = (int64_t)read_long(r, source, "integer", true, INT64_MAX),
+                         .real = with_infinity(gltf_number(r, source, "real", 0)),
                          .string = read_name(r, source, "string")};
     const char *encoded = gltf_text(r, source, "bytes", NULL);
     span bytes = {0};
     const pcz_status status =
         encoded ? base64_decode(&r->doc->scratch, span_of(encoded), &bytes) : 0;
     if (status != PCZ_OK) {
-        gltf_fail(r, status, "\"bytes\" cannot be read as base64");
+        gltf_fail(r, status, "%s",
+                  status == PCZ_ERROR_MEMORY ? "out of memory" : "\"bytes\" is not base64");
     }
     option.bytes = bytes.bytes;
     option.byte_count = bytes.size;

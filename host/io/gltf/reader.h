@@ -12,6 +12,8 @@
 
 enum { MAX_PLACE_DEPTH = 4 };
 
+#define BEYOND_LIMITS "a position may be up to 1e15, and a scale up to 1e9"
+
 typedef struct gltf_material {
     const pcz_material *material;
     uint32_t uv_set;
@@ -33,6 +35,7 @@ typedef struct gltf_reader {
     ARRAY(span) files; /* each is read once, however often it is named */
     name_map file_names;
     uint64_t bytes_read; /* of the file and those that it names */
+    uint64_t nodes_made; /* instances too */
     uint64_t bytes_made; /* by decoding, which a small file must not make endless */
 
     struct gltf_view *views;
@@ -98,8 +101,6 @@ void gltf_need(gltf_reader *r, const json_t *owner, const char *key);
 uint32_t gltf_as_index(gltf_reader *r, const json_t *value, const char *what, uint32_t count);
 uint32_t gltf_as_choice(gltf_reader *r, const json_t *value, const char *what,
                         const char *const *words);
-bool gltf_as_numbers(gltf_reader *r, const json_t *value, const char *what, size_t count,
-                     double *out);
 
 /* container.c */
 
@@ -126,6 +127,10 @@ typedef enum accessor_use {
 
 void gltf_read_accessors(gltf_reader *r);
 span gltf_view_bytes(const gltf_reader *r, uint32_t view);
+
+/* Fails, before anything is decoded, if the accessor that `owner[key]` names is too long. */
+void gltf_limit_count(gltf_reader *r, const json_t *owner, const char *key, uint32_t limit,
+                      const char *things);
 
 /* The finite values of the accessor that `owner[key]` names, kept in the document's assets. Null
  * if it is absent or wrong. */

@@ -1,6 +1,7 @@
 #include "io/gltf/vocabulary.h"
 
-#include <stddef.h>
+const pcz_material unstated_material = {
+    .name = "", .color = {1, 1, 1, 1}, .metallic = 1, .roughness = 1, .alpha_cutoff = 0.5f};
 
 const uint32_t wrap_codes[3] = {10497, 33071, 33648};
 

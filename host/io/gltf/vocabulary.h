@@ -2,7 +2,7 @@
 #ifndef PCZ_IO_GLTF_VOCABULARY_H
 #define PCZ_IO_GLTF_VOCABULARY_H
 
-#include <stdint.h>
+#include <pcz/mesh.h>
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "glTF's numbers are copied as they are, so the loaders need a little-endian machine"
@@ -33,6 +33,9 @@ enum {
 };
 
 extern const uint32_t wrap_codes[3];
+
+/* That of a primitive that names none. Unlike a plain one, it is metal. */
+extern const pcz_material unstated_material;
 
 /* In the order of the values that they name. */
 extern const char *const accessor_types[];

@@ -1,4 +1,5 @@
 /* A document's nodes, lights and cameras as glTF, and the file round them. */
+#include "base/plain_numbers.h"
 #include "io/gltf/writer.h"
 #include "io/support/base64.h"
 #include "io/support/file.h"
@@ -30,6 +31,9 @@ static void write_node(gltf_writer *w, json_t *scene, uint32_t index) {
     }
     json_t *extras = gltf_put(w, object, "extras",
                               node->properties ? json_copy(node->properties) : json_object());
+    if (json_object_size(extras) != json_object_size(node->properties)) {
+        gltf_out_of_memory(w); /* json_copy leaves out what it has no room for */
+    }
     gltf_write_node_state(w, gltf_put(w, extras, NODE_KEY, json_object()), index);
 }
 
@@ -127,7 +131,8 @@ static void write_camera(gltf_writer *w, const doc_camera *camera) {
         gltf_put_number(w, values, "aspectRatio", lens->aspect);
     }
     /* glTF needs a near plane for a perspective, and a far one otherwise. */
-    gltf_put_number(w, values, "znear", flat || lens->z_near > 0 ? lens->z_near : 1e-6);
+    const double least_near = lens->z_far > 0 ? lesser(1e-6, lens->z_far / 2) : 1e-6;
+    gltf_put_number(w, values, "znear", flat || lens->z_near > 0 ? lens->z_near : least_near);
     if (flat || lens->z_far > 0) {
         gltf_put_number(w, values, "zfar", lens->z_far > 0 ? lens->z_far : PCZ_MAX_COORDINATE);
     }
@@ -201,9 +206,11 @@ pcz_status gltf_write(document *doc, const char *path, bool binary) {
         write_buffer(&w, binary);
     }
     text_sink sink = {.writer = &w};
+    const number_habits habits = plain_numbers_begin();
     if (json_dump_callback(w.root, take_text, &sink, binary ? JSON_COMPACT : JSON_INDENT(1)) != 0) {
         gltf_out_of_memory(&w);
     }
+    plain_numbers_end(habits);
     const span text[] = {{sink.text.items, sink.text.count}, {"\n", 1}};
     if (w.status == PCZ_OK) {
         w.status = binary ? write_glb(&w, path, text[0]) : file_replace(path, text, 2, doc->error);

@@ -144,7 +144,7 @@ uint32_t gltf_write_mesh(gltf_writer *w, const pcz_mesh *mesh) {
         put_floats(w, attributes, "TEXCOORD_0", s->uvs, s->vertex_count, 2);
         put_floats(w, attributes, "COLOR_0", s->colors, s->vertex_count, 4);
         gltf_put_integer(w, primitive, "indices", write_indices(w, s));
-        if (s->material != &plain_material) {
+        if (s->material != &unstated_material) {
             gltf_put_integer(w, primitive, "material", write_material(w, s->material));
         }
     }

@@ -41,7 +41,7 @@ static pcz_status numbers_of(const map_reader *r, const char *key, uint32_t coun
     uint32_t found = 0;
     for (; *at && found < count; found++) {
         const span word = {at, strcspn(at, " \t")};
-        if (!span_to_number(word, &out[found]) || fabs(out[found]) > PCZ_MAX_COORDINATE) {
+        if (!span_to_number(word, &out[found]) || !is_coordinate(out[found])) {
             break;
         }
         at += word.size + strspn(at + word.size, " \t");
@@ -155,9 +155,8 @@ static pcz_status add_light(const map_reader *r, doc_node *node) {
     TRY(read_spot(r, node, &light));
     /* As bright as its colour at half of its range. */
     light.strength = light.range * light.range / 4;
-    const pcz_vec3 color = {greater(light.color.x, 0), greater(light.color.y, 0),
-                            greater(light.color.z, 0)};
-    const double peak = greater(greater(1, color.x), greater(color.y, color.z));
+    const pcz_vec3 color = vec_max(light.color, vec_splat(0));
+    const double peak = greater(1, vec_magnitude(color));
     light.color = vec_scale(color, 1 / peak);
     light.strength *= vec_is_zero(color) || is_set(r, "start_off") ? FLT_MIN : peak;
     return DOCUMENT_ADD(r->doc, lights, (doc_light){r->doc->nodes.count, light});
@@ -197,7 +196,7 @@ static pcz_status hang_door(const map_reader *r, const doc_node *door) {
     for (uint32_t index = 0; box_search_next(&search, &index);) {
         const pcz_vec3 middle = box_center(portal_box(r->doc, index));
         doc_portal *portal = &r->doc->portals.items[index];
-        if (!box_meets(leaf, (pcz_box){middle, middle})) {
+        if (!box_has_point(leaf, middle)) {
             continue;
         }
         portal->openness = open ? portal->openness : 0;

@@ -89,6 +89,10 @@ static pcz_status read_surface(proc_reader *r, pcz_surface *surface) {
     TRY(read_material(r, &surface->material));
     TRY(tokens_count(in, "the number of vertices", VERTEX_SIZE, &surface->vertex_count));
     const uint32_t line = in->line;
+    if (surface->vertex_count > PCZ_MAX_SURFACE_VERTICES) {
+        return FAIL(in->error, PCZ_ERROR_LIMIT, "line %u: a surface may have at most %u vertices",
+                    line, PCZ_MAX_SURFACE_VERTICES);
+    }
     uint32_t index_count = 0;
     TRY(tokens_count(in, "the number of indices", INDEX_SIZE, &index_count));
     if (index_count % 3 != 0) {

@@ -35,11 +35,17 @@ static pcz_zone zone_at(const builder *b, uint32_t index, pcz_zone otherwise) {
     return index == NONE ? otherwise : b->zones[index];
 }
 
+/* The high bits set it apart from those of other levels, even one that had the same address. */
+static pcz_part new_part_handle(pcz_level *level) {
+    const uint64_t own = (uintptr_t)level ^ pcz_world_default_zone(level->world).bits >> 24;
+    return (pcz_part){(own * UINT64_C(0x9E3779B97F4A7C15) >> 33 << 32) + ++level->last_key};
+}
+
 static pcz_status allocate_part(builder *b) {
     const document *doc = b->doc;
     arena *memory = &doc->store->memory;
     b->zones = ARENA_NEW(&b->doc->scratch, pcz_zone, doc->zones.count);
-    b->made = (level_part){.handle = {++b->level->last_key},
+    b->made = (level_part){.handle = new_part_handle(b->level),
                            .store = doc->store,
                            .nodes = ARENA_NEW(memory, pcz_node, doc->nodes.count),
                            .zones = ARENA_NEW(memory, pcz_zone, doc->zones.count),
@@ -53,16 +59,16 @@ static pcz_status allocate_part(builder *b) {
 
 /* Files that are loaded side by side often share a name such as "Camera". */
 static pcz_status choose_name(const builder *b, const char **name) {
-    if (strlen(*name) > PCZ_MAX_NAME) {
-        return FAIL(b->doc->error, PCZ_ERROR_LIMIT,
-                    "node \"%.60s...\": a name may have at most %u bytes", *name, PCZ_MAX_NAME);
-    }
     const char *wanted = *name;
     for (uint32_t repeat = 2; records_name_is_taken(b->level, *name); repeat++) {
         *name = arena_format(&b->doc->scratch, "%s#%u", wanted, repeat);
         if (!*name) {
             return FAIL_MEMORY(b->doc->error);
         }
+    }
+    if (strlen(*name) > PCZ_MAX_NAME) {
+        return FAIL(b->doc->error, PCZ_ERROR_LIMIT,
+                    "node \"%.60s...\": a name may have at most %u bytes", *name, PCZ_MAX_NAME);
     }
     return PCZ_OK;
 }
@@ -107,7 +113,7 @@ static pcz_status choose_type(builder *b, pcz_zone_desc *desc, stand_in **kept) 
                        .options = wanted.options,
                        .option_count = wanted.option_count};
     if (!note->used_type || !note->wanted_type ||
-        !options_copy(memory, &note->options, note->option_count)) {
+        !options_copy_into(memory, &note->options, note->option_count)) {
         return FAIL_MEMORY(b->doc->error);
     }
     return document_report(b->doc, PCZ_LOG_WARNING, "missing-zone-type",
@@ -257,21 +263,23 @@ static pcz_status restore_outdoors(const builder *b, const pcz_zone_desc *now) {
     const bool adds_volume = saved->volume.kind && !now->volume.kind;
     const bool same_type = !saved->type || (zone_has_surface(now) && !zone_has_surface(saved)) ||
                            (strcmp(saved->type, now->type) == 0 && saved->option_count == 0);
-    if (adds_volume) {
-        TRY(blame(b, pcz_zone_set_volume(b->world, zone, &saved->volume), "zone", "default"));
+    pcz_status status = pcz_zone_set_air(b->world, zone, &saved->air);
+    if (status == PCZ_OK && adds_volume) {
+        status = pcz_zone_set_volume(b->world, zone, &saved->volume);
     }
-    const pcz_status status = same_type ? PCZ_OK
-                                        : pcz_zone_set_type(b->world, zone, saved->type,
-                                                            saved->options, saved->option_count);
+    if (status == PCZ_OK && !same_type) {
+        status =
+            pcz_zone_set_type(b->world, zone, saved->type, saved->options, saved->option_count);
+    }
     if (status != PCZ_OK) {
-        const pcz_status blamed = blame(b, status, "zone", "default");
+        status = blame(b, status, "zone", "default");
+        pcz_zone_set_air(b->world, zone, &now->air);
         if (adds_volume) {
             pcz_zone_set_volume(b->world, zone, NULL);
         }
-        return blamed;
+        return status;
     }
     pcz_zone_set_priority(b->world, zone, saved->priority);
-    pcz_zone_set_air(b->world, zone, &saved->air);
     return pcz_zone_set_flags(b->world, zone, saved->flags);
 }
 

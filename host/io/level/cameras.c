@@ -54,7 +54,7 @@ typedef struct room {
 
 static bool is_in(const room *place, pcz_vec3 point) {
     pcz_zone zone;
-    return box_meets(place->box, (pcz_box){point, point}) &&
+    return box_has_point(place->box, point) &&
            pcz_world_locate(place->level->world, point, &zone) == PCZ_OK &&
            zone.bits == place->zone.bits;
 }

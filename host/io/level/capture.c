@@ -79,7 +79,7 @@ static pcz_status describe_zone(const capture *c, pcz_zone zone, doc_zone *out) 
     out->carrier = node_index(c, desc->carrier);
     out->volume_node = node_index(c, desc->volume.node);
     return volume_copy_arrays(scratch, &desc->volume) &&
-                   options_copy(scratch, &desc->options, desc->option_count)
+                   options_copy_into(scratch, &desc->options, desc->option_count)
                ? PCZ_OK
                : FAIL_MEMORY(c->doc->error);
 }

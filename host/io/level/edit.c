@@ -10,7 +10,7 @@ static bool is_fraction(float value) {
 
 static bool material_is_valid(const pcz_material *m) {
     bool valid = is_fraction(m->color[3]) && is_fraction(m->metallic) &&
-                 is_fraction(m->roughness) && is_fraction(m->alpha_cutoff) &&
+                 is_fraction(m->roughness) && m->alpha_cutoff >= 0 && isfinite(m->alpha_cutoff) &&
                  m->alpha_mode <= PCZ_ALPHA_BLEND && m->wrap_u <= PCZ_WRAP_MIRROR &&
                  m->wrap_v <= PCZ_WRAP_MIRROR && RESERVED_IS_ZERO(m);
     for (uint32_t i = 0; i < 3; i++) {
@@ -68,6 +68,9 @@ static pcz_status copy_surface(assets *store, pcz_surface *s, pcz_error *error) 
 
 static pcz_status copy_mesh(assets *store, const char *name, const pcz_surface *surfaces,
                             uint32_t count, const pcz_mesh **out, pcz_error *error) {
+    if (count > PCZ_MAX_MESH_TRIANGLES) {
+        return FAIL(error, PCZ_ERROR_LIMIT, "it has more surfaces than it may have triangles");
+    }
     pcz_surface *copies = ARENA_COPY(&store->memory, surfaces, count);
     if (!copies) {
         return FAIL_MEMORY(error);
@@ -75,8 +78,11 @@ static pcz_status copy_mesh(assets *store, const char *name, const pcz_surface *
     for (uint32_t i = 0; i < count; i++) {
         TRY(copy_surface(store, &copies[i], error));
     }
-    TRY(mesh_create(store, name, copies, count, out, error));
-    return *out ? PCZ_OK : FAIL(error, PCZ_ERROR_ARGUMENT, "it has no triangles");
+    const pcz_mesh *mesh = NULL;
+    TRY(mesh_create(store, name, copies, count, &mesh, error));
+    TRY(mesh ? PCZ_OK : FAIL(error, PCZ_ERROR_ARGUMENT, "it has no triangles"));
+    *out = mesh;
+    return PCZ_OK;
 }
 
 pcz_status pcz_level_add_mesh(pcz_level *level, const char *name, const pcz_surface *surfaces,

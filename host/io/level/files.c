@@ -42,15 +42,6 @@ static pcz_status read_document(document *doc, const char *path, const pcz_load_
     return rooms_interpret(doc, path);
 }
 
-/* Where a node is now, for the few portals that cannot follow it to another zone. */
-static pcz_zone zone_around(const pcz_level *level, pcz_node node) {
-    pcz_node_desc desc = {.parent = node};
-    while (!desc.zone.bits && desc.parent.bits) {
-        pcz_node_get(level->world, desc.parent, &desc);
-    }
-    return desc.zone.bits ? desc.zone : pcz_world_default_zone(level->world);
-}
-
 static pcz_status check_load(pcz_level *level, const pcz_load_desc *desc) {
     const uint32_t known_flags = PCZ_LOAD_NO_ENTITIES | PCZ_LOAD_OPEN_DOORS;
     if (!RESERVED_IS_ZERO(desc) || desc->flags & ~known_flags) {
@@ -58,6 +49,14 @@ static pcz_status check_load(pcz_level *level, const pcz_load_desc *desc) {
     }
     if (desc->byte_count > PCZ_MAX_FILE_SIZE) {
         return FAIL(&level->error, PCZ_ERROR_LIMIT, "it is larger than the limit of 2 GiB");
+    }
+    if (desc->byte_count > 0 && !desc->bytes) {
+        return FAIL(&level->error, PCZ_ERROR_ARGUMENT, "it has a byte_count, but no bytes");
+    }
+    const pcz_vec3 size = desc->terrain_size;
+    if (!(size.x >= 0 && size.y >= 0 && size.z >= 0 && is_coordinate(size.x + size.y + size.z))) {
+        return FAIL(&level->error, PCZ_ERROR_ARGUMENT,
+                    "the terrain_size is negative, or " NOT_A_COORDINATE);
     }
     if (desc->node.bits && !level_node_is_alive(level, desc->node)) {
         return FAIL(&level->error, PCZ_ERROR_HANDLE,
@@ -82,7 +81,7 @@ static pcz_status load(pcz_level *level, document *doc, const char *path, const 
         TRY(document_prefix_names(doc, prefix));
     }
     if (desc->node.bits) {
-        document_place(doc, desc->node, zone_around(level, desc->node));
+        TRY(document_place(doc, desc->node, level_zone_around(level, desc->node, (pcz_vec3){0})));
     }
     TRY(part_build(level, doc, desc->zone_type, out));
     level->z_up = doc->z_up;
@@ -147,7 +146,8 @@ pcz_status pcz_level_unload(pcz_level *level, pcz_part handle) {
         index++;
     }
     if (index == level->parts.count) {
-        return FAIL(&level->error, PCZ_ERROR_HANDLE, "the part is null, or was unloaded");
+        return FAIL(&level->error, PCZ_ERROR_HANDLE,
+                    "the part is null, unloaded, or another level's");
     }
     level_part gone = level->parts.items[index];
     node_array doomed = {0};

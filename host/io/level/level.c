@@ -6,7 +6,8 @@ pcz_status pcz_level_create(pcz_world *world, const pcz_level_desc *desc, pcz_le
     const pcz_level_desc given = desc ? *desc : (pcz_level_desc){0};
     const bool z_up = given.up.x == 0 && given.up.y == 0 && given.up.z > 0;
     const bool y_up = given.up.x == 0 && given.up.y >= 0 && given.up.z == 0;
-    if (!world || !out || !RESERVED_IS_ZERO(&given) || !(y_up || z_up)) {
+    if (!world || !out || !RESERVED_IS_ZERO(&given) || !(y_up || z_up) ||
+        isinf(given.up.y + given.up.z)) {
         return PCZ_ERROR_ARGUMENT;
     }
     const pcz_allocator theirs = pcz_world_allocator(world);

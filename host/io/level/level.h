@@ -98,7 +98,11 @@ void part_destroy_contents(pcz_level *level, const level_part *contents);
 pcz_status document_prefix_names(document *doc, const char *prefix);
 
 /* Makes a document a building that `carrier` carries, and that stands in the zone `outside`. */
-void document_place(document *doc, pcz_node carrier, pcz_zone outside);
+pcz_status document_place(document *doc, pcz_node carrier, pcz_zone outside);
+
+/* Where a point in a node's coordinates is, for the few portals that cannot follow a node to its
+ * zone. A null node is the world. */
+pcz_zone level_zone_around(const pcz_level *level, pcz_node node, pcz_vec3 point);
 
 /* Describes `root` and what goes with it, or with a null `root` the whole world. */
 pcz_status level_capture(pcz_level *level, pcz_node root, document *doc);

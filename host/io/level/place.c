@@ -49,7 +49,8 @@ static void place_nodes(document *doc, pcz_node carrier) {
     }
 }
 
-static void place_portal(doc_portal *portal, pcz_node carrier, pcz_zone outside) {
+static pcz_status place_portal(document *doc, doc_portal *portal, pcz_node carrier,
+                               pcz_zone outside) {
     if (portal->node == NONE && portal->zone == DEFAULT_ZONE) {
         portal->desc.node = carrier;
     }
@@ -63,19 +64,38 @@ static void place_portal(doc_portal *portal, pcz_node carrier, pcz_zone outside)
         portal->desc.flags |= portal->zone == DEFAULT_ZONE ? 0 : PCZ_PORTAL_OUTER;
         portal->joined = false;
     }
-    if (portal->zone == DEFAULT_ZONE) {
-        portal->zone = NONE;
-        portal->desc.zone = outside;
+    if (portal->zone != DEFAULT_ZONE) {
+        return PCZ_OK;
     }
+    portal->zone = NONE;
+    portal->desc.zone = outside;
+    return document_report(doc, PCZ_LOG_INFO, "stays-behind",
+                           portal->desc.name ? portal->desc.name : "",
+                           "it is in none of the building's rooms, so it moves with the building "
+                           "but cannot follow it into another zone");
 }
 
-void document_place(document *doc, pcz_node carrier, pcz_zone outside) {
+pcz_status document_place(document *doc, pcz_node carrier, pcz_zone outside) {
     doc->outdoors = OUTDOORS_UNTOUCHED;
     place_nodes(doc, carrier);
     for (uint32_t i = DEFAULT_ZONE + 1; i < doc->zones.count; i++) {
         doc->zones.items[i].desc.carrier = carrier;
     }
     for (uint32_t i = 0; i < doc->portals.count; i++) {
-        place_portal(&doc->portals.items[i], carrier, outside);
+        TRY(place_portal(doc, &doc->portals.items[i], carrier, outside));
     }
+    return PCZ_OK;
+}
+
+/* A node that has had no update has no home yet, and will find one by its position. */
+pcz_zone level_zone_around(const pcz_level *level, pcz_node node, pcz_vec3 point) {
+    pcz_node_desc desc = {.parent = node};
+    while (!desc.zone.bits && desc.parent.bits &&
+           pcz_node_get(level->world, desc.parent, &desc) == PCZ_OK) {
+        const pcz_transform place = transform_make(desc.position, desc.rotation, desc.scale);
+        point = transform_point(&place, point);
+    }
+    return desc.zone.bits || pcz_world_locate(level->world, point, &desc.zone) == PCZ_OK
+               ? desc.zone
+               : pcz_world_default_zone(level->world);
 }

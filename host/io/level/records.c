@@ -119,6 +119,9 @@ pcz_status pcz_level_property(const pcz_level *level, pcz_node node, const char 
     if (!level || !name || !out) {
         return PCZ_ERROR_ARGUMENT;
     }
+    if (!level_node_is_alive(level, node)) {
+        return PCZ_ERROR_HANDLE;
+    }
     const record *found = records_find(level, node);
     const json_t *value = found ? json_object_get(found->properties, name) : NULL;
     if (json_is_string(value)) {

@@ -1,7 +1,12 @@
 #include "io/level/level.h"
 
+static bool is_ray(const pcz_ray_part *part) {
+    return isfinite(vec_length(part->origin) + vec_length(part->direction) + part->from) &&
+           !vec_is_zero(part->direction) && part->from <= part->to;
+}
+
 bool pcz_level_refine(void *level, pcz_object object, const pcz_ray_part *part, double *distance) {
-    if (!level || !part || !distance) {
+    if (!level || !part || !distance || !is_ray(part)) {
         return false;
     }
     const pcz_world *world = pcz_level_world(level);

@@ -35,7 +35,7 @@ static pcz_status rename_copy(document *doc, const char *name) {
 }
 
 /* The copy stands somewhere else, so what was in a zone around the original must find its own. */
-static void move_copy(document *doc, const pcz_copy_desc *desc) {
+static void move_copy(const pcz_level *level, document *doc, const pcz_copy_desc *desc) {
     const uint32_t old_surroundings = doc->nodes.items[0].home;
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         doc_node *node = &doc->nodes.items[i];
@@ -46,11 +46,15 @@ static void move_copy(document *doc, const pcz_copy_desc *desc) {
     root->position = desc->position;
     root->zone = desc->zone;
     root->flags &= desc->parent.bits ? UINT32_MAX : ~(uint32_t)PCZ_NODE_FOLLOWS_PARENT;
-    for (uint32_t i = 0; desc->zone.bits && i < doc->portals.count; i++) {
+    const pcz_zone around =
+        desc->zone.bits ? desc->zone : level_zone_around(level, desc->parent, desc->position);
+    for (uint32_t i = 0; i < doc->portals.count; i++) {
         doc_portal *portal = &doc->portals.items[i];
-        if (portal->zone == old_surroundings && is_outside(doc, portal->zone)) {
+        /* A doorway between two zones that were not copied still joins them, unless told not to. */
+        const bool goes_along = desc->zone.bits || !is_outside(doc, portal->target);
+        if (portal->zone == old_surroundings && is_outside(doc, portal->zone) && goes_along) {
             portal->zone = NONE;
-            portal->desc.zone = desc->zone;
+            portal->desc.zone = around;
         }
     }
 }
@@ -74,7 +78,7 @@ static pcz_status replicate(pcz_level *level, document *doc, pcz_node node,
     TRY(check_copy(level, node, desc));
     TRY(level_capture(level, node, doc));
     TRY(rename_copy(doc, desc->name));
-    move_copy(doc, desc);
+    move_copy(level, doc, desc);
     const pcz_status status = part_build(level, doc, NULL, out);
     return status == PCZ_ERROR_FORMAT ? PCZ_ERROR_ARGUMENT : status;
 }

@@ -18,7 +18,7 @@ assets *assets_hold(assets *store) {
 void assets_drop(assets *store) {
     if (store && --store->users == 0) {
         const pcz_allocator allocator = store->memory.allocator;
-        arena_release(&store->memory);
+        arena_clear(&store->memory);
         memory_release(&allocator, store, sizeof *store);
     }
 }

@@ -21,7 +21,7 @@ void document_release(document *doc) {
     array_release(allocator, &doc->findings);
     name_map_release(allocator, &doc->node_names);
     assets_drop(doc->store);
-    arena_release(&doc->scratch);
+    arena_clear(&doc->scratch);
 }
 
 doc_node doc_node_named(const char *name) {
@@ -122,7 +122,7 @@ static bool option_copy(arena *memory, pcz_option *option) {
     return option->name != NULL;
 }
 
-bool options_copy(arena *memory, const pcz_option **options, uint32_t count) {
+bool options_copy_into(arena *memory, const pcz_option **options, uint32_t count) {
     pcz_option *copies = ARENA_COPY(memory, *options, count);
     for (uint32_t i = 0; copies && i < count; i++) {
         if (!option_copy(memory, &copies[i])) {

@@ -83,7 +83,8 @@ typedef struct document {
     ARRAY(doc_camera) cameras;
     ARRAY(doc_animation) animations; /* their keys are in `store` */
     ARRAY(pcz_finding) findings;
-    name_map node_names; /* to the number that the next repeat of each gets */
+    uint64_t height_count; /* of all the heightmaps that were read for it */
+    name_map node_names;   /* to the number that the next repeat of each gets */
 } document;
 
 /* Appends to one of its arrays, and gives a status. */
@@ -120,7 +121,7 @@ pcz_status document_report(document *doc, pcz_log_level severity, const char *ki
 
 /* Replaces borrowed arrays and text with copies in `memory`. False if memory ran out. */
 bool volume_copy_arrays(arena *memory, pcz_volume *volume);
-bool options_copy(arena *memory, const pcz_option **options, uint32_t count);
+bool options_copy_into(arena *memory, const pcz_option **options, uint32_t count);
 
 uint32_t volume_plane_count(const pcz_volume *volume);
 

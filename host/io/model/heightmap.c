@@ -1,8 +1,8 @@
 #include "io/model/heightmap.h"
 
-#include <spng.h>
+#include "io/model/png_file.h"
 
-enum { CHANNELS = 4, BEST_DEFLATE_RATIO = 1032 };
+enum { CHANNELS = 4 };
 
 typedef struct samples {
     uint16_t *values;
@@ -21,6 +21,13 @@ static pcz_status allocate_samples(document *doc, uint32_t columns, uint32_t row
         return FAIL(doc->error, PCZ_ERROR_LIMIT,
                     "it has %u by %u samples, and a heightmap has from 2 to %u each way", columns,
                     rows, PCZ_MAX_HEIGHTMAP_SIDE);
+    }
+    /* Many rooms may name one small file that unpacks to a great size. */
+    doc->height_count += (uint64_t)columns * rows;
+    if (doc->height_count > (uint64_t)PCZ_MAX_HEIGHTMAP_SIDE * PCZ_MAX_HEIGHTMAP_SIDE) {
+        return FAIL(doc->error, PCZ_ERROR_LIMIT,
+                    "a file's heightmaps may together have at most %u by %u samples",
+                    PCZ_MAX_HEIGHTMAP_SIDE, PCZ_MAX_HEIGHTMAP_SIDE);
     }
     *out = (samples){ARENA_NEW(&doc->scratch, uint16_t, (size_t)columns * rows), columns, rows};
     return out->values ? PCZ_OK : FAIL_MEMORY(doc->error);
@@ -61,11 +68,6 @@ static pcz_status read_raw(document *doc, span file, bool may_be_8_bit,
     return PCZ_OK;
 }
 
-static pcz_status png_status(document *doc, int failure) {
-    return failure ? FAIL(doc->error, PCZ_ERROR_FORMAT, "bad PNG: %s", spng_strerror(failure))
-                   : PCZ_OK;
-}
-
 /* An interlaced file visits a row several times, and each pass writes only its own pixels. */
 static int decode_rows(spng_ctx *png, uint16_t *pixels, const samples *out) {
     int failure = spng_decode_image(png, NULL, 0, SPNG_FMT_RGBA16, SPNG_DECODE_PROGRESSIVE);
@@ -84,23 +86,18 @@ static int decode_rows(spng_ctx *png, uint16_t *pixels, const samples *out) {
     return failure == SPNG_EOI ? 0 : failure;
 }
 
-static pcz_status decode_png(document *doc, spng_ctx *png, span file, samples *out) {
-    struct spng_ihdr header = {0};
-    TRY(png_status(doc, spng_set_png_buffer(png, file.bytes, file.size)));
-    TRY(png_status(doc, spng_get_ihdr(png, &header)));
-    if ((uint64_t)header.width * header.height / 8 / BEST_DEFLATE_RATIO > file.size) {
-        return FAIL(doc->error, PCZ_ERROR_FORMAT, "bad PNG: it is too short for %u by %u pixels",
-                    header.width, header.height);
-    }
-    TRY(allocate_samples(doc, header.width, header.height, out));
-    uint16_t *pixels = ARENA_NEW(&doc->scratch, uint16_t, CHANNELS * (size_t)header.width);
-    return pixels ? png_status(doc, decode_rows(png, pixels, out)) : FAIL_MEMORY(doc->error);
+static pcz_status decode_png(document *doc, span file, png_file *png, samples *out) {
+    TRY(png_file_open(file, PCZ_MAX_HEIGHTMAP_SIDE, png, doc->error));
+    TRY(allocate_samples(doc, png->width, png->height, out));
+    uint16_t *pixels = ARENA_NEW(&doc->scratch, uint16_t, CHANNELS * (size_t)png->width);
+    return pixels ? png_file_check(decode_rows(png->decoder, pixels, out), doc->error)
+                  : FAIL_MEMORY(doc->error);
 }
 
 static pcz_status read_png(document *doc, span file, samples *out) {
-    spng_ctx *png = spng_ctx_new(0);
-    const pcz_status status = png ? decode_png(doc, png, file, out) : FAIL_MEMORY(doc->error);
-    spng_ctx_free(png);
+    png_file png;
+    const pcz_status status = decode_png(doc, file, &png, out);
+    spng_ctx_free(png.decoder);
     return status;
 }
 

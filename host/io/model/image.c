@@ -1,11 +1,17 @@
 #include "io/model/image.h"
 
+#include "io/model/png_file.h"
+
+#include <pcz/level.h>
+
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
 
 #include <jpeglib.h>
-#include <spng.h>
+
+/* JPEG spends a bit at the very least on each block of 64, and this allows for twice as many. */
+enum { MOST_PIXELS_IN_JPEG_BYTE = 1024 };
 
 /* Both readers set the size in `image`, and decode only if they are given `rgba` and that is the
  * size that the caller made room for. */
@@ -17,21 +23,16 @@ static bool adopt_size(pcz_image *image, uint32_t width, uint32_t height) {
 }
 
 static pcz_status read_png(pcz_image *image, uint8_t *rgba, pcz_error *error) {
-    spng_ctx *png = spng_ctx_new(0);
-    if (!png) {
-        return FAIL_MEMORY(error);
+    png_file png;
+    const span bytes = {image->bytes, (size_t)image->byte_count};
+    pcz_status status = png_file_open(bytes, PCZ_MAX_IMAGE_SIDE, &png, error);
+    if (status == PCZ_OK && adopt_size(image, png.width, png.height) && rgba) {
+        const size_t size = (size_t)png.width * png.height * 4;
+        status = png_file_check(
+            spng_decode_image(png.decoder, rgba, size, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS), error);
     }
-    struct spng_ihdr header = {0};
-    int failure = spng_set_png_buffer(png, image->bytes, (size_t)image->byte_count);
-    if (!failure) {
-        failure = spng_get_ihdr(png, &header);
-    }
-    if (!failure && adopt_size(image, header.width, header.height) && rgba) {
-        failure = spng_decode_image(png, rgba, (size_t)header.width * header.height * 4,
-                                    SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
-    }
-    spng_ctx_free(png);
-    return failure ? FAIL(error, PCZ_ERROR_FORMAT, "bad PNG: %s", spng_strerror(failure)) : PCZ_OK;
+    spng_ctx_free(png.decoder);
+    return status;
 }
 
 typedef struct jpeg_reader {
@@ -80,12 +81,21 @@ static pcz_status read_jpeg(pcz_image *image, uint8_t *rgba, pcz_error *error) {
         char cause[JMSG_LENGTH_MAX];
         reader.errors.format_message((j_common_ptr)&reader.jpeg, cause);
         status = FAIL(error, PCZ_ERROR_FORMAT, "bad JPEG: %s", cause);
+    } else if (image->width > PCZ_MAX_IMAGE_SIDE || image->height > PCZ_MAX_IMAGE_SIDE) {
+        status = FAIL(error, PCZ_ERROR_LIMIT, "it is %u by %u pixels, and the limit is %u a side",
+                      image->width, image->height, PCZ_MAX_IMAGE_SIDE);
+    } else if (image->width * image->height / MOST_PIXELS_IN_JPEG_BYTE > image->byte_count) {
+        status = FAIL(error, PCZ_ERROR_FORMAT, "bad JPEG: it is too short for %u by %u pixels",
+                      image->width, image->height);
     }
     jpeg_destroy_decompress(&reader.jpeg);
     return status;
 }
 
 static pcz_status read_image(pcz_image *image, uint8_t *rgba, pcz_error *error) {
+    if (image->byte_count > PCZ_MAX_FILE_SIZE) {
+        return FAIL(error, PCZ_ERROR_LIMIT, "it is larger than the limit of 2 GiB");
+    }
     if (image->byte_count > 4 && memcmp(image->bytes, "\x89PNG", 4) == 0) {
         image->media_type = "image/png";
         return read_png(image, rgba, error);
@@ -101,10 +111,6 @@ pcz_status image_create(assets *store, const char *name, span bytes, const pcz_i
                         pcz_error *error) {
     pcz_image image = {.key = ++*store->last_key, .bytes = bytes.bytes, .byte_count = bytes.size};
     TRY(read_image(&image, NULL, error));
-    if (image.width > PCZ_MAX_IMAGE_SIDE || image.height > PCZ_MAX_IMAGE_SIDE) {
-        return FAIL(error, PCZ_ERROR_LIMIT, "it is %u by %u pixels, and the limit is %u a side",
-                    image.width, image.height, PCZ_MAX_IMAGE_SIDE);
-    }
     image.name = arena_copy_text(&store->memory, name);
     image.bytes = ARENA_COPY(&store->memory, bytes.bytes, bytes.size);
     *out = ARENA_COPY(&store->memory, &image, 1);

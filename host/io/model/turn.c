@@ -168,8 +168,11 @@ static pcz_status aim(const turning *t, const bool *in_use, uint32_t *mounts, ui
         uint32_t mount = owner;
         if (in_use[owner]) {
             const doc_node *parent = &doc->nodes.items[owner];
-            doc_node child = doc_node_named(document_unique_name(
-                doc, &doc->node_names, arena_format(&doc->scratch, "%s/aim", parent->name)));
+            /* With room for a number that sets it apart. */
+            const char *name = strlen(parent->name) < PCZ_MAX_NAME - sizeof "/aim#4294967295"
+                                   ? arena_format(&doc->scratch, "%s/aim", parent->name)
+                                   : "aim";
+            doc_node child = doc_node_named(document_unique_name(doc, &doc->node_names, name));
             child.parent = owner;
             child.home = parent->home;
             mount = doc->nodes.count;

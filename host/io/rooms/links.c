@@ -15,7 +15,7 @@ static pcz_vec3 probe(const outline *shape, int side, uint32_t index) {
 static int probes_held(const survey *s, uint32_t index, const outline *shape, int side) {
     int count = 0;
     for (uint32_t i = 0; index != NONE && i < PROBE_COUNT; i++) {
-        count += room_holds(s, index, probe(shape, side, i));
+        count += room_has_point(s, index, probe(shape, side, i));
     }
     return count;
 }

@@ -57,7 +57,7 @@ pcz_status property_text(survey *s, uint32_t node, const char *key, const char *
     if (value && !json_is_string(value)) {
         return refuse(s, node, key, "text");
     }
-    *out = json_string_length(value) > 0 ? json_string_value(value) : *out;
+    *out = value && *json_string_value(value) ? json_string_value(value) : *out;
     return PCZ_OK;
 }
 

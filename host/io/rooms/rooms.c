@@ -218,7 +218,6 @@ static void decide_sky(document *doc) {
 
 static pcz_status interpret(survey *s) {
     document *doc = s->doc;
-
     for (uint32_t i = 0; i < doc->zones.count; i++) {
         TRY(document_unique_name(doc, &s->zone_names, room_name(s, i)) ? add_room(s, NONE)
                                                                        : FAIL_MEMORY(doc->error));

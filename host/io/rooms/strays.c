@@ -38,8 +38,7 @@ static bool is_stray(const box_tree *tree, const pcz_box *fabrics, uint32_t own,
     box_search search;
     box_search_begin(&search, tree, prop);
     for (uint32_t other = 0; box_search_next(&search, &other);) {
-        const pcz_vec3 middle = box_center(prop);
-        if (box_meets(fabrics[other], (pcz_box){middle, middle}) &&
+        if (box_has_point(fabrics[other], box_center(prop)) &&
             !box_holds(fabrics[other], fabrics[own])) {
             return true;
         }

@@ -68,10 +68,7 @@ pcz_status rooms_find_strays(survey *s);
 
 /* volumes.c */
 pcz_status rooms_find_volumes(survey *s);
-bool room_holds(const survey *s, uint32_t index, pcz_vec3 point);
-
-/* Whether the first wins where both hold a point, as in a world. The second may be NONE. */
-bool room_outranks(const survey *s, uint32_t index, uint32_t other);
+bool room_has_point(const survey *s, uint32_t index, pcz_vec3 point);
 
 /* NONE if no room but `except`, which may be NONE, holds it. */
 uint32_t room_at(const survey *s, pcz_vec3 point, uint32_t except);

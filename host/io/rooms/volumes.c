@@ -239,7 +239,7 @@ pcz_status rooms_find_volumes(survey *s) {
     return status;
 }
 
-bool room_holds(const survey *s, uint32_t index, pcz_vec3 point) {
+bool room_has_point(const survey *s, uint32_t index, pcz_vec3 point) {
     const room *place = &s->rooms.items[index];
     const double tolerance = 1e-6 * box_diagonal(place->box);
     const pcz_plane *planes = place->volume.planes;
@@ -257,7 +257,8 @@ bool room_holds(const survey *s, uint32_t index, pcz_vec3 point) {
     return false;
 }
 
-bool room_outranks(const survey *s, uint32_t index, uint32_t other) {
+/* Whether the first wins where both hold a point, as in a world. The second may be NONE. */
+static bool room_outranks(const survey *s, uint32_t index, uint32_t other) {
     if (other == NONE) {
         return true;
     }
@@ -275,7 +276,7 @@ uint32_t room_at(const survey *s, pcz_vec3 point, uint32_t except) {
     box_search search;
     box_search_begin(&search, &s->room_boxes, (pcz_box){point, point});
     for (uint32_t index = 0; box_search_next(&search, &index);) {
-        if (index != except && room_holds(s, index, point) && room_outranks(s, index, best)) {
+        if (index != except && room_has_point(s, index, point) && room_outranks(s, index, best)) {
             best = index;
         }
     }

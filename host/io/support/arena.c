@@ -57,7 +57,7 @@ static void *take(arena *memory, size_t count, size_t item_size) {
     return piece;
 }
 
-void *arena_allocate(arena *memory, size_t count, size_t item_size) {
+void *arena_zeroed(arena *memory, size_t count, size_t item_size) {
     void *piece = take(memory, count, item_size);
     return piece ? memset(piece, 0, count * item_size) : NULL;
 }
@@ -100,7 +100,7 @@ char *arena_format(arena *memory, const char *format, ...) {
     return text;
 }
 
-void arena_release(arena *memory) {
+void arena_clear(arena *memory) {
     const pcz_allocator allocator = memory->allocator;
     for (arena_block *block = memory->blocks, *next = NULL; block; block = next) {
         next = block->next;

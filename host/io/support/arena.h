@@ -16,7 +16,7 @@ typedef struct arena {
 } arena;
 
 /* All of these give null if memory ran out. The first is zeroed. */
-void *arena_allocate(arena *memory, size_t count, size_t item_size);
+void *arena_zeroed(arena *memory, size_t count, size_t item_size);
 void *arena_copy(arena *memory, const void *items, size_t count, size_t item_size);
 char *arena_text(arena *memory, const char *text, size_t length);
 char *arena_copy_text(arena *memory, const char *text);
@@ -24,9 +24,9 @@ PRINTF_LIKE(2) char *arena_format(arena *memory, const char *format, ...);
 __attribute__((format(printf, 2, 0))) char *arena_format_list(arena *memory, const char *format,
                                                               va_list arguments);
 
-void arena_release(arena *memory);
+void arena_clear(arena *memory);
 
-#define ARENA_NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
+#define ARENA_NEW(memory, type, count) ((type *)arena_zeroed(memory, count, sizeof(type)))
 #define ARENA_COPY(memory, items, count) arena_copy(memory, items, count, sizeof *(items))
 
 #endif

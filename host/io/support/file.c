@@ -41,11 +41,12 @@ static pcz_status read_open_file(arena *memory, int file, span *out, pcz_error *
         return FAIL_MEMORY(error);
     }
     size_t size = 0;
-    for (ssize_t got = 1; got != 0 && size<capacity; size += got> 0 ? (size_t)got : 0) {
+    for (ssize_t got = 1; got != 0 && size < capacity;) {
         got = read(file, bytes + size, capacity - size);
         if (got < 0 && errno != EINTR) {
             return fail_with_errno(error, "read");
         }
+        size += got > 0 ? (size_t)got : 0;
     }
     *out = (span){bytes, size};
     return PCZ_OK;

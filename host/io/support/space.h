@@ -22,9 +22,7 @@ static inline double plane_distance(pcz_plane plane, pcz_vec3 point) {
 }
 
 static inline pcz_box box_union(pcz_box a, pcz_box b) {
-    return (pcz_box){
-        {lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y), lesser(a.min.z, b.min.z)},
-        {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y), greater(a.max.z, b.max.z)}};
+    return (pcz_box){vec_min(a.min, b.min), vec_max(a.max, b.max)};
 }
 
 static inline pcz_box box_with(pcz_box box, pcz_vec3 point) {
@@ -36,8 +34,7 @@ static inline pcz_box box_around(pcz_vec3 center, pcz_vec3 half_size) {
 }
 
 static inline pcz_box box_grown(pcz_box box, double by) {
-    const pcz_vec3 margin = {by, by, by};
-    return (pcz_box){vec_sub(box.min, margin), vec_add(box.max, margin)};
+    return (pcz_box){vec_sub(box.min, vec_splat(by)), vec_add(box.max, vec_splat(by))};
 }
 
 static inline pcz_vec3 box_center(pcz_box box) {
@@ -49,7 +46,7 @@ static inline pcz_vec3 box_half_size(pcz_box box) {
 }
 
 static inline double box_diagonal(pcz_box box) {
-    return vec_length(vec_sub(box.max, box.min));
+    return vec_distance(box.max, box.min);
 }
 
 static inline double box_volume(pcz_box box) {
@@ -78,14 +75,17 @@ static inline bool box_meets(pcz_box a, pcz_box b) {
            a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
 
+static inline bool box_has_point(pcz_box box, pcz_vec3 point) {
+    return box_meets(box, (pcz_box){point, point});
+}
+
 static inline bool box_holds(pcz_box outer, pcz_box inner) {
     return box_equal(box_union(outer, inner), outer);
 }
 
 /* How far a box reaches from its centre along a direction. */
 static inline double box_reach(pcz_box box, pcz_vec3 direction) {
-    const pcz_vec3 positive = {fabs(direction.x), fabs(direction.y), fabs(direction.z)};
-    return vec_dot(box_half_size(box), positive);
+    return vec_dot(box_half_size(box), vec_abs(direction));
 }
 
 static inline double transform_determinant(const pcz_transform *t) {
