@@ -189,6 +189,18 @@ WORLD_TEST(an_interpolated_eye_gets_its_zone_from_a_trace) {
     assert_same(home_of(f, body), h.b);
 }
 
+WORLD_TEST(no_door_is_too_small_on_the_screen_to_be_seen_through) {
+    const hall h = build_hall(f);
+    const pcz_node node = add_cube(f, h.b, v3(0, 0, -5));
+    update(f);
+    const double fields[] = {179, 90, 10, 0.01};
+    for (uint32_t i = 0; i < COUNT_OF(fields); i++) {
+        const pcz_view_desc desc = {.camera = {.eye = {0, 0, 5}, .fov = degrees(fields[i])}};
+        assert_true(sees(cull(f, desc), node));
+    }
+    assert_near(portal_info(f, h.ab).openness, 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(an_eye_is_located_or_flagged_as_lost),
@@ -204,6 +216,7 @@ int main(void) {
         world_test(a_chase_camera_is_traced_from_its_node),
         world_test(a_camera_turns_with_its_node),
         world_test(an_interpolated_eye_gets_its_zone_from_a_trace),
+        world_test(no_door_is_too_small_on_the_screen_to_be_seen_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -315,6 +315,49 @@ WORLD_TEST(two_carriers_cannot_come_to_carry_each_other) {
                   PCZ_ERROR_ARGUMENT);
 }
 
+/* A ship with a door at each end. Behind it is the carrier of a long bubble, which covers one side
+ * of the front door. */
+typedef struct encounter {
+    pcz_node carrier;
+    pcz_zone bubble;
+} encounter;
+
+static encounter build_encounter(fixture *f) {
+    const pcz_node ship = add_node(f, (pcz_node_desc){.flags = PCZ_NODE_ANCHORED});
+    pcz_portal front = {0};
+    const doorway back = doorway_reversed(doorway_at(2, -1, 1));
+    add_portal(f, (pcz_portal_desc){.zone = add_cabin(f, ship, cube_of(2), &front),
+                                    .shape = doorway_shape(&back),
+                                    .flags = PCZ_PORTAL_OUTER});
+    encounter e = {.carrier = add_node(f, (pcz_node_desc){.position = {0.7, 0, 5}})};
+    e.bubble = add_zone(f, (pcz_zone_desc){.carrier = e.carrier});
+    const pcz_shape skin = {PCZ_SHAPE_BOX, .center = {0, 0, -3.5}, .half_size = {0.5, 1, 5}};
+    add_portal(f, (pcz_portal_desc){NULL, outdoors(f), e.bubble, e.carrier, .shape = skin});
+    update(f);
+    return e;
+}
+
+WORLD_TEST(a_door_that_opens_on_a_carriers_own_zone_does_not_let_it_in) {
+    const encounter e = build_encounter(f);
+    move_node(f, e.carrier, v3(0.7, 0, -3));
+    assert_int_equal(count_events(f, e.carrier, PCZ_EVENT_CROSSED), 2);
+    assert_same(home_of(f, e.carrier), outdoors(f));
+}
+
+WORLD_TEST(an_outer_portal_that_was_traced_through_such_a_door_goes_with_its_zone) {
+    const encounter e = build_encounter(f);
+    const doorway hatch = doorway_at(-8, -0.2, 0.2);
+    const pcz_portal outer = add_portal(f, (pcz_portal_desc){.zone = e.bubble,
+                                                             .shape = doorway_shape(&hatch),
+                                                             .flags = PCZ_PORTAL_OUTER});
+    update(f);
+    move_node(f, e.carrier, v3(50, 0, 5));
+    assert_same(portal_info(f, outer).desc.target, outdoors(f));
+    assert_ok(f, pcz_zone_destroy(f->world, e.bubble));
+    assert_status(f, pcz_portal_get(f->world, outer, &(pcz_portal_info){0}), PCZ_ERROR_HANDLE);
+    update(f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_house_takes_its_doors_and_contents_along),
@@ -331,6 +374,8 @@ int main(void) {
         world_test(two_ships_dock_door_to_door),
         world_test(destroying_a_carrier_leaves_its_passengers_where_they_were),
         world_test(two_carriers_cannot_come_to_carry_each_other),
+        world_test(a_door_that_opens_on_a_carriers_own_zone_does_not_let_it_in),
+        world_test(an_outer_portal_that_was_traced_through_such_a_door_goes_with_its_zone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -226,6 +226,18 @@ WORLD_TEST(a_shut_portal_passes_only_sound) {
     }
 }
 
+WORLD_TEST(openness_is_what_was_last_set_from_either_side_and_is_not_counted) {
+    const hall h = build_hall(f);
+    const pcz_portal sides[] = {h.ab, portal_info(f, h.ab).other_side};
+    const double settings[] = {1, 1, 0, 0, 0, 0.5};
+    for (uint32_t i = 0; i < COUNT_OF(settings); i++) {
+        assert_ok(f, pcz_portal_set_openness(f->world, sides[i % 2], settings[i]));
+        update(f);
+        assert_near(portal_info(f, sides[1 - i % 2]).openness, settings[i], 0);
+        assert_int_equal(look_down_hall(f, &h)->zone_count, settings[i] > 0 ? 4 : 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_rotated_box_portal_stays_oriented),
@@ -241,6 +253,7 @@ int main(void) {
         world_test(a_portal_is_found_and_destroyed_by_name),
         world_test(each_channel_is_blocked_apart_from_the_others),
         world_test(a_shut_portal_passes_only_sound),
+        world_test(openness_is_what_was_last_set_from_either_side_and_is_not_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,6 +18,7 @@ GRAPH_TEST(a_set_leaves_out_what_no_line_reaches_and_follows_the_doors) {
     const pcz_shape shape = doorway_shape(&aside);
     assert_ok(f, pcz_portal_set_shape(f->world, h.bc, &shape));
     update(f);
+    assert_int_equal(look_down_hall(f, &h)->zone_count, 2);
     assert_true(set_of(f, graph, h.a, 0)->count == 3 && !set_has(set_of(f, graph, h.a, 0), h.d));
     const pcz_zone_set *rough = set_of(f, graph, h.a, 1);
     assert_true(rough->count == 4 && !rough->exact);
@@ -108,6 +109,7 @@ GRAPH_TEST(a_watcher_hears_of_rooms_and_nodes_as_doors_open_and_things_move) {
     watch w = start_watch(f, graph, (pcz_watcher_desc){.visible = true, .mask = 2});
     const pcz_spot player = spot_at(0, 0, 5);
     assert_string_equal(watch_from(&w, player), "+A+B");
+    assert_int_equal(look(f, h.a, player.position, BEHIND)->zone_count, 1);
     assert_string_equal(watch_from(&w, player), "");
     assert_ok(f, pcz_portal_set_openness(f->world, h.bc, 1));
     assert_string_equal(watch_from(&w, player), "+C+D+1");

@@ -223,6 +223,24 @@ ONE_WORLD_TEST(an_endless_node_has_the_lights_of_every_zone) {
     assert_int_equal(count, 1);
 }
 
+ONE_WORLD_TEST(the_scratch_of_a_light_with_very_many_paths_is_given_back) {
+    const pcz_zone rooms[] = {add_zone(f, (pcz_zone_desc){0}), add_zone(f, (pcz_zone_desc){0})};
+    for (uint32_t i = 0; i < 600; i++) {
+        add_door(f, rooms[0], rooms[1], doorway_at(-5, i, i + 0.5));
+    }
+    const pcz_node lamp = add_node(f, (pcz_node_desc){.zone = rooms[0]});
+    update(f);
+    const size_t dark = f->memory.live_bytes;
+    const pcz_light light = add_light(f, (pcz_light_desc){.node = lamp});
+    uint32_t paths = 0;
+    update(f);
+    assert_ok(f, pcz_light_paths(f->world, light, NULL, 0, &paths));
+    assert_int_equal(paths, 601);
+    assert_ok(f, pcz_light_destroy(f->world, light));
+    update(f);
+    assert_in_range(f->memory.live_bytes, dark, dark + 20000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_light_behind_the_camera_in_an_unseen_zone_is_listed),
@@ -238,6 +256,7 @@ int main(void) {
         world_test(mobility_is_a_promise_that_can_be_changed),
         world_test(the_roof_that_shades_a_room_casts_the_suns_shadow),
         world_test(an_endless_node_has_the_lights_of_every_zone),
+        world_test(the_scratch_of_a_light_with_very_many_paths_is_given_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

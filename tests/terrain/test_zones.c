@@ -246,6 +246,48 @@ static void a_large_terrain_holds_under_four_bytes_a_sample(void **state) {
     assert_in_range(f->memory.live_bytes, 2 * side * side, 4 * side * side);
 }
 
+static void tiles_that_share_their_edge_samples_agree_along_the_seam(void **state) {
+    fixture *f = *state;
+    rng random = {4};
+    land west = land_make(&random, 20, 27);
+    land east = land_make(&random, 13, 27);
+    east.origin = v3_add(west.origin, v3(west.size.x, 0, 0));
+    east.size = v3(east.size.x, west.size.y, west.size.z);
+    for (uint32_t row = 0; row < west.rows; row++) {
+        const bool high = rng_chance(&random, 0.5); /* both formats hold 0 and 1 exactly */
+        land_set(&west, west.columns - 1, row, high);
+        land_set(&east, 0, row, high);
+    }
+    const pcz_zone tiles[] = {add_land(f, &west, (pcz_zone_desc){0}),
+                              add_land(f, &east, (pcz_zone_desc){0})};
+    update(f);
+    for (uint32_t i = 0; i < 100; i++) {
+        const pcz_vec3 point = v3_add(east.origin, v3(0, 0, rng_between(&random, 0, east.size.z)));
+        pcz_ground found[2];
+        assert_ok(f, pcz_zone_ground(f->world, tiles[0], point, &found[0]));
+        assert_ok(f, pcz_zone_ground(f->world, tiles[1], point, &found[1]));
+        assert_at(found[0].position, found[1].position, 1e-9);
+    }
+    land_release(&west);
+    land_release(&east);
+}
+
+static void the_ground_does_not_come_into_a_cellar_that_is_sunk_in_it(void **state) {
+    fixture *f = *state;
+    land ground = make_plain();
+    const pcz_zone moor = add_land(f, &ground, (pcz_zone_desc){0});
+    const pcz_zone cellar = add_room(f, "cellar", box_round(v3(5, 0, 5), v3(2, 20, 2)));
+    update(f);
+    const pcz_zone starts[] = {cellar, moor};
+    for (uint32_t outside = 0; outside < 2; outside++) {
+        const pcz_camera camera = square_camera(starts[outside], v3(5, 1, 5), DOWN);
+        assert_int_equal(chunks_seen(f, camera, (pcz_detail){0})->count, outside);
+        assert_int_equal(cast_ray(f, (pcz_ray_desc){camera.eye, DOWN, .zone = camera.zone})->count,
+                         outside);
+    }
+    land_release(&ground);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         land_test(the_ground_takes_its_turn_among_a_rays_hits),
@@ -257,6 +299,8 @@ int main(void) {
         land_test(a_mask_hides_the_ground_from_views_and_rays),
         land_test(bad_options_are_refused_by_name),
         land_test(a_large_terrain_holds_under_four_bytes_a_sample),
+        land_test(tiles_that_share_their_edge_samples_agree_along_the_seam),
+        land_test(the_ground_does_not_come_into_a_cellar_that_is_sunk_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
