@@ -16,14 +16,23 @@ typedef struct reader {
     FILE *stream;
     const char *path;
     uint32_t line_number;
+    bool after_return;
     char line[MAX_LINE];
 } reader;
+
+/* Passes over the second byte of a CRLF. */
+static int next_byte(reader *in) {
+    const int byte = getc(in->stream);
+    const bool ends_pair = in->after_return && byte == '\n';
+    in->after_return = byte == '\r';
+    return ends_pair ? next_byte(in) : byte;
+}
 
 /* Leaves the line empty at the end of the file. */
 static int read_line(reader *in) {
     size_t length = 0;
     in->line_number++;
-    for (int byte = 0; byte != '\n' && (byte = getc(in->stream)) != EOF;) {
+    for (int byte = 0; byte != '\n' && byte != '\r' && (byte = next_byte(in)) != EOF;) {
         if (byte == '\0' || length + 1 == MAX_LINE) {
             return fail("%s:%u: %s", in->path, in->line_number,
                         byte ? "the line is too long" : "this is not UTF-8 text");
@@ -87,7 +96,10 @@ int camera_file_read(const char *path, const pcz_allocator *allocator, pose_arra
     if (!in.stream) {
         return fail("cannot read %s: %s", path, strerror(errno));
     }
-    const int status = read_poses(&in, allocator, out);
+    int status = read_poses(&in, allocator, out);
+    if (status == EXIT_DONE && out->count == 0) {
+        status = fail("%s: there is no camera in it", path);
+    }
     if (!piped) {
         fclose(in.stream);
     }

@@ -52,7 +52,7 @@ endif
 if is_variable('pcz_command')
   command_env = test_env
   command_env.set('PCZ_COMMAND', pcz_command.full_path())
-  foreach name, suite : {'levels': 'io', 'other_tools': 'platform'}
+  foreach name, suite : {'camera_file': 'io', 'levels': 'io', 'other_tools': 'platform'}
     test(name, python,
       args: files('test_@0@.py'.format(name)),
       depends: [pcz_command, plugin_modules],

@@ -187,6 +187,20 @@ ONE_LEVEL_TEST(nesting_corners_and_names_stop_at_their_limits) {
     expect(s, "round.gltf", SOME, PCZ_ERROR_LIMIT, "64");
 }
 
+ONE_LEVEL_TEST(a_keyframe_is_held_to_the_limits_of_a_node) {
+    sketch k;
+    sketch_begin(&k);
+    sketch_node(&k, SCENE, "'mesh':0");
+    sketch_accessor(&k, (const float[]){0}, 1, 1);
+    sketch_accessor(&k, (const float[]){1, 1, 1e10f}, 1, 3);
+    sketch_set(&k,
+               "[{'samplers':[{'input':2,'output':3}],"
+               "'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}]}]",
+               "animations");
+    sketch_write(&k, s, "swell.gltf");
+    expect(s, "swell.gltf", NEXT_TO_NOTHING, PCZ_ERROR_LIMIT, "a scale up to 1e9");
+}
+
 /* Either would make a level that saves, and then does not load. */
 ONE_LEVEL_TEST(a_name_never_grows_past_its_limit) {
     WRITE(s, "name.gltf", {ASSET "\"nodes\":[{\"name\":\"", 1}, {"n", 1023}, {"\"}]}", 1});
@@ -297,6 +311,7 @@ int main(void) {
         world_test(a_tiny_proc_that_claims_a_billion_allocates_nothing),
         world_test(what_is_shared_cannot_multiply_without_end),
         world_test(nesting_corners_and_names_stop_at_their_limits),
+        world_test(a_keyframe_is_held_to_the_limits_of_a_node),
         world_test(a_name_never_grows_past_its_limit),
         world_test(a_tiny_image_that_claims_a_billion_pixels_allocates_nothing),
         world_test(text_in_a_png_is_not_unpacked_without_end),

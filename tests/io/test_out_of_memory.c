@@ -34,7 +34,7 @@ static void write_house(studio *s) {
     sketch_set(&k, "{'pcz_heightmap':'land.raw'}", "nodes/%d/extras", rooms.b);
     sketch_door(&k, rooms.a, "B-portal", v3(0, 0, 0), 1);
     sketch_door(&k, rooms.a, "default-portal", v3(0, 0, 10), 1);
-    sketch_set(&k, "{'pcz_warp':'out-portal'}", "nodes/%d/extras",
+    sketch_set(&k, "{'pcz_warp':'out-portal','hum':1}", "nodes/%d/extras",
                sketch_door(&k, rooms.a, "in-portal", v3(3, 0, 5), 1));
     sketch_door(&k, rooms.a, "out-portal", v3(-3, 0, 5), 1);
     sketch_set(&k, "{'pcz_occluder':1}", "nodes/%d/extras",
@@ -195,6 +195,7 @@ ONE_LEVEL_TEST(loading_heightmaps_and_a_glb) {
 ONE_LEVEL_TEST(saving_over_a_file) {
     starve(s, (job){FORMAT_1, save_file, "saved.gltf"}, FOR_GOOD);
     starve(s, (job){"two.proc", save_file, "saved.glb"}, IN_JANSSON);
+    starve(s, (job){"house.gltf", save_file, "saved.glb"}, ONCE);
 }
 
 ONE_LEVEL_TEST(copying_adding_and_removing) {

@@ -163,6 +163,50 @@ LEVEL_TEST(zone_types_and_options_are_restored) {
     assert_int_equal(zone_desc(s, "default").option_count, 1);
 }
 
+/* Opens "hall.gltf" as if a designer had given one of its nodes a property. */
+static void load_edited(studio *s, size_t node, const char *key, double value) {
+    json_t *root = json_load_file(path_of(s, "hall.gltf"), 0, NULL);
+    json_t *extras =
+        json_object_get(json_array_get(json_object_get(root, "nodes"), node), "extras");
+    assert_int_equal(json_object_set_new(extras, key, json_real(value)), 0);
+    assert_int_equal(json_dump_file(root, path_of(s, "edited.gltf"), 0), 0);
+    json_decref(root);
+    studio_reset(s);
+    load(s, "edited.gltf");
+}
+
+ONE_LEVEL_TEST(a_property_is_saved_as_what_it_did_and_a_later_one_counts) {
+    enum { DOOR = 2 }; /* after A and its walls */
+    sketch k;
+    sketch_set(&k, "{'pcz_open':0,'creak':1}", "nodes/%d/extras",
+               sketch_door(&k, sketch_two_rooms(&k).a, "B-portal", v3(0, 0, 0), -1));
+    sketch_load(&k, s);
+    assert_ok(s->f, pcz_portal_set_openness(s->f->world, portal_named(s, "B-portal"), 0.75));
+    save(s, "hall.gltf");
+    pcz_option value;
+    assert_done(s, pcz_level_property(s->level, node_named(s, "B-portal"), "pcz_open", &value));
+    save_and_reopen(s, "hall.gltf");
+    assert_findings(s, "");
+    assert_near(portal_info(s->f, portal_named(s, "B-portal")).openness, 0.75, 0);
+    assert_done(s, pcz_level_property(s->level, node_named(s, "B-portal"), "creak", &value));
+
+    load_edited(s, DOOR, "pcz_open", 0.25);
+    assert_findings(s, "");
+    assert_near(portal_info(s->f, portal_named(s, "B-portal")).openness, 0.25, 0);
+    load_edited(s, DOOR, "pcz_open", 7);
+    assert_findings(s, "bad-property B-portal");
+}
+
+ONE_LEVEL_TEST(the_greatest_bounds_are_saved_and_copied) {
+    const pcz_node vast = add_named(s, "vast",
+                                    (pcz_node_desc){.bounds = cube_of(PCZ_MAX_COORDINATE),
+                                                    .tracking_point.x = PCZ_MAX_COORDINATE});
+    assert_done(s,
+                pcz_level_replicate(s->level, vast, &(pcz_copy_desc){.name = "twin"}, NULL, NULL));
+    save_and_reopen(s, "vast.glb");
+    assert_near(node_desc(s, "twin").bounds.min.x, -PCZ_MAX_COORDINATE, 1e8);
+}
+
 LEVEL_TEST(a_save_that_fails_leaves_the_old_file) {
     save(s, "level.glb");
     save(s, "old.glb");
@@ -205,6 +249,8 @@ int main(void) {
         world_test(carried_zones_and_their_passengers_are_saved_after_a_journey),
         world_test(a_type_that_is_not_loaded_keeps_its_name_and_options),
         world_test(zone_types_and_options_are_restored),
+        world_test(a_property_is_saved_as_what_it_did_and_a_later_one_counts),
+        world_test(the_greatest_bounds_are_saved_and_copied),
         world_test(a_save_that_fails_leaves_the_old_file),
         world_test(a_save_follows_a_link_and_keeps_permissions),
     };

@@ -134,11 +134,24 @@ static void steady_passenger(const capture *c, pcz_node_desc *desc) {
                                           snapped(q.z / most, 1), snapped(q.w / most, 1)});
 }
 
+/* A world rounds bounds outwards, which can take them past what it accepts. */
+static pcz_vec3 within_limits(pcz_vec3 point) {
+    double *const parts[] = {&point.x, &point.y, &point.z};
+    for (size_t i = 0; i < 3; i++) {
+        if (isfinite(*parts[i])) {
+            *parts[i] = clamp(*parts[i], -PCZ_MAX_COORDINATE, PCZ_MAX_COORDINATE);
+        }
+    }
+    return point;
+}
+
 static pcz_status capture_node(capture *c, pcz_node handle) {
     document *doc = c->doc;
     const record *known = records_find(c->level, handle);
     doc_node node = {.settled = true};
     pcz_node_get(c->world, handle, &node.desc);
+    node.desc.bounds =
+        (pcz_box){within_limits(node.desc.bounds.min), within_limits(node.desc.bounds.max)};
     node.parent = node_index(c, node.desc.parent);
     if (c->whole && node.parent == NONE) {
         steady_passenger(c, &node.desc);

@@ -170,6 +170,7 @@ static pcz_status save(pcz_level *level, document *doc, const char *path) {
         return FAIL(&level->error, PCZ_ERROR_UNSUPPORTED, "a level is saved as .gltf or .glb");
     }
     TRY(level_capture(level, (pcz_node){0}, doc));
+    TRY(rooms_drop_properties(doc));
     if (doc->z_up) {
         TRY(document_turn(doc));
     }

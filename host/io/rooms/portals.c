@@ -250,7 +250,23 @@ static pcz_status read_openings(survey *s, opening_array *all, const name_map *e
     return PCZ_OK;
 }
 
+/* A door may be opened or shut after its level was saved. The ends of a teleporter go together. */
+static pcz_status reopen_saved_portals(survey *s) {
+    doc_portal *all = s->doc->portals.items;
+    for (uint32_t i = 0; i < s->doc->portals.count; i++) {
+        if (all[i].node == NONE || !property_is_given(s, all[i].node, "pcz_open")) {
+            continue;
+        }
+        TRY(property_number(s, all[i].node, "pcz_open", 0, 1, &all[i].openness));
+        if (all[i].warp != NONE) {
+            all[all[i].warp].openness = all[i].openness;
+        }
+    }
+    return PCZ_OK;
+}
+
 static pcz_status add_openings(survey *s, opening_array *all, name_map *exits) {
+    TRY(reopen_saved_portals(s));
     TRY(find_exits(s, exits));
     TRY(read_openings(s, all, exits));
     box_tree middles;

@@ -1,4 +1,5 @@
 /* Blender's custom properties. A designer may make one a number, a tick box or text. */
+#include "io/rooms/rooms.h"
 #include "io/rooms/survey.h"
 
 static const json_t *find(const survey *s, uint32_t node, const char *wanted) {
@@ -96,29 +97,40 @@ pcz_status property_color(survey *s, uint32_t node, const char *key, pcz_vec3 *o
     return read_triple(s, node, key, true, out);
 }
 
-static pcz_status check_name(survey *s, uint32_t node, const char *key) {
+/* The role of the nodes that a property belongs on, where plain means any; null if it is unknown.
+ */
+static const role *role_for(const char *key) {
     static const struct {
         const char *key;
-        role role; /* that it belongs on; plain means any */
+        role role;
     } known[] = {
         {"pcz_type", ROLE_ROOM},      {"pcz_sky", ROLE_ROOM},       {"pcz_priority", ROLE_ROOM},
         {"pcz_heightmap", ROLE_ROOM}, {"pcz_size", ROLE_ROOM},      {"pcz_ambient", ROLE_ROOM},
         {"pcz_fog", ROLE_ROOM},       {"pcz_fog_color", ROLE_ROOM}, {"pcz_open", ROLE_PORTAL},
         {"pcz_one_way", ROLE_PORTAL}, {"pcz_shape", ROLE_PORTAL},   {"pcz_mirror", ROLE_PORTAL},
         {"pcz_warp", ROLE_PORTAL},    {"pcz_occluder", ROLE_PLAIN}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (span_is(span_of(key), known[i].key)) {
+            return &known[i].role;
+        }
+    }
+    return NULL;
+}
+
+static pcz_status check_name(survey *s, uint32_t node, const char *key) {
     const char *name = s->doc->nodes.items[node].name;
     const role own = s->nodes[node].role == ROLE_GROUP ? ROLE_ROOM : s->nodes[node].role;
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        if (!span_is(span_of(key), known[i].key)) {
-            continue;
-        }
-        if (known[i].role != ROLE_PLAIN && known[i].role != own) {
-            return WARN(s, "bad-property", name, "its %s is ignored; move it to a node named *%s",
-                        key, known[i].role == ROLE_ROOM ? "-room" : "-portal");
-        }
+    const role *wanted = role_for(key);
+    if (s->doc->nodes.items[node].settled) {
         return PCZ_OK;
     }
-    return WARN(s, "bad-property", name, "pcz has no property %s; check its spelling", key);
+    if (!wanted) {
+        return WARN(s, "bad-property", name, "pcz has no property %s; check its spelling", key);
+    }
+    return *wanted == ROLE_PLAIN || *wanted == own
+               ? PCZ_OK
+               : WARN(s, "bad-property", name, "its %s is ignored; move it to a node named *%s",
+                      key, *wanted == ROLE_ROOM ? "-room" : "-portal");
 }
 
 pcz_status properties_check_names(survey *s, uint32_t node) {
@@ -126,6 +138,33 @@ pcz_status properties_check_names(survey *s, uint32_t node) {
     for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
         const char *key = json_object_iter_key(at);
         TRY(span_starts_with(span_of(key), "pcz_") ? check_name(s, node, key) : PCZ_OK);
+    }
+    return PCZ_OK;
+}
+
+static bool has_known_key(json_t *properties) {
+    void *at = json_object_iter(properties);
+    while (at && !role_for(json_object_iter_key(at))) {
+        at = json_object_iter_next(properties, at);
+    }
+    return at != NULL;
+}
+
+pcz_status rooms_drop_properties(document *doc) {
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        doc_node *node = &doc->nodes.items[i];
+        json_t *all = node->properties, *value = NULL; /* the level has these too */
+        if (!has_known_key(all)) {
+            continue;
+        }
+        node->properties = json_object();
+        const char *key = NULL;
+        bool whole = true;
+        json_object_foreach(all, key, value) {
+            whole = whole && (role_for(key) || json_object_set(node->properties, key, value) == 0);
+        }
+        json_decref(all);
+        TRY(whole ? PCZ_OK : FAIL_MEMORY(doc->error));
     }
     return PCZ_OK;
 }

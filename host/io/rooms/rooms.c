@@ -187,7 +187,7 @@ static pcz_status sort_out_nodes(survey *s) {
         const surveyed_node *own = &s->nodes[i];
         TRY(own->role == ROLE_PORTAL || own->role == ROLE_BOUND ? confirm_role(s, i, has_warps)
                                                                 : PCZ_OK);
-        TRY(node->settled ? PCZ_OK : properties_check_names(s, i));
+        TRY(properties_check_names(s, i));
         const span mark =
             own->role == ROLE_PLAIN ? (span){0} : node_name_parse(node->name).copy_mark;
         if (mark.size > 0 && mark.bytes[0] == '.') {

@@ -9,4 +9,9 @@
  * found beside `path`. */
 pcz_status rooms_interpret(document *doc, const char *path);
 
+/* Takes the properties that describe rooms and portals off a document that is to be saved. Its
+ * zones and portals have what those meant, or have changed since; any that are seen later are new.
+ */
+pcz_status rooms_drop_properties(document *doc);
+
 #endif
