@@ -1,11 +1,13 @@
 """The libraries export just their API, and what was built against an earlier one still works."""
 
+import json
 import os
 import platform
 import re
 import shutil
 import tempfile
 import unittest
+from collections import defaultdict
 from pathlib import Path
 
 import abi
@@ -59,6 +61,24 @@ class Libraries(unittest.TestCase):
                 calling = re.findall(r"WORLD_TEST\(try_(\w+)\) \{(?:(?!\n\})[\s\S])*?\b\1\(", sweep)
                 listed = re.findall(r"world_test\(try_(\w+)\)", sweep.partition("main(")[2])
                 self.assertEqual(library.exports - (set(calling) & set(listed)), set())
+
+
+class Archives(unittest.TestCase):
+    def test_no_two_of_our_files_define_one_name(self):
+        """Or a static build would not link, or would call the wrong one."""
+        require("nm")
+        source_of = {
+            entry["output"]: entry["file"]
+            for entry in json.loads((BUILD / "compile_commands.json").read_text())
+            if entry["output"].startswith(("host/", "plugins/")) and (BUILD / entry["output"]).exists()
+        }
+        sources = defaultdict(set)
+        for line in run("nm", "-gAP", "--defined-only", *source_of, cwd=BUILD).splitlines():
+            made, _, symbol = line.partition(": ")
+            sources[symbol.split()[0]].add(source_of[made])
+        self.assertIn("pcz_world_create", sources)
+        clashes = [n for n in sources if len(sources[n]) > 1 and not n.startswith("_")]
+        self.assertEqual(set(clashes) - {"pcz_plugin_entry"}, set())
 
 
 class Baselines(unittest.TestCase):
