@@ -26,6 +26,11 @@ static inline void polygon_set(polygon *out, const pcz_vec3 *corners, uint32_t c
 
 /* The least and greatest distance of some points from a plane. */
 static inline span points_span(const pcz_vec3 *points, uint32_t count, const pcz_plane *plane) {
+    if (count == 4) { /* most portals */
+        const double a = plane_distance(plane, points[0]), b = plane_distance(plane, points[1]);
+        const double c = plane_distance(plane, points[2]), d = plane_distance(plane, points[3]);
+        return (span){lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d))};
+    }
     span range = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < count; i++) {
         const double distance = plane_distance(plane, points[i]);

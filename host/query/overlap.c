@@ -37,17 +37,22 @@ static bool take(finder *find, const uint32_t *slots, uint32_t count) {
         job->out_of_memory = true;
         return false;
     }
-    const seat *seats = find->place->seats.items;
+    const seat_array seats = find->place->seats;
+    const uint64_t tag = world->tag;
+    const pcz_zone place = job->zone;
+    marks seen = query->node_marks;
     pcz_hit *out = query->hits.items + query->hits.count;
-    for (uint32_t i = 0; i < count; i++) {
-        const seat spot = seats[slots[i]];
-        if (spot.node == job->ignored) {
+    for (const uint32_t *at = slots; at < slots + count; at++) {
+        if (!finder_holds(find, &seats, *at)) {
             continue;
         }
-        if (marks_add_new(&query->node_marks, spot.node)) {
-            *out++ = (pcz_hit){seat_object(world, &spot).node, spot.id, job->zone, 0};
-        } else if (!job->ray && !job->clip && world->warp_count == 0) {
-            finder_note_repeat(find, spot.node);
+        const seat *spot = &seats.items[*at];
+        const uint32_t index = spot->node;
+        if (__builtin_expect(!marks_has(&seen, index), true)) {
+            marks_add(&seen, index);
+            *out++ = (pcz_hit){{handle_pack(tag, spot->generation, index)}, spot->id, place, 0};
+        } else if (!job->ray && !job->clip && world->warp_count == 0 && index != job->ignored) {
+            finder_note_repeat(find, index);
         }
     }
     query->hits.count = (uint32_t)(out - query->hits.items);
@@ -129,8 +134,7 @@ static void enter_leg(overlapper *job, const warp_leg *leg) {
 static bool take_echo(void *user, const echo *found) {
     overlapper *job = user;
     pcz_query *query = job->query;
-    if (found->node == job->ignored || marks_has(&query->node_marks, found->node) ||
-        !meets(job, &found->box)) {
+    if (marks_has(&query->node_marks, found->node) || !meets(job, &found->box)) {
         return true;
     }
     const pcz_box both = box_intersection(found->box, job->shape->bounds);
@@ -342,6 +346,7 @@ pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world, const pcz
     TRY(node_resolve_optional(world, desc->ignore, &job.ignored, &query->error));
     TRY(query_start_zone(query, world, desc->zone, desc->center, &start));
     finder_init(&job.find, world, false, take);
+    job.find.wary = true;
     job.query = query;
     job.mask = desc->mask ? desc->mask : UINT32_MAX;
     job.out_of_memory = false;
@@ -349,7 +354,13 @@ pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world, const pcz
     job.clip = NULL;
     job.in_world = &job.given;
     job.sorted = desc->order != PCZ_ORDER_ANY;
+    if (job.ignored != NONE) {
+        marks_add(&query->node_marks, job.ignored); /* as if it had been found already */
+    }
     const bool done = spread(&job, desc, start) && search_globals(&job, start);
+    if (job.ignored != NONE) {
+        marks_remove(&query->node_marks, job.ignored);
+    }
     const double sign = !job.sorted ? 0 : desc->order == PCZ_ORDER_BACK_TO_FRONT ? -1 : 1;
     return query_finish(query, !done || job.out_of_memory, sign, job.find.faults, out);
 }

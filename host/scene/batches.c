@@ -30,7 +30,7 @@ static inline void add_to_batch(const pcz_world *world, worker *own, zone *place
         place->indexed_count--;
         array_put(&own->removed, slot);
     }
-    spot->state = (uint16_t)((taken ? SEAT_TAKEN : 0) | (wanted ? SEAT_INDEXED : 0));
+    spot->state = taken ? seat_state_of(owner) : 0;
     if (!taken) {
         spot->node = place->first_free_seat;
         place->first_free_seat = slot;

@@ -40,18 +40,21 @@ void finder_add_planes(finder *find, const pcz_plane *planes, uint32_t count) {
 void finder_set_sphere(finder *find, pcz_vec3 center, double radius) {
     put_local(find->place, center, find->region.center);
     find->region.radius = (float)(radius * (1 + 2 * FLOAT_SLACK) + slack_at(find->place, center));
-}
-
-static inline bool is_held(const zone *place, uint32_t slot) {
-    return slot < place->seats.count && (place->seats.items[slot].state & SEAT_INDEXED);
+    /* Bounds that are plainly wider than the sphere need no test of their own. */
+    for (int axis = 0; axis < 3; axis++) {
+        const float middle = find->region.center[axis];
+        const float half =
+            find->region.radius + 4 * (float)FLOAT_SLACK * (find->region.radius + fabsf(middle));
+        find->region.bounds.min[axis] = middle - half;
+        find->region.bounds.max[axis] = middle + half;
+    }
 }
 
 static uint32_t keep_good_slots(finder *find, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t slot = find->slots[i];
-        if (!is_held(find->place, slot)) {
-            find->fault = "reported a slot that it does not hold";
+        if (!finder_holds(find, &find->place->seats, slot)) {
             continue;
         }
         const pcz_item item = item_of_seat(find->world, find->place, slot);
@@ -60,6 +63,16 @@ static uint32_t keep_good_slots(finder *find, uint32_t count) {
         }
     }
     return kept;
+}
+
+/* By address and not by subscript, since a slot may be wild. */
+__attribute__((always_inline)) static inline void
+prefetch_seats(const seat *seats, const uint32_t *slots, uint32_t count) {
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)((uintptr_t)seats + slots[i] * sizeof *seats));
+    }
 }
 
 static bool flush(pcz_sink *sink) {
@@ -73,14 +86,13 @@ static bool flush(pcz_sink *sink) {
     if (find->stopped) {
         return false;
     }
-    /* In a large zone each seat is a cache miss, and this lets them overlap. */
-    const zone *place = find->place;
-    for (uint32_t i = 0; place->seats.count > FINDER_BATCH && i < count; i++) {
-        __builtin_prefetch(
-            &place->seats.items[find->slots[i] < place->seats.count ? find->slots[i] : 0]);
+    /* In a large zone most seats are cache misses, and this lets them overlap. */
+    const seat_array seats = find->place->seats;
+    if (seats.count > FINDER_BATCH) {
+        prefetch_seats(seats.items, find->slots, count);
     }
-    uint32_t good = 0;
-    while (good < count && is_held(find->place, find->slots[good])) {
+    uint32_t good = find->wary ? count : 0;
+    while (good < count && seats_hold(&seats, find->slots[good])) {
         good++;
     }
     if (good < count || find->filtering) {
@@ -104,7 +116,7 @@ static void begin(finder *find, bool exact) {
 static void scan_seats(finder *find) {
     begin(find, false);
     for (uint32_t slot = 0; slot < find->place->seats.count; slot++) {
-        if (is_held(find->place, slot) && !pcz_sink_push(&find->sink, slot)) {
+        if (seats_hold(&find->place->seats, slot) && !pcz_sink_push(&find->sink, slot)) {
             return;
         }
     }
@@ -219,6 +231,6 @@ void finder_cast(finder *find, const zone *place, pcz_vec3 origin, pcz_vec3 dire
 
 void finder_note_repeat(finder *find, uint32_t node_index) {
     if (find->world->nodes.items[node_index].first_visit == NONE) {
-        find->fault = "reported a slot twice";
+        find->fault = FAULT_REPEAT;
     }
 }

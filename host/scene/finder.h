@@ -6,6 +6,8 @@
 
 enum { FINDER_BATCH = 512 };
 
+#define FAULT_REPEAT "reported a slot twice"
+
 /* Put one first in a struct of your own, so that `take` can find the rest. */
 typedef struct finder {
     pcz_sink sink;
@@ -15,6 +17,7 @@ typedef struct finder {
     const zone *place;
     uint32_t faults;
     bool strict; /* pass on nothing that pcz_region_meets rejects */
+    bool wary;   /* `take` asks finder_holds of each slot itself, which saves a pass over them */
 
     bool filtering, stopped;
     const char *fault; /* in this call */
@@ -30,7 +33,21 @@ static inline void finder_init(finder *find, const pcz_world *world, bool strict
     find->world = world;
     find->take = take;
     find->strict = strict;
+    find->wary = false;
     find->faults = 0;
+}
+
+static inline bool seats_hold(const seat_array *seats, uint32_t slot) {
+    return slot < seats->count && (seats->items[slot].state & SEAT_INDEXED);
+}
+
+/* For a wary `take`, with a copy of the zone's seat array. */
+static inline bool finder_holds(finder *find, const seat_array *seats, uint32_t slot) {
+    if (__builtin_expect(seats_hold(seats, slot), true)) {
+        return true;
+    }
+    find->fault = "reported a slot that it does not hold";
+    return false;
 }
 
 /* These three describe a region, in the zone's frame. Planes are unit length. */

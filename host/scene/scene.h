@@ -98,6 +98,12 @@ static inline bool node_is_indexed(const node *item) {
     return (item->head.state & (NODE_BOUNDED | NODE_GLOBAL)) == NODE_BOUNDED && item->mask;
 }
 
+/* That each of its seats has between updates. */
+static inline uint16_t seat_state_of(const node *item) {
+    const uint16_t held = item->first_visit == NONE ? SEAT_HELD : SEAT_HELD | SEAT_SHARED;
+    return node_is_indexed(item) ? held : SEAT_TAKEN;
+}
+
 static inline uint32_t node_frame(const pcz_world *world, const node *item) {
     return world->zones.items[item->home].frame;
 }

@@ -82,7 +82,7 @@ __attribute__((noinline)) static void reseat(pcz_world *world, uint32_t index, u
         node *item = &world->nodes.items[keyed[i].node];
         const uint32_t at = starts[keyed[i].key]++;
         fresh[at] =
-            (seat){item->id, keyed[i].node, item->head.generation, SEAT_TAKEN | SEAT_CHANGED};
+            (seat){keyed[i].node, item->head.generation, SEAT_TAKEN | SEAT_CHANGED, item->id};
         *seat_number(world, item, index) = place->old_seats + at;
     }
 }

@@ -3,32 +3,37 @@
  * a positive mix of two of the beam's planes, so it cannot cut into the beam. */
 #include "vis/walk.h"
 
-/* A plane that is this nearly parallel to an axis is as good as its own bevel. */
-#define NEARLY_PARALLEL 0.02
+/* A plane that is this nearly parallel to an axis is about as good as its bevel. At 0.35, views of
+ * random levels hold over 2% more objects than they need. */
+#define NEARLY_PARALLEL 0.2
 
 typedef struct bevels {
     pcz_plane *planes;
     uint32_t count;
 } bevels;
 
-static void add_bevel(bevels *found, const pcz_plane *a, double a_along, const pcz_plane *b,
-                      double b_along) {
-    if (a_along * b_along >= 0 || lesser(fabs(a_along), fabs(b_along)) < NEARLY_PARALLEL ||
-        found->count == MOST_BEVELS) {
-        return;
-    }
-    const pcz_plane mix = plane_mix(*a, *b, -a_along / b_along);
+static inline void add_bevel(bevels *found, const pcz_plane *a, const pcz_plane *b, double factor) {
+    const pcz_plane mix = plane_mix(*a, *b, factor);
     const double length2 = vec_length2(mix.normal);
     /* Planes that are nearly opposite would leave only rounding. */
-    if (length2 > 1e-3) {
+    if (length2 > 1e-3 && found->count < MOST_BEVELS) {
         found->planes[found->count++] = plane_scale(mix, 1 / sqrt(length2));
     }
 }
 
-static void bevel_edge(bevels *found, const pcz_plane *a, const pcz_plane *b) {
-    add_bevel(found, a, a->normal.x, b, b->normal.x);
-    add_bevel(found, a, a->normal.y, b, b->normal.y);
-    add_bevel(found, a, a->normal.z, b, b->normal.z);
+static inline void bevel_edge(bevels *found, const pcz_plane *a, const pcz_plane *b) {
+    /* Along each axis, how far the two both lean, if they lean opposite ways. */
+    const pcz_vec3 lean =
+        vec_min(vec_max(a->normal, b->normal), vec_scale(vec_min(a->normal, b->normal), -1));
+    if (lean.x >= NEARLY_PARALLEL) {
+        add_bevel(found, a, b, -a->normal.x / b->normal.x);
+    }
+    if (lean.y >= NEARLY_PARALLEL) {
+        add_bevel(found, a, b, -a->normal.y / b->normal.y);
+    }
+    if (lean.z >= NEARLY_PARALLEL) {
+        add_bevel(found, a, b, -a->normal.z / b->normal.z);
+    }
 }
 
 uint32_t beam_bevels(const walk *job, const beam *ray, pcz_plane out[MOST_BEVELS]) {

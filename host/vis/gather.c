@@ -23,30 +23,67 @@ static bool make_room(gatherer *job, uint32_t count) {
     return !job->out_of_memory;
 }
 
+/* Takes slots up to the first that needs thought, and returns how many. In a zone's first beam only
+ * a faulty index repeats a slot. In later ones that is as likely as not, so each object is written,
+ * and kept or not, with no branch. */
+static inline uint32_t take_simple(pcz_view *view, seat_array seats, const uint32_t *slots,
+                                   uint32_t count, bool first) {
+    const uint64_t tag = view->walk.world->tag;
+    const uint16_t stamp = view->stamp;
+    uint16_t *stamps = view->slot_stamps.items;
+    pcz_object *out = view->objects.items + view->objects.count;
+    const uint32_t *at = slots;
+    for (; at < slots + count && *at < seats.count; at++) {
+        const size_t slot = *at;
+        const seat *spot = &seats.items[slot];
+        const bool fresh = stamps[slot] != stamp;
+        if (spot->state != SEAT_HELD || (first && !fresh)) {
+            break;
+        }
+        *out = (pcz_object){{handle_pack(tag, spot->generation, spot->node)}, spot->id};
+        out += first || fresh;
+        stamps[slot] = stamp;
+    }
+    view->objects.count = (uint32_t)(out - view->objects.items);
+    return (uint32_t)(at - slots);
+}
+
+static void take_one(gatherer *job, uint32_t slot) {
+    pcz_view *view = job->view;
+    const seat_array *seats = &job->find.place->seats;
+    if (!finder_holds(&job->find, seats, slot)) {
+        return;
+    }
+    if (view->slot_stamps.items[slot] == view->stamp) {
+        job->find.fault = job->first_in_zone ? FAULT_REPEAT : job->find.fault;
+        return;
+    }
+    const seat *spot = &seats->items[slot];
+    view->slot_stamps.items[slot] = view->stamp;
+    if (!marks_has(&view->node_marks, spot->node)) {
+        job->out_of_memory =
+            job->out_of_memory || !array_push(&view->walk.allocator, &view->marked, spot->node);
+        if (!job->out_of_memory) {
+            marks_add(&view->node_marks, spot->node);
+            array_put(&view->objects, seat_object(job->find.world, spot));
+        }
+    }
+}
+
 static bool take_all(finder *find, const uint32_t *slots, uint32_t count) {
     gatherer *job = (gatherer *)find;
     if (!make_room(job, count)) {
         return false;
     }
-    pcz_view *view = job->view;
-    const seat *seats = find->place->seats.items;
-    const uint64_t tag = find->world->tag;
-    marks seen = view->node_marks;
-    pcz_object *out = view->objects.items + view->objects.count;
-    /* In a zone's first beam a repeat is rare, and worth a look. Later it is as likely as not, so
-     * there each object is written, and kept or not, with no branch. */
-    const bool first = job->first_in_zone;
     for (uint32_t i = 0; i < count; i++) {
-        const seat spot = seats[slots[i]];
-        const bool fresh = marks_add_new(&seen, spot.node);
-        *out = (pcz_object){{handle_pack(tag, spot.generation, spot.node)}, spot.id};
-        out += fresh;
-        if (first && !fresh) {
-            finder_note_repeat(find, spot.node);
+        const seat_array seats = find->place->seats;
+        i += job->first_in_zone ? take_simple(job->view, seats, slots + i, count - i, true)
+                                : take_simple(job->view, seats, slots + i, count - i, false);
+        if (i < count) {
+            take_one(job, slots[i]);
         }
     }
-    view->objects.count = (uint32_t)(out - view->objects.items);
-    return true;
+    return !job->out_of_memory;
 }
 
 static bool take_carefully(finder *find, const uint32_t *slots, uint32_t count) {
@@ -70,7 +107,8 @@ static void search_beam(gatherer *job, const beam *ray, bool near_first) {
     const lens *optic = &way->lenses.items[ray->lens];
     job->ray = ray;
     job->far_out = vec_magnitude(vec_sub(optic->eye, place->origin)) > FLOAT_RANGE;
-    job->find.take = job->far_out || ray->shadow_count > 0 ? take_carefully : take_all;
+    job->find.wary = !job->far_out && ray->shadow_count == 0;
+    job->find.take = job->find.wary ? take_all : take_carefully;
     finder_set_region(&job->find, place, &ray->bounds, job->view->mask);
     finder_add_planes(&job->find, &way->planes.items[ray->first_plane], ray->plane_count);
     for (uint32_t i = 0; i < optic->cap_count; i++) {
@@ -108,12 +146,26 @@ static bool sort_from(pcz_view *view, uint32_t first, double sign) {
     return true;
 }
 
+static bool next_stamp(pcz_view *view, const zone *place) {
+    if (!array_fit_zeroed(&view->walk.allocator, &view->slot_stamps, place->seats.count)) {
+        return false;
+    }
+    if (++view->stamp == 0) {
+        memset(view->slot_stamps.items, 0, view->slot_stamps.count * sizeof view->stamp);
+        view->stamp = 1;
+    }
+    return true;
+}
+
 static bool gather_zone(gatherer *job, const reached_zone *known, pcz_order order) {
     const walk *way = &job->view->walk;
     const zone *place = &way->world->zones.items[known->zone];
     const uint32_t first = job->view->objects.count;
     if (place->indexed_count == 0) {
         return true;
+    }
+    if (!next_stamp(job->view, place)) {
+        return false;
     }
     const bool in_order = order == PCZ_ORDER_NEAR_FIRST && finder_has_order(place) &&
                           known->first_beam == known->last_beam && !way->lenses.items[0].parallel;
@@ -163,12 +215,8 @@ bool gather_objects(pcz_view *view, pcz_order order) {
     for (uint32_t i = 0; done && i < way->reached.count; i++) {
         done = gather_zone(&job, &way->reached.items[i], order);
     }
-    if (view->objects.count > view->node_marks.count / 4) {
-        marks_wipe_all(&view->node_marks);
-    } else {
-        for (uint32_t i = 0; i < view->objects.count; i++) {
-            marks_wipe(&view->node_marks, handle_index(view->objects.items[i].node.bits));
-        }
+    for (; view->marked.count > 0; view->marked.count--) {
+        marks_wipe(&view->node_marks, view->marked.items[view->marked.count - 1]);
     }
     view->answer.plugin_faults = job.find.faults;
     const bool sorted = order == PCZ_ORDER_FRONT_TO_BACK || order == PCZ_ORDER_BACK_TO_FRONT;

@@ -35,8 +35,4 @@ static inline void marks_wipe(marks *set, uint32_t index) {
     set->items[index / 64] = 0;
 }
 
-static inline void marks_wipe_all(marks *set) {
-    memset(set->items, 0, set->count * sizeof *set->items);
-}
-
 #endif

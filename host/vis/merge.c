@@ -15,9 +15,10 @@ static void fill_screen(merge *extent) {
     }
 }
 
-static void take_point(merge *extent, double x, double y) {
+static inline void take_point(merge *extent, double x, double y) {
+    const double reach[8] = {x, y, -x, -y, x + y, y - x, -x - y, x - y};
     for (int i = 0; i < 8; i++) {
-        extent->reach[i] = greater(extent->reach[i], directions[i][0] * x + directions[i][1] * y);
+        extent->reach[i] = greater(extent->reach[i], reach[i]);
     }
 }
 

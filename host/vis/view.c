@@ -5,6 +5,8 @@
 #include "scene/handle.h"
 #include "scene/locate.h"
 
+enum { MOST_TANGLES = 64 };
+
 pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out) {
     if (!out || !memory_allocator_is_whole(allocator)) {
         return PCZ_ERROR_ARGUMENT;
@@ -33,6 +35,8 @@ static void release(pcz_view *view) {
     array_release(&allocator, &view->helpers);
     array_release(&allocator, &view->outline);
     array_release(&allocator, &view->chunks);
+    array_release(&allocator, &view->slot_stamps);
+    array_release(&allocator, &view->marked);
     array_release(&allocator, &view->node_marks);
     array_release(&allocator, &view->light_marks);
     array_release(&allocator, &view->path);
@@ -243,6 +247,7 @@ bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *des
     const bool done =
         walk_begin(&view->walk, world, PCZ_SIGHT, desc->budget ? desc->budget : DEFAULT_BUDGET,
                    !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)));
+    view->walk.tangles_left = desc->budget ? UINT32_MAX : MOST_TANGLES;
     view->walk.ignores_portals = desc->flags & PCZ_VIEW_NO_PORTALS;
     view->walk.ignores_warps = desc->flags & PCZ_VIEW_NO_WARPS;
     return done;

@@ -22,7 +22,11 @@ struct pcz_view {
     ARRAY(pcz_vec3) outline;   /* if it is a child */
     pcz_chunks chunk_answer;
     ARRAY(pcz_chunk) chunks;
+    /* Stamps list each of a zone's seats once, and marks each node that has seats in several. */
+    ARRAY(uint16_t) slot_stamps;
+    uint16_t stamp;
     marks node_marks, light_marks;
+    id_array marked;
     ranking order;
 
     /* What the answer is of; `tag` is zero if there is none. */

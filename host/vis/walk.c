@@ -22,6 +22,7 @@ bool walk_begin(walk *job, const pcz_world *world, pcz_channels channels, uint32
     job->world = world;
     job->channels = channels;
     job->budget = budget;
+    job->tangles_left = UINT32_MAX;
     job->uses_anti_portals = uses_anti_portals;
     job->sightings.count = job->legs.count = 0;
     job->widened = job->cut_short = job->ignores_portals = job->ignores_warps = false;
@@ -102,6 +103,8 @@ bool walk_add_beam(walk *job, const beam *ray, const pcz_plane *planes) {
     added->first_plane = job->planes.count;
     added->shadow_count = 0;
     added->next_in_zone = NONE;
+    added->repeat = known->first_beam != NONE;
+    job->tangles_left -= ray->repeat && added->repeat && job->tangles_left > 0;
     for (uint32_t i = 0; i < ray->plane_count; i++) {
         array_put(&job->planes, planes[i]);
     }
@@ -204,6 +207,9 @@ static bool start_beyond(walk *job, uint32_t index, const lens *optic) {
         }
         return true;
     }
+    if (gates_are_clear_of(&world->zones.items[index], &(pcz_box){optic->eye, optic->eye})) {
+        return true;
+    }
     EACH_GATE (world, &world->zones.items[index], is_near_eye, optic, door) {
         if (gate_leads_on(door) && opening_is_polygon(&door->way) &&
             eye_is_past(world, optic, door) && !walk_start(job, door->target)) {
@@ -240,7 +246,8 @@ static bool note_dead_end(walk *job, const gate *door) {
 }
 
 static bool must_merge(const walk *job, const cone *sight) {
-    return sight->index == NONE || job->beams.count - job->first_beam >= job->budget;
+    return sight->index == NONE || job->beams.count - job->first_beam >= job->budget ||
+           job->tangles_left == 0;
 }
 
 static beam beam_through(const walk *job, const cone *sight, const gate *door) {

@@ -21,6 +21,7 @@ typedef struct beam {
     uint32_t next_in_zone;
     bool whole; /* nothing has narrowed it */
     bool merged;
+    bool repeat; /* its zone had a beam already */
     pcz_rect rect;
     pcz_box bounds;
 } beam;
@@ -61,6 +62,9 @@ typedef struct walk {
     const pcz_world *world;
     pcz_channels channels;
     uint32_t budget;
+    /* How many more times a repeat may lead to another. That is how paths multiply in open plans,
+     * and it is rare elsewhere. Unlimited unless set after walk_begin. */
+    uint32_t tangles_left;
     bool uses_anti_portals;
     bool ignores_portals, ignores_warps; /* both off unless set after walk_begin */
 

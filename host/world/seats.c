@@ -53,7 +53,7 @@ static inline uint32_t take_seat(pcz_world *world, uint32_t place_index, uint32_
     } else {
         place->first_free_seat = place->seats.items[slot].node;
     }
-    place->seats.items[slot] = (seat){item->id, index, item->head.generation, SEAT_TAKEN};
+    place->seats.items[slot] = (seat){index, item->head.generation, SEAT_TAKEN, item->id};
     place->versions.nodes++;
     event_raise(world, PCZ_EVENT_ENTERED, index, NONE, place_index, NONE);
     return slot;

@@ -17,8 +17,7 @@ static bool is_seated(const pcz_world *world, uint32_t index, uint32_t place, ui
     const node *item = &world->nodes.items[index];
     const seat *spot = &world->zones.items[place].seats.items[slot];
     return spot->node == index && spot->id == item->id &&
-           spot->generation == item->head.generation &&
-           spot->state == (SEAT_TAKEN | (node_is_indexed(item) ? SEAT_INDEXED : 0));
+           spot->generation == item->head.generation && spot->state == seat_state_of(item);
 }
 
 static uint32_t times_touched(const pcz_world *world, const node *item, uint32_t place) {

@@ -10,15 +10,17 @@
 enum {
     SEAT_TAKEN = 1 << 0,
     SEAT_INDEXED = 1 << 1, /* the zone's index holds it */
-    SEAT_CHANGED = 1 << 2  /* it is in the zone's chain of changes */
+    SEAT_CHANGED = 1 << 2, /* the zone's next batch will deal with it */
+    SEAT_SHARED = 1 << 3,  /* its node is indexed in other zones too */
+    SEAT_HELD = SEAT_TAKEN | SEAT_INDEXED
 };
 
 /* A node's place in a zone. Its number is the slot that the plugin knows it by, and it has all that
  * an answer needs, so that a view never has to fetch the node. */
 typedef struct seat {
-    uint64_t id;
     uint32_t node; /* or the next free seat */
     uint16_t generation, state;
+    uint64_t id;
 } seat;
 
 typedef ARRAY(seat) seat_array;

@@ -3,8 +3,6 @@
 
 #ifdef ZONE_HAS_AVX2
 
-#include "common/simd/shuffles.h"
-
 #include <immintrin.h>
 
 #define KERNELS zone_kernels_avx2
@@ -65,16 +63,23 @@ INLINE uint32_t unflagged(flags a) {
     return (uint32_t)_mm256_movemask_ps(a) ^ 0xffu;
 }
 
-INLINE uint32_t compress_four(uint32_t *out, const uint32_t *words, uint32_t lanes) {
-    const __m128i shuffle = _mm_load_si128((const __m128i *)shuffles[lanes]);
-    _mm_storeu_si128((__m128i *)out,
-                     _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)words), shuffle));
-    return (uint32_t)__builtin_popcount(lanes);
-}
+/* For each choice of lanes, their numbers, a byte each. */
+#define ONES(x) (((x)&1) + ((x) >> 1 & 1) + ((x) >> 2 & 1) + ((x) >> 3 & 1))
+#define BEFORE(x, lane) (ONES((x) % (1 << (lane))) + ONES((x) % (1 << (lane)) >> 4))
+#define LANE(x, lane) ((uint64_t)((x) >> (lane)&1) * (lane) << 8 * BEFORE(x, lane))
+#define LIST_1(x)                                                                                  \
+    (LANE(x, 1) | LANE(x, 2) | LANE(x, 3) | LANE(x, 4) | LANE(x, 5) | LANE(x, 6) | LANE(x, 7))
+#define LIST_4(x) LIST_1(x), LIST_1((x) + 1), LIST_1((x) + 2), LIST_1((x) + 3)
+#define LIST_16(x) LIST_4(x), LIST_4((x) + 4), LIST_4((x) + 8), LIST_4((x) + 12)
+#define LIST_64(x) LIST_16(x), LIST_16((x) + 16), LIST_16((x) + 32), LIST_16((x) + 48)
+static const uint64_t lane_lists[256] = {LIST_64(0), LIST_64(64), LIST_64(128), LIST_64(192)};
 
 INLINE uint32_t compress(uint32_t *out, const uint32_t *words, uint32_t lanes) {
-    const uint32_t count = compress_four(out, words, lanes & 15);
-    return count + compress_four(out + count, words + 4, lanes >> 4);
+    const __m256i order =
+        _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&lane_lists[lanes]));
+    _mm256_storeu_si256((__m256i *)out, _mm256_permutevar8x32_epi32(
+                                            _mm256_loadu_si256((const __m256i *)words), order));
+    return (uint32_t)__builtin_popcount(lanes);
 }
 
 #include "common/simd/search.h"

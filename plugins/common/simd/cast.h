@@ -4,6 +4,10 @@
 
 #include "common/simd/frontier.h"
 
+/* Blocks of a list that an eager search tests between flushes. Fewer would not repay the branches.
+ */
+enum { MOST_CAST_AT_ONCE = 16 };
+
 /* The face of a box at which the ray enters or leaves it, along one axis. */
 typedef struct cast_face {
     float origin; /* shifted by the margin */
@@ -73,12 +77,22 @@ INLINE bool report_eagerly(pcz_sink *sink, zone_block leaf, uint32_t lanes,
 KERNEL bool cast_list(zone_block blocks, uint32_t count, const pcz_index_ray *ray, pcz_sink *sink) {
     cast_query query;
     cast_prepare(&query, ray);
-    for (uint32_t i = 0; i < count; i++) {
-        float distances[BLOCK_LANES];
-        const zone_block block = block_at(blocks, i);
-        const uint32_t lanes = lanes_hit(&query, block, sink->max_distance, distances);
-        if (ray->eager ? !report_eagerly(sink, block, lanes, distances)
-                       : !report(sink, block, lanes)) {
+    for (uint32_t done = 0; done < count;) {
+        if (!pcz_sink_reserve(sink, BLOCK_LANES)) {
+            return false;
+        }
+        const uint32_t most =
+            ray->eager && count - done > MOST_CAST_AT_ONCE ? MOST_CAST_AT_ONCE : count - done;
+        const float max_distance = sink->max_distance;
+        uint32_t *out = sink->slots + sink->count;
+        for (const uint32_t end = done + blocks_that_fit(sink, most); done < end; done++) {
+            float distances[BLOCK_LANES];
+            const zone_block block = block_at(blocks, done);
+            out +=
+                compress(out, block.tags->ids, lanes_hit(&query, block, max_distance, distances));
+        }
+        sink->count = (uint32_t)(out - sink->slots);
+        if (ray->eager && sink->count > 0 && !sink->flush(sink)) {
             return false;
         }
     }

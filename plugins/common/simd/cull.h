@@ -8,52 +8,65 @@
 /* How many blocks of a list share the cost of loading a plane into registers. */
 enum { GANG = 4 };
 
-INLINE bool cull_gang(zone_block first, const cull_query *query, cull_tests tests, pcz_sink *sink) {
-    flags out[GANG];
+/* A sphere alone and a box alone are the usual queries, and have loops of their own. */
+static const cull_tests only_round = {.round = true};
+static const cull_tests only_boxed = {.boxed = true};
+
+INLINE bool same_tests(cull_tests a, cull_tests b) {
+    return a.plane_count == b.plane_count && a.boxed == b.boxed && a.round == b.round;
+}
+
+INLINE uint32_t *cull_gang(zone_block first, const cull_query *query, cull_tests tests,
+                           uint32_t *out) {
+    floats depths[GANG];
     for (uint32_t i = 0; i < GANG; i++) {
-        out[i] = excluded(query, tests.bounded, block_at(first, i));
+        depths[i] = splat(0);
     }
     for (uint32_t plane = 0; plane < tests.plane_count; plane++) {
         for (uint32_t i = 0; i < GANG; i++) {
-            out[i] = either(out[i], outside_plane(&query->planes[plane], first.boxes + i));
+            depths[i] = least_depth(depths[i], &query->planes[plane], first.boxes + i);
         }
     }
-    uint32_t lanes[GANG];
     for (uint32_t i = 0; i < GANG; i++) {
-        lanes[i] = unflagged(out[i]);
+        const flags outside =
+            either(excluded(query, tests, block_at(first, i)), below(depths[i], splat(0)));
+        out += compress(out, first.tags[i].ids, unflagged(outside));
     }
-    if (!pcz_sink_reserve(sink, GANG * BLOCK_LANES)) {
-        return false;
+    return out;
+}
+
+INLINE bool cull_blocks(zone_block blocks, uint32_t count, const cull_query *query,
+                        cull_tests tests, pcz_sink *sink) {
+    for (uint32_t done = 0; done < count;) {
+        if (!pcz_sink_reserve(sink, GANG * BLOCK_LANES)) {
+            return false;
+        }
+        const uint32_t end = done + blocks_that_fit(sink, count - done);
+        uint32_t *out = sink->slots + sink->count;
+        for (; tests.plane_count > 0 && done + GANG <= end; done += GANG) {
+            out = cull_gang(block_at(blocks, done), query, tests, out);
+        }
+        for (; done < end; done++) {
+            const zone_block block = block_at(blocks, done);
+            out += compress(out, block.tags->ids, lanes_meeting(query, tests, block));
+        }
+        sink->count = (uint32_t)(out - sink->slots);
     }
-    uint32_t *slots = sink->slots;
-    uint32_t count = sink->count;
-    for (uint32_t i = 0; i < GANG; i++) {
-        count += compress(slots + count, first.tags[i].ids, lanes[i]);
-    }
-    sink->count = count;
     return true;
 }
 
 KERNEL bool cull_list(zone_block blocks, uint32_t count, const pcz_region *region, pcz_sink *sink) {
     cull_query query;
-    const cull_tests tests = cull_prepare(&query, region);
-    uint32_t done = 0;
-    for (; done + GANG <= count; done += GANG) {
-        if (!cull_gang(block_at(blocks, done), &query, tests, sink)) {
-            return false;
-        }
-    }
-    for (; done < count; done++) {
-        const zone_block block = block_at(blocks, done);
-        if (!report(sink, block, lanes_meeting(&query, tests, block))) {
-            return false;
-        }
-    }
-    return true;
+    cull_plane planes[PCZ_REGION_MAX_PLANES];
+    const cull_tests tests = cull_prepare(&query, planes, region);
+    return same_tests(tests, only_round)   ? cull_blocks(blocks, count, &query, only_round, sink)
+           : same_tests(tests, only_boxed) ? cull_blocks(blocks, count, &query, only_boxed, sink)
+                                           : cull_blocks(blocks, count, &query, tests, sink);
 }
 
 /* For regions with no planes, which are mostly small. */
-INLINE bool cull_in_batches(const zone_tree *tree, const cull_query *query, pcz_sink *sink) {
+INLINE bool cull_in_batches(const zone_tree *tree, const cull_query *query, cull_tests tests,
+                            pcz_sink *sink) {
     frontier ahead;
     frontier_start(&ahead);
     while (ahead.node_count > 0) {
@@ -61,11 +74,11 @@ INLINE bool cull_in_batches(const zone_tree *tree, const cull_query *query, pcz_
         const uint32_t count = frontier_take(&ahead, batch);
         for (uint32_t i = 0; i < count; i++) {
             const zone_block node = block_at(tree->nodes, batch[i]);
-            frontier_add(&ahead, tree, node, unflagged(excluded(query, true, node)));
+            frontier_add(&ahead, tree, node, lanes_meeting(query, tests, node));
         }
         for (uint32_t i = 0; i < ahead.leaf_count; i++) {
             const zone_block leaf = block_at(tree->leaves, ahead.leaves[i] ^ TREE_LEAF);
-            if (!report(sink, leaf, unflagged(excluded(query, true, leaf)))) {
+            if (!report(sink, leaf, lanes_meeting(query, tests, leaf))) {
                 return false;
             }
         }
@@ -80,8 +93,7 @@ INLINE bool report_span(const zone_tree *tree, leaf_span span, uint32_t mask, pc
         if (!pcz_sink_reserve(sink, BLOCK_LANES)) {
             return false;
         }
-        const uint32_t room = (sink->capacity - sink->count) / BLOCK_LANES;
-        const uint32_t count = room < span.count ? room : span.count;
+        const uint32_t count = blocks_that_fit(sink, span.count);
         uint32_t *out = sink->slots + sink->count;
         for (uint32_t i = 0; i < count; i++, tags++) {
             out += compress(out, tags->ids, unflagged(lacks(tags->masks, mask)));
@@ -135,9 +147,14 @@ KERNEL bool cull_subtree(const zone_tree *tree, uint32_t index, cull_query *quer
 
 KERNEL bool cull_tree(const zone_tree *tree, const pcz_region *region, pcz_sink *sink) {
     cull_query query;
-    const cull_tests tests = cull_prepare(&query, region);
-    return tests.bounded && tests.plane_count == 0 ? cull_in_batches(tree, &query, sink)
-                                                   : cull_subtree(tree, 0, &query, tests, sink);
+    cull_plane planes[PCZ_REGION_MAX_PLANES];
+    const cull_tests tests = cull_prepare(&query, planes, region);
+    if (same_tests(tests, only_round) || same_tests(tests, only_boxed)) {
+        return tests.round ? cull_in_batches(tree, &query, only_round, sink)
+                           : cull_in_batches(tree, &query, only_boxed, sink);
+    }
+    cull_query shared = query; /* a copy, or the loops above could not keep theirs in registers */
+    return cull_subtree(tree, 0, &shared, tests, sink);
 }
 
 KERNEL bool visit_in_order(const zone_tree *tree, uint32_t child, cull_query *query,
@@ -163,7 +180,8 @@ KERNEL bool visit_in_order(const zone_tree *tree, uint32_t child, cull_query *qu
 KERNEL bool cull_tree_in_order(const zone_tree *tree, const pcz_region *region,
                                const zone_lane_order *order, pcz_sink *sink) {
     cull_query query;
-    const cull_tests tests = cull_prepare(&query, region);
+    cull_plane planes[PCZ_REGION_MAX_PLANES];
+    const cull_tests tests = cull_prepare(&query, planes, region);
     return visit_in_order(tree, 0, &query, tests, order, sink);
 }
 

@@ -52,6 +52,12 @@ INLINE void frontier_add(frontier *ahead, const zone_tree *tree, zone_block node
     prefetch_children(tree, node, lanes);
 }
 
+/* How many of so many blocks the sink has room for, if all their lanes are reported. */
+INLINE uint32_t blocks_that_fit(const pcz_sink *sink, uint32_t count) {
+    const uint32_t room = (sink->capacity - sink->count) / BLOCK_LANES;
+    return room < count ? room : count;
+}
+
 /* Reports the chosen lanes of a leaf. False means stop. */
 INLINE bool report(pcz_sink *sink, zone_block leaf, uint32_t lanes) {
     if (!pcz_sink_reserve(sink, BLOCK_LANES)) {

@@ -3,8 +3,6 @@
 
 #ifdef ZONE_HAS_NEON
 
-#include "common/simd/shuffles.h"
-
 #include <arm_neon.h>
 
 #define KERNELS zone_kernels_neon
@@ -71,6 +69,17 @@ INLINE uint32_t unflagged(flags a) {
     const uint16x8_t narrow = vcombine_u16(vmovn_u32(a.low), vmovn_u32(a.high));
     return vaddvq_u16(vbicq_u16(vld1q_u16(bits), narrow));
 }
+
+/* For each choice among four words, the byte shuffle that brings the chosen ones to the front. */
+#define W0 0, 1, 2, 3
+#define W1 4, 5, 6, 7
+#define W2 8, 9, 10, 11
+#define W3 12, 13, 14, 15
+
+static const _Alignas(16) uint8_t shuffles[16][16] = {
+    {0},  {W0},     {W1},     {W0, W1},     {W2},     {W0, W2},     {W1, W2},     {W0, W1, W2},
+    {W3}, {W0, W3}, {W1, W3}, {W0, W1, W3}, {W2, W3}, {W0, W2, W3}, {W1, W2, W3}, {W0, W1, W2, W3},
+};
 
 INLINE uint32_t compress_four(uint32_t *out, const uint32_t *words, uint32_t lanes) {
     const uint8x16_t bytes = vreinterpretq_u8_u32(vld1q_u32(words));

@@ -14,7 +14,7 @@ typedef struct cull_plane {
 /* Which tests are needed. Part of a tree needs only those that cut it. */
 typedef struct cull_tests {
     uint32_t plane_count; /* the query's first */
-    bool bounded;         /* by the box or the sphere */
+    bool boxed, round;    /* the bounds, and the sphere */
 } cull_tests;
 
 typedef struct cull_query {
@@ -22,12 +22,14 @@ typedef struct cull_query {
     uint32_t mask;
     float center[3];
     float reach_squared; /* zero if there is no sphere */
-    cull_plane planes[PCZ_REGION_MAX_PLANES];
+    cull_plane *planes;  /* apart, so that the rest can stay in registers */
 } cull_query;
 
 enum { ROW_BYTES = BLOCK_LANES * sizeof(float) };
 
-INLINE cull_tests cull_prepare(cull_query *query, const pcz_region *region) {
+/* `planes` has room for PCZ_REGION_MAX_PLANES. */
+INLINE cull_tests cull_prepare(cull_query *query, cull_plane *planes, const pcz_region *region) {
+    query->planes = planes;
     query->bounds = region->bounds;
     query->mask = region->mask;
     memcpy(query->center, region->center, sizeof query->center);
@@ -41,27 +43,33 @@ INLINE cull_tests cull_prepare(cull_query *query, const pcz_region *region) {
         }
         query->planes[i] = plane;
     }
-    bool bounded = region->radius > 0;
-    for (int axis = 0; axis < 3 && !bounded; axis++) {
-        bounded =
-            region->bounds.min[axis] > -PCZ_INDEX_HUGE || region->bounds.max[axis] < PCZ_INDEX_HUGE;
+    const bool round = query->reach_squared > 0;
+    bool boxed = false;
+    for (int axis = 0; axis < 3 && !boxed; axis++) {
+        const float low = region->bounds.min[axis];
+        const float high = region->bounds.max[axis];
+        /* Rounding is monotonic, so whatever is past such bounds is also outside the sphere. */
+        const float room = lesser(region->center[axis] - low, high - region->center[axis]);
+        boxed = round ? !(room > 0 && room * room > query->reach_squared)
+                      : low > -PCZ_INDEX_HUGE || high < PCZ_INDEX_HUGE;
     }
-    return (cull_tests){region->plane_count, bounded};
+    return (cull_tests){region->plane_count, boxed, round};
 }
 
-/* The lanes in which the corner at these offsets is outside the plane. */
-INLINE flags corner_outside(const float equation[4], const block_boxes *boxes,
-                            const uint32_t offsets[3]) {
+/* How far inside the plane is the corner at these offsets. */
+INLINE floats corner_depth(const float equation[4], const block_boxes *boxes,
+                           const uint32_t offsets[3]) {
     floats terms[3];
     for (int axis = 0; axis < 3; axis++) {
         const float *row = (const float *)((const char *)boxes + offsets[axis]);
         terms[axis] = multiply(splat(equation[axis]), load(row));
     }
-    return below(add(add(terms[0], terms[1]), add(terms[2], splat(equation[3]))), splat(0));
+    return add(add(terms[0], terms[1]), add(terms[2], splat(equation[3])));
 }
 
-INLINE flags outside_plane(const cull_plane *plane, const block_boxes *boxes) {
-    return corner_outside(plane->equation, boxes, plane->offsets);
+/* Below zero where the box is outside the plane, or `depth` already is. */
+INLINE floats least_depth(floats depth, const cull_plane *plane, const block_boxes *boxes) {
+    return minimum(depth, corner_depth(plane->equation, boxes, plane->offsets));
 }
 
 /* Rounding is monotonic, so the plane accepts every box within a lane that this does not flag. */
@@ -70,7 +78,7 @@ INLINE flags partly_outside_plane(const cull_plane *plane, const block_boxes *bo
     for (uint32_t axis = 0; axis < 3; axis++) {
         opposite[axis] = (BLOCK_MIN + BLOCK_MAX + 2 * axis) * ROW_BYTES - plane->offsets[axis];
     }
-    return corner_outside(plane->equation, boxes, opposite);
+    return below(corner_depth(plane->equation, boxes, opposite), splat(0));
 }
 
 /* Flags the lanes whose rows from `low` are above the bounds, or whose rows from `high` are below.
@@ -97,23 +105,23 @@ INLINE flags outside_sphere(const cull_query *query, const block_boxes *boxes) {
 }
 
 /* Flags the lanes that fail any test but the planes'. */
-INLINE flags excluded(const cull_query *query, bool bounded, zone_block block) {
+INLINE flags excluded(const cull_query *query, cull_tests tests, zone_block block) {
     flags out = lacks(block.tags->masks, query->mask);
-    if (bounded) {
+    if (tests.boxed) {
         out = either(out, past_bounds(query, block.boxes, BLOCK_MIN, BLOCK_MAX));
-        if (query->reach_squared > 0) {
-            out = either(out, outside_sphere(query, block.boxes));
-        }
+    }
+    if (tests.round) {
+        out = either(out, outside_sphere(query, block.boxes));
     }
     return out;
 }
 
 INLINE uint32_t lanes_meeting(const cull_query *query, cull_tests tests, zone_block block) {
-    flags out = excluded(query, tests.bounded, block);
+    floats depth = splat(0);
     for (uint32_t i = 0; i < tests.plane_count; i++) {
-        out = either(out, outside_plane(&query->planes[i], block.boxes));
+        depth = least_depth(depth, &query->planes[i], block.boxes);
     }
-    return unflagged(out);
+    return unflagged(either(excluded(query, tests, block), below(depth, splat(0))));
 }
 
 /* Returns those of a node's `lanes` that some test cuts, and drops the tests that cut none. The
@@ -121,11 +129,11 @@ INLINE uint32_t lanes_meeting(const cull_query *query, cull_tests tests, zone_bl
 INLINE uint32_t narrow_tests(cull_query *query, cull_tests *tests, zone_block node,
                              uint32_t lanes) {
     uint32_t cut = 0;
-    if (tests->bounded) {
-        const flags partly_outside = past_bounds(query, node.boxes, BLOCK_MAX, BLOCK_MIN);
-        cut = query->reach_squared > 0 ? lanes : lanes & ~unflagged(partly_outside);
-        tests->bounded = cut != 0;
+    if (tests->boxed) {
+        cut = lanes & ~unflagged(past_bounds(query, node.boxes, BLOCK_MAX, BLOCK_MIN));
+        tests->boxed = cut != 0;
     }
+    cut = tests->round ? lanes : cut;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tests->plane_count; i++) {
         const uint32_t cut_here =
