@@ -125,10 +125,18 @@ def rooms():
     return level.add("screen", [levels.quad(20)], extras={"pcz_occluder": 1}).text().encode()
 
 
+def saved():
+    """The level of format 1, without what features() has, since small seeds run faster."""
+    level = json.loads((HERE.parent / "io" / "format1.gltf").read_text())
+    kept = ("name", "children", "translation", "rotation", "scale", "extras")
+    nodes = [{key: node[key] for key in kept if key in node} for node in level["nodes"]]
+    level = {"asset": level["asset"], "scenes": level["scenes"], "nodes": nodes}
+    return json.dumps(level, separators=(",", ":")).encode()
+
+
 def gltf():
-    saved = [path.read_bytes() for path in sorted(HERE.parent.glob("io/*.gltf"))]
     made = [levels.hall().text().encode(), levels.warped_hall().text().encode()]
-    return [features(), features(binary=True), rooms(), *made, *saved]
+    return [features(), features(binary=True), rooms(), saved(), *made]
 
 
 def small():

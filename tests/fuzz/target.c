@@ -1,17 +1,6 @@
 #include "target.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 bool fuzz_accepted;
-
-void fuzz_require(bool holds, const char *what, const char *why) {
-    if (!holds) {
-        printf("%s: %s\n", what, why);
-        fflush(stdout);
-        abort();
-    }
-}
 
 void fuzz_write_file(const char *path, const void *data, size_t size) {
     FILE *file = fopen(path, "wb");

@@ -3,6 +3,8 @@
 #define TESTS_FUZZ_TARGET_H
 
 #include <pcz/pcz.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /* Each target defines it. It aborts if an input shows a fault, and may write files in the working
  * directory. */
@@ -11,7 +13,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* A target sets it when an input was not refused, so that a seed that has gone stale is noticed. */
 extern bool fuzz_accepted;
 
-void fuzz_require(bool holds, const char *what, const char *why);
+static inline void fuzz_require(bool holds, const char *what, const char *why) {
+    if (!holds) {
+        printf("%s: %s\n", what, why);
+        fflush(stdout);
+        abort();
+    }
+}
+
 void fuzz_write_file(const char *path, const void *data, size_t size);
 
 /* With the default plugins. It lasts as long as the process. */

@@ -41,7 +41,8 @@ class OtherTools(unittest.TestCase):
     @unittest.skipUnless(has_validator(), "npm's gltf-validator is not on NODE_PATH")
     def test_saved_levels_pass_the_khronos_validator(self):
         saved = []
-        for index, level in enumerate([TOWN, TOWN, *sorted(DATA.glob("gltf-samples/**/*.gl[bt]*")),
+        for index, level in enumerate([TOWN, TOWN, HERE / "format1.gltf",
+                                       *sorted(DATA.glob("gltf-samples/**/*.gl[bt]*")),
                                        *sorted(DATA.glob("levels/*/*.gl[bt]*")),
                                        *sorted(DATA.glob("levels/*/*.proc"))]):
             saved.append(self.folder / f"{index}-{level.stem}.{'glb' if index % 2 else 'gltf'}")
