@@ -149,6 +149,13 @@ ONE_LEVEL_TEST(what_is_shared_cannot_multiply_without_end) {
     WRITE(s, "extras.gltf", {ASSET "\"meshes\":[{\"extras\":{", 1}, {"\"pcz_%d\":0,", 3000},
           {"\"\":0}}],\"nodes\":[", 1}, {"{\"mesh\":0},", 3000}, {"{}]}", 1});
     expect(s, "extras.gltf", UNPACKING, PCZ_ERROR_LIMIT, "would unpack");
+    WRITE(s, "screens.gltf",
+          {ASSET "\"accessors\":[{\"componentType\":5126,\"type\":\"VEC3\",\"count\":30000}],"
+                 "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}],"
+                 "\"extras\":{\"pcz_occluder\":1}}],\"nodes\":[",
+           1},
+          {"{\"mesh\":0},", 1000}, {"{}]}", 1});
+    expect(s, "screens.gltf", 4 << 20, PCZ_ERROR_LIMIT, "at most 8388608 triangles");
 }
 
 static void write_polygon(studio *s, int count) {

@@ -165,7 +165,8 @@ static bool flatten(arena *memory, const triangle *all, uint32_t count, bool out
     return out->corners != NULL;
 }
 
-bool outline_around(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline *out) {
+static bool find_around(arena *memory, const pcz_mesh *mesh, const pcz_transform *place,
+                        outline *out) {
     const triangle *all = list_triangles(memory, mesh, place);
     return all && flatten(memory, all, mesh->triangle_count, true, out);
 }
@@ -180,7 +181,8 @@ static bool lies_level_with(const triangle *other, const triangle *face) {
     return level;
 }
 
-bool outline_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline *out) {
+static bool find_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *place,
+                        outline *out) {
     triangle *all = list_triangles(memory, mesh, place);
     if (!all) {
         return false;
@@ -199,6 +201,16 @@ bool outline_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *pl
     const bool done = !concave || flatten(memory, &largest, 1, false, out);
     out->concave = concave;
     return done;
+}
+
+/* Many nodes may share one large mesh, so only the corners outlast the call. */
+bool outline_find(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline_fit fit,
+                  outline *out) {
+    arena work = {.allocator = memory->allocator};
+    const bool found = (fit == OUTLINE_AROUND ? find_around : find_within)(&work, mesh, place, out);
+    out->corners = found ? ARENA_COPY(memory, out->corners, out->count) : NULL;
+    arena_clear(&work);
+    return out->corners != NULL;
 }
 
 void outline_turn_round(outline *shape) {

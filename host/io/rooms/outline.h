@@ -13,13 +13,14 @@ typedef struct outline {
     bool concave; /* noticeably smaller than its outline */
 } outline;
 
-/* Both give corners in the world and the facing that glTF would draw; false if memory ran out. */
+typedef enum outline_fit {
+    OUTLINE_AROUND, /* holds all of the mesh, as an opening must */
+    OUTLINE_WITHIN  /* lies on the mesh's largest face and within it, as an occluder must */
+} outline_fit;
 
-/* Holds all of the mesh, as an opening must. */
-bool outline_around(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline *out);
-
-/* Lies on the mesh's largest face and within it, as an occluder must. */
-bool outline_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline *out);
+/* Gives corners in the world and the facing that glTF would draw; false if memory ran out. */
+bool outline_find(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline_fit fit,
+                  outline *out);
 
 void outline_turn_round(outline *shape);
 

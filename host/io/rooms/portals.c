@@ -1,6 +1,8 @@
 /* Makes portals and occluders from meshes, and merges portals that were made twice. */
 #include "io/rooms/survey.h"
 
+enum { MAX_OUTLINED_TRIANGLES = 1 << 23 };
+
 typedef struct opening {
     uint32_t node;
     doc_portal portal;
@@ -38,12 +40,17 @@ static pcz_status report_no_area(survey *s, const char *name, const char *lack) 
                            "its mesh has no %s, so it was left out; give it some", lack);
 }
 
+static pcz_status find_outline(const survey *s, uint32_t node, outline_fit fit, outline *out) {
+    const pcz_mesh *mesh = s->doc->nodes.items[node].mesh;
+    return outline_find(&s->doc->scratch, mesh, &s->nodes[node].place, fit, out)
+               ? PCZ_OK
+               : FAIL_MEMORY(s->doc->error);
+}
+
 static pcz_status shape_polygon(survey *s, opening *made, bool leads_on, passage *joined) {
     const doc_node *node = &s->doc->nodes.items[made->node];
     outline *shape = &made->shape;
-    if (!outline_around(&s->doc->scratch, node->mesh, &s->nodes[made->node].place, shape)) {
-        return FAIL_MEMORY(s->doc->error);
-    }
+    TRY(find_outline(s, made->node, OUTLINE_AROUND, shape));
     if (shape->count == 0) {
         return report_no_area(s, node->name, "area");
     }
@@ -116,9 +123,7 @@ static pcz_status read_opening(survey *s, opening *made, bool is_exit) {
 static pcz_status add_occluder(survey *s, uint32_t index) {
     const doc_node *node = &s->doc->nodes.items[index];
     outline shape;
-    if (!outline_within(&s->doc->scratch, node->mesh, &s->nodes[index].place, &shape)) {
-        return FAIL_MEMORY(s->doc->error);
-    }
+    TRY(find_outline(s, index, OUTLINE_WITHIN, &shape));
     if (shape.count == 0) {
         return report_no_area(s, node->name, "area");
     }
@@ -231,6 +236,25 @@ static pcz_status link_teleporter(survey *s, const opening *entry, const name_ma
     return PCZ_OK;
 }
 
+/* Each node's outline is worked out anew, so a small file could otherwise ask for hours of work. */
+static pcz_status limit_triangles(const survey *s) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < s->doc->nodes.count; i++) {
+        const doc_node *node = &s->doc->nodes.items[i];
+        if (node->mesh && !node->settled &&
+            (s->nodes[i].role == ROLE_PORTAL || property_is_set(s, i, "pcz_occluder"))) {
+            count += node->mesh->triangle_count;
+        }
+        if (count > MAX_OUTLINED_TRIANGLES) {
+            return FAIL(s->doc->error, PCZ_ERROR_LIMIT,
+                        "node \"%s\": a file's portals and occluders may together have at most %d "
+                        "triangles; make them of simple faces",
+                        node->name, MAX_OUTLINED_TRIANGLES);
+        }
+    }
+    return PCZ_OK;
+}
+
 static pcz_status read_openings(survey *s, opening_array *all, const name_map *exits) {
     document *doc = s->doc;
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
@@ -266,6 +290,7 @@ static pcz_status reopen_saved_portals(survey *s) {
 }
 
 static pcz_status add_openings(survey *s, opening_array *all, name_map *exits) {
+    TRY(limit_triangles(s));
     TRY(reopen_saved_portals(s));
     TRY(find_exits(s, exits));
     TRY(read_openings(s, all, exits));

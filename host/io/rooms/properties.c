@@ -66,6 +66,11 @@ bool property_is_given(const survey *s, uint32_t node, const char *key) {
     return find(s, node, key) != NULL;
 }
 
+bool property_is_set(const survey *s, uint32_t node, const char *key) {
+    double number = 0;
+    return as_number(find(s, node, key), &number) && number != 0;
+}
+
 const char *property_peek_text(const survey *s, uint32_t node, const char *key) {
     return json_string_value(find(s, node, key));
 }

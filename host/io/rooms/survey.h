@@ -57,6 +57,7 @@ pcz_status property_text(survey *s, uint32_t node, const char *key, const char *
 pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *out);
 pcz_status property_color(survey *s, uint32_t node, const char *key, pcz_vec3 *out);
 bool property_is_given(const survey *s, uint32_t node, const char *key);
+bool property_is_set(const survey *s, uint32_t node, const char *key);           /* to true */
 const char *property_peek_text(const survey *s, uint32_t node, const char *key); /* or null */
 pcz_status properties_check_names(survey *s, uint32_t node);
 
