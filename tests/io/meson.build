@@ -42,7 +42,7 @@ endforeach
 if get_option('default_library') == 'shared' and find_program('nm', required: false).found()
   test('symbols', python,
     args: files('test_symbols.py'),
-    depends: [pcz_io_lib, pcz_check_lib],
+    depends: pcz_io_lib,
     env: test_env,
     protocol: 'tap',
     suite: 'io',
