@@ -18,11 +18,16 @@ test_env = environment({
 
 python = find_program('python3')
 
+# For --gdb or --wrapper, add --setup=bare.
+add_test_setup('usual', exe_wrapper: find_program('support/mend_skips.sh'), is_default: true)
+add_test_setup('bare')
+
 subdir('support')
 subdir('oracle')
 subdir('plugins')
 subdir('loader')
 subdir('core')
+subdir('scale')
 subdir('lights')
 subdir('terrain')
 subdir('kit')

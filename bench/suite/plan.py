@@ -182,6 +182,12 @@ def threads(quick: bool) -> Iterator[Row]:
     scene = Scene("rooms", f"rooms --size {12 if quick else 32} --queries 0", "--threads", "2")
     one, two = [Reading(scene.ours, "threads", key) for key in ("one_thread_us", "us")]
     yield Comparison(scene.title, "views on two threads", "pcz, one thread", one, two, 1.8)
+    kind = f"rooms --size {12 if quick else 32} --movers 10000 --queries 0"
+    lit = ("--lights", "1000", "--moving-lights", "1000")
+    for title, options in (("rooms, 10,000 movers", ()), ("and 1,000 moving lights", lit)):
+        job = Scene(title, kind, "--threads", "2", *options).ours
+        one, two = [Reading(job, "jobs", key) for key in ("one_thread_us", "us")]
+        yield Comparison(title, "update on two threads", "pcz, one thread", one, two, None)
 
 
 def lights(quick: bool) -> Iterator[Row]:

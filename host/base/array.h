@@ -48,6 +48,14 @@ void *array_grow(const pcz_allocator *allocator, void *items, size_t item_size, 
     (memory_release(allocator, (array)->items, (array)->capacity * sizeof *(array)->items),        \
      (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
+/* By address, so the element need not exist. Inlined by force, since GCC takes a function that only
+ * prefetches to do nothing. */
+__attribute__((always_inline)) static inline void prefetch_element(const void *items, size_t index,
+                                                                   size_t item_size) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)((uintptr_t)items + index * item_size));
+}
+
 /* The place of `id`, or the count if it is absent. */
 static inline uint32_t id_array_find(const id_array *array, uint32_t id) {
     uint32_t place = 0;

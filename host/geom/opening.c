@@ -3,10 +3,6 @@
 #include "base/memory.h"
 #include "geom/polygon.h"
 
-/* How far past the surface a path must end, as a share of the tolerance. Being above rounding, it
- * keeps a node that slides along the surface from crossing to and fro. */
-#define PAST 0.0625
-
 static bool is_upright(const pcz_vec3 *corners, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const pcz_vec3 edge = vec_sub(corners[(i + 1) % count], corners[i]);
@@ -93,7 +89,7 @@ static bool polygon_crossing(const opening *way, pcz_vec3 origin, pcz_vec3 step,
                              double *when) {
     const double slope = vec_dot(way->plane.normal, step);
     const double height = plane_distance(&way->plane, origin);
-    if (slope >= 0 || height + slope * part.to >= -PAST * way->tolerance ||
+    if (slope >= 0 || height + slope * part.to >= -OPENING_PAST * way->tolerance ||
         height + slope * part.from < -way->tolerance) {
         return false;
     }
@@ -128,7 +124,7 @@ static pcz_vec3 to_unit(const opening *way, pcz_vec3 point) {
 /* The size, in unit coordinates, of the surface that must be passed: a little beyond the solid's.
  */
 static double threshold(const opening *way) {
-    const double past = PAST * way->tolerance / way->radius;
+    const double past = OPENING_PAST * way->tolerance / way->radius;
     return way->inward ? 1 + past : 1 - lesser(past, 0.5);
 }
 
@@ -171,7 +167,7 @@ bool opening_solid_passed(const opening *way, pcz_vec3 point) {
 }
 
 static bool polygon_meets_box(const opening *way, const pcz_box *box) {
-    const double margin = PAST * way->tolerance;
+    const double margin = OPENING_PAST * way->tolerance;
     if (way->upright) {
         const pcz_box flat = box_grown(opening_flat_box(way), margin);
         return box_meets(&flat, box);

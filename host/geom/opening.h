@@ -5,6 +5,10 @@
 
 #include "geom/outline.h"
 
+/* How far past the surface a path must end, as a share of the tolerance. Being above rounding, it
+ * keeps a node that slides along the surface from crossing to and fro. */
+#define OPENING_PAST 0.0625
+
 typedef struct solid {
     pcz_transform from_unit, to_unit;
 } solid;

@@ -8,8 +8,6 @@
 #include "scene/items.h"
 #include "scene/warp.h"
 
-enum { FEW_CANDIDATES = 4 };
-
 typedef struct overlapper {
     finder find;
     pcz_query *query;
@@ -89,27 +87,18 @@ static void test_again(overlapper *job, uint32_t first) {
     query->hits.count = kept;
 }
 
-/* Testing again would fetch every node. It is cheaper to ask an exact index once more, with the
- * shape shrunk by all that floats could have added: if it finds as many, none was in doubt. */
-static bool all_are_certain(overlapper *job, const zone *place) {
+/* Testing again would fetch every node, so the index is asked how many of its finds reach further
+ * into the shape than floats could err. Returns how far that is, or zero if it cannot tell. */
+static float margin_of_doubt(const overlapper *job, const zone *place) {
     const probe *shape = job->shape;
-    if (job->ray || job->clip || job->reported < FEW_CANDIDATES || job->find.faults ||
+    if (job->ray || job->clip ||
         (shape->kind != PROBE_SPHERE && shape->kind != PROBE_ALIGNED_BOX)) {
-        return false;
+        return 0;
     }
-    const double size = vec_magnitude(box_half_size(&shape->bounds));
-    const double doubt =
-        2 * place->most_slack +
-        8 * FLOAT_SLACK * (vec_magnitude(vec_sub(shape->center, place->origin)) + size);
-    const pcz_box inner = box_grown(shape->bounds, -doubt);
-    if (box_is_empty(&inner)) {
-        return false;
-    }
-    finder_set_region(&job->find, place, &inner, job->mask);
-    if (shape->kind == PROBE_SPHERE) {
-        finder_set_sphere(&job->find, shape->center, shape->radius - doubt);
-    }
-    return finder_count(&job->find) == job->reported;
+    const pcz_vec3 half = box_half_size(&shape->bounds);
+    const double size = vec_magnitude(vec_sub(shape->center, place->origin)) + vec_magnitude(half);
+    const double doubt = 2 * place->most_slack + 8 * FLOAT_SLACK * size;
+    return doubt < lesser(lesser(half.x, half.y), half.z) ? (float)doubt : 0;
 }
 
 static void enter_frame(overlapper *job, uint32_t space) {
@@ -164,6 +153,7 @@ static void measure_from(overlapper *job, uint32_t first) {
 
 static void search_zone(overlapper *job, uint32_t index) {
     const zone *place = &job->find.world->zones.items[index];
+    finder_prefetch_seats(place);
     enter_frame(job, place->frame);
     const probe *shape = job->shape;
     job->zone = zone_handle(job->find.world, index);
@@ -178,8 +168,10 @@ static void search_zone(overlapper *job, uint32_t index) {
     }
     const uint32_t first = job->query->hits.count;
     job->reported = 0;
+    job->find.region.margin = margin_of_doubt(job, place);
     finder_cull(&job->find);
-    if (!all_are_certain(job, place)) {
+    if (job->reported > 0 && (job->find.region.margin == 0 || job->find.faults ||
+                              job->find.sink.deep_count != job->reported)) {
         test_again(job, first);
     }
     measure_from(job, first);
@@ -223,6 +215,18 @@ static bool note_warps(overlapper *job, const zone *place, const warp_leg *leg,
     return true;
 }
 
+static inline bool meets_door(const pcz_world *world, const probe *shape, const gate_entry *door) {
+    if (shape->kind == PROBE_ALIGNED_BOX) {
+        return entry_meets_box(world, door, &shape->bounds);
+    }
+    if (shape->kind == PROBE_SPHERE && door->facing) {
+        const pcz_box flat = entry_flat_box(door);
+        const double reach = shape->radius + OPENING_PAST * door->tolerance;
+        return box_distance2(&flat, shape->center) <= reach * reach;
+    }
+    return probe_meets_opening(shape, &world->gates.items[door->gate].way);
+}
+
 /* `leg` is null before any warp. */
 static bool flood(overlapper *job, uint32_t start, const warp_leg *leg, pcz_channels through) {
     pcz_query *query = job->query;
@@ -231,11 +235,13 @@ static bool flood(overlapper *job, uint32_t start, const warp_leg *leg, pcz_chan
     bool done = reach_zone(query, start);
     for (uint32_t i = 0; done && i < query->zones.count; i++) {
         const uint32_t index = query->zones.items[i];
+        zone_prefetch(&world->zones.items[index]);
         search_zone(job, index);
         done = world->warp_count == 0 || note_warps(job, &world->zones.items[index], leg, through);
-        EACH_GATE (world, &world->zones.items[index], box_test_box, &job->shape->bounds, door) {
-            if (gate_passes(door, through) && !marks_has(&query->zone_marks, door->target) &&
-                probe_meets_opening(job->shape, &door->way)) {
+        EACH_ENTRY(world, &world->zones.items[index], box_test_box, &job->shape->bounds, door) {
+            if (door->target != NONE && !(door->stops & through) &&
+                !marks_has(&query->zone_marks, door->target) &&
+                meets_door(world, job->shape, door)) {
                 done = done && reach_zone(query, door->target);
             }
         }

@@ -170,13 +170,9 @@ bool probe_meets_opening(const probe *shape, const opening *way) {
     if (shape->kind == PROBE_ALIGNED_BOX || !opening_is_polygon(way)) {
         return opening_meets_box(way, &shape->bounds);
     }
-    const double reach = shape->radius + way->tolerance / 16;
+    const double reach = shape->radius + OPENING_PAST * way->tolerance;
     switch (shape->kind) {
     case PROBE_SPHERE:
-        if (way->upright) {
-            const pcz_box flat = opening_flat_box(way);
-            return box_distance2(&flat, shape->center) <= reach * reach;
-        }
         return polygon_point_distance2(way->corners, way->corner_count, way->plane.normal,
                                        shape->center) <= reach * reach;
     case PROBE_CAPSULE:

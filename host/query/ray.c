@@ -187,6 +187,7 @@ static void follow(caster *job, journey *trip, pcz_channels through) {
     const bool nearest = job->desc->mode == PCZ_RAY_NEAREST;
     for (job->first_zone = true;; job->first_zone = false) {
         const zone *place = &world->zones.items[trip->zone];
+        zone_prefetch(place);
         double when = 0;
         const gate *door = journey_next(world, trip, &when);
         const bool goes_on = door && goes_through(trip, door, through);

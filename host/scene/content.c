@@ -65,7 +65,8 @@ static pcz_status fill_index(pcz_content *content, pcz_error *error) {
     if (!array_reserve(&content->allocator, &items, count)) {
         return FAIL_MEMORY(error);
     }
-    zone place = {.origin = items_origin_near(content->nodes.items[0].position)};
+    zone place = {0};
+    zone_set_origin(&place, items_origin_near(content->nodes.items[0].position));
     for (uint32_t slot = 0; slot < count; slot++) {
         const node *owner = &content->nodes.items[slot];
         zone_note_slack(&place, item_make(&place, slot, owner->mask, owner->position,

@@ -37,7 +37,8 @@ static pcz_status prepare(pcz_world *world, const zone *place, pcz_content *cont
         return FAIL(&world->error, PCZ_ERROR_LIMIT, "a world holds at most %u nodes",
                     PCZ_MAX_NODES);
     }
-    zone next = {.frame = place->frame, .origin = count > 0 ? content->origin : place->origin};
+    zone next = {.frame = place->frame};
+    zone_set_origin(&next, count > 0 ? content->origin : place->origin);
     uint32_t staying = 0;
     item_array *added = &world->workers.items->added;
     added->count = 0;

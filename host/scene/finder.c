@@ -65,16 +65,6 @@ static uint32_t keep_good_slots(finder *find, uint32_t count) {
     return kept;
 }
 
-/* By address and not by subscript, since a slot may be wild. */
-__attribute__((always_inline)) static inline void
-prefetch_seats(const seat *seats, const uint32_t *slots, uint32_t count) {
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        __builtin_prefetch((const void *)((uintptr_t)seats + slots[i] * sizeof *seats));
-    }
-}
-
 static bool flush(pcz_sink *sink) {
     finder *find = (finder *)sink;
     uint32_t count = sink->count;
@@ -89,7 +79,10 @@ static bool flush(pcz_sink *sink) {
     /* In a large zone most seats are cache misses, and this lets them overlap. */
     const seat_array seats = find->place->seats;
     if (seats.count > FINDER_BATCH) {
-        prefetch_seats(seats.items, find->slots, count);
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_element(seats.items, find->slots[i], sizeof(seat));
+        }
     }
     uint32_t good = find->wary ? count : 0;
     while (good < count && seats_hold(&seats, find->slots[good])) {
@@ -160,24 +153,6 @@ void finder_cull(finder *find) {
     if (ready_to_ask(find)) {
         finish(find, index->type->table.cull(index->state, &find->region, &find->sink));
     }
-}
-
-static bool tally(pcz_sink *sink) {
-    ((finder *)sink)->tally += sink->count;
-    sink->count = 0;
-    return true;
-}
-
-uint32_t finder_count(finder *find) {
-    const zone_index *index = find->place->index;
-    if (!index->state || !(index->type->table.flags & PCZ_TYPE_EXACT)) {
-        return NONE;
-    }
-    begin(find, true);
-    find->sink.flush = tally;
-    find->tally = 0;
-    const pcz_status status = index->type->table.cull(index->state, &find->region, &find->sink);
-    return status == PCZ_OK ? find->tally + find->sink.count : NONE;
 }
 
 void finder_cull_near_first(finder *find, pcz_vec3 eye) {

@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-enum { FINDER_BATCH = 512 };
+enum { FINDER_BATCH = 512, FEW_SEATS = 128 };
 
 #define FAULT_REPEAT "reported a slot twice"
 
@@ -21,7 +21,6 @@ typedef struct finder {
 
     bool filtering, stopped;
     const char *fault; /* in this call */
-    uint32_t tally;
     pcz_vec3 ray_origin;
     pcz_region region;
     float planes[PCZ_REGION_MAX_PLANES][4];
@@ -69,6 +68,13 @@ static inline bool finder_has_order(const zone *place) {
 void finder_cast(finder *find, const zone *place, pcz_vec3 origin, pcz_vec3 direction,
                  double length, uint32_t mask, bool eager);
 
+/* Before a search of a small zone: fetches all its seats while the index works. */
+__attribute__((always_inline)) static inline void finder_prefetch_seats(const zone *place) {
+    for (uint32_t i = 0; place->seats.count <= FEW_SEATS && i < place->seats.count; i += 4) {
+        __builtin_prefetch(&place->seats.items[i]);
+    }
+}
+
 /* From a `take` that reads nodes: starts fetching them all, so that the cache misses overlap. */
 __attribute__((always_inline)) static inline void
 finder_prefetch_nodes(const finder *find, const uint32_t *slots, uint32_t count) {
@@ -76,10 +82,6 @@ finder_prefetch_nodes(const finder *find, const uint32_t *slots, uint32_t count)
         node_prefetch(&find->world->nodes.items[find->place->seats.items[slots[i]].node]);
     }
 }
-
-/* How many items an exact index finds in the region, with no host work for each; NONE if the zone's
- * index is not exact, or fails. */
-uint32_t finder_count(finder *find);
 
 /* From `take`: nothing beyond `length` matters now. */
 void finder_shorten(finder *find, double length);

@@ -37,6 +37,28 @@ void gates_find_clear_box(const pcz_world *world, zone *place) {
     zone_set_origin(place, place->origin);
 }
 
+static int8_t facing_of(const opening *way) {
+    const pcz_vec3 normal = way->plane.normal;
+    return (int8_t)(way->upright ? lround(normal.x + 2 * normal.y + 3 * normal.z) : 0);
+}
+
+static gate_entry entry_of(const gate *door, uint32_t index) {
+    return (gate_entry){.box = gate_reach(door),
+                        .gate = index,
+                        .target = door->target,
+                        .tolerance = (float)door->way.tolerance,
+                        .stops = door->stops,
+                        .facing = facing_of(&door->way)};
+}
+
+void gates_restate(pcz_world *world, const gate *door) {
+    if (!door->warp) {
+        gate_entry *entry = &world->zones.items[door->zone].gates.items[door->place];
+        entry->target = door->target;
+        entry->stops = door->stops;
+    }
+}
+
 void gates_add(pcz_world *world, uint32_t index) {
     gate *door = &world->gates.items[index];
     zone *place = &world->zones.items[door->zone];
@@ -48,7 +70,7 @@ void gates_add(pcz_world *world, uint32_t index) {
     door->place = place->gates.count;
     door->leaf = NONE;
     place->anti_count += door->anti;
-    array_put(&place->gates, (gate_entry){gate_reach(door), index});
+    array_put(&place->gates, entry_of(door, index));
 
     gates_find_clear_box(world, place);
 
@@ -67,7 +89,7 @@ void gates_refit(pcz_world *world, uint32_t index) {
     if (door->warp) {
         return;
     }
-    place->gates.items[door->place].box = gate_reach(door);
+    place->gates.items[door->place] = entry_of(door, index);
     gates_find_clear_box(world, place);
     if (door->leaf != NONE) {
         box_tree_move(&place->gate_tree, door->leaf, &place->gates.items[door->place].box);

@@ -4,6 +4,8 @@
 
 #include "scene/scene.h"
 
+#include <stdlib.h>
+
 /* Up to this many, a scan is faster than a tree. */
 enum { MOST_IN_LIST = 16 };
 
@@ -14,6 +16,9 @@ bool gates_reserve(pcz_world *world, zone *place, bool warp);
 void gates_add(pcz_world *world, uint32_t index);
 void gates_refit(pcz_world *world, uint32_t index);
 void gates_remove(pcz_world *world, uint32_t index);
+
+/* After its target or stops changed. */
+void gates_restate(pcz_world *world, const gate *door);
 
 void gates_find_clear_box(const pcz_world *world, zone *place);
 
@@ -40,14 +45,46 @@ static inline bool gate_passes(const gate *door, pcz_channels channels) {
     return door->target != NONE && !(door->stops & channels);
 }
 
+/* For an entry that has a facing. */
+static inline pcz_box entry_flat_box(const gate_entry *entry) {
+    return box_grown(entry->box, -entry->tolerance);
+}
+
+/* As opening_meets_box. */
+static inline bool entry_meets_box(const pcz_world *world, const gate_entry *entry,
+                                   const pcz_box *box) {
+    const pcz_box flat = box_grown(entry->box, (OPENING_PAST - 1) * entry->tolerance);
+    return entry->facing ? box_meets(&flat, box)
+                         : opening_meets_box(&world->gates.items[entry->gate].way, box);
+}
+
+/* It errs towards no. */
+static inline bool entry_faces(const gate_entry *entry, const pcz_vec3 *point) {
+    const int axis = abs(entry->facing) - 1;
+    return entry->facing > 0   ? vec_axis(*point, axis) > vec_axis(entry->box.max, axis)
+           : entry->facing < 0 ? vec_axis(*point, axis) < vec_axis(entry->box.min, axis)
+                               : false;
+}
+
+/* Starts fetching what a search of the zone will read first. */
+__attribute__((always_inline)) static inline void zone_prefetch(const zone *place) {
+    __builtin_prefetch(&place->index->type);
+    __builtin_prefetch(&place->index->surface);
+    for (uint32_t i = 0; i < 5; i++) {
+        prefetch_element(place->gates.items, i, sizeof(gate_entry));
+    }
+}
+
 typedef struct gate_cursor {
     const gate *gates;
+    const gate_entry *entries;
     const gate_entry *at, *end; /* both null when the tree is in use */
     box_tree_cursor tree;
 } gate_cursor;
 
 static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, const zone *place) {
     cursor->gates = world->gates.items;
+    cursor->entries = place->gates.items;
     cursor->at = cursor->end = NULL;
     cursor->tree.nodes = NULL;
     cursor->tree.depth = 0;
@@ -59,17 +96,23 @@ static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, cons
     }
 }
 
-/* The next gate whose reach passes the test, or null. */
-__attribute__((always_inline)) static inline const gate *
-gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
+/* The next whose reach passes the test, or null. */
+__attribute__((always_inline)) static inline const gate_entry *
+gates_next_entry(gate_cursor *cursor, box_test meets, const void *shape) {
     while (cursor->at != cursor->end) {
         const gate_entry *entry = cursor->at++;
         if (meets(shape, &entry->box)) {
-            return &cursor->gates[entry->gate];
+            return entry;
         }
     }
     const uint32_t index = box_tree_next(&cursor->tree, meets, shape);
-    return index == NONE ? NULL : &cursor->gates[index];
+    return index == NONE ? NULL : &cursor->entries[cursor->gates[index].place];
+}
+
+__attribute__((always_inline)) static inline const gate *
+gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
+    const gate_entry *entry = gates_next_entry(cursor, meets, shape);
+    return entry ? &cursor->gates[entry->gate] : NULL;
 }
 
 /* Loops over the gates of a zone whose reach passes a box_test. */
@@ -78,6 +121,11 @@ gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
     gate_cursor door##_cursor;                                                                     \
     gates_begin(&door##_cursor, world, place);                                                     \
     for (const gate *door; ((door) = gates_next(&door##_cursor, meets, shape)) != NULL;)
+#define EACH_ENTRY(world, place, meets, shape, entry)                                              \
+    gate_cursor entry##_cursor;                                                                    \
+    gates_begin(&entry##_cursor, world, place);                                                    \
+    for (const gate_entry *entry;                                                                  \
+         ((entry) = gates_next_entry(&entry##_cursor, meets, shape)) != NULL;)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Whether a box is out of the reach of every gate of a zone. */

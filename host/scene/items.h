@@ -26,7 +26,8 @@ static inline item_box item_box_at(const zone *place, pcz_vec3 position,
     const float4 low = at + float4_of_three(extent->min);
     const float4 high = at + float4_of_three(extent->max);
     const float slack =
-        (float)FLOAT_SLACK * float4_sum(float4_max(float4_max(-low, high), float4_abs(at)));
+        (float)FLOAT_SLACK * float4_sum(float4_max(float4_max(-low, high), float4_abs(at))) +
+        place->least_slack;
     return (item_box){low - slack, high + slack, slack};
 }
 

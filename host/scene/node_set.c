@@ -32,6 +32,9 @@ static inline uint32_t move_resting_nodes(pcz_world *world, const pcz_node *hand
     uint32_t done = 0;
     for (count = count < room ? count : room; done < count; done++) {
         const uint32_t index = handle_index(handles[done].bits);
+        if (done + 16 < count) {
+            __builtin_prefetch(&nodes[handle_index(handles[done + 16].bits)]);
+        }
         if (!node_is_at_rest(&nodes[index])) {
             break;
         }
@@ -51,10 +54,8 @@ static uint32_t first_bad_move(const pcz_world *world, const pcz_node *handles,
     const node *nodes = world->nodes.items;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = handle_index(handles[i].bits);
-        const uint32_t coming = i + 16 < count ? handle_index(handles[i + 16].bits) : NONE;
-        if (coming < world->nodes.count) {
-            node_prefetch(&nodes[coming]);
-        }
+        const uint32_t coming = handle_index(handles[i + 16 < count ? i + 16 : i].bits);
+        prefetch_element(nodes, coming, sizeof *nodes);
         if (index >= world->nodes.count || !node_is_alive(world, handles[i]) ||
             !vec_is_valid(positions[i])) {
             return i;

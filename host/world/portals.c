@@ -191,6 +191,7 @@ static void restate_gate(pcz_world *world, gate *door, route path) {
     door->bars_movement = half->blocks & PCZ_MOVEMENT;
     door->split = path.split;
     door->secondary = path.secondary;
+    gates_restate(world, door);
 }
 
 /* Moves to `link` the first later gate of the chain that is in the zone, if there is one. */

@@ -9,7 +9,7 @@
 #include "world/tracking.h"
 #include "world/update.h"
 
-enum { PREFETCH_DISTANCE = 8, LEAST_SHARE = 512 };
+enum { PREFETCH_DISTANCE = 8, LEAST_SHARE = 512, CACHED_PLANS = 256 };
 
 /* Whether the node crosses nothing on its way, and then visits no more than one zone, in the same
  * frame. It errs towards no. */
@@ -19,16 +19,17 @@ static bool find_only_visit(const pcz_world *world, const node *item, const pcz_
     const pcz_box box = node_box_at(item, *to);
     const zone *home = &world->zones.items[item->home];
     const pcz_box swept = box_with_point(box, item->position);
-    EACH_GATE (world, home, box_test_box, &swept, door) {
+    EACH_ENTRY(world, home, box_test_box, &swept, door) {
         double when;
-        if (!gate_leads_on(door)) {
+        if (door->target == NONE) {
             continue;
         }
-        if (opening_crossing(&door->way, item->position, vec_sub(*to, item->position), (span){0, 1},
-                             &when)) {
+        if (!entry_faces(door, to) &&
+            opening_crossing(&world->gates.items[door->gate].way, item->position,
+                             vec_sub(*to, item->position), (span){0, 1}, &when)) {
             return false;
         }
-        if (opening_meets_box(&door->way, &box)) {
+        if (entry_meets_box(world, door, &box)) {
             if (visited != NONE && door->target != visited) {
                 return false;
             }
@@ -39,7 +40,7 @@ static bool find_only_visit(const pcz_world *world, const node *item, const pcz_
     if (visited == NONE || world->zones.items[visited].frame != home->frame) {
         return visited == NONE;
     }
-    EACH_GATE (world, &world->zones.items[visited], box_test_box, &box, beyond) {
+    EACH_ENTRY(world, &world->zones.items[visited], box_test_box, &box, beyond) {
         if (beyond->target != item->home) {
             return false;
         }
@@ -108,6 +109,7 @@ __attribute__((noinline)) static void plan_with_care(const pcz_world *world, nod
         arrive(item, to);
     } else {
         plan->item.slot = NONE;
+        __builtin_prefetch(&world->zones.items[item->home].seats.items[item->seat]);
     }
 }
 
@@ -139,11 +141,12 @@ static inline void plan_slide(const pcz_world *world, node *item, slide *plan) {
 __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world,
                                                                  const uint32_t *queue) {
     node_prefetch(&world->nodes.items[queue[PREFETCH_DISTANCE]]);
-    const uint32_t home = world->nodes.items[queue[PREFETCH_DISTANCE / 2]].home;
-    if (home != NONE) {
-        __builtin_prefetch(&world->zones.items[home]);
-        __builtin_prefetch(&world->zones.items[home].slide_count);
-    }
+    const node *soon = &world->nodes.items[queue[PREFETCH_DISTANCE / 2]];
+    const zone *home = &world->zones.items[soon->home == NONE ? DEFAULT_ZONE : soon->home];
+    __builtin_prefetch(home);
+    __builtin_prefetch(&home->gates);
+    prefetch_element(world->visits.items, soon->first_visit == NONE ? 0 : soon->first_visit,
+                     sizeof(visit));
 }
 
 static void plan_share(pcz_world *world, worker *own, uint32_t first, uint32_t end) {
@@ -195,6 +198,22 @@ __attribute__((noinline)) static bool finish_with_visit(pcz_world *world, uint32
     return true;
 }
 
+/* Returns how many are left in the queue, given how many were. */
+static uint32_t finish_slides(pcz_world *world, uint32_t first, uint32_t end, uint32_t kept,
+                              bool few) {
+    uint32_t *queue = &pool_next(&world->nodes);
+    slide *plans = world->slides.items;
+    for (uint32_t i = first; i < end; i++) {
+        slide *plan = &plans[i];
+        if (plan->zone != NONE && plan->visited == NONE && plan->item.slot != NONE) {
+            pass_on(world, plan, few);
+        } else if (plan->zone == NONE || !finish_with_visit(world, queue[i], plan, few)) {
+            queue[kept++] = queue[i];
+        }
+    }
+    return kept;
+}
+
 pcz_status update_slides(pcz_world *world) {
     pool_lists *lists = &world->nodes.lists;
     const uint32_t count = lists->queue.count - lists->served;
@@ -205,19 +224,17 @@ pcz_status update_slides(pcz_world *world) {
     if (!array_reserve(&world->allocator, &world->slides, (uint64_t)count + world->moves.count)) {
         return FAIL_MEMORY(&world->error);
     }
-    jobs_share(world, plan_share, count, count / LEAST_SHARE);
     world->slides.count = count;
-
     const bool few = count < 2 * LEAST_SHARE;
-    uint32_t *queue = &pool_next(&world->nodes);
-    slide *plans = world->slides.items;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        slide *plan = &plans[i];
-        if (plan->zone != NONE && plan->visited == NONE && plan->item.slot != NONE) {
-            pass_on(world, plan, few);
-        } else if (plan->zone == NONE || !finish_with_visit(world, queue[i], plan, few)) {
-            queue[kept++] = queue[i];
+    if (world->jobs.run && !few) {
+        jobs_share(world, plan_share, count, count / LEAST_SHARE);
+        kept = finish_slides(world, 0, count, 0, false);
+    } else {
+        for (uint32_t first = 0; first < count; first += CACHED_PLANS) {
+            const uint32_t end = count - first < CACHED_PLANS ? count : first + CACHED_PLANS;
+            plan_share(world, NULL, first, end);
+            kept = finish_slides(world, first, end, kept, few);
         }
     }
     world->report.nodes_touched += count - kept;

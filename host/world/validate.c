@@ -189,6 +189,9 @@ static pcz_status check_zone(const pcz_world *world, uint32_t index, uint64_t *s
         const gate *door = &world->gates.items[place->gates.items[i].gate];
         REQUIRE(door->zone == index && (world->sides.items[door->side].head.state & ALIVE), "zone",
                 index);
+        REQUIRE(door->target == place->gates.items[i].target &&
+                    door->stops == place->gates.items[i].stops,
+                "zone", index);
         REQUIRE(!gate_leads_on(door) || zone_is_alive(world, door->target), "zone", index);
     }
     for (uint32_t i = 0; i < place->lights.count; i++) {

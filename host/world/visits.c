@@ -47,10 +47,10 @@ bool visits_find(pcz_world *world, const node *next) {
             continue;
         }
         /* Carriers come before outer portals, which may till then lead to a destroyed zone. */
-        EACH_GATE (world, place, box_test_box, &box, door) {
-            if (gate_leads_on(door) && world->zones.items[door->target].mark != world->mark &&
-                opening_meets_box(&door->way, &box) && zone_is_alive(world, door->target) &&
-                !touch(world, door->target)) {
+        EACH_ENTRY(world, place, box_test_box, &box, door) {
+            if (zone_is_alive(world, door->target) &&
+                world->zones.items[door->target].mark != world->mark &&
+                entry_meets_box(world, door, &box) && !touch(world, door->target)) {
                 return false;
             }
         }

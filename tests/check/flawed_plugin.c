@@ -149,6 +149,7 @@ static bool is_found(const pcz_region *region, const pcz_item *item) {
 }
 
 static bool report(pcz_sink *sink, uint32_t slot) {
+    sink->deep_count += BREAKS("deep-count");
     if (BREAKS("sink-capacity")) {
         sink->slots[sink->count++] = slot;
         return sink->count <= sink->capacity || sink->flush(sink);

@@ -42,7 +42,7 @@ foreach flaw : [
   'none', 'loads', 'one-export', 'standalone', 'entry', 'unknown-extensions', 'creates',
   'returns', 'returns-hang', 'returns-exit', 'succeeds', 'sink-capacity', 'sink-stop', 'held-only',
   'once-each', 'cull-complete', 'cast-complete', 'follows-changes', 'extreme-boxes', 'exact',
-  'repeatable', 'allocator-use', 'within-blocks', 'no-leaks', 'out-of-memory',
+  'deep-count', 'repeatable', 'allocator-use', 'within-blocks', 'no-leaks', 'out-of-memory',
   'borrowed-arguments', 'queries-allocate-nothing', 'queries-write-nothing', 'independent',
   'no-globals', 'concurrent', 'no-threads-left', 'silent', 'newer-host', 'order-extension',
   'geometry-extension',

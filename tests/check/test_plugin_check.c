@@ -71,6 +71,7 @@ static const struct {
     {"follows-changes", "left out"},
     {"extreme-boxes", "left out"},
     {"exact", "pcz_region_meets rejects"},
+    {"deep-count", "as deep in the region"},
     {"repeatable", "same history gave different"},
     {"allocator-use", "aligned to 8 was released as"},
     {"within-blocks", "outside a block"},

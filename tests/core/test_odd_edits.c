@@ -277,6 +277,15 @@ WORLD_TEST(a_passenger_who_jumps_before_the_ship_is_indoors_stays_outdoors) {
     assert_same(home_of(f, pilot), outdoors(f));
 }
 
+/* Its bounds round outwards in doubles by more than the floats of its item would be grown. */
+WORLD_TEST(a_far_node_at_the_origin_of_its_index_is_found_at_its_edge) {
+    const pcz_node cube = add_cube(f, NO_ZONE, v3(0x1p40, 0, 0));
+    update(f);
+    pcz_box box;
+    assert_ok(f, pcz_node_world_bounds(f->world, cube, &box));
+    assert_non_null(hit_on(overlap(f, (pcz_overlap_desc){.center = box.max}), cube));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_portal_keeps_its_sweep_through_a_failed_update),
@@ -294,6 +303,7 @@ int main(void) {
         world_test(a_passenger_steps_out_as_the_ship_flies_indoors),
         world_test(a_passenger_steps_out_of_a_door_made_in_the_same_update),
         world_test(a_passenger_who_jumps_before_the_ship_is_indoors_stays_outdoors),
+        world_test(a_far_node_at_the_origin_of_its_index_is_found_at_its_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

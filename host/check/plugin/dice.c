@@ -127,6 +127,7 @@ pcz_region dice_region(dice *d, const pcz_index_box *target,
             limited(margin - (plane[0] * center[0] + plane[1] * center[1] + plane[2] * center[2]));
     }
     region.radius = one_in(d, 5) ? reach : 0;
+    region.margin = region.plane_count == 0 ? reach / 4 : 0;
     return region;
 }
 

@@ -149,6 +149,26 @@ static void find_missed(listener *l) {
     }
 }
 
+/* Against half the margin, which leaves the plugin room for rounding. */
+static void check_deep_count(const listener *l) {
+    pcz_region core = l->question->region;
+    core.radius -= core.radius > 0 ? core.margin / 2 : 0;
+    for (int axis = 0; axis < 3; axis++) {
+        core.bounds.min[axis] += core.margin / 2;
+        core.bounds.max[axis] -= core.margin / 2;
+    }
+    uint32_t deep = 0;
+    for (uint32_t slot = 0; l->sink.deep_count > 0 && slot < l->rig->slot_limit; slot++) {
+        const pcz_item *item = &l->rig->items[slot];
+        deep += l->heard[slot] && pcz_region_meets(&core, &item->box, item->mask);
+    }
+    if (l->sink.deep_count > deep) {
+        TRIAL_FAULT(l->rig->trial, FAULT_TOO_DEEP,
+                    "`%s` counted %u items as deep in the region, where %u are",
+                    l->question->call->name, l->sink.deep_count, deep);
+    }
+}
+
 static void judge(listener *l, pcz_status status) {
     trial *t = l->rig->trial;
     const char *call = l->question->call->name;
@@ -160,6 +180,7 @@ static void judge(listener *l, pcz_status status) {
     } else if (!l->stopped) {
         take_slots(l, false);
         find_missed(l);
+        check_deep_count(l);
     }
 }
 

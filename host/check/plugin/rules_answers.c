@@ -180,6 +180,13 @@ const rule answer_rules[] = {
         .faults = FAULT_INEXACT,
     },
     {
+        .name = "deep-count",
+        .demand = "it counts as deep only what reaches further into the region than its margin",
+        .remedy = "Shrink the bounds and the radius by the margin first, or leave deep_count alone",
+        .try_type = try_changes,
+        .faults = FAULT_TOO_DEEP,
+    },
+    {
         .name = "repeatable",
         .demand = "the same history gives the same order",
         .remedy = "Let no order depend on addresses, clocks or uninitialised memory",

@@ -8,7 +8,7 @@ static const option bench_options[] = {
     {"--dump", OPTION_TEXT, 0, "FILE", "Write the ids that each camera sees"},
     {"--exact", OPTION_SWITCH, 0, NULL, "Lift the visibility budget"},
     {"--zone-type", OPTION_TEXT, 0, "NAME", "Use this type for every zone"},
-    {"--threads", OPTION_COUNT, 0, "N", "Also measure views on N threads against one"},
+    {"--threads", OPTION_COUNT, 0, "N", "Also measure views and updates on N threads against one"},
     {"--lights", OPTION_COUNT, 0, "N", "Add N point lights, spread among the objects"},
     {"--moving-lights", OPTION_COUNT, 0, "N", "Put N of them on movers"},
     {"--searches", OPTION_SWITCH, 0, NULL, "Also measure sound and potentially visible sets"},

@@ -1,5 +1,6 @@
 #include "cli/bench/driver.h"
 
+#include "cli/bench/crew.h"
 #include "cli/bench/replay.h"
 #include "cli/bench/searches.h"
 #include "cli/bench/stage.h"
@@ -133,6 +134,12 @@ static pcz_status run_phases(driver *self, const driver_settings *settings) {
         replay_print(&run, "threads", NULL,
                      "\"threads\":%u,\"views_per_s\":%.0f,\"one_thread_views_per_s\":%.0f",
                      settings->threads, rate.together, rate.alone);
+    }
+    if (settings->threads > 0 && run.load->movers.count > 0) {
+        crew_times frame;
+        TRY(crew_measure(&self->scene, settings->threads, &frame));
+        replay_print(&run, "jobs", NULL, "\"threads\":%u,\"us\":%.2f,\"one_thread_us\":%.2f",
+                     settings->threads, frame.together, frame.alone);
     }
     return PCZ_OK;
 }

@@ -11,7 +11,7 @@ typedef struct driver_settings {
     bool exact;
     bool searches;
     uint32_t lights, moving_lights;
-    uint32_t threads; /* above zero adds a phase of views on so many threads */
+    uint32_t threads; /* above zero adds views and updates on so many threads */
 } driver_settings;
 
 pcz_status driver_run(pcz_registry *registry, const driver_settings *settings, pcz_error *error);

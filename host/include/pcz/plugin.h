@@ -65,6 +65,7 @@ typedef struct pcz_region {
     const float (*planes)[4]; /* a, b, c, d with a unit normal; inside is ax + by + cz + d >= 0 */
     /* The sphere, if radius is above zero. */
     float center[3], radius;
+    float margin; /* see the sink's deep_count; zero if there are planes */
 } pcz_region;
 
 /* The points origin + t * direction, for t from 0 to the sink's max_distance. */
@@ -89,6 +90,10 @@ typedef struct pcz_sink {
     /* Hands the slots to the host and sets count to zero. If it returns false the host has heard
      * enough: write and flush no more, and return PCZ_OK. */
     bool (*flush)(struct pcz_sink *sink);
+    /* Optional. `cull` may add one for each item that it reports and that would still meet the
+     * region if the bounds and the radius shrank by its margin. If that is all of them, the host
+     * need not test them again in doubles. */
+    uint32_t deep_count;
 } pcz_sink;
 
 typedef struct pcz_index pcz_index; /* the plugin defines it; one for each zone */

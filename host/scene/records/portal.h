@@ -55,9 +55,15 @@ typedef struct gate {
     pcz_transform placement;
 } gate;
 
+/* A gate in its zone's list, with enough of it that most tests of a plain door fetch no more. */
 typedef struct gate_entry {
-    pcz_box box;
-    uint32_t gate;
+    pcz_box box; /* its reach */
+    uint32_t gate, target;
+    float tolerance;
+    uint8_t stops;
+    /* Zero unless it is upright, and `box` so a flat one grown by the tolerance. Then 1, 2 or 3 if
+     * it faces along x, y or z, and below zero if against. */
+    int8_t facing;
 } gate_entry;
 
 typedef struct gate_motion {

@@ -21,10 +21,11 @@ typedef struct zone {
     record head;
     uint32_t frame;
     zone_index *index;
-    pcz_vec3 origin;  /* of the index's floats, in the frame: near its contents, for precision */
-    float most_slack; /* that any item was grown by */
-    uint32_t first_motion;
+    pcz_vec3 origin;   /* of the index's floats, in the frame: near its contents, for precision */
+    float most_slack;  /* that any item was grown by */
+    float least_slack; /* what rounding in doubles can add to bounds near the origin */
     float4 clear_min, clear_max; /* `clear` in the index's floats */
+    uint32_t first_motion;
     uint32_t first_slide, slide_count;
     uint32_t change_count; /* those in the chain, and the new seats */
     seat_array seats;

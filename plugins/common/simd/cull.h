@@ -35,22 +35,30 @@ INLINE uint32_t *cull_gang(zone_block first, const cull_query *query, cull_tests
     return out;
 }
 
+INLINE uint32_t count_meeting(const cull_query *query, cull_tests tests, zone_block block) {
+    return (uint32_t)__builtin_popcount(lanes_meeting(query, tests, block));
+}
+
+/* With no `core`, nothing is counted as deep. */
 INLINE bool cull_blocks(zone_block blocks, uint32_t count, const cull_query *query,
-                        cull_tests tests, pcz_sink *sink) {
+                        const cull_query *core, cull_tests tests, pcz_sink *sink) {
     for (uint32_t done = 0; done < count;) {
         if (!pcz_sink_reserve(sink, GANG * BLOCK_LANES)) {
             return false;
         }
         const uint32_t end = done + blocks_that_fit(sink, count - done);
         uint32_t *out = sink->slots + sink->count;
-        for (; tests.plane_count > 0 && done + GANG <= end; done += GANG) {
+        uint32_t deep = 0;
+        for (; !core && done + GANG <= end; done += GANG) {
             out = cull_gang(block_at(blocks, done), query, tests, out);
         }
         for (; done < end; done++) {
             const zone_block block = block_at(blocks, done);
+            deep += core ? count_meeting(core, tests, block) : 0;
             out += compress(out, block.tags->ids, lanes_meeting(query, tests, block));
         }
         sink->count = (uint32_t)(out - sink->slots);
+        sink->deep_count += deep;
     }
     return true;
 }
@@ -59,14 +67,17 @@ KERNEL bool cull_list(zone_block blocks, uint32_t count, const pcz_region *regio
     cull_query query;
     cull_plane planes[PCZ_REGION_MAX_PLANES];
     const cull_tests tests = cull_prepare(&query, planes, region);
-    return same_tests(tests, only_round)   ? cull_blocks(blocks, count, &query, only_round, sink)
-           : same_tests(tests, only_boxed) ? cull_blocks(blocks, count, &query, only_boxed, sink)
-                                           : cull_blocks(blocks, count, &query, tests, sink);
+    if (same_tests(tests, only_round) || same_tests(tests, only_boxed)) {
+        const cull_query core = cull_shrunk(&query, region);
+        return tests.round ? cull_blocks(blocks, count, &query, &core, only_round, sink)
+                           : cull_blocks(blocks, count, &query, &core, only_boxed, sink);
+    }
+    return cull_blocks(blocks, count, &query, NULL, tests, sink);
 }
 
 /* For regions with no planes, which are mostly small. */
-INLINE bool cull_in_batches(const zone_tree *tree, const cull_query *query, cull_tests tests,
-                            pcz_sink *sink) {
+INLINE bool cull_in_batches(const zone_tree *tree, const cull_query *query, const cull_query *core,
+                            cull_tests tests, pcz_sink *sink) {
     frontier ahead;
     frontier_start(&ahead);
     while (ahead.node_count > 0) {
@@ -78,7 +89,9 @@ INLINE bool cull_in_batches(const zone_tree *tree, const cull_query *query, cull
         }
         for (uint32_t i = 0; i < ahead.leaf_count; i++) {
             const zone_block leaf = block_at(tree->leaves, ahead.leaves[i] ^ TREE_LEAF);
-            if (!report(sink, leaf, lanes_meeting(query, tests, leaf))) {
+            const uint32_t lanes = lanes_meeting(query, tests, leaf);
+            sink->deep_count += count_meeting(core, tests, leaf);
+            if (!report(sink, leaf, lanes)) {
                 return false;
             }
         }
@@ -150,8 +163,9 @@ KERNEL bool cull_tree(const zone_tree *tree, const pcz_region *region, pcz_sink 
     cull_plane planes[PCZ_REGION_MAX_PLANES];
     const cull_tests tests = cull_prepare(&query, planes, region);
     if (same_tests(tests, only_round) || same_tests(tests, only_boxed)) {
-        return tests.round ? cull_in_batches(tree, &query, only_round, sink)
-                           : cull_in_batches(tree, &query, only_boxed, sink);
+        const cull_query core = cull_shrunk(&query, region);
+        return tests.round ? cull_in_batches(tree, &query, &core, only_round, sink)
+                           : cull_in_batches(tree, &query, &core, only_boxed, sink);
     }
     cull_query shared = query; /* a copy, or the loops above could not keep theirs in registers */
     return cull_subtree(tree, 0, &shared, tests, sink);

@@ -56,6 +56,18 @@ INLINE cull_tests cull_prepare(cull_query *query, cull_plane *planes, const pcz_
     return (cull_tests){region->plane_count, boxed, round};
 }
 
+/* The query for the sink's deep_count. */
+INLINE cull_query cull_shrunk(const cull_query *query, const pcz_region *region) {
+    cull_query core = *query;
+    const float radius = region->radius - region->margin;
+    core.reach_squared = radius > 0 ? radius * radius : -1;
+    for (int axis = 0; axis < 3; axis++) {
+        core.bounds.min[axis] += region->margin;
+        core.bounds.max[axis] -= region->margin;
+    }
+    return core;
+}
+
 /* How far inside the plane is the corner at these offsets. */
 INLINE floats corner_depth(const float equation[4], const block_boxes *boxes,
                            const uint32_t offsets[3]) {

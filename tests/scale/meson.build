@@ -1,0 +1,11 @@
+foreach name : ['crowds', 'jobs']
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c',
+               dependencies: [oracle_dep, dependency('threads')]),
+    depends: plugin_modules,
+    env: test_env,
+    protocol: 'tap',
+    suite: name == 'jobs' ? ['core', 'threads'] : 'core',
+    timeout: 300,
+  )
+endforeach
