@@ -6,7 +6,7 @@ enum { MOST_STEPS = 256 };
 static void begin(session *s) {
     const pcz_allocator memory = counting_allocator_api(&s->memory);
     const pcz_world_desc world = {.zone_type = "octree", .allocator = memory};
-    const pcz_watcher_desc watcher = {true, 1, 3, .allocator = memory};
+    const pcz_watcher_desc watcher = {.portals = 1, .distance = 3, .allocator = memory};
     const pcz_soundscape_desc scape = {.environment = {.gain = 1}, .allocator = memory};
     REQUIRE(pcz_world_create(fuzz_registry(), &world, &s->world) == PCZ_OK);
     REQUIRE(pcz_view_create(&memory, &s->view) == PCZ_OK);

@@ -140,11 +140,16 @@ static pcz_status search(session *s) {
     const pcz_active_set *active = NULL;
     const pcz_hearing *hearing = NULL;
     const pcz_path *path = NULL;
+    const pcz_zone_set *set = NULL;
     pcz_status status = PCZ_OK;
-    switch (s->step[9] % 3) {
+    switch (s->step[9] % 4) {
     case 0:
-        return pcz_watcher_update(s->watcher, s->graph, s->world, from, &active);
+        /* Where portals contradict each other, the whole of the usual budget takes seconds. */
+        return pcz_graph_visible_set(s->graph, s->world,
+                                     &(pcz_visible_set_desc){*zone_at(s, 8), .budget = 200}, &set);
     case 1:
+        return pcz_watcher_update(s->watcher, s->graph, s->world, from, &active);
+    case 2:
         status = pcz_soundscape_listen(s->scape, s->world, from, &to, 1, &hearing);
         REQUIRE(status != PCZ_OK ||
                 (hearing->sources->gain >= 0 && hearing->sources->gain <= 1 &&
