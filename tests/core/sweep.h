@@ -49,7 +49,7 @@ typedef struct sweep_extras {
 #define NEED(...) (SPOIL(SWEEP_NEEDED, #__VA_ARGS__) ? NULL : (__VA_ARGS__))
 #define MAY(...) (SPOIL(SWEEP_OPTIONAL, #__VA_ARGS__) ? NULL : (__VA_ARGS__))
 #define WORLD SELF(f->world)
-#define OUT(type) NEED(&(type){0})
+#define OUT(type) NEED((type[1]){0})
 #define LIST(type) MAY((type[1]){0}), 1, OUT(uint32_t)
 
 /* Handles are made stale, foreign, meaningless, and where that is wrong, null. */
@@ -108,7 +108,7 @@ bool sweep_next(fixture *f);
 void sweep_judge(fixture *f, pcz_status status);
 
 /* Zero, or for the argument whose turn it is, which way to spoil it. */
-uint32_t sweep_spoil(int argument, sweep_kind kind, const char *text);
+uint32_t sweep_spoil(int id, sweep_kind kind, const char *text);
 double sweep_real(uint32_t way, double good);
 pcz_node sweep_node(uint32_t way, pcz_node good);
 pcz_zone sweep_zone(uint32_t way, pcz_zone good);
