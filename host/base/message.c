@@ -1,5 +1,7 @@
 #include "base/message.h"
 
+#include "base/plain_numbers.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,9 +30,11 @@ static void join(pcz_error *out, const char *first, const char *second) {
 __attribute__((format(printf, 2, 0))) static void compose(pcz_error *out, const char *format,
                                                           va_list arguments) {
     char text[sizeof out->message + 1];
+    const number_habits habits = plain_numbers_begin();
     if (vsnprintf(text, sizeof text, format, arguments) < 0) {
         text[0] = '\0';
     }
+    plain_numbers_end(habits);
     join(out, "", text);
 }
 

@@ -20,7 +20,7 @@ static void expect_their_locale(void *is_plain, const char *stage, double done) 
     assert_int_equal(has_plain_numbers(), *(bool *)is_plain);
 }
 
-/* JSON, text in a property, a zone type's options, a .proc and a .map. */
+/* JSON, text in a property, a zone type's options, a .proc, a .map and a message. */
 static void load_and_save(studio *s, const char *name) {
     static bool is_plain;
     is_plain = has_plain_numbers();
@@ -36,6 +36,9 @@ static void load_and_save(studio *s, const char *name) {
     assert_near(zone_desc(s, "A").air.fog_density, 0.25, 0);
     assert_near(node_desc(s, "area0/0").bounds.max.x, 1.5, 0);
     assert_near(node_desc(s, "post").position.x, 2.5, 0);
+    assert_level(s, pcz_portal_set_openness(s->f->world, portal_named(s, "door"), 1.5),
+                 PCZ_ERROR_ARGUMENT);
+    assert_non_null(strstr(pcz_world_error(s->f->world), " 1.5;"));
     save(s, name);
     assert_int_equal(has_plain_numbers(), is_plain);
 }

@@ -195,6 +195,10 @@ ONE_LEVEL_TEST(a_property_is_saved_as_what_it_did_and_a_later_one_counts) {
     assert_near(portal_info(s->f, portal_named(s, "B-portal")).openness, 0.25, 0);
     load_edited(s, DOOR, "pcz_open", 7);
     assert_findings(s, "bad-property B-portal");
+    load_edited(s, DOOR, "pcz_one_way", 1);
+    assert_findings(s, "bad-property B-portal");
+    load_edited(s, 0, "pcz_open", 0);
+    assert_findings(s, "bad-property A-room");
 }
 
 ONE_LEVEL_TEST(the_greatest_bounds_are_saved_and_copied) {

@@ -1,9 +1,10 @@
 #include "check/level/words.h"
 
+#include "base/plain_numbers.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static words name_or_id(const char *name, const char *kind, uint64_t id) {
     words out;
@@ -35,14 +36,10 @@ words node_words(const pcz_level *level, pcz_node node) {
 
 words number_words(double number, double scale) {
     const double step = scale > 0 ? pow(10, floor(log10(scale)) - 3) : 1e-3;
-    char local[64];
-    snprintf(local, sizeof local, "%.12g", round(number / step) * step + 0.0);
-    /* The locale's decimal point may be a comma, or several bytes. */
-    static const char plain[] = "0123456789e+-";
-    const size_t before = strspn(local, plain);
-    const char *after = local + before + strcspn(local + before, plain);
     words out;
-    snprintf(out.text, sizeof out.text, "%.*s%s%s", (int)before, local, *after ? "." : "", after);
+    const number_habits habits = plain_numbers_begin();
+    snprintf(out.text, sizeof out.text, "%.12g", round(number / step) * step + 0.0);
+    plain_numbers_end(habits);
     return out;
 }
 

@@ -1,5 +1,7 @@
 #include "check/plugin/trial.h"
 
+#include "base/plain_numbers.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +15,7 @@ void trial_enter(trial *t, const char *call) {
 void trial_fail(trial *t, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    plain_numbers_begin(); /* for good: this process is about to end */
     vsnprintf(t->board->finding.message, sizeof t->board->finding.message, format, arguments);
     va_end(arguments);
     t->board->failed = true;

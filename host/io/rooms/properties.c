@@ -127,7 +127,12 @@ static pcz_status check_name(survey *s, uint32_t node, const char *key) {
     const role own = s->nodes[node].role == ROLE_GROUP ? ROLE_ROOM : s->nodes[node].role;
     const role *wanted = role_for(key);
     if (s->doc->nodes.items[node].settled) {
-        return PCZ_OK;
+        return !wanted || (s->nodes[node].has_saved_portal && span_is(span_of(key), "pcz_open"))
+                   ? PCZ_OK
+                   : WARN(s, "bad-property", name,
+                          "its %s is ignored, since pcz saved this node with its rooms and portals "
+                          "settled; set it in the file that the level was made from",
+                          key);
     }
     if (!wanted) {
         return WARN(s, "bad-property", name, "pcz has no property %s; check its spelling", key);

@@ -124,6 +124,11 @@ static pcz_status find_rooms(survey *s) {
             TRY(room_read_ground(s, i));
         }
     }
+    for (uint32_t i = 0; i < doc->portals.count; i++) {
+        if (doc->portals.items[i].node != NONE) {
+            s->nodes[doc->portals.items[i].node].has_saved_portal = true;
+        }
+    }
     return PCZ_OK;
 }
 

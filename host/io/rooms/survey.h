@@ -12,6 +12,7 @@ typedef struct surveyed_node {
     pcz_transform place;
     pcz_box box; /* round its bounds */
     role role;
+    bool has_saved_portal;
     bool stray;            /* it stands in another room than its own */
     uint32_t room;         /* that it is, or is under; else NONE */
     uint32_t next_in_room; /* the next of that room's nodes that has a mesh */
