@@ -6,7 +6,7 @@
 #include "vis/walk.h"
 
 /* Scratch that a light among mirrors grew past this is given back. */
-enum { MOST_KEPT_BEAMS = 512 };
+enum { MOST_KEPT_BEAMS = 128, MOST_KEPT_LENSES = 8 };
 
 enum { LEAST_SHARE = 8 };
 
@@ -68,6 +68,10 @@ static void leave_zones(pcz_world *world, uint32_t index) {
 }
 
 static bool keep_beams(const pcz_world *world, light *lamp, const walk *way) {
+    if (lamp->paths.capacity > MOST_KEPT_BEAMS && lamp->paths.capacity / 4 > way->beams.count) {
+        array_release(&world->allocator, &lamp->paths);
+        array_release(&world->allocator, &lamp->planes);
+    }
     if (!array_reserve(&world->allocator, &lamp->paths, way->beams.count) ||
         !array_reserve(&world->allocator, &lamp->planes, way->planes.count)) {
         return false;
@@ -147,7 +151,8 @@ static void trace_share(pcz_world *world, worker *own, uint32_t first, uint32_t 
         lamp->traced = !(lamp->head.state & ALIVE) ||
                        (walk_light(world, own, lamp) && keep_beams(world, lamp, own->walk));
     }
-    if (own->walk && own->walk->beams.capacity > MOST_KEPT_BEAMS) {
+    if (own->walk && (own->walk->beams.capacity > MOST_KEPT_BEAMS ||
+                      own->walk->lenses.capacity > MOST_KEPT_LENSES)) {
         release_walk(world, own);
     }
 }

@@ -51,11 +51,13 @@ static gate_entry entry_of(const gate *door, uint32_t index) {
                         .facing = facing_of(&door->way)};
 }
 
-void gates_restate(pcz_world *world, const gate *door) {
+void gates_redirect(pcz_world *world, gate *door, uint32_t target, uint8_t stops) {
+    door->target = target;
+    door->stops = stops;
     if (!door->warp) {
         gate_entry *entry = &world->zones.items[door->zone].gates.items[door->place];
-        entry->target = door->target;
-        entry->stops = door->stops;
+        entry->target = target;
+        entry->stops = stops;
     }
 }
 

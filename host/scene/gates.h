@@ -17,8 +17,8 @@ void gates_add(pcz_world *world, uint32_t index);
 void gates_refit(pcz_world *world, uint32_t index);
 void gates_remove(pcz_world *world, uint32_t index);
 
-/* After its target or stops changed. */
-void gates_restate(pcz_world *world, const gate *door);
+/* The only way to change these two, which its entry has as well. */
+void gates_redirect(pcz_world *world, gate *door, uint32_t target, uint8_t stops);
 
 void gates_find_clear_box(const pcz_world *world, zone *place);
 

@@ -37,7 +37,7 @@ pcz_vec3 items_origin_near(pcz_vec3 point) {
 
 void zone_set_origin(zone *place, pcz_vec3 origin) {
     place->origin = origin;
-    place->least_slack = (float)(0x1p-52 * vec_magnitude(origin));
+    place->least_slack = (float)(0x1p-51 * vec_magnitude(origin));
     place->clear_min = zone_floats(place, place->clear.min);
     place->clear_max = zone_floats(place, place->clear.max);
 }

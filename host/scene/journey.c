@@ -274,7 +274,9 @@ void journey_cross(const pcz_world *world, journey *trip, const gate *door, doub
     }
     step_through(world, trip, door, when);
     if (door->split) {
-        enter_zone(world, trip, zone_outside(world, door, point));
+        /* That was traced for the door's carrier, and may be a zone that the traveller carries. */
+        const uint32_t beyond = zone_outside(world, door, point);
+        enter_zone(world, trip, zone_admits(world, beyond, trip->traveller) ? beyond : trip->zone);
     }
 }
 

@@ -108,6 +108,7 @@ pcz_status pcz_light_set(pcz_world *world, pcz_light handle, const pcz_light_des
     TRY(light_resolve(world, handle, &index, error_of(world)));
     TRY(read_desc(desc, &next, &world->error));
     pcz_light_desc *now = &world->lights.items[index].desc;
+    TRY(node_resolve_optional(world, next.node, &(uint32_t){0}, &world->error));
     if (next.node.bits && next.node.bits != now->node.bits) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "a light cannot change its node");
     }

@@ -66,6 +66,7 @@ struct pcz_world {
     bool settling; /* in a round that only follows up on the first, so nothing really moves */
     ARRAY(pcz_event) events;
     ARRAY(pcz_transform) event_warps;
+    uint32_t calm_updates; /* in a row, that had far more room for events than they needed */
     pcz_update report;
 
     /* Scratch for updates. */

@@ -7,6 +7,9 @@
 /* A camera this far past a portal, as a share of its radius, is taken to be in both zones. */
 #define DOORWAY 0.01
 
+/* Among no more zones than this, a tangle of paths soon runs out. */
+enum { FEW_ZONES = 48 };
+
 static const pcz_rect whole_screen = {-1, -1, 1, 1};
 
 bool walk_begin(walk *job, const pcz_world *world, pcz_channels channels, uint32_t budget,
@@ -247,7 +250,7 @@ static bool note_dead_end(walk *job, const gate *door) {
 
 static bool must_merge(const walk *job, const cone *sight) {
     return sight->index == NONE || job->beams.count - job->first_beam >= job->budget ||
-           job->tangles_left == 0;
+           (job->tangles_left == 0 && job->reached.count > FEW_ZONES);
 }
 
 static beam beam_through(const walk *job, const cone *sight, const gate *door) {

@@ -153,7 +153,5 @@ bool homing_find(pcz_world *world, tracked *job) {
             return put_in(world, job, found != NONE ? found : DEFAULT_ZONE);
         }
     }
-    /* A portal that opens on several zones can put it in one that it carries. */
-    return world->settling || (sweep(world, job) && (zone_admits(world, job->home, job->index) ||
-                                                     put_in(world, job, find_afresh(world, job))));
+    return world->settling || sweep(world, job);
 }

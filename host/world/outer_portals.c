@@ -88,10 +88,7 @@ static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
         return false;
     }
     for (uint32_t i = 0; i < half->outside.count; i++) {
-        /* Its own zone can have been outside it for a round, and must go on knowing of it. */
-        if (half->outside.items[i] != half->zone) {
-            id_set_remove(&world->zones.items[half->outside.items[i]].set.sides, index);
-        }
+        id_set_remove(&world->zones.items[half->outside.items[i]].set.sides, index);
     }
     half->outside.count = 0;
     for (uint32_t i = 0; i < found->count; i++) {
@@ -99,7 +96,8 @@ static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
         array_put(&half->outside, found->items[i]);
     }
     side_follow_outside(world, index);
-    world->gates.items[half->first_gate].target = half->target;
+    gate *way_out = &world->gates.items[half->first_gate];
+    gates_redirect(world, way_out, half->target, way_out->stops);
     half->head.state |= SIDE_RESHAPED; /* so that the next round wakes what stands in it */
     return true;
 }

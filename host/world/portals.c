@@ -184,14 +184,12 @@ static void restate_gate(pcz_world *world, gate *door, route path) {
     }
     lights_note_gate(world, door, stops);
     world->zones.items[door->zone].versions.portals += door->stops != stops;
-    door->target = path.target;
+    gates_redirect(world, door, path.target, stops);
     door->twin = half->twin;
-    door->stops = stops;
     door->openness = half->openness;
     door->bars_movement = half->blocks & PCZ_MOVEMENT;
     door->split = path.split;
     door->secondary = path.secondary;
-    gates_restate(world, door);
 }
 
 /* Moves to `link` the first later gate of the chain that is in the zone, if there is one. */

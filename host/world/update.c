@@ -16,6 +16,9 @@ enum { FIRST_TRUCE_ROUND = 8 };
 /* Scratch that grew past this for a bulk load is given back. */
 enum { MOST_KEPT = 1 << 16 };
 
+/* So is room for more events than this, once so many updates in a row have hardly used it. */
+enum { MOST_KEPT_EVENTS = 128, CALM_UPDATES = 64 };
+
 static bool has_work(const pcz_world *world) {
     return pool_has_work(&world->nodes) || pool_has_work(&world->sides) ||
            pool_has_work(&world->zones) || world->relocations.count > 0 ||
@@ -61,13 +64,24 @@ static void trim_scratch(pcz_world *world) {
     }
 }
 
+static void forget_report(pcz_world *world) {
+    const bool calm = world->events.capacity > MOST_KEPT_EVENTS &&
+                      world->events.count < world->events.capacity / 8;
+    world->calm_updates = calm ? world->calm_updates + 1 : 0;
+    if (world->calm_updates == CALM_UPDATES) {
+        array_release(&world->allocator, &world->events);
+        array_release(&world->allocator, &world->event_warps);
+    }
+    world->events.count = world->event_warps.count = 0;
+    world->report = (pcz_update){0};
+}
+
 pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     if (!world) {
         return PCZ_ERROR_ARGUMENT;
     }
     if (world->readable) {
-        world->events.count = world->event_warps.count = 0;
-        world->report = (pcz_update){0};
+        forget_report(world);
     }
     world->resuming = !world->readable;
     world->readable = false;

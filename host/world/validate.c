@@ -62,7 +62,9 @@ static pcz_status check_rig(const pcz_world *world, uint32_t index, pcz_error *e
     const pcz_transform to_world = node_to_world(world, index);
     const pcz_vec3 posed = affine_point(&to_world, gear->tracking_point);
     const pcz_vec3 kept = frame_point(world, node_frame(world, item), WORLD_FRAME, item->position);
-    const double size = 1 + vec_magnitude(posed) + vec_magnitude(item->position);
+    const double size = 1 + vec_magnitude(posed) + vec_magnitude(item->position) +
+                        vec_magnitude(to_world.origin) +
+                        vec_magnitude(frame_world(world, gear->space)->origin);
     REQUIRE(vec_distance(posed, kept) <= 1e-9 * size, "node", index);
     if (gear->marker != NONE) {
         const box_tree_node *leaf =

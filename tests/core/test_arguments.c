@@ -223,7 +223,7 @@ SWEEP_TEST(portals, &extras) {
 
 SWEEP_TEST(lights, &extras) {
     LOUD(pcz_light_create(WORLD, LIGHT_DESC(NODE(s.node)), MAY(&(pcz_light){0})));
-    LOUD(pcz_light_set(WORLD, LIGHT(s.light), LIGHT_DESC(s.node)));
+    LOUD(pcz_light_set(WORLD, LIGHT(s.light), LIGHT_DESC(NODE_OR_NULL(s.node))));
     LOUD(pcz_light_destroy(WORLD, LIGHT(s.light)));
     QUIET(pcz_light_get(WORLD, LIGHT(s.light), OUT(pcz_light_desc)));
     QUIET(pcz_light_zones(WORLD, LIGHT(s.light), LIST(pcz_zone)));

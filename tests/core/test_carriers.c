@@ -341,6 +341,7 @@ WORLD_TEST(a_door_that_opens_on_a_carriers_own_zone_does_not_let_it_in) {
     const encounter e = build_encounter(f);
     move_node(f, e.carrier, v3(0.7, 0, -3));
     assert_int_equal(count_events(f, e.carrier, PCZ_EVENT_CROSSED), 2);
+    assert_int_equal(count_events(f, e.carrier, PCZ_EVENT_RELOCATED), 0);
     assert_same(home_of(f, e.carrier), outdoors(f));
 }
 
@@ -351,6 +352,7 @@ WORLD_TEST(an_outer_portal_that_was_traced_through_such_a_door_goes_with_its_zon
                                                              .shape = doorway_shape(&hatch),
                                                              .flags = PCZ_PORTAL_OUTER});
     update(f);
+    assert_same(portal_info(f, outer).desc.target, outdoors(f));
     move_node(f, e.carrier, v3(50, 0, 5));
     assert_same(portal_info(f, outer).desc.target, outdoors(f));
     assert_ok(f, pcz_zone_destroy(f->world, e.bubble));

@@ -351,14 +351,17 @@ static size_t soak(chaos *c, uint32_t edit_count) {
 ONE_WORLD_TEST(memory_is_flat_over_a_million_edits) {
     static chaos c;
     f->zone_type = "octree";
-    c = (chaos){.f = f, .random = {1}, .zones = {outdoors(f)}};
-    soak(&c, 250000);
-    const size_t early = soak(&c, 50000);
-    soak(&c, 650000);
-    const size_t late = soak(&c, 50000);
-    print_message("# %zu bytes, and then %zu\n", early, late);
-    assert_true(c.accepted > 250000);
-    assert_true(late < early + early / 4);
+    for (uint32_t seed = 1; seed <= seed_count(1); seed++) {
+        fixture_reset(f);
+        c = (chaos){.f = f, .random = {seed}, .zones = {outdoors(f)}};
+        soak(&c, 250000);
+        const size_t early = soak(&c, 250000);
+        soak(&c, 250000);
+        const size_t late = soak(&c, 250000);
+        print_message("# seed %u: %zu bytes, and then %zu\n", seed, early, late);
+        assert_true(c.accepted > 250000);
+        assert_true(late < early + early / 8);
+    }
 }
 
 int main(void) {

@@ -286,6 +286,25 @@ WORLD_TEST(a_far_node_at_the_origin_of_its_index_is_found_at_its_edge) {
     assert_non_null(hit_on(overlap(f, (pcz_overlap_desc){.center = box.max}), cube));
 }
 
+WORLD_TEST(a_passenger_very_far_from_its_carrier_leaves_a_valid_world) {
+    const pcz_node carrier = add_node(f, (pcz_node_desc){.position = {-1e15, 0, 0}});
+    const pcz_zone everywhere = add_zone(f, (pcz_zone_desc){.carrier = carrier});
+    const pcz_volume near = {PCZ_VOLUME_BOX, .box = cube_of(9)};
+    const pcz_zone room = add_zone(f, (pcz_zone_desc){.volume = near});
+    const pcz_node parent = add_cube(f, everywhere, v3(0, 0, 0));
+    const pcz_node child =
+        add_node(f, (pcz_node_desc){.parent = parent, .zone = room, .tracking_point = {0.3, 0, 0}});
+    update(f);
+    assert_same(home_of(f, child), room);
+
+    /* And one that only its tracking point keeps near. */
+    const pcz_node_desc far = {.zone = everywhere, .tracking_point = {-1e15, 0, 0}};
+    add_node(f, far);
+    assert_ok(f, pcz_node_destroy(f->world, parent));
+    update(f);
+    move_node(f, carrier, v3(2.126, 0, 0));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_portal_keeps_its_sweep_through_a_failed_update),
@@ -303,6 +322,7 @@ int main(void) {
         world_test(a_passenger_steps_out_as_the_ship_flies_indoors),
         world_test(a_passenger_steps_out_of_a_door_made_in_the_same_update),
         world_test(a_passenger_who_jumps_before_the_ship_is_indoors_stays_outdoors),
+        world_test(a_passenger_very_far_from_its_carrier_leaves_a_valid_world),
         world_test(a_far_node_at_the_origin_of_its_index_is_found_at_its_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

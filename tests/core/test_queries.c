@@ -293,6 +293,19 @@ WORLD_TEST(nothing_is_lost_however_far_it_strays) {
     }
 }
 
+WORLD_TEST(a_corner_is_found_where_doubles_are_coarser_than_an_indexs_floats) {
+    const pcz_node_desc descs[] = {{.position = {1e15, 0, 0}, .bounds = cube_of(2.6)},
+                                   {.position = {1024e4, 0, 0}, .bounds = cube_of(1e-6)}};
+    for (uint32_t i = 0; i < COUNT_OF(descs); i++) {
+        fixture_reset(f);
+        const pcz_node node = add_node(f, descs[i]);
+        pcz_box bounds = {0};
+        update(f);
+        assert_ok(f, pcz_node_world_bounds(f->world, node, &bounds));
+        assert_true(finds(f, (pcz_overlap_desc){.center = bounds.min}, node));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(every_shape_reaches_over_the_threshold),
@@ -309,6 +322,7 @@ int main(void) {
         world_test(a_query_before_the_first_update_asks_for_one),
         world_test(edits_change_no_answer_until_the_update),
         world_test(nothing_is_lost_however_far_it_strays),
+        world_test(a_corner_is_found_where_doubles_are_coarser_than_an_indexs_floats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

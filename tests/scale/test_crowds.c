@@ -88,6 +88,18 @@ ONE_WORLD_TEST(a_crowd_that_memory_ran_out_for_is_whole_after_the_next_update) {
     expect_boxes_to_find_them(f, &c, h.a);
 }
 
+ONE_WORLD_TEST(the_room_for_a_crowds_events_is_given_back) {
+    static crowd c;
+    c = (crowd){.random = {6}};
+    add_crowd(f, &c, NO_ZONE, 4);
+    assert_int_equal(just_update(f)->event_count, CROWD);
+    const size_t busy = f->memory.live_bytes;
+    for (int i = 0; i < 100; i++) {
+        just_update(f);
+    }
+    assert_true(f->memory.live_bytes + CROWD * sizeof(pcz_event) <= busy);
+}
+
 /* A view tells one search of a zone from another by a number of 16 bits. */
 ONE_WORLD_TEST(what_was_last_seen_very_many_runs_ago_is_seen_again) {
     const pcz_node ahead = add_cube(f, NO_ZONE, v3(0, 0, -5));
@@ -109,6 +121,7 @@ int main(void) {
         world_test(crowds_keep_their_handles_and_ids),
         world_test(a_crowd_at_one_point_of_a_door_is_seen_once_from_either_side),
         world_test(a_crowd_that_memory_ran_out_for_is_whole_after_the_next_update),
+        world_test(the_room_for_a_crowds_events_is_given_back),
         world_test(what_was_last_seen_very_many_runs_ago_is_seen_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

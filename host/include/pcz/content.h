@@ -44,7 +44,8 @@ PCZ_API uint64_t pcz_content_size(const pcz_content *content);
 /* Gives a zone that has had an update this content, at once, and clears PCZ_ZONE_UNLOADED. The
  * objects of its last content are destroyed, wherever they now are; all other nodes stay. Nothing
  * is built or freed here: afterwards `content` holds the old index, for you to destroy on any
- * thread. A content can be attached only once. */
+ * thread. A content can be attached only once, and PCZ_ERROR_MEMORY or PCZ_ERROR_PLUGIN uses it up
+ * too. */
 PCZ_API pcz_status pcz_zone_attach(pcz_world *world, pcz_zone zone, pcz_content *content);
 
 /* As attaching empty content of the zone's own type, but sets PCZ_ZONE_UNLOADED. The zone keeps its
