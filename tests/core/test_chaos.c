@@ -348,19 +348,40 @@ static size_t soak(chaos *c, uint32_t edit_count) {
     return least;
 }
 
+/* A world keeps room for the most records that it has held, and random edits go on setting such
+ * records now and then. So it first holds more than they can make. */
+static void overfill(fixture *f) {
+    const pcz_node root = add_node(f, (pcz_node_desc){0});
+    const pcz_zone room = add_zone(f, (pcz_zone_desc){0});
+    const doorway door = doorway_at(0, -1, 1);
+    for (uint32_t i = 0; i < 2 * NODES; i++) {
+        const pcz_node node = add_node(f, (pcz_node_desc){.parent = root});
+        add_portal(f, (pcz_portal_desc){.zone = outdoors(f),
+                                        .target = room,
+                                        .node = node,
+                                        .shape = doorway_shape(&door)});
+    }
+    update(f);
+    move_node(f, root, v3(1, 0, 0));
+    assert_ok(f, pcz_node_destroy(f->world, root));
+    assert_ok(f, pcz_zone_destroy(f->world, room));
+    update(f);
+}
+
 ONE_WORLD_TEST(memory_is_flat_over_a_million_edits) {
     static chaos c;
     f->zone_type = "octree";
     for (uint32_t seed = 1; seed <= seed_count(1); seed++) {
         fixture_reset(f);
         c = (chaos){.f = f, .random = {seed}, .zones = {outdoors(f)}};
+        overfill(f);
         soak(&c, 250000);
         const size_t early = soak(&c, 250000);
         soak(&c, 250000);
         const size_t late = soak(&c, 250000);
         print_message("# seed %u: %zu bytes, and then %zu\n", seed, early, late);
         assert_true(c.accepted > 250000);
-        assert_true(late < early + early / 8);
+        assert_true(late < early + early / 16);
     }
 }
 
