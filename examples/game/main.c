@@ -66,7 +66,7 @@ static void walk(game *g, double way, double metres) {
         const pcz_vec3 to = {at.eye.x + stride * at.forward.x, at.eye.y,
                              at.eye.z + stride * at.forward.z};
         const pcz_trace *trace = NULL;
-        const pcz_trace_desc step = {at.eye, to, at.zone, .through = PCZ_MOVEMENT};
+        const pcz_trace_desc step = {at.eye, to, at.zone, .through = PCZ_CHANNEL_MOVEMENT};
         check(g, pcz_query_trace(g->query, g->world, &step, &trace));
         if (trace->stopped_by.bits) {
             puts("the door is shut");

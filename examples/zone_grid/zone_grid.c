@@ -91,7 +91,7 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
     (void)type;
     const double cell_size = desc->option_count ? desc->options[0].real : 8;
     if (cell_size <= 0) {
-        host->log(host, PCZ_LOG_ERROR, "cell_size must be above zero");
+        host->write_log(host, PCZ_LOG_ERROR, "cell_size must be above zero");
         return PCZ_ERROR_ARGUMENT;
     }
     *out = host->allocate(host, sizeof **out, _Alignof(pcz_index));

@@ -34,7 +34,7 @@ static void count_portals(const session *open, const census_visitor *visitor,
         pcz_portal_get(open->world, sides[i], &info);
         if (info.desc.flags & PCZ_PORTAL_ANTI) {
             out->occluders++;
-        } else if (info.leads || !info.other_side.bits) {
+        } else if (info.is_first || !info.other_side.bits) {
             out->portals++;
             out->shut_portals += info.openness == 0;
             if (visitor->portal) {

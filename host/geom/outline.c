@@ -113,6 +113,7 @@ static pcz_status copy_solid(const pcz_shape *shape, pcz_shape *out, pcz_error *
 
 pcz_status outline_copy(const pcz_allocator *allocator, const pcz_shape *shape, pcz_shape *out,
                         pcz_error *error) {
+    CHECK_RESERVED(shape, error);
     if (shape->kind > PCZ_SHAPE_SPHERE) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "%u is not a kind of shape", shape->kind);
     }

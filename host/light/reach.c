@@ -47,8 +47,9 @@ static bool walk_light(const pcz_world *world, worker *own, const light *lamp) {
         own->walk->allocator = world->allocator;
     }
     walk *way = own->walk;
-    lens *optic =
-        walk_begin(way, world, PCZ_LIGHT, DEFAULT_BUDGET, false) ? walk_next_lens(way) : NULL;
+    lens *optic = walk_begin(way, world, PCZ_CHANNEL_LIGHT, DEFAULT_BUDGET, false)
+                      ? walk_next_lens(way)
+                      : NULL;
     const pcz_transform pose = node_to_world(world, lamp->node);
     return optic &&
            (lamp->desc.kind == PCZ_LIGHT_SUN ? start_sun(way, &pose, optic)
@@ -180,7 +181,7 @@ void lights_note_zone(pcz_world *world, const zone *place) {
 }
 
 void lights_note_gate(pcz_world *world, const gate *door, uint32_t stops) {
-    if ((door->stops ^ stops) & PCZ_LIGHT) {
+    if ((door->stops ^ stops) & PCZ_CHANNEL_LIGHT) {
         lights_note_zone(world, &world->zones.items[door->zone]);
     }
 }

@@ -302,7 +302,7 @@ static bool spread_in_sight(overlapper *job, uint32_t start, pcz_channels throug
 
 static bool spread(overlapper *job, const pcz_overlap_desc *desc, uint32_t start) {
     const pcz_world *world = job->find.world;
-    const pcz_channels through = desc->through ? desc->through : PCZ_QUERIES;
+    const pcz_channels through = desc->through ? desc->through : PCZ_CHANNEL_QUERIES;
     if (desc->spread == PCZ_SPREAD_CONNECTED) {
         return spread_connected(job, start, through);
     }

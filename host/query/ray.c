@@ -268,7 +268,7 @@ pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray
     job.out_of_memory = false;
     const double length = desc->max_distance > 0 ? lesser(desc->max_distance, FAR_AWAY) : FAR_AWAY;
     journey trip = journey_from_world(world, start, desc->origin, job.direction, length);
-    follow(&job, &trip, desc->through ? desc->through : PCZ_QUERIES);
+    follow(&job, &trip, desc->through ? desc->through : PCZ_CHANNEL_QUERIES);
     return query_finish(query, job.out_of_memory, 1, job.find.faults, out);
 }
 

@@ -11,7 +11,7 @@ static bool add_shut_doors(pcz_renderer *renderer, pcz_zone zone) {
     }
     for (uint32_t i = 0; i < exits->count; i++) {
         const pcz_exit *way = &exits->exits[i];
-        if ((way->stops & PCZ_LIGHT) && !way->solid &&
+        if ((way->stops & PCZ_CHANNEL_LIGHT) && !way->solid &&
             !array_push(&renderer->allocator, &renderer->portals, way->portal)) {
             return false;
         }
@@ -67,7 +67,7 @@ void draw_casters(const frame *from_light) {
     draw_object_depths(from_light, &renderer->casters);
     for (uint32_t i = 0; i < renderer->portals.count; i++) {
         pcz_portal_place place;
-        if (pcz_portal_locate(renderer->world, renderer->portals.items[i], &place) == PCZ_OK) {
+        if (pcz_portal_world_place(renderer->world, renderer->portals.items[i], &place) == PCZ_OK) {
             draw_polygon(from_light, place.corners, place.corner_count);
         }
     }

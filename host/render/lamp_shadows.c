@@ -33,7 +33,7 @@ static uint64_t hash_of_casters(const pcz_renderer *renderer, pcz_vec3 origin, d
     }
     for (uint32_t i = 0; i < renderer->portals.count; i++) {
         pcz_portal_place place = {0};
-        pcz_portal_locate(renderer->world, renderer->portals.items[i], &place);
+        pcz_portal_world_place(renderer->world, renderer->portals.items[i], &place);
         hash = hash_with(hash, place.corners, place.corner_count * sizeof *place.corners);
     }
     return hash;

@@ -27,7 +27,7 @@ static const float *color_of(const pcz_portal_info *info) {
     if (!info->desc.target.bits) {
         return unlinked;
     }
-    return info->openness > 0 && !(info->desc.blocks & PCZ_SIGHT) ? open : shut;
+    return info->openness > 0 && !(info->desc.blocks & PCZ_CHANNEL_SIGHT) ? open : shut;
 }
 
 static bool is_visible(const pcz_visible *visible, pcz_zone zone) {
@@ -44,10 +44,10 @@ static void add_portal(pen *ink, pcz_portal portal) {
     pcz_portal_info info;
     pcz_portal_place place;
     if (pcz_portal_get(world, portal, &info) != PCZ_OK ||
-        pcz_portal_locate(world, portal, &place) != PCZ_OK) {
+        pcz_portal_world_place(world, portal, &place) != PCZ_OK) {
         return;
     }
-    if (info.other_side.bits && !info.leads && !(info.desc.flags & PCZ_PORTAL_WARP) &&
+    if (info.other_side.bits && !info.is_first && !(info.desc.flags & PCZ_PORTAL_WARP) &&
         is_visible(ink->picture->desc->visible, info.desc.target)) {
         return; /* the other side draws it */
     }
@@ -125,7 +125,7 @@ static void add_culling_camera(pen *ink, const pcz_camera *camera) {
     pen_choose(ink, (vec3){0.5f, 1, 1}, THIN);
     for (uint32_t i = 0; i < picture->visible->beam_count; i++) {
         pcz_portal_place place = {0};
-        pcz_portal_locate(world, picture->visible->beams[i].portal, &place);
+        pcz_portal_world_place(world, picture->visible->beams[i].portal, &place);
         for (uint32_t k = 0; k < place.corner_count; k++) {
             pen_line(ink, rays[0].origin, place.corners[k]);
         }

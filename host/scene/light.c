@@ -2,6 +2,7 @@
 #include "scene/edit.h"
 
 #define MAX_LIGHTS (1u << 24)
+#define DARK 1e-30
 
 static bool is_amount(double value) {
     return value >= 0 && is_coordinate(value);
@@ -19,7 +20,7 @@ static pcz_status read_desc(const pcz_light_desc *desc, pcz_light_desc *out, pcz
     if (out->kind > PCZ_LIGHT_SUN) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "%u is not a kind of light", out->kind);
     }
-    if (out->mobility > PCZ_LIGHT_STATIC) {
+    if (out->mobility > PCZ_MOBILITY_STATIC) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "%u is not a light's mobility", out->mobility);
     }
     if (!is_amount(out->color.x) || !is_amount(out->color.y) || !is_amount(out->color.z) ||
@@ -87,17 +88,17 @@ static bool same_reach(const pcz_light_desc *a, const pcz_light_desc *b) {
 
 static pcz_status check_promise(const pcz_light_desc *now, const pcz_light_desc *next,
                                 pcz_error *error) {
-    if (now->mobility == PCZ_LIGHT_MOVING || next->mobility != now->mobility) {
+    if (now->mobility == PCZ_MOBILITY_MOVING || next->mobility != now->mobility) {
         return PCZ_OK;
     }
     const bool adjusted = !vec_equal(now->color, next->color) || now->strength != next->strength;
     if (!same_reach(now, next) || now->inner_angle != next->inner_angle ||
-        (adjusted && now->mobility == PCZ_LIGHT_STATIC)) {
-        return FAIL(error, PCZ_ERROR_ARGUMENT,
-                    "the light with id %llu is %s; change its mobility too",
-                    (unsigned long long)now->id,
-                    now->mobility == PCZ_LIGHT_STATIC ? "static"
-                                                      : "adjustable only in colour and strength");
+        (adjusted && now->mobility == PCZ_MOBILITY_STATIC)) {
+        return FAIL(
+            error, PCZ_ERROR_ARGUMENT, "the light with id %llu is %s; change its mobility too",
+            (unsigned long long)now->id,
+            now->mobility == PCZ_MOBILITY_STATIC ? "static"
+                                                 : "adjustable only in colour and strength");
     }
     return PCZ_OK;
 }
@@ -119,4 +120,14 @@ pcz_status pcz_light_set(pcz_world *world, pcz_light handle, const pcz_light_des
     next.node = now->node;
     *now = next;
     return PCZ_OK;
+}
+
+pcz_status pcz_light_set_color(pcz_world *world, pcz_light handle, pcz_vec3 color,
+                               double strength) {
+    uint32_t index;
+    TRY(light_resolve(world, handle, &index, error_of(world)));
+    pcz_light_desc desc = world->lights.items[index].desc;
+    desc.color = vec_is_zero(color) ? vec_splat(DARK) : color;
+    desc.strength = strength == 0 ? DARK : strength;
+    return pcz_light_set(world, handle, &desc);
 }

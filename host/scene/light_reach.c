@@ -147,7 +147,7 @@ pcz_status pcz_node_lights(const pcz_world *world, pcz_node handle, pcz_light_sh
     TRY(world_check_readable(world, NULL));
     const node *item = &world->nodes.items[index];
     if (!(item->head.state & PUBLISHED)) {
-        return PCZ_ERROR_NOT_FOUND;
+        return PCZ_ERROR_UNFINISHED;
     }
     *count = 0;
     if (item->head.state & NODE_GLOBAL) {

@@ -140,7 +140,7 @@ static pcz_status find_published(const pcz_world *world, pcz_node handle, const 
     TRY(out ? node_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
     *item = &world->nodes.items[index];
     return (*item)->head.state & PUBLISHED ? world_check_readable(world, NULL)
-                                           : PCZ_ERROR_NOT_FOUND;
+                                           : PCZ_ERROR_UNFINISHED;
 }
 
 pcz_status pcz_node_home(const pcz_world *world, pcz_node handle, pcz_zone *out) {

@@ -10,7 +10,8 @@
 
 pcz_status channels_check(pcz_channels channels, pcz_error *error) {
     const uint32_t unknown =
-        channels & ~(uint32_t)(PCZ_SIGHT | PCZ_LIGHT | PCZ_MOVEMENT | PCZ_QUERIES | PCZ_SOUND);
+        channels & ~(uint32_t)(PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_MOVEMENT |
+                               PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_SOUND);
     return unknown ? FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a channel", unknown) : PCZ_OK;
 }
 
@@ -341,16 +342,17 @@ pcz_status pcz_portal_get(const pcz_world *world, pcz_portal handle, pcz_portal_
                                       .blocks = half->blocks,
                                       .id = half->id},
                              .other_side = side_handle(world, half->twin),
-                             .leads = half->head.state & SIDE_LEADS,
+                             .is_first = half->head.state & SIDE_LEADS,
                              .openness = half->openness};
     return PCZ_OK;
 }
 
-pcz_status pcz_portal_locate(const pcz_world *world, pcz_portal handle, pcz_portal_place *out) {
+pcz_status pcz_portal_world_place(const pcz_world *world, pcz_portal handle,
+                                  pcz_portal_place *out) {
     uint32_t index;
     TRY(out ? side_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
     if (world->sides.items[index].first_gate == NONE) {
-        return PCZ_ERROR_NOT_FOUND;
+        return PCZ_ERROR_UNFINISHED;
     }
     TRY(world_check_readable(world, NULL));
     const gate *door = &world->gates.items[world->sides.items[index].first_gate];
@@ -382,7 +384,7 @@ pcz_status pcz_portal_warp(const pcz_world *world, pcz_portal handle, pcz_transf
     TRY(world_check_readable(world, NULL));
     const uint32_t door = world->sides.items[index].first_gate;
     if (door == NONE || !world->gates.items[door].warp) {
-        return PCZ_ERROR_NOT_FOUND;
+        return door == NONE ? PCZ_ERROR_UNFINISHED : PCZ_ERROR_NOT_FOUND;
     }
     *out = warp_in_world(world, &world->gates.items[door]);
     return PCZ_OK;

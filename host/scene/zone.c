@@ -13,6 +13,7 @@ static pcz_status check_flags(uint32_t flags, pcz_error *error) {
 }
 
 static pcz_status check_air(const pcz_air *air, pcz_error *error) {
+    CHECK_RESERVED(air, error);
     const pcz_vec3 least = vec_min(air->ambient, air->fog_color);
     return vec_is_valid(air->ambient) && vec_is_valid(air->fog_color) &&
                    is_coordinate(air->fog_density) &&

@@ -136,7 +136,7 @@ static bool blame_way(pcz_view *view, const node *item) {
     uint32_t shut = NONE;
     for (; !walk_reached(way, at); at = gates[first].zone) {
         first = view->came_by.items[at];
-        shut = gates[first].stops & PCZ_SIGHT ? first : shut;
+        shut = gates[first].stops & PCZ_CHANNEL_SIGHT ? first : shut;
     }
     const beam *ray = &way->beams.items[walk_reached(way, at)->first_beam];
     const uint32_t occluder = occluder_of_gate(way, ray, &gates[first]);

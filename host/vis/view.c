@@ -244,9 +244,9 @@ bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *des
     view->answer = (pcz_visible){0};
     view->mask = desc->mask ? desc->mask : UINT32_MAX;
     view->beams.count = 0;
-    const bool done =
-        walk_begin(&view->walk, world, PCZ_SIGHT, desc->budget ? desc->budget : DEFAULT_BUDGET,
-                   !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)));
+    const bool done = walk_begin(&view->walk, world, PCZ_CHANNEL_SIGHT,
+                                 desc->budget ? desc->budget : DEFAULT_BUDGET,
+                                 !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)));
     view->walk.tangles_left = desc->budget ? UINT32_MAX : MOST_TANGLES;
     view->walk.ignores_portals = desc->flags & PCZ_VIEW_NO_PORTALS;
     view->walk.ignores_warps = desc->flags & PCZ_VIEW_NO_WARPS;

@@ -3,8 +3,9 @@
 #include "scene/gates.h"
 #include "world/update.h"
 
-#define STOPPED_WHEN_SHUT (PCZ_SIGHT | PCZ_LIGHT | PCZ_MOVEMENT | PCZ_QUERIES)
-#define STOPPED_BY_MIRRORS (PCZ_MOVEMENT | PCZ_QUERIES | PCZ_SOUND)
+#define STOPPED_WHEN_SHUT                                                                          \
+    (PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES)
+#define STOPPED_BY_MIRRORS (PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_SOUND)
 
 /* A gate that a side should have. */
 typedef struct route {
@@ -187,7 +188,7 @@ static void restate_gate(pcz_world *world, gate *door, route path) {
     gates_redirect(world, door, path.target, stops);
     door->twin = half->twin;
     door->openness = half->openness;
-    door->bars_movement = half->blocks & PCZ_MOVEMENT;
+    door->bars_movement = half->blocks & PCZ_CHANNEL_MOVEMENT;
     door->split = path.split;
     door->secondary = path.secondary;
 }

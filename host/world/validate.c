@@ -7,8 +7,9 @@
 #include "scene/items.h"
 
 #define REQUIRE(condition, kind, index)                                                            \
-    TRY((condition) ? PCZ_OK                                                                       \
-                    : FAIL(error, PCZ_ERROR_FORMAT, "%s %u breaks: %s", kind, index, #condition))
+    TRY((condition)                                                                                \
+            ? PCZ_OK                                                                               \
+            : FAIL(error, PCZ_ERROR_INTERNAL, "%s %u breaks: %s", kind, index, #condition))
 
 static bool is_seated(const pcz_world *world, uint32_t index, uint32_t place, uint32_t slot) {
     if (!zone_is_alive(world, place) || slot >= world->zones.items[place].seats.count) {

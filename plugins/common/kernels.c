@@ -41,10 +41,11 @@ pcz_status zone_kernels_choose(const pcz_host *host, const pcz_index_desc *desc,
         }
     }
     if (is_known(option->string)) {
-        host->log(host, PCZ_LOG_ERROR,
-                  "option \"simd\" names instructions that this processor or build lacks");
+        host->write_log(host, PCZ_LOG_ERROR,
+                        "option \"simd\" names instructions that this processor or build lacks");
         return PCZ_ERROR_UNSUPPORTED;
     }
-    host->log(host, PCZ_LOG_ERROR, "option \"simd\" must be auto, scalar, sse2, avx2 or neon");
+    host->write_log(host, PCZ_LOG_ERROR,
+                    "option \"simd\" must be auto, scalar, sse2, avx2 or neon");
     return PCZ_ERROR_ARGUMENT;
 }

@@ -12,7 +12,7 @@ struct pcz_index {
 };
 
 static pcz_status refuse(const pcz_host *host, pcz_status status, const char *why) {
-    host->log(host, PCZ_LOG_ERROR, why);
+    host->write_log(host, PCZ_LOG_ERROR, why);
     return status;
 }
 

@@ -12,7 +12,7 @@ static const double MOST_ORIGIN = 1e15;
 static const float MOST_SAMPLE = 1e9f;
 
 pcz_status terrain_refuse(const terrain *land, const char *why) {
-    land->host->log(land->host, PCZ_LOG_ERROR, why);
+    land->host->write_log(land->host, PCZ_LOG_ERROR, why);
     return PCZ_ERROR_ARGUMENT;
 }
 

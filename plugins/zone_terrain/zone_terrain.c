@@ -33,8 +33,8 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
     (void)type;
     const pcz_zone_type *octree = host->find_type(host, "octree");
     if (!octree || !octree->cast || !(octree->flags & PCZ_TYPE_EXACT)) {
-        host->log(host, PCZ_LOG_ERROR,
-                  "it needs zone_octree's type \"octree\", exact and able to cast rays");
+        host->write_log(host, PCZ_LOG_ERROR,
+                        "it needs zone_octree's type \"octree\", exact and able to cast rays");
         return PCZ_ERROR_PLUGIN;
     }
     pcz_index *index = zone_allocate(host, 1, sizeof *index);

@@ -48,7 +48,7 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
     (void)type;
     if ((BREAKS("creates") && !host->find_type(host, "default")) ||
         (BREAKS("newer-host") && desc->struct_size != sizeof *desc)) {
-        host->log(host, PCZ_LOG_ERROR, "this host will not do");
+        host->write_log(host, PCZ_LOG_ERROR, "this host will not do");
         return PCZ_ERROR_UNSUPPORTED;
     }
     pcz_index *index = host->allocate(host, sizeof *index, _Alignof(pcz_index));

@@ -210,7 +210,7 @@ static pcz_status edit_portal(run *r) {
     case 3:
         return pcz_portal_set_openness(r->world, portal, rng_below(&r->random, 2));
     case 4:
-        return pcz_portal_set_blocks(r->world, portal, some_of(r, 2 * PCZ_SOUND - 1, 0.2));
+        return pcz_portal_set_blocks(r->world, portal, some_of(r, 2 * PCZ_CHANNEL_SOUND - 1, 0.2));
     case 5:
         return pcz_portal_set_shape(r->world, portal, &shape);
     default:

@@ -142,7 +142,7 @@ SWEEP_TEST(nodes, &extras) {
 }
 
 #define AIR                                                                                        \
-    { POINT(1, 1, 1), POINT(1, 1, 1), REAL(1) }
+    { POINT(1, 1, 1), POINT(1, 1, 1), REAL(1), RESERVED }
 
 SWEEP_TEST(zones, &extras) {
     LOUD(pcz_zone_create(
@@ -184,7 +184,7 @@ SWEEP_TEST(zones, &extras) {
 #define TRIANGLE                                                                                   \
     {                                                                                              \
         CODE(PCZ_SHAPE_POLYGON), CODE(3),                                                          \
-            .corners = NEED((pcz_vec3[]){{0, 0, 0}, {1, 0, 0}, POINT(0, 1, 0)})                    \
+            .corners = NEED((pcz_vec3[]){{0, 0, 0}, {1, 0, 0}, POINT(0, 1, 0)}), RESERVED          \
     }
 
 SWEEP_TEST(portals, &extras) {
@@ -209,11 +209,11 @@ SWEEP_TEST(portals, &extras) {
     LOUD(pcz_portal_unlink(WORLD, PORTAL(s.h.ab)));
     LOUD(pcz_portal_link_all(WORLD, REAL(1), MAY(&(pcz_portal){0}), 1, MAY(&(uint32_t){0})));
     LOUD(pcz_portal_set_openness(WORLD, PORTAL(s.h.ab), REAL(0.5)));
-    LOUD(pcz_portal_set_blocks(WORLD, PORTAL(s.h.ab), CODE(PCZ_SOUND)));
+    LOUD(pcz_portal_set_blocks(WORLD, PORTAL(s.h.ab), CODE(PCZ_CHANNEL_SOUND)));
     LOUD(pcz_portal_set_shape(WORLD, PORTAL(s.h.ab), NEED(&(pcz_shape)TRIANGLE)));
     QUIET(pcz_portal_find(WORLD, NEED(NAME("AB")), OUT(pcz_portal)));
     QUIET(pcz_portal_get(WORLD, PORTAL(s.h.ab), OUT(pcz_portal_info)));
-    QUIET(pcz_portal_locate(WORLD, PORTAL(s.h.ab), OUT(pcz_portal_place)));
+    QUIET(pcz_portal_world_place(WORLD, PORTAL(s.h.ab), OUT(pcz_portal_place)));
     QUIET(pcz_portal_warp(WORLD, PORTAL(s.mirror), OUT(pcz_transform)));
 }
 
@@ -224,6 +224,7 @@ SWEEP_TEST(portals, &extras) {
 SWEEP_TEST(lights, &extras) {
     LOUD(pcz_light_create(WORLD, LIGHT_DESC(NODE(s.node)), MAY(&(pcz_light){0})));
     LOUD(pcz_light_set(WORLD, LIGHT(s.light), LIGHT_DESC(NODE_OR_NULL(s.node))));
+    LOUD(pcz_light_set_color(WORLD, LIGHT(s.light), POINT(1, 1, 1), REAL(2)));
     LOUD(pcz_light_destroy(WORLD, LIGHT(s.light)));
     QUIET(pcz_light_get(WORLD, LIGHT(s.light), OUT(pcz_light_desc)));
     QUIET(pcz_light_zones(WORLD, LIGHT(s.light), LIST(pcz_zone)));

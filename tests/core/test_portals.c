@@ -7,7 +7,7 @@ static pcz_portal add_half(fixture *f, pcz_zone zone, doorway door) {
 
 static pcz_portal_place place_of(fixture *f, pcz_portal portal) {
     pcz_portal_place place = {0};
-    assert_ok(f, pcz_portal_locate(f->world, portal, &place));
+    assert_ok(f, pcz_portal_world_place(f->world, portal, &place));
     return place;
 }
 
@@ -107,14 +107,14 @@ WORLD_TEST(handles_survive_linking_and_unlinking) {
     update(f);
     assert_same(portal_info(f, second).other_side, first);
     assert_same(portal_info(f, second).desc.target, a);
-    assert_true(portal_info(f, first).leads && !portal_info(f, second).leads);
+    assert_true(portal_info(f, first).is_first && !portal_info(f, second).is_first);
     assert_near(place_of(f, second).bounds.max.x, 1, 1e-4);
 
-    assert_ok(f, pcz_portal_set_blocks(f->world, second, PCZ_SOUND));
+    assert_ok(f, pcz_portal_set_blocks(f->world, second, PCZ_CHANNEL_SOUND));
     assert_ok(f, pcz_portal_unlink(f->world, second));
     update(f);
     assert_int_equal(portal_info(f, first).desc.target.bits, 0);
-    assert_int_equal(portal_info(f, first).desc.blocks, PCZ_SOUND);
+    assert_int_equal(portal_info(f, first).desc.blocks, PCZ_CHANNEL_SOUND);
     assert_near(portal_info(f, second).openness, 0.25, 0);
     assert_near(place_of(f, second).bounds.max.x, 2, 1e-4);
     assert_int_equal(look(f, a, v3(0, 0, 5), AHEAD)->zone_count, 1);
@@ -207,12 +207,13 @@ WORLD_TEST(each_channel_is_blocked_apart_from_the_others) {
         update(f);
         uint32_t lit = 0;
         assert_ok(f, pcz_light_zones(f->world, light, NULL, 0, &lit));
-        assert_int_equal(lit > 1, !(blocks & PCZ_LIGHT));
-        assert_int_equal(sees(look_down_hall(f, &h), node), !(blocks & PCZ_SIGHT));
+        assert_int_equal(lit > 1, !(blocks & PCZ_CHANNEL_LIGHT));
+        assert_int_equal(sees(look_down_hall(f, &h), node), !(blocks & PCZ_CHANNEL_SIGHT));
         const pcz_ray_desc ray = {.origin = {0, 0, 5}, .direction = AHEAD};
-        assert_int_equal(cast_ray(f, ray)->count, !(blocks & PCZ_QUERIES));
-        assert_int_equal(traces_through(f, &h, PCZ_MOVEMENT), !(blocks & PCZ_MOVEMENT));
-        assert_int_equal(traces_through(f, &h, PCZ_SOUND), !(blocks & PCZ_SOUND));
+        assert_int_equal(cast_ray(f, ray)->count, !(blocks & PCZ_CHANNEL_QUERIES));
+        assert_int_equal(traces_through(f, &h, PCZ_CHANNEL_MOVEMENT),
+                         !(blocks & PCZ_CHANNEL_MOVEMENT));
+        assert_int_equal(traces_through(f, &h, PCZ_CHANNEL_SOUND), !(blocks & PCZ_CHANNEL_SOUND));
         assert_true(traces_through(f, &h, 0));
     }
 }
@@ -221,8 +222,8 @@ WORLD_TEST(a_shut_portal_passes_only_sound) {
     const hall h = build_hall(f);
     assert_ok(f, pcz_portal_set_openness(f->world, h.ab, 0));
     update(f);
-    for (pcz_channels channel = PCZ_SIGHT; channel <= PCZ_SOUND; channel <<= 1) {
-        assert_int_equal(traces_through(f, &h, channel), channel == PCZ_SOUND);
+    for (pcz_channels channel = PCZ_CHANNEL_SIGHT; channel <= PCZ_CHANNEL_SOUND; channel <<= 1) {
+        assert_int_equal(traces_through(f, &h, channel), channel == PCZ_CHANNEL_SOUND);
     }
 }
 

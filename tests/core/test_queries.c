@@ -232,7 +232,7 @@ WORLD_TEST(a_query_before_the_first_update_asks_for_one) {
     const pcz_hits *hits = NULL;
     assert_status(f, pcz_query_overlap(f->query, f->world, &blast, &hits), PCZ_ERROR_UNFINISHED);
     pcz_zone home = {0};
-    assert_status(f, pcz_node_home(f->world, node, &home), PCZ_ERROR_NOT_FOUND);
+    assert_status(f, pcz_node_home(f->world, node, &home), PCZ_ERROR_UNFINISHED);
     update(f);
     assert_true(finds(f, blast, node));
 }

@@ -95,7 +95,7 @@ static void expect_lit_along_rays(stage *s, const radiance *source, pcz_vec3 axi
         const pcz_box aim = m->portals[rng_below(&s->random, m->portal_count)].bounds;
         const pcz_vec3 heading = v3_unit(v3_sub(rng_in_box(&s->random, aim), source->center));
         const line ray = {source->center, heading, 0, source->range - m->margin};
-        const route way = follow_line(m, source->zone, ray, PCZ_LIGHT);
+        const route way = follow_line(m, source->zone, ray, PCZ_CHANNEL_LIGHT);
         for (uint32_t k = 0; k < way.leg_count && v3_dot(heading, axis) > cos(angle) + 1e-4; k++) {
             assert_true(lit->has[way.legs[k].zone]);
         }
@@ -107,7 +107,7 @@ static void compare_light(stage *s) {
     const bool spot = rng_chance(&s->random, 0.5);
     const double angle = spot ? rng_between(&s->random, 0.1, 1.4) : TEST_PI;
     const pcz_quat rotation = rng_rotation(&s->random);
-    radiance source = {.center = generate_point(s->m, &s->random), .channels = PCZ_LIGHT};
+    radiance source = {.center = generate_point(s->m, &s->random), .channels = PCZ_CHANNEL_LIGHT};
     source.zone = model_zone_at(s->m, source.center);
     source.range = s->m->margin * rng_between(&s->random, 2e4, 2e5);
     const pcz_node lamp = add_node(s->f, (pcz_node_desc){.zone = s->m->zones[source.zone].handle,

@@ -127,7 +127,7 @@ static void compare_warped_view(trial *t) {
         pcz_vec3 screen;
         if (lens_project(&view, v3_add(t->start, direction), &screen) && fabs(screen.x) < 0.999 &&
             fabs(screen.y) < 0.999) {
-            const warped_route whole = shoot(t, direction, 1e3, PCZ_SIGHT);
+            const warped_route whole = shoot(t, direction, 1e3, PCZ_CHANNEL_SIGHT);
             expect_ray_seen(t, top, &whole);
         }
     }
@@ -174,7 +174,7 @@ static void compare_light(trial *t) {
     const pcz_light light = add_light(f, (pcz_light_desc){.node = lamp, .range = 12});
     update(f);
     assert_ok(f, pcz_query_casters(f->query, f->world, light, 0, &t->hits));
-    expect_all_within(t, 12, PCZ_LIGHT);
+    expect_all_within(t, 12, PCZ_CHANNEL_LIGHT);
     assert_ok(f, pcz_node_destroy(f->world, lamp));
 }
 
@@ -187,7 +187,7 @@ static void compare_spheres(trial *t) {
                                    stage_point(&t->s, t->start), .radius = 7,
                                    .zone = t->s.m->zones[t->zone].handle};
     t->hits = overlap(t->s.f, desc);
-    expect_all_within(t, 7, PCZ_QUERIES | PCZ_MOVEMENT);
+    expect_all_within(t, 7, PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_MOVEMENT);
 }
 
 WORLD_TEST(spheres_find_all_that_their_rays_do) {
@@ -198,12 +198,12 @@ static void compare_rays(trial *t) {
     stage *s = &t->s;
     for (uint32_t k = 0; k < 20; k++) {
         const pcz_vec3 direction = aim_at_warp(&t->warps, t->start, &s->random);
-        const warped_route whole = shoot(t, direction, 30, PCZ_SIGHT);
+        const warped_route whole = shoot(t, direction, 30, PCZ_CHANNEL_SIGHT);
         const pcz_vec3 origin = stage_point(s, t->start);
         t->hits = cast_ray(
             s->f,
             (pcz_ray_desc){origin, v3_sub(stage_point(s, v3_add(t->start, direction)), origin), 30,
-                           s->m->zones[t->zone].handle, PCZ_RAY_ALL, .through = PCZ_SIGHT});
+                           s->m->zones[t->zone].handle, PCZ_RAY_ALL, .through = PCZ_CHANNEL_SIGHT});
         t->limit = 1e-3;
         expect_hits_along(t, &whole);
         assert_true(whole.doubtful || t->hits->leg_count == whole.count - 1);

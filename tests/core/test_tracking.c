@@ -245,7 +245,7 @@ WORLD_TEST(a_shut_door_is_seen_from_both_rooms_and_can_be_walked_through) {
 
 WORLD_TEST(passing_a_portal_that_blocks_movement_is_a_relocation) {
     const hall h = build_hall(f);
-    assert_ok(f, pcz_portal_set_blocks(f->world, h.ab, PCZ_MOVEMENT));
+    assert_ok(f, pcz_portal_set_blocks(f->world, h.ab, PCZ_CHANNEL_MOVEMENT));
     step_from(f, v3(0, 0, 1), v3(0, 0, -1));
     expect_event(f->update->events, PCZ_EVENT_RELOCATED, h.a, h.b);
     assert_same(f->update->events[0].portal, h.ab);
@@ -441,11 +441,11 @@ WORLD_TEST(a_concave_zone_is_not_the_box_round_it) {
                                  {{0, 0, -1}, 2}, {{2, 0, 0}, 0},   {{-2, 0, 0}, 4},
                                  {{0, 0, 3}, 0},  {{0, 0, -3}, 30}};
     const uint32_t sizes[] = {4, 4};
-    const pcz_zone corridor =
+    const pcz_zone passage =
         add_zone(f, (pcz_zone_desc){.volume = {PCZ_VOLUME_PIECES, .planes = l_shape,
                                                .piece_sizes = sizes, .piece_count = 2}});
     const pcz_node node = step_from(f, v3(9, 0, 1), v3(1, 1e6, 9));
-    assert_same(home_of(f, node), corridor);
+    assert_same(home_of(f, node), passage);
     assert_same(zone_at(f, v3(6, 0, 6)), outdoors(f));
     move_node(f, node, v3(6, 0, 6));
     assert_same(home_of(f, node), outdoors(f));

@@ -71,7 +71,7 @@ WORLD_TEST(a_mirror_stops_queries_reflects_sight_and_lets_nodes_by) {
     update(f);
     pcz_ray_desc ray = {{0, 0, -4}, AHEAD, .zone = h.b};
     assert_int_equal(cast_ray(f, ray)->count, 0);
-    ray.through = PCZ_SIGHT;
+    ray.through = PCZ_CHANNEL_SIGHT;
     assert_near(cast_ray(f, ray)->hits[0].distance, 9.9, 1e-6);
     assert_ok(f, pcz_portal_set_openness(f->world, mirror.portal, 0));
     move_node(f, cube, v3(0, 0, -9));

@@ -68,9 +68,9 @@ static pcz_status look(session *s) {
 }
 
 static pcz_status cast_ray(session *s) {
-    const pcz_ray_desc desc = {point_at(s, 1),        point_at(s, 4),
-                               fabs(number_at(s, 7)), zone_or_none_at(s, 8),
-                               s->step[9] % 3,        .through = s->step[10] % 2 ? PCZ_SIGHT : 0};
+    const pcz_ray_desc desc = {
+        point_at(s, 1),        point_at(s, 4), fabs(number_at(s, 7)),
+        zone_or_none_at(s, 8), s->step[9] % 3, .through = s->step[10] % 2 ? PCZ_CHANNEL_SIGHT : 0};
     const pcz_hits *hits = NULL;
     return check_hits(s, pcz_query_ray(s->query, s->world, &desc, &hits), &hits);
 }

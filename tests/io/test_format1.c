@@ -84,9 +84,23 @@ static void assert_portals(studio *s) {
         double openness;
         pcz_vec3 center;
     } sides[] = {
-        {"door", "hall", "cave", 21, 0, PCZ_LIGHT | PCZ_SOUND, 0.25, {0, 0, 0}},
-        {"near", "hall", "cave", 22, 0, PCZ_SIGHT | PCZ_MOVEMENT | PCZ_QUERIES, 1, {2.5, 0, 0}},
-        {"far", "cave", "hall", 23, 0, PCZ_SIGHT | PCZ_MOVEMENT | PCZ_QUERIES, 1, {2.5, 0, 0}},
+        {"door", "hall", "cave", 21, 0, PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_SOUND, 0.25, {0, 0, 0}},
+        {"near",
+         "hall",
+         "cave",
+         22,
+         0,
+         PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES,
+         1,
+         {2.5, 0, 0}},
+        {"far",
+         "cave",
+         "hall",
+         23,
+         0,
+         PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES,
+         1,
+         {2.5, 0, 0}},
         {"half", "hall", NULL, 0, 0, 0, 0, {-3.5, 0, 0}},
         {"bubble", "default", "tent", 0, PCZ_PORTAL_ONE_WAY, 0, 1, {-30, 0, 0}},
         {"hull", "cabin", "default", 0, PCZ_PORTAL_OUTER, 0, 1, {0, 50.5, 0}},
@@ -99,7 +113,8 @@ static void assert_portals(studio *s) {
     for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
         const pcz_portal_info info = side(s, sides[i].name);
         pcz_portal_place place;
-        assert_ok(s->f, pcz_portal_locate(s->f->world, portal_named(s, sides[i].name), &place));
+        assert_ok(s->f,
+                  pcz_portal_world_place(s->f->world, portal_named(s, sides[i].name), &place));
         assert_joins(s, sides[i].name, sides[i].from, sides[i].to);
         assert_int_equal(info.desc.id, sides[i].id);
         assert_int_equal(info.desc.flags, sides[i].flags);
@@ -185,10 +200,10 @@ static void assert_lights_and_cameras(studio *s) {
     }
     assert_true(of[0].kind == PCZ_LIGHT_SPOT && of[0].id == 11 && of[0].strength == 7);
     assert_true(of[0].range == 20 && of[0].inner_angle == 0.25 && of[0].outer_angle == 0.75);
-    assert_int_equal(of[0].mobility, PCZ_LIGHT_STATIC);
+    assert_int_equal(of[0].mobility, PCZ_MOBILITY_STATIC);
     assert_vec(of[0].color, 1, 0.5, 0.25);
     assert_true(of[1].kind == PCZ_LIGHT_POINT && of[1].id == 12 && of[1].range == 4);
-    assert_int_equal(of[1].mobility, PCZ_LIGHT_ADJUSTABLE);
+    assert_int_equal(of[1].mobility, PCZ_MOBILITY_ADJUSTABLE);
     assert_vec(of[1].color, 3, 2, 1);
     assert_true(of[2].kind == PCZ_LIGHT_SUN && of[2].strength == 2);
 

@@ -65,7 +65,7 @@ LEVEL_TEST(portals_keep_their_shapes_links_and_state) {
                                  .zone = h.d,
                                  .target = outdoors(f),
                                  .flags = PCZ_PORTAL_ONE_WAY,
-                                 .blocks = PCZ_SOUND | PCZ_LIGHT,
+                                 .blocks = PCZ_CHANNEL_SOUND | PCZ_CHANNEL_LIGHT,
                                  .shape = {PCZ_SHAPE_SPHERE, .center = {0, 0, -25}, .radius = 1}});
     add_portal(f, (pcz_portal_desc){.name = "crate",
                                     .zone = h.d,
@@ -83,7 +83,8 @@ LEVEL_TEST(portals_keep_their_shapes_links_and_state) {
     assert_near(portal_info(f, portal_named(s, "far")).openness, 0.3, 0);
     assert_true(sees_named(s, v3(0, 0, 5), AHEAD, "node0"));
     const pcz_portal_info bubble = portal_info(f, portal_named(s, "bubble"));
-    assert_true(bubble.desc.blocks == (PCZ_SOUND | PCZ_LIGHT) && !bubble.other_side.bits);
+    assert_true(bubble.desc.blocks == (PCZ_CHANNEL_SOUND | PCZ_CHANNEL_LIGHT) &&
+                !bubble.other_side.bits);
     const pcz_shape crate = portal_info(f, portal_named(s, "crate")).desc.shape;
     assert_true(crate.inward && crate.half_size.z == 3 && crate.rotation.x > 0.5);
 

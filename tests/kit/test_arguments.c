@@ -79,8 +79,8 @@ static bool try_bad_handles(void *state, const pcz_copies *copies) {
 
 #define KEYS(property)                                                                             \
     {                                                                                              \
-        CODE(property), CODE(PCZ_BLEND_LINEAR), 2, NEED((float[]){0, (float)REAL(1)}),             \
-            NEED((float[]){(float)REAL(1), 1, 1, 1, 1, 1, 1, 1})                                   \
+        CODE(property), CODE(PCZ_INTERPOLATE_LINEAR), 2, NEED((float[]){0, (float)REAL(1)}),       \
+            NEED((float[]){(float)REAL(1), 1, 1, 1, 1, 1, 1, 1}), RESERVED                         \
     }
 
 SWEEP_TEST(controls, &extras) {
@@ -109,7 +109,7 @@ SWEEP_TEST(controls, &extras) {
     }
     const float one[] = {1, 1, 1, 1};
     for (pcz_keyed property = 0; property <= PCZ_KEYED_AMBIENT; property++) {
-        const pcz_keys keys = {property, PCZ_BLEND_STEP, 1, one, one};
+        const pcz_keys keys = {property, PCZ_INTERPOLATE_STEP, 1, .times = one, .values = one};
         QUIET(pcz_keys_apply(
             &keys, 0, f->world,
             property <= PCZ_KEYED_SCALE      ? &(pcz_key_target){.node = NODE(s.node)}
@@ -157,7 +157,8 @@ static pcz_walk_step walk_on(void *user, pcz_node node, uint32_t depth) {
 SWEEP_TEST(trees, &extras) {
     const pcz_shown *shown = NULL;
     QUIET(pcz_tree_create(WORLD, NEED(&made.tree)));
-    LOUD(pcz_tree_set_state(SELF(own.tree), NODE(s.node), (pcz_node_state){.hidden = true}));
+    LOUD(pcz_tree_set_state(SELF(own.tree), NODE(s.node),
+                            ((pcz_node_state){.hidden = true, RESERVED})));
     QUIET(pcz_tree_get_state(SELF(own.tree), NODE(s.child), MAY(&(pcz_node_state){0}),
                              MAY(&(pcz_node_state){0})));
     LOUD(pcz_tree_set_levels(SELF(own.tree), NODE(s.node),

@@ -16,7 +16,7 @@ static pcz_controller add_ramp(fixture *f, pcz_controls *controls, pcz_keyed pro
                                const float *values, pcz_key_target target) {
     pcz_controller made = {0};
     const pcz_keyframes_desc desc = {
-        {property, PCZ_BLEND_LINEAR, 2, TIMES, values}, target, .period = 4};
+        {property, PCZ_INTERPOLATE_LINEAR, 2, TIMES, .values = values}, target, .period = 4};
     assert_ok(f, pcz_controls_add_keyframes(controls, &desc, &made));
     return made;
 }
@@ -29,14 +29,17 @@ static void run_at(fixture *f, pcz_controls *controls, double seconds) {
 ONE_WORLD_TEST(keys_blend_as_the_gltf_formulas_say) {
     double out[4];
     const float cubic[] = {9, 1, 3, -2, 5, 9};
-    assert_ok(f, pcz_keys_sample(&(pcz_keys){PCZ_KEYED_OPENNESS, PCZ_BLEND_CUBIC, 2, TIMES, cubic},
+    assert_ok(f, pcz_keys_sample(&(pcz_keys){PCZ_KEYED_OPENNESS, PCZ_INTERPOLATE_CUBIC, 2, TIMES,
+                                             .values = cubic},
                                  0.5, out));
     assert_near(out[0], 0.84375 * 1 + 2 * 0.140625 * 3 + 0.15625 * 5 + 2 * -0.046875 * -2, 1e-12);
-    assert_ok(f, pcz_keys_sample(&(pcz_keys){PCZ_KEYED_OPENNESS, PCZ_BLEND_STEP, 2, TIMES, cubic},
+    assert_ok(f, pcz_keys_sample(&(pcz_keys){PCZ_KEYED_OPENNESS, PCZ_INTERPOLATE_STEP, 2, TIMES,
+                                             .values = cubic},
                                  1.99, out));
     assert_near(out[0], 9, 0);
     const float turns[] = {0, 0, 0, 1, 0, -0.70710678f, 0, -0.70710678f};
-    assert_ok(f, pcz_keys_sample(&(pcz_keys){PCZ_KEYED_ROTATION, PCZ_BLEND_LINEAR, 2, TIMES, turns},
+    assert_ok(f, pcz_keys_sample(&(pcz_keys){PCZ_KEYED_ROTATION, PCZ_INTERPOLATE_LINEAR, 2, TIMES,
+                                             .values = turns},
                                  0.5, out));
     assert_near(out[1], sin(degrees(22.5) / 2), 1e-7);
     assert_status(f, pcz_keys_sample(&(pcz_keys){0}, 0, out), PCZ_ERROR_ARGUMENT);
@@ -56,9 +59,10 @@ static lift build_lift(fixture *f, pcz_vec3 at) {
     const pcz_portal_desc desc = {
         .zone = inside, .shape = doorway_shape(&door), .flags = PCZ_PORTAL_OUTER};
     const pcz_node lamp = add_node(f, (pcz_node_desc){.parent = car});
-    return (lift){car,
-                  {.a = inside, .ab = add_portal(f, desc)},
-                  add_light(f, (pcz_light_desc){.node = lamp, .mobility = PCZ_LIGHT_ADJUSTABLE})};
+    return (lift){
+        car,
+        {.a = inside, .ab = add_portal(f, desc)},
+        add_light(f, (pcz_light_desc){.node = lamp, .mobility = PCZ_MOBILITY_ADJUSTABLE})};
 }
 
 static void expect_lift(fixture *f, const lift *l, double share) {
@@ -122,7 +126,7 @@ ONE_WORLD_TEST(a_controller_that_fails_stops_no_other_and_bad_keys_are_refused) 
     run_at(f, controls, 0.5);
     assert_at(position_of(f, stone), v3(0, -2, 0), 0);
 
-    pcz_keyframes_desc desc = {.keys = {PCZ_KEYED_SCALE, PCZ_BLEND_STEP, 2, sizes, sizes}};
+    pcz_keyframes_desc desc = {.keys = {PCZ_KEYED_SCALE, PCZ_INTERPOLATE_STEP, 2, sizes, sizes}};
     assert_status(f, pcz_controls_add_keyframes(controls, &desc, NULL), PCZ_ERROR_ARGUMENT);
     desc.keys.times = TIMES;
     assert_status(f, pcz_controls_add_keyframes(controls, &desc, NULL), PCZ_ERROR_HANDLE);

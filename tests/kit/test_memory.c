@@ -139,8 +139,9 @@ static void animate_and_select(fixture *f, const setting *s, const pcz_allocator
     pcz_tree *tree = NULL;
     pcz_selection *selection = NULL;
     const pcz_shown *shown = NULL;
-    const pcz_keyframes_desc keys = {{PCZ_KEYED_SCALE, PCZ_BLEND_STEP, 1, numbers, numbers},
-                                     .target = {.node = s->walker}};
+    const pcz_keyframes_desc keys = {
+        {PCZ_KEYED_SCALE, PCZ_INTERPOLATE_STEP, 1, numbers, .values = numbers},
+        .target = {.node = s->walker}};
     persist(f, pcz_controls_create(f->world, &controls));
     persist(f, pcz_controls_add_keyframes(controls, &keys, NULL));
     persist(f, pcz_controls_replicate(controls, s->walker, s->twin, 0));

@@ -31,7 +31,7 @@ GRAPH_TEST(a_path_is_pulled_tight_round_door_frames_and_stopped_by_a_shut_door) 
     assert_ok(f, pcz_portal_set_openness(f->world, h.bc, 0));
     update(f);
     assert_false(find_path(f, graph, desc)->reachable);
-    desc.through = PCZ_SOUND;
+    desc.through = PCZ_CHANNEL_SOUND;
     assert_true(find_path(f, graph, desc)->reachable);
     desc.to.position.x = NAN;
     assert_status(f, pcz_graph_path(graph, f->world, &desc, &path), PCZ_ERROR_ARGUMENT);
@@ -99,7 +99,7 @@ static void expect_real_way(stage *s, const pcz_path_desc *desc, const pcz_path 
     for (uint32_t i = 0; i < path->portal_count; i++) {
         pcz_portal_place place;
         polygon outline;
-        assert_ok(s->f, pcz_portal_locate(s->f->world, path->portals[i], &place));
+        assert_ok(s->f, pcz_portal_world_place(s->f->world, path->portals[i], &place));
         polygon_set(&outline, place.corners, place.corner_count);
         assert_near(polygon_distance(&outline, place.plane.normal, path->points[i]), 0, 1e-6);
         assert_same(portal_info(s->f, path->portals[i]).desc.zone, zone);
@@ -121,7 +121,7 @@ static void compare_lengths(stage *s, pcz_graph *graph, pcz_soundscape *scape, w
     const pcz_vec3 start = generate_point(m, &s->random);
     const pcz_spot from = {.position = stage_point(s, start),
                            .zone = m->zones[model_zone_at(m, start)].handle};
-    const survey *found = survey_from(m, model_zone_at(m, start), start, PCZ_MOVEMENT);
+    const survey *found = survey_from(m, model_zone_at(m, start), start, PCZ_CHANNEL_MOVEMENT);
     for (uint32_t i = 0; i < 60; i++) {
         const pcz_vec3 end = generate_point(m, &s->random);
         const uint32_t zone = model_zone_at(m, end);

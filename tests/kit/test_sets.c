@@ -133,7 +133,8 @@ GRAPH_TEST(a_watcher_can_count_portals_or_measure_distance) {
     const hall h = build_hall(f);
     assert_ok(f, pcz_portal_set_openness(f->world, h.ab, 0));
     watch hops = start_watch(f, graph, (pcz_watcher_desc){.portals = 2});
-    watch near = start_watch(f, graph, (pcz_watcher_desc){.distance = 6, .through = PCZ_MOVEMENT});
+    watch near =
+        start_watch(f, graph, (pcz_watcher_desc){.distance = 6, .through = PCZ_CHANNEL_MOVEMENT});
     assert_string_equal(watch_from(&hops, spot_at(0, 0, 5)), "+A+B+C");
     assert_string_equal(watch_from(&near, spot_at(0, 0, 5)), "+A");
     assert_string_equal(watch_from(&near, spot_at(0, 0, -13)), "+C+B-A");

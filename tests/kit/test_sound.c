@@ -39,7 +39,7 @@ ONE_WORLD_TEST(a_source_behind_a_wall_comes_from_the_doorway_and_a_door_muffles_
     assert_ok(f, pcz_portal_set_openness(f->world, h.ab, 0));
     assert_near(listen_to(f, scape, ear, bell)->sources->gain, 0.2, 1e-12);
     assert_false(listen_to(f, scape, ear, spot_at(0, 0, -9))->sources->audible);
-    assert_ok(f, pcz_portal_set_blocks(f->world, h.ab, PCZ_SOUND));
+    assert_ok(f, pcz_portal_set_blocks(f->world, h.ab, PCZ_CHANNEL_SOUND));
     assert_false(listen_to(f, scape, ear, bell)->sources->audible);
     pcz_soundscape_destroy(scape);
 }

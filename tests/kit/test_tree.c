@@ -91,7 +91,7 @@ ONE_WORLD_TEST(state_passes_down_random_trees_as_they_are_rearranged) {
             parents[i] = rng_below(&random, i + 1);
             states[i] = (pcz_node_state){rng_chance(&random, 0.05),
                                          rng_chance(&random, 0.3) ? rng_below(&random, 8) : 0,
-                                         rng_chance(&random, 0.2) ? i : 0};
+                                         .material = rng_chance(&random, 0.2) ? i : 0};
             assert_ok(f, pcz_node_set_parent(f->world, nodes[i],
                                              parents[i] == i ? NO_NODE : nodes[parents[i]],
                                              PCZ_KEEP_LOCAL));

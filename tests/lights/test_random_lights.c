@@ -13,7 +13,8 @@ typedef struct lamp {
 
 static lamp add_lamp(stage *s) {
     const model *m = s->m;
-    lamp made = {.source = {.channels = PCZ_LIGHT, .range = rng_between(&s->random, 2, 25)}};
+    lamp made = {
+        .source = {.channels = PCZ_CHANNEL_LIGHT, .range = rng_between(&s->random, 2, 25)}};
     do {
         made.source.center = generate_point(m, &s->random);
     } while (model_near_boundary(m, made.source.center));
@@ -89,13 +90,14 @@ static void compare_view_lights(stage *s, const lamp *lights) {
     const pcz_visible *visible = cull(s->f, (pcz_view_desc){.camera = stage_camera(s, &view)});
     for (uint32_t k = 0; k < 40; k++) {
         const line ray = lens_ray(&view, lens_aim(m, &view, &s->random));
-        const route way = follow_line(m, view.zone, ray, PCZ_SIGHT);
+        const route way = follow_line(m, view.zone, ray, PCZ_CHANNEL_SIGHT);
         const leg *part = &way.legs[rng_below(&s->random, way.leg_count)];
         const double depth = rng_between(&s->random, part->from, fmin(part->to, part->from + 20));
         const pcz_vec3 point = v3_step(ray.origin, ray.direction, depth);
         for (uint32_t i = 0; depth > view.z_near && i < LIGHT_COUNT; i++) {
             const radiance *source = &lights[i].source;
-            const route back = follow_segment(m, source->zone, source->center, point, PCZ_LIGHT);
+            const route back =
+                follow_segment(m, source->zone, source->center, point, PCZ_CHANNEL_LIGHT);
             if (back.grazed || back.close || last_leg(&back)->exit != NONE ||
                 last_leg(&back)->zone != part->zone ||
                 v3_distance(point, source->center) > source->range - m->margin) {

@@ -180,21 +180,33 @@ WORLD_TEST(a_half_open_door_lets_half_through_at_no_cost) {
 WORLD_TEST(mobility_is_a_promise_that_can_be_changed) {
     build_hall(f);
     pcz_light_desc desc = {
-        .node = add_lamp(f, v3(0, 0, 5)), .range = 3, .mobility = PCZ_LIGHT_STATIC};
+        .node = add_lamp(f, v3(0, 0, 5)), .range = 3, .mobility = PCZ_MOBILITY_STATIC};
     const pcz_light light = add_light(f, desc);
     update(f);
     desc.strength = 2;
     assert_status(f, pcz_light_set(f->world, light, &desc), PCZ_ERROR_ARGUMENT);
-    desc.mobility = PCZ_LIGHT_ADJUSTABLE;
+    desc.mobility = PCZ_MOBILITY_ADJUSTABLE;
     assert_ok(f, pcz_light_set(f->world, light, &desc));
     desc.color = v3(1, 0, 0);
     assert_ok(f, pcz_light_set(f->world, light, &desc));
     assert_int_equal(update(f)->lights_touched, 0);
     desc.range = 9;
     assert_status(f, pcz_light_set(f->world, light, &desc), PCZ_ERROR_ARGUMENT);
-    desc.mobility = PCZ_LIGHT_MOVING;
+    desc.mobility = PCZ_MOBILITY_MOVING;
     assert_ok(f, pcz_light_set(f->world, light, &desc));
     assert_int_equal(zones_lit(f, light), 2);
+}
+
+ONE_WORLD_TEST(a_light_that_fades_to_nothing_stays_dark_through_other_edits) {
+    const pcz_light light = add_light(f, (pcz_light_desc){.node = add_lamp(f, v3(0, 0, 5))});
+    pcz_light_desc desc = {0};
+    assert_ok(f, pcz_light_set_color(f->world, light, v3(0, 0, 0), 0));
+    assert_ok(f, pcz_light_get(f->world, light, &desc));
+    desc.range = 4;
+    assert_ok(f, pcz_light_set(f->world, light, &desc));
+    assert_ok(f, pcz_light_get(f->world, light, &desc));
+    assert_true(desc.strength < 1e-20 && desc.color.y < 1e-20);
+    assert_status(f, pcz_light_set_color(f->world, light, v3(1, 1, 1), -1), PCZ_ERROR_ARGUMENT);
 }
 
 WORLD_TEST(the_roof_that_shades_a_room_casts_the_suns_shadow) {
@@ -254,6 +266,7 @@ int main(void) {
         world_test(a_light_in_a_visible_zone_that_touches_nothing_in_view_is_left_out),
         world_test(a_half_open_door_lets_half_through_at_no_cost),
         world_test(mobility_is_a_promise_that_can_be_changed),
+        world_test(a_light_that_fades_to_nothing_stays_dark_through_other_edits),
         world_test(the_roof_that_shades_a_room_casts_the_suns_shadow),
         world_test(an_endless_node_has_the_lights_of_every_zone),
         world_test(the_scratch_of_a_light_with_very_many_paths_is_given_back),

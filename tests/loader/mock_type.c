@@ -16,7 +16,7 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
                          const pcz_index_desc *desc, pcz_index **out) {
     mock *state = type->user;
     if (state->vice == MOCK_FAILS_CREATE) {
-        host->log(host, PCZ_LOG_ERROR, "not today");
+        host->write_log(host, PCZ_LOG_ERROR, "not today");
         return PCZ_ERROR_UNSUPPORTED;
     }
     if (state->vice == MOCK_CREATES_NOTHING) {
@@ -32,7 +32,7 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
     state->live_indexes++;
     state->desc = *desc;
     if (state->greeting) {
-        host->log(host, PCZ_LOG_INFO, state->greeting);
+        host->write_log(host, PCZ_LOG_INFO, state->greeting);
     }
     return PCZ_OK;
 }

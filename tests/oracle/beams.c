@@ -61,7 +61,7 @@ static bool all_within(const pcz_plane *planes, uint32_t plane_count, const pcz_
 static bool is_occluder(const flood *walk, const model_portal *anti, uint32_t zone,
                         const entry *from) {
     if (!walk->view || !anti->alive || !(anti->flags & PCZ_PORTAL_ANTI) || anti->zone != zone ||
-        !model_passes(anti, PCZ_SIGHT)) {
+        !model_passes(anti, PCZ_CHANNEL_SIGHT)) {
         return false;
     }
     const pcz_plane *start = from->plane ? from->plane : &walk->planes[0];
@@ -232,7 +232,7 @@ static zone_set parallel_starts(const flood *walk, const polygon *rectangle) {
 
 void see_by_beams(const model *m, const lens *view, double margin, sighting *seen) {
     flood walk = {.m = m, .view = view, .margin = margin, .seen = seen};
-    walk.source = (radiance){.center = view->eye, .channels = PCZ_SIGHT, .range = HUGE_VAL};
+    walk.source = (radiance){.center = view->eye, .channels = PCZ_CHANNEL_SIGHT, .range = HUGE_VAL};
     walk.backwards = v3_turn(view->rotation, v3(0, 0, 1));
     polygon rectangle;
     add_frustum(&walk, view, &rectangle);

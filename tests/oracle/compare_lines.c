@@ -106,8 +106,8 @@ void compare_ray(stage *s) {
     const uint32_t ignored = rng_below(&s->random, m->node_count);
     desc.ignore = m->nodes[ignored].alive ? m->nodes[ignored].handle : NO_NODE;
 
-    route way =
-        follow_line(m, model_zone_at(m, origin), path, desc.through ? desc.through : PCZ_QUERIES);
+    route way = follow_line(m, model_zone_at(m, origin), path,
+                            desc.through ? desc.through : PCZ_CHANNEL_QUERIES);
     if (is_doubtful(s, &way)) {
         return;
     }

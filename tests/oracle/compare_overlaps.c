@@ -155,7 +155,7 @@ static probe random_probe(stage *s, pcz_overlap_kind kind) {
     solid_planes(transform_of(shape.center, shape.rotation, shape.half_size), shape.sides);
     shape.zone = model_zone_at(s->m, shape.center);
     shape.mask = rng_below(random, 3);
-    shape.channels = rng_chance(random, 0.7) ? PCZ_QUERIES : PCZ_SOUND;
+    shape.channels = rng_chance(random, 0.7) ? PCZ_CHANNEL_QUERIES : PCZ_CHANNEL_SOUND;
     return shape;
 }
 
@@ -169,7 +169,8 @@ static const pcz_hits *run_probe(stage *s, const probe *shape, pcz_spread spread
                              .rotation = stage_rotation(s, shape->rotation),
                              .mask = shape->mask,
                              .zone = s->m->zones[shape->zone].handle,
-                             .through = shape->channels == PCZ_QUERIES ? 0 : shape->channels,
+                             .through =
+                                 shape->channels == PCZ_CHANNEL_QUERIES ? 0 : shape->channels,
                              .order = order};
     pcz_plane planes[6];
     if (shape->kind == PCZ_OVERLAP_PLANES) {

@@ -174,7 +174,8 @@ bool model_side(const model_portal *portal, uint32_t zone, uint32_t *beyond) {
 }
 
 bool model_passes(const model_portal *portal, pcz_channels channels) {
-    const pcz_channels stopped_when_shut = PCZ_SIGHT | PCZ_LIGHT | PCZ_QUERIES | PCZ_MOVEMENT;
+    const pcz_channels stopped_when_shut =
+        PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_MOVEMENT;
     return (channels & (portal->blocks | (portal->shut ? stopped_when_shut : 0))) == 0;
 }
 

@@ -39,7 +39,7 @@ static void expect_changes(const editor *e, const model_node *node, const route 
                            uint32_t home) {
     uint32_t cursor = 0;
     for (uint32_t i = 0; i + 1 < way->leg_count; i++) {
-        const bool barred = e->s->m->portals[way->legs[i].exit].blocks & PCZ_MOVEMENT;
+        const bool barred = e->s->m->portals[way->legs[i].exit].blocks & PCZ_CHANNEL_MOVEMENT;
         expect_change(e, node, &cursor, barred ? PCZ_EVENT_RELOCATED : PCZ_EVENT_CROSSED,
                       way->legs[i].zone, way->legs[i + 1].zone);
     }

@@ -81,7 +81,8 @@ void see_by_rays(const model *m, const lens *view, uint32_t ray_count, rng *rand
         const line ray = lens_ray(view, screen_point);
         const pcz_vec3 start = v3_step(ray.origin, ray.direction, ray.from);
         const uint32_t zone = view->orthographic ? model_zone_at(m, start) : view->zone;
-        const route way = m->tree ? follow_tree(m, ray) : follow_line(m, zone, ray, PCZ_SIGHT);
+        const route way =
+            m->tree ? follow_tree(m, ray) : follow_line(m, zone, ray, PCZ_CHANNEL_SIGHT);
         for (uint32_t k = 0; k < way.leg_count && way.legs[k].from < view->z_far - m->margin; k++) {
             sighting_add_zone(seen, way.legs[k].zone, screen_point);
             see_along_leg(m, view, ray, &way.legs[k], seen);

@@ -53,8 +53,8 @@ static bool meet_solid(const model_portal *portal, bool entering, line path, dou
 static bool meet(const model *m, const model_portal *portal, uint32_t zone, line path,
                  pcz_channels channels, meeting *out) {
     if (portal->flags & PCZ_PORTAL_ANTI) {
-        return portal->alive && portal->zone == zone && channels == PCZ_SIGHT &&
-               model_passes(portal, PCZ_SIGHT) &&
+        return portal->alive && portal->zone == zone && channels == PCZ_CHANNEL_SIGHT &&
+               model_passes(portal, PCZ_CHANNEL_SIGHT) &&
                (meet_polygon(portal, 1, path, m->margin, out) ||
                 meet_polygon(portal, -1, path, m->margin, out));
     }

@@ -68,7 +68,7 @@ static bool end_at_warp(const model *m, const warp_set *set, pcz_channels channe
             const pcz_vec3 step = v3_turn(quat_inverse(warp->rotation), part->path.direction);
             const double t = -from.z / step.z;
             if (warp->zone != within->zone || step.z >= 0 || t < within->from || t > within->to ||
-                (warp->exit == i && !(channels & (PCZ_SIGHT | PCZ_LIGHT)))) {
+                (warp->exit == i && !(channels & (PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT)))) {
                 continue;
             }
             const pcz_vec3 at = v3_step(from, step, t);

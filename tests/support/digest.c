@@ -114,7 +114,7 @@ static uint64_t zone_outcome(const pcz_world *world, pcz_zone zone) {
 
 static uint64_t portal_outcome(const pcz_world *world, pcz_portal portal) {
     pcz_portal_place place = {0};
-    assert_int_equal(pcz_portal_locate(world, portal, &place), PCZ_OK);
+    assert_int_equal(pcz_portal_world_place(world, portal, &place), PCZ_OK);
     return digest_point(digest_point(0, place.center), place.plane.normal);
 }
 

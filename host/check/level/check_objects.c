@@ -30,7 +30,8 @@ static bool touches_home(const survey *all, const object *item) {
 
 static bool is_behind(const survey *all, const object *item, pcz_portal side) {
     pcz_portal_place place;
-    if (pcz_portal_locate(all->world, side, &place) != PCZ_OK || place.kind != PCZ_SHAPE_POLYGON) {
+    if (pcz_portal_world_place(all->world, side, &place) != PCZ_OK ||
+        place.kind != PCZ_SHAPE_POLYGON) {
         return false;
     }
     const pcz_box reach = box_grown(item->bounds, NUDGE * box_diagonal(item->bounds));

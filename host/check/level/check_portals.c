@@ -104,7 +104,7 @@ static pcz_portal twin_in(const opening *door, const room *place) {
     for (uint32_t i = 0; place != door->own && i < place->side_count; i++) {
         const pcz_portal side = door->all->sides.items[place->first_side + i];
         pcz_portal_place other;
-        if (pcz_portal_locate(door->all->world, side, &other) == PCZ_OK &&
+        if (pcz_portal_world_place(door->all->world, side, &other) == PCZ_OK &&
             other.kind == PCZ_SHAPE_POLYGON &&
             vec_length(vec_sub(other.center, door->place.center)) < door->size / 4 &&
             vec_dot(other.plane.normal, door->place.plane.normal) > 0.9) {
@@ -230,9 +230,9 @@ static pcz_status check_solid(const opening *door, pcz_faults *faults) {
 static pcz_status check_side(const survey *all, pcz_portal side, pcz_faults *faults) {
     opening door = {.all = all, .side = side};
     if (pcz_portal_get(all->world, side, &door.info) != PCZ_OK ||
-        pcz_portal_locate(all->world, side, &door.place) != PCZ_OK ||
+        pcz_portal_world_place(all->world, side, &door.place) != PCZ_OK ||
         (door.info.desc.flags & (PCZ_PORTAL_ANTI | PCZ_PORTAL_MIRROR | PCZ_PORTAL_WARP)) ||
-        (door.info.other_side.bits && !door.info.leads)) {
+        (door.info.other_side.bits && !door.info.is_first)) {
         return PCZ_OK;
     }
     door.own = survey_room(all, door.info.desc.zone);

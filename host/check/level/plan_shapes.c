@@ -112,8 +112,8 @@ void plan_draw_objects(plan *map) {
 bool plan_shows_portal(const plan *map, pcz_portal side, pcz_portal_info *info,
                        pcz_portal_place *place) {
     if (pcz_portal_get(map->all.world, side, info) != PCZ_OK ||
-        pcz_portal_locate(map->all.world, side, place) != PCZ_OK ||
-        (info->other_side.bits && !info->leads)) {
+        pcz_portal_world_place(map->all.world, side, place) != PCZ_OK ||
+        (info->other_side.bits && !info->is_first)) {
         return false;
     }
     const span heights = heights_of(&map->all, place->bounds);
@@ -130,7 +130,7 @@ static const char *portal_style(const pcz_portal_info *info) {
     if (!info->desc.target.bits) {
         return "unlinked";
     }
-    return info->openness > 0 && !(info->desc.blocks & PCZ_SIGHT) ? "open" : "shut";
+    return info->openness > 0 && !(info->desc.blocks & PCZ_CHANNEL_SIGHT) ? "open" : "shut";
 }
 
 void plan_draw_portals(plan *map) {

@@ -124,7 +124,7 @@ rig *rig_open(trial *t, rig_settings settings) {
                          .abi = PCZ_ABI + (settings.newer_host ? LATER_MINOR_VERSIONS : 0),
                          .allocate = host_allocate,
                          .release = host_release,
-                         .log = host_log,
+                         .write_log = host_log,
                          .find_type = host_find_type,
                          .extension = host_extension};
     arena_open(t, settings.filler, &r->memory);

@@ -46,7 +46,7 @@ static double clearance(const viewer *app, pcz_vec3 direction, double most) {
                               direction,
                               most,
                               app->camera.zone,
-                              .through = PCZ_MOVEMENT,
+                              .through = PCZ_CHANNEL_MOVEMENT,
                               .refine = pcz_level_refine,
                               .user = app->stage.open.level};
     const pcz_hits *hits = NULL;
@@ -64,7 +64,7 @@ static pcz_vec3 free_part(const viewer *app, pcz_vec3 step) {
         return direction;
     }
     const pcz_trace_desc line = {app->camera.eye, vec_along(app->camera.eye, direction, reach),
-                                 app->camera.zone, .through = PCZ_MOVEMENT};
+                                 app->camera.zone, .through = PCZ_CHANNEL_MOVEMENT};
     double open = clearance(app, direction, reach);
     const pcz_trace *trace = NULL;
     if (pcz_query_trace(app->query, app->stage.open.world, &line, &trace) == PCZ_OK) {

@@ -12,8 +12,8 @@ PCZ_BEGIN_DECLS
 #define PCZ_API PCZ_EXPORT
 #endif
 
-#define PCZ_VERSION_MAJOR 0
-#define PCZ_VERSION_MINOR 1
+#define PCZ_VERSION_MAJOR 1
+#define PCZ_VERSION_MINOR 0
 #define PCZ_VERSION_PATCH 0
 
 #define PCZ_MAX_COORDINATE 1e15 /* in magnitude, for any position or length */
@@ -79,11 +79,11 @@ typedef struct pcz_world pcz_world;
 /* What a portal can block, each apart from the others. */
 typedef uint32_t pcz_channels;
 enum {
-    PCZ_SIGHT = 1 << 0,
-    PCZ_LIGHT = 1 << 1,
-    PCZ_MOVEMENT = 1 << 2,
-    PCZ_QUERIES = 1 << 3,
-    PCZ_SOUND = 1 << 4
+    PCZ_CHANNEL_SIGHT = 1 << 0,
+    PCZ_CHANNEL_LIGHT = 1 << 1,
+    PCZ_CHANNEL_MOVEMENT = 1 << 2,
+    PCZ_CHANNEL_QUERIES = 1 << 3,
+    PCZ_CHANNEL_SOUND = 1 << 4
 };
 
 /* The order of an answer. Sorting is by distance to the centre of each object's bounds (for an

@@ -29,9 +29,9 @@ typedef struct pcz_content_desc {
 
 typedef struct pcz_content pcz_content;
 
-/* This and the next two may run on any thread, beside any call on the world, but not beside one
- * that changes the registry. While content exists, its registry refuses to unload, reload or be
- * destroyed, with PCZ_ERROR_BUSY. */
+/* This and the next two may run on any thread, beside any call on the world but its
+ * destruction, and not beside one that changes the registry. While content exists, its registry
+ * refuses to unload, reload or be destroyed, with PCZ_ERROR_BUSY. */
 PCZ_API pcz_status pcz_content_create(const pcz_world *world, const pcz_content_desc *desc,
                                       pcz_content **out, pcz_error *error);
 

@@ -57,7 +57,8 @@ typedef struct pcz_ground {
     pcz_vec3 normal; /* unit length */
 } pcz_ground;
 
-/* [updated] The zone's surface straight above or below a world point, at full resolution.
+/* [updated] The zone's surface straight above or below a world point (for terrain, along the
+ * zone's own Y), at full resolution.
  * PCZ_ERROR_NOT_FOUND over a hole, beyond the edge, or if it has no surface. */
 PCZ_API pcz_status pcz_zone_ground(const pcz_world *world, pcz_zone zone, pcz_vec3 point,
                                    pcz_ground *out);

@@ -34,7 +34,8 @@ typedef struct pcz_level_desc {
     uint64_t reserved[6];
 } pcz_level_desc;
 
-/* `desc` may be null. It uses the world's allocator, except inside the JSON and image libraries. */
+/* `desc` may be null. It uses the world's allocator, except inside the JSON and image libraries.
+ * PCZ_ERROR_ARGUMENT, which leaves no message, is for a bad `up` or `reserved`. */
 PCZ_API pcz_status pcz_level_create(pcz_world *world, const pcz_level_desc *desc, pcz_level **out);
 
 /* Does not touch the world, which may have gone already. Null is ignored. */
@@ -84,7 +85,7 @@ PCZ_API pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_
 
 /* Destroys what is left of a part, with whatever has since been put under its nodes, and drops its
  * findings. */
-PCZ_API pcz_status pcz_level_unload(pcz_level *level, pcz_part handle);
+PCZ_API pcz_status pcz_level_unload(pcz_level *level, pcz_part part);
 
 /* [updated] Writes the whole world, nodes that the level did not make too, as .gltf or .glb with Y
  * up. Either is one file, which appears whole or not at all. */

@@ -20,9 +20,9 @@ enum {
  * light still follows its node and the doors. */
 typedef uint32_t pcz_mobility;
 enum {
-    PCZ_LIGHT_MOVING = 0,
-    PCZ_LIGHT_ADJUSTABLE = 1, /* only its colour and strength change */
-    PCZ_LIGHT_STATIC = 2
+    PCZ_MOBILITY_MOVING = 0,
+    PCZ_MOBILITY_ADJUSTABLE = 1, /* only its colour and strength change */
+    PCZ_MOBILITY_STATIC = 2
 };
 
 typedef struct pcz_light_desc {
@@ -48,6 +48,11 @@ PCZ_API pcz_status pcz_light_get(const pcz_world *world, pcz_light light, pcz_li
  * change that the mobility rules out is refused. Colour and strength cost an update nothing. */
 PCZ_API pcz_status pcz_light_set(pcz_world *world, pcz_light light, const pcz_light_desc *desc);
 
+/* Sets just these two, and here zero means dark, so that a fade can end there. It is kept as 1e-30,
+ * which a descriptor does not take for a default. */
+PCZ_API pcz_status pcz_light_set_color(pcz_world *world, pcz_light light, pcz_vec3 color,
+                                       double strength);
+
 /* [updated] The zones that it reaches through portals that pass light. */
 PCZ_API pcz_status pcz_light_zones(const pcz_world *world, pcz_light light, pcz_zone *out,
                                    uint32_t capacity, uint32_t *count);
@@ -67,6 +72,7 @@ typedef struct pcz_light_path {
     double share;       /* the product of the openness of all the doors on the way */
     pcz_vec3 origin;    /* where the light seems to be from there, in the world... */
     pcz_vec3 direction; /* ...and the way that a spot or a sun seems to point */
+    uint64_t reserved[2];
 } pcz_light_path;
 
 /* [updated] */

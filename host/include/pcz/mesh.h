@@ -1,7 +1,7 @@
 /* What a level's objects look like. Part of libpcz-io: see <pcz/level.h>.
  *
  * The level owns all that it hands out, and none of it ever changes. Later versions may add fields
- * at the end of a mesh, a material or an image, so hold them by pointer.
+ * at the end of a mesh or an image, so hold them by pointer.
  */
 #ifndef PCZ_MESH_H
 #define PCZ_MESH_H

@@ -62,7 +62,8 @@ PCZ_API pcz_status pcz_node_create_many(pcz_world *world, const pcz_node_desc *d
 PCZ_API pcz_status pcz_node_destroy(pcz_world *world, pcz_node node);
 
 /* What it is now. `zone` is its home, or before its first update the zone that you gave. A
- * passenger's position and rotation are where the last update carried it. */
+ * passenger's position and rotation are where the last update carried it. A `mask` of zero here
+ * means none, which pcz_node_create would take for all. */
 PCZ_API pcz_status pcz_node_get(const pcz_world *world, pcz_node node, pcz_node_desc *out);
 
 /* A world position or rotation is met at the next update, wherever carriers have moved by then. */
@@ -103,7 +104,7 @@ PCZ_API pcz_status pcz_node_set_zone(pcz_world *world, pcz_node node, pcz_zone z
 PCZ_API pcz_status pcz_node_children(const pcz_world *world, pcz_node node, pcz_node *out,
                                      uint32_t capacity, uint32_t *count);
 
-/* These four are [updated], and give PCZ_ERROR_NOT_FOUND for a node that has had no update. */
+/* These four are [updated]. */
 PCZ_API pcz_status pcz_node_home(const pcz_world *world, pcz_node node, pcz_zone *out);
 /* Its home first, then the zones that it visits. */
 PCZ_API pcz_status pcz_node_zones(const pcz_world *world, pcz_node node, pcz_zone *out,

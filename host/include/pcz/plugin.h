@@ -108,7 +108,7 @@ typedef struct pcz_host {
     /* Takes the size and alignment that the block was made with. A null block is ignored. */
     void (*release)(const struct pcz_host *host, void *block, size_t size, size_t align);
     /* A PCZ_LOG_ERROR line during a failing `create` becomes the error that the caller sees. */
-    void (*log)(const struct pcz_host *host, pcz_log_level level, const char *text);
+    void (*write_log)(const struct pcz_host *host, pcz_log_level level, const char *text);
     /* A zone type of a plugin that this one needs, directly or through its needs, else null. The
      * table has this host's size. Pass the same `host` to its `create`. */
     const pcz_zone_type *(*find_type)(const struct pcz_host *host, const char *name);

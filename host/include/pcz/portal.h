@@ -29,6 +29,7 @@ typedef struct pcz_shape {
     pcz_quat rotation;  /* of a box; all zero means none */
     double radius;      /* of a sphere */
     bool inward;        /* its own zone is the inside; otherwise the outside */
+    uint64_t reserved[2];
 } pcz_shape;
 
 enum {
@@ -77,7 +78,7 @@ PCZ_API pcz_status pcz_portal_find(const pcz_world *world, const char *name, pcz
 typedef struct pcz_portal_info {
     pcz_portal_desc desc; /* as this side has it now; `target` is null if it leads nowhere */
     pcz_portal other_side;
-    bool leads; /* false for the side that was made, or linked, second */
+    bool is_first; /* false for the side that was made, or linked, second */
     double openness;
     uint64_t reserved[4];
 } pcz_portal_info;
@@ -94,11 +95,12 @@ typedef struct pcz_portal_place {
     pcz_transform solid; /* takes the box from -1 to 1, or the unit sphere, to the portal */
     pcz_vec3 center;
     pcz_box bounds;
+    uint64_t reserved[2];
 } pcz_portal_place;
 
-/* [updated] PCZ_ERROR_NOT_FOUND for a portal that has had no update. */
-PCZ_API pcz_status pcz_portal_locate(const pcz_world *world, pcz_portal portal,
-                                     pcz_portal_place *out);
+/* [updated] */
+PCZ_API pcz_status pcz_portal_world_place(const pcz_world *world, pcz_portal portal,
+                                          pcz_portal_place *out);
 
 /* Joins two halves that lead nowhere, are of one kind and lie in different zones. While they are
  * linked, `second` has the shape (reversed), the node and the state of `first`. */

@@ -66,11 +66,11 @@ typedef struct pcz_ray_desc {
     pcz_zone zone;       /* where it starts; null means located by volume */
     pcz_ray_mode mode;
     uint32_t mask;        /* zero means all bits */
-    pcz_channels through; /* what portals must pass; zero means PCZ_QUERIES */
+    pcz_channels through; /* what portals must pass; zero means PCZ_CHANNEL_QUERIES */
     pcz_node ignore;
     pcz_refine_fn refine; /* null means that bounds are hits; one round the origin is at zero */
     void *user;
-    uint64_t reserved[2];
+    uint64_t reserved[4];
 } pcz_ray_desc;
 
 /* A ray ends at a portal that stops it or leads nowhere. One that meets no portal ends where it
@@ -111,10 +111,10 @@ typedef struct pcz_overlap_desc {
     uint32_t plane_count;
     uint32_t mask;        /* zero means all bits */
     pcz_zone zone;        /* where `center` is; null means located by volume */
-    pcz_channels through; /* what portals must pass; zero means PCZ_QUERIES */
+    pcz_channels through; /* what portals must pass; zero means PCZ_CHANNEL_QUERIES */
     pcz_order order;
     pcz_node ignore;
-    uint64_t reserved[2];
+    uint64_t reserved[4];
 } pcz_overlap_desc;
 
 PCZ_API pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world,
@@ -124,7 +124,7 @@ typedef struct pcz_trace_desc {
     pcz_vec3 from, to;
     pcz_zone zone;        /* where `from` is; null means located by volume */
     pcz_channels through; /* what portals must pass; zero means that none stops it */
-    uint64_t reserved[2];
+    uint64_t reserved[4];
 } pcz_trace_desc;
 
 typedef struct pcz_trace {

@@ -21,7 +21,7 @@ typedef struct pcz_registry_desc {
 /* `desc` may be null. The new registry has no plugins. */
 PCZ_API pcz_status pcz_registry_create(const pcz_registry_desc *desc, pcz_registry **out);
 
-/* PCZ_ERROR_BUSY while it has worlds. Null is ignored. */
+/* PCZ_ERROR_BUSY while it has worlds or content. Null is ignored. */
 PCZ_API pcz_status pcz_registry_destroy(pcz_registry *registry);
 
 /* Why the last call on it failed; valid until the next. Never null. */

@@ -64,7 +64,8 @@ typedef struct pcz_view_desc {
     uint32_t flags;
     pcz_order order;
     /* How many beams to follow exactly; past that, each zone's beams are merged, which bounds the
-     * work and widens the answer. Zero means a default that keeps ordinary levels exact. */
+     * work and widens the answer. Zero means a default that keeps ordinary levels exact, and merges
+     * early in open plans, where the ways into each zone multiply. */
     uint32_t budget;
     /* Further world planes that objects must be in front of, such as a water surface. */
     const pcz_plane *planes;

@@ -110,8 +110,8 @@ PCZ_API uint32_t pcz_world_lights(const pcz_world *world, pcz_light *out, uint32
 PCZ_API uint32_t pcz_world_warps(const pcz_world *world, pcz_portal *out, uint32_t capacity);
 
 /* Checks the world's own structures and every zone's index against each other, slowly. For tests
- * and debug builds, straight after an update. PCZ_ERROR_PLUGIN blames an index; PCZ_ERROR_FORMAT is
- * a fault in pcz; PCZ_ERROR_UNFINISHED means that edits are pending. */
+ * and debug builds, straight after an update. PCZ_ERROR_PLUGIN blames an index; PCZ_ERROR_INTERNAL
+ * is a fault in pcz; PCZ_ERROR_UNFINISHED means that edits are pending. */
 PCZ_API pcz_status pcz_world_validate(const pcz_world *world, pcz_error *error);
 
 PCZ_END_DECLS

@@ -60,6 +60,7 @@ typedef struct pcz_air {
     pcz_vec3 ambient; /* all zero leaves it to the renderer */
     pcz_vec3 fog_color;
     double fog_density; /* exp(-density * distance) of a colour is left */
+    uint64_t reserved[4];
 } pcz_air;
 
 typedef struct pcz_zone_desc {
@@ -135,6 +136,7 @@ PCZ_API pcz_status pcz_zone_cells(const pcz_world *world, pcz_zone zone, pcz_cel
 typedef struct pcz_zone_versions {
     uint64_t portals; /* one came, went, moved in the zone, or changed what it stops */
     uint64_t nodes;   /* one entered, left, or changed its mask */
+    uint64_t reserved[2];
 } pcz_zone_versions;
 
 /* [updated] */

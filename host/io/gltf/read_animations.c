@@ -5,7 +5,8 @@ static void read_keys(gltf_reader *r, const json_t *sampler, pcz_keys *keys) {
     gltf_need(r, sampler, "output");
     const accessor_use use = keys->property == PCZ_KEYED_ROTATION ? USE_ROTATION : USE_VECTOR;
     uint32_t value_count = 0;
-    keys->blend = (pcz_blend)gltf_choice(r, sampler, "interpolation", blends, PCZ_BLEND_LINEAR);
+    keys->interpolation = (pcz_interpolation)gltf_choice(r, sampler, "interpolation",
+                                                         interpolations, PCZ_INTERPOLATE_LINEAR);
     keys->times = gltf_floats(r, sampler, "input", USE_TIME, &keys->count);
     keys->values = gltf_floats(r, sampler, "output", use, &value_count);
     if (keys->count == 0 || value_count != keyframes_value_count(keys)) {

@@ -11,7 +11,7 @@ void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, u
     const json_t *spot = gltf_object(r, light, "spot");
     pcz_light_desc desc = {.id = gltf_saved_id(r, saved, "id"), .color = {1, 1, 1}};
     desc.kind = gltf_choice(r, light, "type", light_kinds, 0);
-    desc.mobility = gltf_choice(r, saved, "mobility", mobilities, PCZ_LIGHT_MOVING);
+    desc.mobility = gltf_choice(r, saved, "mobility", mobilities, PCZ_MOBILITY_MOVING);
     desc.strength = gltf_number(r, light, "intensity", 1);
     desc.range = gltf_number(r, light, "range", gltf_number(r, saved, "range", 0));
     if (desc.kind == PCZ_LIGHT_SUN && light != saved) {

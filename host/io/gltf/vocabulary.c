@@ -10,7 +10,7 @@ const char *const accessor_types[] = {"SCALAR", "VEC2", "VEC3", "VEC4",
 const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
 const char *const light_kinds[] = {"point", "spot", "directional", NULL};
 const char *const keyed_properties[] = {"translation", "rotation", "scale", NULL};
-const char *const blends[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
+const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
 const char *const volume_kinds[] = {"none", "box", "enclosure", "pieces", "tree", NULL};
 const char *const shape_kinds[] = {"polygon", "box", "sphere", NULL};
 

@@ -42,7 +42,7 @@ extern const char *const accessor_types[];
 extern const char *const alpha_modes[];
 extern const char *const light_kinds[];
 extern const char *const keyed_properties[];
-extern const char *const blends[];
+extern const char *const interpolations[];
 extern const char *const volume_kinds[];
 extern const char *const shape_kinds[];
 

@@ -160,7 +160,7 @@ void gltf_write_animation(gltf_writer *w, const doc_animation *animation) {
         put_floats(w, sampler, "input", keys->times, keys->count, 1);
         put_floats(w, sampler, "output", keys->values, keyframes_value_count(keys),
                    keyframes_width(keys));
-        gltf_put_text(w, sampler, "interpolation", blends[keys->blend]);
+        gltf_put_text(w, sampler, "interpolation", interpolations[keys->interpolation]);
         json_t *channel = gltf_append(w, object, "channels", json_object(), NULL);
         gltf_put_integer(w, channel, "sampler", i);
         json_t *target = gltf_member(w, channel, "target");

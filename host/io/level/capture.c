@@ -218,8 +218,8 @@ static pcz_status capture_teleporter(capture *c, const pcz_portal_info *near,
     if (!is_wanted(c, far)) {
         return add_portal(c, portal_of(c, near, NONE));
     }
-    TRY(near->leads ? add_portal(c, portal_of(c, near, first + 1)) : PCZ_OK);
-    return near->leads ? add_portal(c, portal_of(c, far, first)) : PCZ_OK;
+    TRY(near->is_first ? add_portal(c, portal_of(c, near, first + 1)) : PCZ_OK);
+    return near->is_first ? add_portal(c, portal_of(c, far, first)) : PCZ_OK;
 }
 
 static pcz_status capture_portal(capture *c, pcz_portal handle) {
@@ -238,7 +238,7 @@ static pcz_status capture_portal(capture *c, pcz_portal handle) {
         portal.far_name = portal.joined ? far.desc.name : NULL;
         portal.far_id = far.desc.id;
     }
-    return linked && !info.leads ? PCZ_OK : add_portal(c, portal);
+    return linked && !info.is_first ? PCZ_OK : add_portal(c, portal);
 }
 
 static pcz_status capture_portals(capture *c) {

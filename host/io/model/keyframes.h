@@ -10,7 +10,7 @@ static inline uint32_t keyframes_width(const pcz_keys *keys) {
 }
 
 static inline uint32_t keyframes_value_count(const pcz_keys *keys) {
-    return keys->blend == PCZ_BLEND_CUBIC ? 3 * keys->count : keys->count;
+    return keys->interpolation == PCZ_INTERPOLATE_CUBIC ? 3 * keys->count : keys->count;
 }
 
 /* glTF lets a scale be zero, to flatten or hide a thing; a world does not. */

@@ -138,7 +138,7 @@ bool pcz_copies_portal(const pcz_copies *copies, pcz_portal *portal) {
     double least = INFINITY;
     for (uint32_t i = 0; inside && i < copies->portals.count; i++) {
         if (pcz_portal_get(copies->world, copies->portals.items[i], &other) != PCZ_OK ||
-            other.desc.node.bits != own.desc.node.bits || other.leads != own.leads) {
+            other.desc.node.bits != own.desc.node.bits || other.is_first != own.is_first) {
             continue;
         }
         const double gap = vec_distance(middle_of(&own.desc.shape), middle_of(&other.desc.shape));

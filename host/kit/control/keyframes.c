@@ -71,8 +71,8 @@ pcz_status pcz_controls_add_keyframes(pcz_controls *controls, const pcz_keyframe
                     "the keys are null or empty, or have an unknown property or blend");
     }
     const pcz_keys *keys = &desc->keys;
-    const size_t value_count =
-        (size_t)keys->count * keys_width(keys->property) * (keys->blend == PCZ_BLEND_CUBIC ? 3 : 1);
+    const size_t value_count = (size_t)keys->count * keys_width(keys->property) *
+                               (keys->interpolation == PCZ_INTERPOLATE_CUBIC ? 3 : 1);
     TRY(check_desc(controls, desc, value_count));
     const size_t size = sizeof(track) + (keys->count + value_count) * sizeof(float);
     track *made = memory_allocate(&controls->allocator, size);

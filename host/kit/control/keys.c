@@ -11,8 +11,9 @@ uint32_t keys_width(pcz_keyed property) {
 }
 
 bool keys_are_whole(const pcz_keys *keys) {
-    return keys && keys->property <= PCZ_KEYED_AMBIENT && keys->blend <= PCZ_BLEND_CUBIC &&
-           keys->count > 0 && keys->times && keys->values;
+    return keys && keys->property <= PCZ_KEYED_AMBIENT &&
+           keys->interpolation <= PCZ_INTERPOLATE_CUBIC && keys->count > 0 && keys->times &&
+           keys->values && RESERVED_IS_ZERO(keys);
 }
 
 /* The last key at or before the time, else the first. */
@@ -26,8 +27,8 @@ static uint32_t key_before(const pcz_keys *keys, double time) {
 }
 
 static const float *value_of(const pcz_keys *keys, size_t key) {
-    return keys->values +
-           keys_width(keys->property) * (keys->blend == PCZ_BLEND_CUBIC ? 3 * key + 1 : key);
+    return keys->values + keys_width(keys->property) *
+                              (keys->interpolation == PCZ_INTERPOLATE_CUBIC ? 3 * key + 1 : key);
 }
 
 static void add_weighted(double *sum, const float *value, double weight, uint32_t width) {
@@ -53,7 +54,8 @@ static void sample(const pcz_keys *keys, uint32_t key, double time, double out[4
     const uint32_t width = keys_width(keys->property);
     const float *from = value_of(keys, key);
     out[0] = out[1] = out[2] = out[3] = 0;
-    if (keys->blend == PCZ_BLEND_STEP || key + 1 == keys->count || time <= keys->times[key]) {
+    if (keys->interpolation == PCZ_INTERPOLATE_STEP || key + 1 == keys->count ||
+        time <= keys->times[key]) {
         add_weighted(out, from, 1, width);
         return;
     }
@@ -61,7 +63,7 @@ static void sample(const pcz_keys *keys, uint32_t key, double time, double out[4
     const double length = (double)keys->times[key + 1] - keys->times[key];
     const double t = (time - keys->times[key]) / length;
     double weights[2] = {1 - t, t};
-    if (keys->blend == PCZ_BLEND_CUBIC) {
+    if (keys->interpolation == PCZ_INTERPOLATE_CUBIC) {
         weights[1] = t * t * (3 - 2 * t);
         weights[0] = 1 - weights[1];
         add_weighted(out, from + width, length * t * (t - 1) * (t - 1), width);
@@ -99,12 +101,9 @@ static pcz_vec3 as_color(pcz_vec3 color) {
 static pcz_status set_light(pcz_world *world, pcz_light light, pcz_keyed property, pcz_vec3 value) {
     pcz_light_desc desc;
     TRY(pcz_light_get(world, light, &desc));
-    if (property == PCZ_KEYED_COLOR) {
-        desc.color = as_color(value);
-    } else {
-        desc.strength = as_color(vec_splat(value.x)).x;
-    }
-    return pcz_light_set(world, light, &desc);
+    value = vec_max(value, vec_splat(0));
+    return property == PCZ_KEYED_COLOR ? pcz_light_set_color(world, light, value, desc.strength)
+                                       : pcz_light_set_color(world, light, desc.color, value.x);
 }
 
 static pcz_status set_air(pcz_world *world, pcz_zone zone, pcz_keyed property, pcz_vec3 color,

@@ -91,7 +91,8 @@ pcz_status graph_resolve(pcz_graph *graph, pcz_spot *spot, const char *what) {
 }
 
 pcz_status graph_check_limits(double distance, pcz_channels through, pcz_error *error) {
-    const pcz_channels known = PCZ_SIGHT | PCZ_LIGHT | PCZ_MOVEMENT | PCZ_QUERIES | PCZ_SOUND;
+    const pcz_channels known = PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_MOVEMENT |
+                               PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_SOUND;
     return distance >= 0 && !(through & ~known)
                ? PCZ_OK
                : FAIL(error, PCZ_ERROR_ARGUMENT,

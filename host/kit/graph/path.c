@@ -64,7 +64,7 @@ pcz_status pcz_graph_path(pcz_graph *graph, const pcz_world *world, const pcz_pa
         .start = from.position,
         .goal = pcz_world_warps(world, NULL, 0) == 0 ? &to.position : NULL,
         .max_length = desc->max_length > 0 ? lesser(desc->max_length, FAR_AWAY) : FAR_AWAY,
-        .through = desc->through ? desc->through : PCZ_MOVEMENT,
+        .through = desc->through ? desc->through : PCZ_CHANNEL_MOVEMENT,
         .routes_per_door = ROUTES_PER_DOOR,
         .shut_gain = 1};
     graph->path = (pcz_path){0};

@@ -113,7 +113,8 @@ static void add_environment(pcz_environment *sum, const pcz_environment *more, d
 /* In a doorway both zones are at no distance, so they weigh the same from either side. */
 static pcz_status blend_environments(pcz_soundscape *scape, pcz_spot listener) {
     const double blend = scape->desc.blend;
-    const pcz_nearby_desc near = {.from = listener, .distance = blend, .through = PCZ_SOUND};
+    const pcz_nearby_desc near = {
+        .from = listener, .distance = blend, .through = PCZ_CHANNEL_SOUND};
     TRY(nearby_begin(scape->graph, &near));
     TRY(nearby_continue(scape->graph, &near, true, UINT32_MAX));
     const pcz_zone_set *set = &scape->graph->set;
@@ -207,7 +208,7 @@ static pcz_status hear_all(pcz_soundscape *scape, pcz_spot listener, const pcz_s
     const route_search job = {.graph = graph,
                               .start = listener.position,
                               .max_length = scape->desc.earshot,
-                              .through = PCZ_SOUND,
+                              .through = PCZ_CHANNEL_SOUND,
                               .routes_per_door = ROUTES_PER_DOOR,
                               .shut_gain = scape->desc.shut_gain,
                               .blend = scape->desc.blend};

@@ -253,7 +253,7 @@ pcz_status pcz_graph_visible_set(pcz_graph *graph, const pcz_world *world,
     job.lines = (flow){0};
     job.tolerance = 0;
     job.graph = graph;
-    job.through = desc->through ? desc->through : PCZ_SIGHT;
+    job.through = desc->through ? desc->through : PCZ_CHANNEL_SIGHT;
     job.budget = desc->budget ? desc->budget : USUAL_BUDGET;
     job.spent = 0;
     graph->set = (pcz_zone_set){.exact = true};

@@ -61,7 +61,7 @@ void pcz_watcher_destroy(pcz_watcher *watcher) {
 
 /* A stale zone has none that a living one could match. */
 static pcz_zone_versions versions_of(const pcz_world *world, pcz_zone zone) {
-    pcz_zone_versions versions = {UINT64_MAX, UINT64_MAX};
+    pcz_zone_versions versions = {.portals = UINT64_MAX, .nodes = UINT64_MAX};
     pcz_zone_get_versions(world, zone, &versions);
     return versions;
 }

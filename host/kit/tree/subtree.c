@@ -75,7 +75,7 @@ static pcz_walk_step add_bounds(void *user, pcz_node node, uint32_t depth) {
     if (status == PCZ_OK && !vec_equal(box.min, box.max)) {
         job->bounds = box_union(job->bounds, box);
     }
-    job->status = status == PCZ_ERROR_NOT_FOUND ? PCZ_OK : status;
+    job->status = status == PCZ_ERROR_UNFINISHED ? PCZ_OK : status; /* a new node is nowhere yet */
     return job->status == PCZ_OK ? PCZ_WALK_ON : PCZ_WALK_STOP;
 }
 
@@ -84,6 +84,7 @@ pcz_status pcz_subtree_bounds(const pcz_world *world, pcz_node root, pcz_box *ou
     TRY(out ? pcz_subtree_walk(world, root, &(pcz_walker){add_bounds, .user = &job})
             : PCZ_ERROR_ARGUMENT);
     TRY(job.status);
+    TRY(pcz_world_locate(world, vec_splat(0), &(pcz_zone){0})); /* unless the whole world waits */
     TRY(box_is_empty(&job.bounds) ? PCZ_ERROR_NOT_FOUND : PCZ_OK);
     *out = job.bounds;
     return PCZ_OK;

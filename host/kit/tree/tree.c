@@ -40,8 +40,9 @@ pcz_node tree_parent(const pcz_tree *tree, pcz_node node) {
 pcz_node_state state_inherit(pcz_node_state above, pcz_node_state own) {
     const bool both = above.layers && own.layers;
     const uint32_t layers = both ? above.layers & own.layers : above.layers | own.layers;
-    return (pcz_node_state){above.hidden || own.hidden || (both && !layers), layers,
-                            own.material ? own.material : above.material};
+    return (pcz_node_state){.hidden = above.hidden || own.hidden || (both && !layers),
+                            .layers = layers,
+                            .material = own.material ? own.material : above.material};
 }
 
 static pcz_status entry_for(pcz_tree *tree, pcz_node node, tree_entry **out) {
@@ -64,6 +65,7 @@ static pcz_status entry_for(pcz_tree *tree, pcz_node node, tree_entry **out) {
 
 pcz_status pcz_tree_set_state(pcz_tree *tree, pcz_node node, pcz_node_state state) {
     tree_entry *entry;
+    CHECK_RESERVED(&state, tree ? &tree->error : NULL);
     TRY(entry_for(tree, node, &entry));
     entry->state = state;
     return PCZ_OK;

@@ -17,7 +17,8 @@ PCZ_API bool pcz_copies_light(const pcz_copies *copies, pcz_light *light);
 PCZ_API bool pcz_copies_portal(const pcz_copies *copies, pcz_portal *portal);
 PCZ_API bool pcz_copies_zone(const pcz_copies *copies, pcz_zone *zone);
 
-/* The whole interface. Its state is plain bytes, which are copied. */
+/* The whole interface. Its state is plain bytes, which are copied to a place that is aligned for
+ * any plain type. */
 typedef struct pcz_controller_desc {
     /* Edits the world for a time. PCZ_ERROR_HANDLE means that what it drives has gone, and ends it.
      * It may add controllers; to remove, run or replicate any gives PCZ_ERROR_BUSY. */
@@ -73,15 +74,16 @@ enum {
     PCZ_KEYED_AMBIENT = 7   /* three */
 };
 
-typedef uint32_t pcz_blend;
-enum { PCZ_BLEND_LINEAR = 0, PCZ_BLEND_STEP = 1, PCZ_BLEND_CUBIC = 2 };
+typedef uint32_t pcz_interpolation;
+enum { PCZ_INTERPOLATE_LINEAR = 0, PCZ_INTERPOLATE_STEP = 1, PCZ_INTERPOLATE_CUBIC = 2 };
 
 typedef struct pcz_keys {
     pcz_keyed property;
-    pcz_blend blend;
+    pcz_interpolation interpolation;
     uint32_t count;      /* above zero */
     const float *times;  /* rising */
     const float *values; /* cubic keys each have a tangent in, a value and a tangent out */
+    uint64_t reserved[2];
 } pcz_keys;
 
 /* Only the handle that the property needs is read. */

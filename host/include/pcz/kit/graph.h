@@ -51,7 +51,7 @@ PCZ_API pcz_status pcz_graph_nearby(pcz_graph *graph, const pcz_world *world,
 
 typedef struct pcz_visible_set_desc {
     pcz_zone zone;
-    pcz_channels through; /* what portals must pass; zero means PCZ_SIGHT */
+    pcz_channels through; /* what portals must pass; zero means PCZ_CHANNEL_SIGHT */
     /* How many portals to test beyond each of the zone's own; past that, all that is connected on
      * the far side of it is taken. Zero means a default that keeps ordinary levels exact. */
     uint32_t budget;
@@ -67,7 +67,7 @@ PCZ_API pcz_status pcz_graph_visible_set(pcz_graph *graph, const pcz_world *worl
 typedef struct pcz_path_desc {
     pcz_spot from, to;
     double max_length;    /* zero means unlimited */
-    pcz_channels through; /* what portals must pass; zero means PCZ_MOVEMENT */
+    pcz_channels through; /* what portals must pass; zero means PCZ_CHANNEL_MOVEMENT */
     uint64_t reserved[4];
 } pcz_path_desc;
 

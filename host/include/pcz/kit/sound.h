@@ -59,8 +59,8 @@ typedef struct pcz_hearing {
     pcz_environment environment; /* at the listener */
 } pcz_hearing;
 
-/* [updated] Sound passes every portal that does not block PCZ_SOUND, teleporters too. The answer is
- * the soundscape's until its next call. */
+/* [updated] Sound passes every portal that does not block PCZ_CHANNEL_SOUND, teleporters too. The
+ * answer is the soundscape's until its next call. */
 PCZ_API pcz_status pcz_soundscape_listen(pcz_soundscape *scape, const pcz_world *world,
                                          pcz_spot listener, const pcz_spot *sources, uint32_t count,
                                          const pcz_hearing **out);

@@ -14,10 +14,12 @@ typedef struct pcz_node_state {
     bool hidden;
     uint32_t layers;   /* a descendant is only on those that its ancestors are; zero means all */
     uint64_t material; /* yours; the nearest that is not zero overrides a node's own look */
+    uint64_t reserved[2];
 } pcz_node_state;
 
 /* The states, switches and levels of detail of one world's nodes. Inheritance is worked out when it
- * is asked for, from the parents that nodes then have. */
+ * is asked for, from the parents that nodes then have. Its world must outlive every call but the
+ * one that destroys it. An edit needs it to itself; selections may share it. */
 typedef struct pcz_tree pcz_tree;
 
 PCZ_API pcz_status pcz_tree_create(const pcz_world *world, pcz_tree **out);

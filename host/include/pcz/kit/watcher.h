@@ -34,6 +34,7 @@ typedef struct pcz_active_set {
     uint32_t event_count, zone_count, object_count;
 } pcz_active_set;
 
+/* For one thread at a time. */
 typedef struct pcz_watcher pcz_watcher;
 
 /* It starts with an empty set. Use it with one world. */

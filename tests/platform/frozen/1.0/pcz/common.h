@@ -35,7 +35,8 @@ enum {
     PCZ_ERROR_IO = 9,           /* a file could not be read or written */
     PCZ_ERROR_FORMAT = 10,      /* a file's contents are wrong */
     PCZ_ERROR_UNSUPPORTED = 11, /* this build, machine or zone type cannot do it */
-    PCZ_ERROR_UNFINISHED = 12   /* update first: there was none yet, or the last one failed */
+    PCZ_ERROR_UNFINISHED = 12,  /* update first: there was none yet, or the last one failed */
+    PCZ_ERROR_INTERNAL = 13     /* a fault in pcz itself */
 };
 
 typedef uint32_t pcz_log_level;

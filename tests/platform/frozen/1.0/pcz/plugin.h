@@ -45,8 +45,8 @@ typedef struct pcz_item {
     pcz_index_box box;
 } pcz_item;
 
-/* Everything that changed in a zone in one update. A slot appears at most once, and a list
- * whose count is zero may be null. */
+/* What changed in a zone. An update usually sends one batch, but may send several. A slot appears
+ * at most once in each, and a list whose count is zero may be null. */
 typedef struct pcz_changes {
     uint32_t struct_size;
     uint32_t slot_limit; /* above every slot so far; never shrinks */
@@ -65,6 +65,7 @@ typedef struct pcz_region {
     const float (*planes)[4]; /* a, b, c, d with a unit normal; inside is ax + by + cz + d >= 0 */
     /* The sphere, if radius is above zero. */
     float center[3], radius;
+    float margin; /* see the sink's deep_count; zero if there are planes */
 } pcz_region;
 
 /* The points origin + t * direction, for t from 0 to the sink's max_distance. */
@@ -89,6 +90,10 @@ typedef struct pcz_sink {
     /* Hands the slots to the host and sets count to zero. If it returns false the host has heard
      * enough: write and flush no more, and return PCZ_OK. */
     bool (*flush)(struct pcz_sink *sink);
+    /* Optional. `cull` may add one for each item that it reports and that would still meet the
+     * region if the bounds and the radius shrank by its margin. If that is all of them, the host
+     * need not test them again in doubles. */
+    uint32_t deep_count;
 } pcz_sink;
 
 typedef struct pcz_index pcz_index; /* the plugin defines it; one for each zone */
@@ -103,7 +108,7 @@ typedef struct pcz_host {
     /* Takes the size and alignment that the block was made with. A null block is ignored. */
     void (*release)(const struct pcz_host *host, void *block, size_t size, size_t align);
     /* A PCZ_LOG_ERROR line during a failing `create` becomes the error that the caller sees. */
-    void (*log)(const struct pcz_host *host, pcz_log_level level, const char *text);
+    void (*write_log)(const struct pcz_host *host, pcz_log_level level, const char *text);
     /* A zone type of a plugin that this one needs, directly or through its needs, else null. The
      * table has this host's size. Pass the same `host` to its `create`. */
     const pcz_zone_type *(*find_type)(const struct pcz_host *host, const char *name);
@@ -121,7 +126,9 @@ typedef struct pcz_index_desc {
 
 enum {
     /* `cull` reports no item that pcz_region_meets rejects, so the host skips its own test. */
-    PCZ_TYPE_EXACT = 1 << 0
+    PCZ_TYPE_EXACT = 1 << 0,
+    /* A move costs no more alone than in a batch, so the host may send each as it comes. */
+    PCZ_TYPE_CHEAP_MOVES = 1 << 1
 };
 
 struct pcz_zone_type {
