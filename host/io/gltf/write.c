@@ -57,7 +57,7 @@ static void put_own_fields(gltf_writer *w, json_t *object, const pcz_light_desc 
 }
 
 static bool extension_can_hold(const pcz_light_desc *light) {
-    return box_holds((pcz_box){{0, 0, 0}, {1, 1, 1}}, (pcz_box){light->color, light->color}) &&
+    return box_holds(&(pcz_box){{0, 0, 0}, {1, 1, 1}}, light->color) &&
            (light->kind != PCZ_LIGHT_SUN || light->range == 0) &&
            (light->kind != PCZ_LIGHT_SPOT || light->inner_angle < light->outer_angle);
 }

@@ -47,7 +47,7 @@ void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     gltf_put_id(w, state, "id", desc->id);
     gltf_put_id(w, state, "mask_off", ~desc->mask);
     put_bits(w, state, "flags", desc->flags, node_flags);
-    const pcz_box bounds = box_is_empty(desc->bounds) ? (pcz_box){0} : desc->bounds;
+    const pcz_box bounds = box_is_empty(&desc->bounds) ? (pcz_box){0} : desc->bounds;
     if (!box_equal(bounds, usual.desc.bounds)) {
         put_box(w, state, "bounds", bounds);
     }

@@ -11,7 +11,7 @@ enum { PASSES = 4 };
 static pcz_box clipped(pcz_box box, pcz_plane plane) {
     double *low[] = {&box.min.x, &box.min.y, &box.min.z};
     double *high[] = {&box.max.x, &box.max.y, &box.max.z};
-    const double deepest = plane_distance(plane, box_center(box)) + box_reach(box, plane.normal);
+    const double deepest = plane_distance(plane, box_center(&box)) + box_reach(box, plane.normal);
     for (uint32_t axis = 0; axis < 3; axis++) {
         const double slope = vec_axis(plane.normal, axis);
         if (slope > 0) {
@@ -32,8 +32,8 @@ static pcz_box leaf_bounds(const pcz_branch *branches, const uint32_t *sides_abo
             const pcz_plane plane = branches[side / 2].plane;
             const double sign = side % 2 ? -1 : 1;
             box = clipped(box, (pcz_plane){vec_scale(plane.normal, sign), plane.offset * sign});
-            if (box_is_empty(box)) {
-                return BOX_EMPTY;
+            if (box_is_empty(&box)) {
+                return box_nothing();
             }
             side = sides_above[side / 2];
         }
@@ -50,7 +50,7 @@ pcz_status area_bounds_find(document *doc, const proc_extras *extras) {
         sides_above[i] = NONE;
     }
     for (uint32_t zone = 0; zone < doc->zones.count; zone++) {
-        doc->zones.items[zone].desc.volume.box = BOX_EMPTY;
+        doc->zones.items[zone].desc.volume.box = box_nothing();
     }
     for (uint32_t side = 0; side < 2 * extras->branch_count; side++) {
         const pcz_branch *branch = &extras->branches[side / 2];

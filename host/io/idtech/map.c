@@ -66,7 +66,7 @@ static uint32_t zone_meeting(const map_reader *r, pcz_box box) {
     uint32_t count = 0;
     for (r->pending[count++] = 0; count > 0;) {
         const pcz_branch *branch = &r->proc->branches[r->pending[--count]];
-        const double distance = plane_distance(branch->plane, box_center(box));
+        const double distance = plane_distance(branch->plane, box_center(&box));
         const double reach = box_reach(box, branch->plane.normal);
         const int32_t children[] = {distance + reach > 0 ? branch->front : 0,
                                     distance - reach <= 0 ? branch->back : 0};
@@ -178,9 +178,9 @@ static pcz_status add_player_start(map_reader *r, doc_node *node, bool single_pl
 
 static pcz_box portal_box(const void *doc, uint32_t index) {
     const pcz_shape *shape = &((const document *)doc)->portals.items[index].desc.shape;
-    pcz_box box = BOX_EMPTY;
+    pcz_box box = box_nothing();
     for (uint32_t i = 0; i < shape->corner_count; i++) {
-        box = box_with(box, shape->corners[i]);
+        box = box_with_point(box, shape->corners[i]);
     }
     return box;
 }
@@ -194,9 +194,9 @@ static pcz_status hang_door(const map_reader *r, const doc_node *door) {
     box_search search;
     box_search_begin(&search, &r->portals, leaf);
     for (uint32_t index = 0; box_search_next(&search, &index);) {
-        const pcz_vec3 middle = box_center(portal_box(r->doc, index));
+        const pcz_box opening = portal_box(r->doc, index);
         doc_portal *portal = &r->doc->portals.items[index];
-        if (!box_has_point(leaf, middle)) {
+        if (!box_holds(&leaf, box_center(&opening))) {
             continue;
         }
         portal->openness = open ? portal->openness : 0;

@@ -30,11 +30,11 @@ static bool start_at_camera(const pcz_level *level, pcz_camera *out) {
 }
 
 static bool is_finite_box(pcz_box box) {
-    return !box_is_empty(box) && isfinite(box_diagonal(box));
+    return !box_is_empty(&box) && isfinite(box_diagonal(box));
 }
 
 static pcz_box bounds_of_objects(const pcz_level *level) {
-    pcz_box all = BOX_EMPTY;
+    pcz_box all = box_nothing();
     for (uint32_t i = 0; i < level->records.count; i++) {
         const record *object = &level->records.items[i];
         pcz_box box;
@@ -54,7 +54,7 @@ typedef struct room {
 
 static bool is_in(const room *place, pcz_vec3 point) {
     pcz_zone zone;
-    return box_has_point(place->box, point) &&
+    return box_holds(&place->box, point) &&
            pcz_world_locate(place->level->world, point, &zone) == PCZ_OK &&
            zone.bits == place->zone.bits;
 }
@@ -76,8 +76,8 @@ static double room_ahead(const room *place, pcz_vec3 eye, pcz_vec3 direction) {
 
 /* The point of a grid that is nearest the middle, looking the way that has the most room. */
 static bool stand_in_room(const room *place, pcz_camera *out) {
-    const pcz_vec3 middle = box_center(place->box);
-    const pcz_vec3 cell = vec_scale(box_half_size(place->box), 2.0 / GRID);
+    const pcz_vec3 middle = box_center(&place->box);
+    const pcz_vec3 cell = vec_scale(box_half_size(&place->box), 2.0 / GRID);
     double nearest = INFINITY, longest = -1;
     for (int i = 0; i < GRID * GRID * GRID; i++) {
         const int x = i % GRID - GRID / 2, y = i / GRID % GRID - GRID / 2;
@@ -139,7 +139,7 @@ pcz_status pcz_level_start(const pcz_level *level, pcz_camera *out) {
         /* From the front, a little above and to the right, and far enough to see it all. */
         const pcz_vec3 aside = vec_add(out->up, heading(level, 0));
         out->forward = vec_unit(vec_along(out->forward, aside, -0.4));
-        out->eye = vec_along(box_center(objects), out->forward, -box_diagonal(objects));
+        out->eye = vec_along(box_center(&objects), out->forward, -box_diagonal(objects));
     }
     return PCZ_OK;
 }

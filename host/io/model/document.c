@@ -34,7 +34,7 @@ doc_node doc_node_named(const char *name) {
 void doc_node_set_mesh(doc_node *node, const pcz_mesh *mesh) {
     node->mesh = mesh;
     node->desc.bounds = mesh ? mesh->bounds : (pcz_box){0};
-    node->desc.tracking_point = box_center(node->desc.bounds);
+    node->desc.tracking_point = box_center(&node->desc.bounds);
 }
 
 doc_zone doc_zone_named(const char *name) {

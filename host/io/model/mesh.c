@@ -43,9 +43,9 @@ static pcz_status check_surface(const pcz_surface *surface, pcz_error *error) {
 }
 
 static pcz_box triangle_box(const void *surface, uint32_t triangle) {
-    pcz_box box = BOX_EMPTY;
+    pcz_box box = box_nothing();
     for (uint32_t corner = 0; corner < 3; corner++) {
-        box = box_with(box, surface_corner(surface, triangle, corner));
+        box = box_with_point(box, surface_corner(surface, triangle, corner));
     }
     return box;
 }
@@ -70,7 +70,7 @@ pcz_status mesh_create(assets *store, const char *name, const pcz_surface *surfa
     stored_mesh *stored = ARENA_NEW(memory, stored_mesh, 1);
     pcz_surface *kept = ARENA_NEW(memory, pcz_surface, count);
     box_tree *trees = ARENA_NEW(memory, box_tree, count);
-    pcz_mesh mesh = {++*store->last_key, arena_copy_text(memory, name), kept, 0, 0, BOX_EMPTY};
+    pcz_mesh mesh = {++*store->last_key, arena_copy_text(memory, name), kept, 0, 0, box_nothing()};
     if (!stored || !kept || !trees || !mesh.name) {
         return FAIL_MEMORY(error);
     }

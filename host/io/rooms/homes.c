@@ -8,7 +8,7 @@ static bool meets_a_room(const survey *s, pcz_box box) {
     box_search search;
     box_search_begin(&search, &s->room_boxes, box);
     for (uint32_t index = 0; box_search_next(&search, &index);) {
-        if (box_meets(box, s->rooms.items[index].box)) {
+        if (box_meets(&box, &s->rooms.items[index].box)) {
             return true;
         }
     }
@@ -17,10 +17,12 @@ static bool meets_a_room(const survey *s, pcz_box box) {
 
 static bool is_nested(const survey *s, uint32_t index) {
     const pcz_box box = s->rooms.items[index].box;
-    const uint32_t outer = box_is_empty(box) ? NONE : room_at(s, box_center(box), index);
-    return outer != NONE &&
-           box_holds(box_grown(s->rooms.items[outer].box, 0.1 * box_diagonal(box)), box) &&
-           box_volume(s->rooms.items[outer].box) > box_volume(box);
+    const uint32_t outer = box_is_empty(&box) ? NONE : room_at(s, box_center(&box), index);
+    if (outer == NONE) {
+        return false;
+    }
+    const pcz_box roomy = box_grown(s->rooms.items[outer].box, 0.1 * box_diagonal(box));
+    return box_encloses(&roomy, &box) && box_volume(s->rooms.items[outer].box) > box_volume(box);
 }
 
 /* A shell wraps a room, and the ground runs out from under it. */
@@ -31,14 +33,15 @@ static bool surrounds(pcz_box prop, pcz_box place) {
         passed_axes += vec_axis(prop.min, axis) < vec_axis(place.min, axis) - margin &&
                        vec_axis(prop.max, axis) > vec_axis(place.max, axis) + margin;
     }
-    return passed_axes >= 2 || box_holds(box_grown(prop, margin), place);
+    const pcz_box roomy = box_grown(prop, margin);
+    return passed_axes >= 2 || box_encloses(&roomy, &place);
 }
 
 static bool is_indoors(const survey *s, pcz_box box) {
     const pcz_box core =
-        box_around(box_center(box), vec_scale(box_half_size(box), INDOOR_FRACTION));
-    for (uint32_t i = 0; i < 8; i++) {
-        if (room_at(s, box_corner(core, i), NONE) == NONE) {
+        box_around(box_center(&box), vec_scale(box_half_size(&box), INDOOR_FRACTION));
+    for (int i = 0; i < 8; i++) {
+        if (room_at(s, box_corner(&core, i), NONE) == NONE) {
             return false;
         }
     }
@@ -49,10 +52,10 @@ static bool is_indoors(const survey *s, pcz_box box) {
 static void place_by_position(const survey *s, uint32_t index) {
     doc_node *node = &s->doc->nodes.items[index];
     const pcz_box box = s->nodes[index].box;
-    const uint32_t inner = room_at(s, box_center(box), NONE);
+    const uint32_t inner = room_at(s, box_center(&box), NONE);
     const bool is_shell = inner != NONE && surrounds(box, s->rooms.items[inner].box);
-    const uint32_t home = is_shell ? room_at(s, box_center(box), inner) : inner;
-    const bool fits = home != NONE && box_holds(s->rooms.items[home].box, box);
+    const uint32_t home = is_shell ? room_at(s, box_center(&box), inner) : inner;
+    const bool fits = home != NONE && box_encloses(&s->rooms.items[home].box, &box);
     node->home = fits || (home != NONE && !is_shell && is_indoors(s, box)) ? home : DEFAULT_ZONE;
     if (node->mesh && (is_shell || !fits) && meets_a_room(s, box)) {
         node->desc.flags |= PCZ_NODE_VISITS_BY_VOLUME;
@@ -68,7 +71,7 @@ static bool is_outer_wall(const survey *s, uint32_t index) {
     }
     pcz_box inside = box_grown(place->box, -1e-4 * box_diagonal(place->box));
     inside.min.y = -INFINITY;
-    return !box_holds(inside, s->nodes[index].box);
+    return !box_encloses(&inside, &s->nodes[index].box);
 }
 
 void rooms_find_homes(survey *s) {

@@ -41,7 +41,7 @@ static uint32_t add_face(hull *h, uint32_t a, uint32_t b, uint32_t c) {
 
 static bool start_with_tetrahedron(hull *h) {
     pcz_vec3 axes[3];
-    h->corners[0] = farthest_from(h, box_center(h->box), NULL, 0, &axes[0]);
+    h->corners[0] = farthest_from(h, box_center(&h->box), NULL, 0, &axes[0]);
     for (uint32_t i = 0; i < 3; i++) {
         h->corners[i + 1] = farthest_from(h, h->corners[0], axes, i, &axes[i]);
         if (!(vec_length(axes[i]) > FLATNESS * box_diagonal(h->box))) {
@@ -111,10 +111,10 @@ static uint32_t find_horizon(const hull *h, pcz_vec3 apex, bool *seen, edge *hor
 }
 
 bool hull_wrap(hull *h, uint32_t corner_limit) {
-    h->box = BOX_EMPTY;
+    h->box = box_nothing();
     h->corner_count = h->face_count = 0;
     for (uint32_t i = 0; i < h->points.count; i++) {
-        h->box = box_with(h->box, h->points.items[i].at);
+        h->box = box_with_point(h->box, h->points.items[i].at);
         h->points.items[i].face = 0;
     }
     if (h->points.count < 4 || !start_with_tetrahedron(h)) {

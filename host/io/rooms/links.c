@@ -159,9 +159,9 @@ pcz_status link_solid(survey *s, uint32_t node, passage *out, bool *inward) {
     uint32_t named = NONE;
     TRY(survey_find_target(s, node, &has_name, &named));
     out->from = s->nodes[node].room;
-    TRY(out->from == NONE ? adopt(s, node, room_at(s, box_center(box), named), out) : PCZ_OK);
+    TRY(out->from == NONE ? adopt(s, node, room_at(s, box_center(&box), named), out) : PCZ_OK);
     const bool believed = named != NONE && named != out->from;
-    out->to = believed ? named : room_at(s, box_center(box), out->from);
+    out->to = believed ? named : room_at(s, box_center(&box), out->from);
     out->to = out->to == NONE && !has_name && out->from != DEFAULT_ZONE ? DEFAULT_ZONE : out->to;
     *inward = misfit(s, out->from, box) < misfit(s, out->to, box);
     return !believed && (has_name || out->to == NONE)

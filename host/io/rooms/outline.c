@@ -133,14 +133,15 @@ static bool flatten(arena *memory, const triangle *all, uint32_t count, bool out
     }
     *out = (outline){.normal = facing_of(all, count)};
     const pcz_vec3 origin = all[0].corners[0];
-    const pcz_vec3 u = vec_across(out->normal), v = vec_cross(out->normal, u);
-    pcz_box extent = BOX_EMPTY;
+    const pcz_vec3 u = vec_scale(vec_perpendicular(out->normal), -1);
+    const pcz_vec3 v = vec_cross(out->normal, u);
+    pcz_box extent = box_nothing();
     double front_area = 0;
     for (size_t i = 0; i < point_count; i++) {
         const pcz_vec3 offset = vec_sub(all[i / 3].corners[i % 3], origin);
         points[i] = (flat_point){vec_dot(offset, u), vec_dot(offset, v)};
-        extent =
-            box_with(extent, (pcz_vec3){points[i].u, points[i].v, vec_dot(offset, out->normal)});
+        extent = box_with_point(extent,
+                                (pcz_vec3){points[i].u, points[i].v, vec_dot(offset, out->normal)});
         front_area += greater(0, vec_dot(all[i / 3].normal, out->normal)) / 3;
     }
     const double size = box_diagonal(extent), tolerance = CORNER_TOLERANCE * size;
@@ -156,7 +157,7 @@ static bool flatten(arena *memory, const triangle *all, uint32_t count, bool out
     out->count = corner_count < 3 ? 0 : (uint32_t)corner_count;
     out->bent = extent.max.z - extent.min.z > BEND_TOLERANCE * size;
     out->concave = front_area < (outward ? 0.98 : 1 - 1e-4) * out->area;
-    const pcz_vec3 base = vec_along(origin, out->normal, box_center(extent).z);
+    const pcz_vec3 base = vec_along(origin, out->normal, box_center(&extent).z);
     out->corners = ARENA_NEW(memory, pcz_vec3, out->count);
     for (uint32_t i = 0; out->corners && i < out->count; i++) {
         out->corners[i] = vec_along(vec_along(base, u, ring[i].u), v, ring[i].v);

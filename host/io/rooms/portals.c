@@ -68,13 +68,13 @@ static pcz_status shape_polygon(survey *s, opening *made, bool leads_on, passage
 
 static pcz_status shape_solid(survey *s, opening *made, pcz_shape_kind kind, passage *joined) {
     const doc_node *node = &s->doc->nodes.items[made->node];
-    const pcz_vec3 half = box_half_size(node->mesh->bounds);
+    const pcz_vec3 half = box_half_size(&node->mesh->bounds);
     if (kind == PCZ_SHAPE_BOX ? !(box_volume(node->mesh->bounds) > 0) : vec_is_zero(half)) {
         return report_no_area(s, node->name, "volume");
     }
     pcz_shape *shape = &made->portal.desc.shape;
     *shape = (pcz_shape){.kind = kind,
-                         .center = box_center(node->mesh->bounds),
+                         .center = box_center(&node->mesh->bounds),
                          .half_size = half,
                          .radius = greater(half.x, greater(half.y, half.z))};
     return link_solid(s, made->node, joined, &shape->inward);

@@ -45,7 +45,7 @@ pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *o
 }
 
 static pcz_status add_room(survey *s, uint32_t node) {
-    const room added = {node, NONE, -INFINITY, BOX_EMPTY, BOX_EMPTY, {0}, false};
+    const room added = {node, NONE, -INFINITY, box_nothing(), box_nothing(), {0}, false};
     return array_push(&s->doc->scratch.allocator, &s->rooms, added) ? PCZ_OK
                                                                     : FAIL_MEMORY(s->doc->error);
 }

@@ -16,7 +16,7 @@ static pcz_box fabric_of(const survey *s, const room *place) {
     for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         largest = greater(largest, box_diagonal(s->nodes[node].box));
     }
-    pcz_box fabric = BOX_EMPTY;
+    pcz_box fabric = box_nothing();
     for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         if (s->nodes[node].role == ROLE_PORTAL ||
             box_diagonal(s->nodes[node].box) >= FABRIC_FRACTION * largest) {
@@ -32,14 +32,14 @@ static pcz_box box_at(const void *boxes, uint32_t index) {
 
 /* A room that holds the whole of the prop's own is no evidence: the prop may be a lamp above it. */
 static bool is_stray(const box_tree *tree, const pcz_box *fabrics, uint32_t own, pcz_box prop) {
-    if (box_meets(prop, fabrics[own])) {
+    if (box_meets(&prop, &fabrics[own])) {
         return false;
     }
     box_search search;
     box_search_begin(&search, tree, prop);
     for (uint32_t other = 0; box_search_next(&search, &other);) {
-        if (box_has_point(fabrics[other], box_center(prop)) &&
-            !box_holds(fabrics[other], fabrics[own])) {
+        if (box_holds(&fabrics[other], box_center(&prop)) &&
+            !box_encloses(&fabrics[other], &fabrics[own])) {
             return true;
         }
     }
@@ -47,18 +47,18 @@ static bool is_stray(const box_tree *tree, const pcz_box *fabrics, uint32_t own,
 }
 
 static bool is_beside(pcz_box fabric, pcz_box prop) {
-    const pcz_vec3 half = box_half_size(fabric);
+    const pcz_vec3 half = box_half_size(&fabric);
     pcz_box column = box_grown(fabric, OVERHANG * 2 * lesser(half.x, half.z));
     column.min.y = -INFINITY;
     column.max.y = INFINITY;
-    return !box_meets(column, prop);
+    return !box_meets(&column, &prop);
 }
 
 /* Tiles and wall pieces are small too, but they touch each other. */
 static bool stands_alone(const survey *s, const room *place, uint32_t prop) {
     const pcz_box reach = box_grown(s->nodes[prop].box, 0.01 * box_diagonal(s->nodes[prop].box));
     for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
-        if (node != prop && box_meets(reach, s->nodes[node].box)) {
+        if (node != prop && box_meets(&reach, &s->nodes[node].box)) {
             return false;
         }
     }
@@ -85,7 +85,7 @@ static void find_props_outdoors(survey *s, const room *place, pcz_box fabric) {
 pcz_status rooms_find_strays(survey *s) {
     pcz_box *fabrics = ARENA_NEW(&s->doc->scratch, pcz_box, s->rooms.count);
     for (uint32_t i = 0; fabrics && i < s->rooms.count; i++) {
-        fabrics[i] = i == DEFAULT_ZONE ? BOX_EMPTY : fabric_of(s, &s->rooms.items[i]);
+        fabrics[i] = i == DEFAULT_ZONE ? box_nothing() : fabric_of(s, &s->rooms.items[i]);
     }
     box_tree tree;
     if (!fabrics || !box_tree_build(&s->doc->scratch, s->rooms.count, box_at, fabrics, &tree)) {

@@ -74,7 +74,7 @@ static bool add_mesh(measurer *m, uint32_t node) {
     const bool boxed = m->room_hull->points.count + known.count > MAX_ROOM_POINTS;
     bool done = true;
     for (uint32_t i = 0; done && i < (boxed ? 8 : known.count); i++) {
-        const pcz_vec3 local = boxed ? box_corner(mesh->bounds, i) : known.points[i];
+        const pcz_vec3 local = boxed ? box_corner(&mesh->bounds, (int)i) : known.points[i];
         done = add_point(m, m->room_hull, transform_point(&m->s->nodes[node].place, local));
     }
     return done;
@@ -130,8 +130,8 @@ static bool raise_to(const measurer *m, double height) {
 static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone) {
     survey *s = m->s;
     pcz_box solid = place->ground;
-    for (uint32_t i = 0; !box_is_empty(place->ground) && i < 8; i++) {
-        if (!add_point(m, m->room_hull, box_corner(place->ground, i))) {
+    for (int i = 0; !box_is_empty(&place->ground) && i < 8; i++) {
+        if (!add_point(m, m->room_hull, box_corner(&place->ground, i))) {
             return FAIL_MEMORY(s->doc->error);
         }
     }
@@ -147,7 +147,7 @@ static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone
         }
     }
     const bool is_low = place->door_top - solid.max.y > 0.5 * (place->door_top - solid.min.y) &&
-                        place->door_top > solid.max.y && !box_is_empty(solid);
+                        place->door_top > solid.max.y && !box_is_empty(&solid);
     zone->flags |= is_low ? PCZ_ZONE_ROUGH_VOLUME : 0;
     return (!is_low || raise_to(m, place->door_top)) && add_piece(m, place, CONTENTS_CORNERS)
                ? PCZ_OK

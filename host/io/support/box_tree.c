@@ -32,11 +32,11 @@ static box_span high_half(box_span span) {
 }
 
 static uint32_t widest_axis(const entry *entries, box_span span) {
-    pcz_box centers = BOX_EMPTY;
+    pcz_box centers = box_nothing();
     for (uint32_t i = span.first; i < span.end; i++) {
-        centers = box_with(centers, vec_of_floats(entries[i].center));
+        centers = box_with_point(centers, vec_of_floats(entries[i].center));
     }
-    const pcz_vec3 size = box_half_size(centers);
+    const pcz_vec3 size = box_half_size(&centers);
     return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
 }
 
@@ -67,7 +67,7 @@ static void split_at_middle(builder *b, box_span span, uint32_t axis) {
 }
 
 static pcz_box build_branch(builder *b, box_span span) {
-    pcz_box box = BOX_EMPTY;
+    pcz_box box = box_nothing();
     if (is_leaf(span)) {
         for (uint32_t i = span.first; i < span.end; i++) {
             box = box_union(box, b->box_of(b->user, b->entries[i].item));
@@ -100,7 +100,8 @@ bool box_tree_build(arena *memory, uint32_t count, box_of_item box_of, const voi
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const pcz_vec3 center = box_center(box_of(user, i));
+        const pcz_box box = box_of(user, i);
+        const pcz_vec3 center = box_center(&box);
         b.entries[i] = (entry){{sort_key(center.x), sort_key(center.y), sort_key(center.z)}, i};
     }
     build_branch(&b, (box_span){0, 0, count});
@@ -123,7 +124,7 @@ void box_search_begin(box_search *search, const box_tree *tree, pcz_box box) {
 
 void box_search_begin_ray(box_search *search, const box_tree *tree, pcz_vec3 origin,
                           pcz_vec3 direction, double from, double to) {
-    box_search_begin(search, tree, BOX_EMPTY);
+    box_search_begin(search, tree, box_nothing());
     search->is_ray = true;
     search->origin = origin;
     search->direction = direction;
@@ -133,10 +134,10 @@ void box_search_begin_ray(box_search *search, const box_tree *tree, pcz_vec3 ori
 
 static bool meets(const box_search *search, pcz_box box) {
     if (!search->is_ray) {
-        return box_meets(search->box, box);
+        return box_meets(&search->box, &box);
     }
     /* The margin keeps a ray that grazes a flat box from being lost to rounding. */
-    const pcz_vec3 size = box_half_size(box);
+    const pcz_vec3 size = box_half_size(&box);
     double from = search->from, to = search->to;
     return box_clip_ray(box_grown(box, 1e-6 * (size.x + size.y + size.z)), search->origin,
                         search->direction, &from, &to);

@@ -91,7 +91,7 @@ pcz_box transform_box(const pcz_transform *t, pcz_box box) {
     const pcz_vec3 half_size = {box_reach(box, (pcz_vec3){t->x.x, t->y.x, t->z.x}),
                                 box_reach(box, (pcz_vec3){t->x.y, t->y.y, t->z.y}),
                                 box_reach(box, (pcz_vec3){t->x.z, t->y.z, t->z.z})};
-    return box_around(transform_point(t, box_center(box)), half_size);
+    return box_around(transform_point(t, box_center(&box)), half_size);
 }
 
 pcz_plane transform_plane_back(const pcz_transform *t, pcz_plane plane) {
@@ -100,15 +100,11 @@ pcz_plane transform_plane_back(const pcz_transform *t, pcz_plane plane) {
     return (pcz_plane){vec_unit(normal), plane_distance(plane, t->origin) / vec_length(normal)};
 }
 
-pcz_vec3 vec_across(pcz_vec3 v) {
-    const bool near_y = fabs(v.y) > fabs(v.x) + fabs(v.z);
-    return vec_unit(vec_cross(near_y ? (pcz_vec3){0, 0, 1} : (pcz_vec3){0, 1, 0}, v));
-}
-
 pcz_quat quat_looking(pcz_vec3 forward, pcz_vec3 up) {
     const pcz_vec3 back = vec_unit(vec_scale(forward, -1));
     const pcz_vec3 side = vec_cross(up, back);
-    const pcz_vec3 right = vec_length(side) > 1e-6 ? vec_unit(side) : vec_across(back);
+    const pcz_vec3 right =
+        vec_length(side) > 1e-6 ? vec_unit(side) : vec_perpendicular(vec_unit(forward));
     return quat_of_axes(right, vec_cross(back, right), back);
 }
 
