@@ -96,12 +96,13 @@ WORLD_TEST(outlines_that_are_not_convex_polygons) {
     static const struct {
         const char *words;
         uint32_t count;
-        pcz_vec3 corners[5];
+        pcz_vec3 corners[6];
     } cases[] = {
         {"plane|bent|flat", 4, {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0.1}, {-1, 1, 0}}},
         {"concave|convex", 4, {{-1, -1, 0}, {1, -1, 0}, {-0.5, -0.5, 0}, {-1, 1, 0}}},
         {"cross|convex|area", 4, {{-1, -1, 0}, {1, 1, 0}, {1, -1, 0}, {-1, 1, 0}}},
         {"cross|convex", 5, {{0, 3, 0}, {-2, -3, 0}, {3, 1, 0}, {-3, 1, 0}, {2, -3, 0}}},
+        {"twice", 6, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}}},
         {"area", 3, {{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}},
         {"area|corners", 4, {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {1, 1, 1}}},
         {"corners", 2, {{0, 0, 0}, {1, 1, 1}}},
@@ -322,6 +323,63 @@ WORLD_TEST(reserved_fields_and_null_pointers) {
     expect_unchanged(f, &s);
 }
 
+ONE_WORLD_TEST(volumes_that_are_flat_or_too_deep) {
+    const scene s = build_scene(f);
+    const pcz_volume flat = {.kind = PCZ_VOLUME_BOX, .box = {{0, 0, 0}, {1, 0, 1}}};
+    invalid(f, pcz_zone_set_volume(f->world, s.h.a, &flat), "empty");
+
+    static pcz_branch chain[PCZ_MAX_TREE_DEPTH + 1];
+    for (uint32_t i = 0; i < COUNT_OF(chain); i++) {
+        chain[i] = (pcz_branch){{{1, 0, 0}, i}, i < PCZ_MAX_TREE_DEPTH ? (int32_t)i + 1 : -1, 0};
+    }
+    pcz_volume tree = {.kind = PCZ_VOLUME_TREE, .branches = chain, .branch_count = COUNT_OF(chain)};
+    refused(f, pcz_zone_set_volume(f->world, s.h.a, &tree), PCZ_ERROR_LIMIT, "1024 deep");
+    expect_unchanged(f, &s);
+
+    chain[--tree.branch_count - 1].front = -1;
+    const pcz_zone deepest = add_zone(f, (pcz_zone_desc){.volume = tree});
+    update(f);
+    assert_same(zone_at(f, v3(50, 0, 0)), deepest);
+    assert_same(zone_at(f, v3(-50, 0, 0)), outdoors(f));
+}
+
+ONE_WORLD_TEST(a_light_keeps_its_node) {
+    const scene s = build_scene(f);
+    const pcz_light lamp = add_light(f, (pcz_light_desc){.node = s.node, .range = 1});
+    update(f);
+    const pcz_light_desc moved = {.node = s.child, .range = 1};
+    invalid(f, pcz_light_set(f->world, lamp, &moved), "cannot change its node");
+}
+
+ONE_WORLD_TEST(cameras_that_have_no_place_or_direction_yet) {
+    build_scene(f);
+    const pcz_zone annex = add_zone(f, (pcz_zone_desc){.name = "annex"});
+    const pcz_node tripod = add_node(f, (pcz_node_desc){0});
+    const struct {
+        pcz_view_desc desc;
+        pcz_status status;
+        const char *words;
+    } cases[] = {
+        {{.camera.zone = annex}, PCZ_ERROR_UNFINISHED, "'annex' is new"},
+        {{.camera.node = tripod}, PCZ_ERROR_UNFINISHED, "node"},
+        {{.camera.forward = {1e-200, 0, 0}}, PCZ_ERROR_ARGUMENT, "too short"},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        const pcz_visible *visible = NULL;
+        assert_status(f, pcz_view_cull(f->view, f->world, &cases[i].desc, &visible),
+                      cases[i].status);
+        expect_mention(pcz_view_error(f->view), cases[i].words, __LINE__);
+    }
+}
+
+ONE_WORLD_TEST(a_child_that_its_parent_throws_out_of_range_stays_with_it) {
+    const pcz_node giant =
+        add_node(f, (pcz_node_desc){.position = {1, 2, 3}, .scale = {1e9, 1e9, 1e9}});
+    const pcz_node child = add_node(f, (pcz_node_desc){.parent = giant, .position = {1e9, 0, 0}});
+    update(f);
+    assert_at(position_of(f, child), v3(1, 2, 3), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(numbers_that_make_no_sense_for_a_node),
@@ -335,6 +393,10 @@ int main(void) {
         world_test(cameras_that_make_no_sense),
         world_test(queries_that_make_no_sense),
         world_test(reserved_fields_and_null_pointers),
+        world_test(volumes_that_are_flat_or_too_deep),
+        world_test(a_light_keeps_its_node),
+        world_test(cameras_that_have_no_place_or_direction_yet),
+        world_test(a_child_that_its_parent_throws_out_of_range_stays_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

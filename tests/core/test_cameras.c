@@ -201,6 +201,21 @@ WORLD_TEST(no_door_is_too_small_on_the_screen_to_be_seen_through) {
     assert_near(portal_info(f, h.ab).openness, 1, 0);
 }
 
+ONE_WORLD_TEST(an_orthographic_ray_starts_in_the_zone_of_its_own_origin) {
+    const hall h = build_hall(f);
+    update(f);
+    /* Looking along +X from beside the door, the left of the screen is in B. */
+    const pcz_camera camera = {
+        .eye = {0, 0, 1}, .forward = {1, 0, 0}, .aspect = 1, .ortho_height = 6, .zone = h.a};
+    pcz_ray_desc ray = {0};
+    assert_ok(f, pcz_camera_ray(f->world, &camera, -1, 0, &ray));
+    assert_at(ray.origin, v3(0, 0, -2), 1e-12);
+    assert_at(ray.direction, v3(1, 0, 0), 1e-12);
+    assert_same(ray.zone, h.b);
+    assert_ok(f, pcz_camera_ray(f->world, &camera, 1, 0, &ray));
+    assert_same(ray.zone, h.a);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(an_eye_is_located_or_flagged_as_lost),
@@ -217,6 +232,7 @@ int main(void) {
         world_test(a_camera_turns_with_its_node),
         world_test(an_interpolated_eye_gets_its_zone_from_a_trace),
         world_test(no_door_is_too_small_on_the_screen_to_be_seen_through),
+        world_test(an_orthographic_ray_starts_in_the_zone_of_its_own_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -261,6 +261,42 @@ ONE_WORLD_TEST(what_cannot_be_a_warp_is_refused) {
     assert_non_null(strstr(pcz_world_error(f->world), "pcz_portal_link_warp"));
 }
 
+ONE_WORLD_TEST(the_world_lists_its_warps) {
+    const linked_hall l = build_linked_hall(f);
+    update(f);
+    pcz_portal listed[3] = {{0}};
+    assert_int_equal(pcz_world_warps(f->world, listed, 1), 2);
+    assert_int_equal(listed[1].bits, 0);
+    assert_int_equal(pcz_world_warps(f->world, listed, 3), 2);
+    assert_same(listed[0], l.in.portal);
+    assert_same(listed[1], l.out.portal);
+}
+
+ONE_WORLD_TEST(in_a_floor_minus_z_stands_in_for_up) {
+    const pcz_vec3 corners[] = {{-1, 0, 1}, {1, 0, 1}, {1, 0, -1}, {-1, 0, -1}};
+    const pcz_shape shape = {.corner_count = 4, .corners = corners};
+    const pcz_portal pit = add_portal(f, (pcz_portal_desc){.zone = outdoors(f), .shape = shape});
+    const gateway out = add_half(f, outdoors(f), v3(9, 0, 0), yaw(0), 0);
+    assert_ok(f, pcz_portal_link_warp(f->world, pit, out.portal));
+    update(f);
+    pcz_transform warp;
+    assert_ok(f, pcz_portal_warp(f->world, pit, &warp));
+    assert_at(warp.z, v3(0, -1, 0), 1e-12);
+    assert_at(warp.y, v3(0, 0, -1), 1e-12);
+    assert_at(warp.origin, v3(9, 0, 0), 1e-12);
+}
+
+ONE_WORLD_TEST(a_view_that_ignores_portals_does_so_in_a_mirror_too) {
+    const hall h = build_hall(f);
+    add_half(f, h.b, v3(0, 0, -8), yaw(0), PCZ_PORTAL_MIRROR);
+    const pcz_node behind_wall = add_cube(f, h.a, v3(3, 0, 5));
+    update(f);
+    pcz_view_desc desc = {.camera = square_camera(h.b, v3(0, 0, -4), AHEAD)};
+    assert_false(sees(cull(f, desc)->children->visible, behind_wall));
+    desc.flags = PCZ_VIEW_NO_PORTALS;
+    assert_true(sees(cull(f, desc)->children->visible, behind_wall));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_mirror_shows_what_is_behind_the_camera),
@@ -273,6 +309,9 @@ int main(void) {
         world_test(warps_are_made_moved_and_unmade_at_run_time),
         world_test(a_ship_goes_through_with_its_passengers_but_not_through_its_own_teleporter),
         world_test(what_cannot_be_a_warp_is_refused),
+        world_test(the_world_lists_its_warps),
+        world_test(in_a_floor_minus_z_stands_in_for_up),
+        world_test(a_view_that_ignores_portals_does_so_in_a_mirror_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

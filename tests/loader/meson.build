@@ -30,6 +30,13 @@ foreach name, definitions : {
 endforeach
 subdir('private')
 
+# Were a test to depend on the plugin itself, Meson would put its library on the search path.
+split_plugin_built = custom_target(output: 'split.stamp',
+  command: [python, '-c', ''],
+  capture: true,
+  depends: split_plugin,
+)
+
 loader_test_args = [
   '-DVARIANT_FOLDER="@0@"'.format(meson.current_build_dir()),
   '-DPLUGIN_FOLDER="@0@"'.format(plugin_build_dir),
@@ -48,7 +55,7 @@ foreach name : ['loading', 'misbehaving', 'swapping']
       dependencies: [test_support_dep, plugins_static_dep],
       link_with: [workshop_lib, mock_type_lib],
     ),
-    depends: [variant_plugins, split_plugin, plugin_modules],
+    depends: [variant_plugins, split_plugin_built, plugin_modules],
     env: test_env,
     protocol: 'tap',
     suite: 'loader',

@@ -96,6 +96,14 @@ static void faulty_tables_are_refused(void **state) {
     ASSERT_SPOILS(w, type.name, "", bad, "needs a name");
     ASSERT_SPOILS(w, type.apply, NULL, bad, "mock: zone type 'mock': it has no `apply`");
     ASSERT_SPOILS(w, type.options, NULL, bad, "array is null");
+    const pcz_zone_type *no_type[] = {NULL};
+    ASSERT_SPOILS(w, plugin.types, no_type, bad, "one of its zone types is null");
+    const pcz_option_info nameless[4] = {{.kind = PCZ_OPTION_REAL}};
+    const pcz_option_info twice[4] = {{"a", PCZ_OPTION_REAL, ""}, {"a", PCZ_OPTION_REAL, ""}};
+    ASSERT_SPOILS(w, type.options, nameless, bad, "option 0 needs a name and a kind");
+    ASSERT_SPOILS(w, type.options, twice, bad, "declares the option 'a' twice");
+    w->plugin.needs = &(pcz_need){"mock", 0};
+    ASSERT_SPOILS(w, plugin.need_count, 1, bad, "need 0 is not the id of another plugin");
     assert_string_equal(loaded_ids(w), "");
     assert_done(w, add_mock(w));
     assert_string_equal(pcz_registry_plugin(w->registry, 0)->path, "");
@@ -185,8 +193,9 @@ static void the_working_directory_is_never_searched(void **state) {
 
 static void a_plugin_finds_the_libraries_beside_it(void **state) {
     workshop *w = *state;
-    put_file(w, PRIVATE_LIBRARY, VARIANT_FOLDER "/private/" PRIVATE_LIBRARY);
     const char *path = put_file(w, "split" SUFFIX, VARIANT_FOLDER "/private/split" SUFFIX);
+    assert_refused(w, pcz_registry_load(w->registry, path), PCZ_ERROR_PLUGIN, "split" SUFFIX);
+    put_file(w, PRIVATE_LIBRARY, VARIANT_FOLDER "/private/" PRIVATE_LIBRARY);
     assert_done(w, pcz_registry_load(w->registry, path));
     assert_done(w, pcz_registry_reload(w->registry, "plain"));
 }

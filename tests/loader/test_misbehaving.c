@@ -2,6 +2,9 @@
 #include "loader/yard.h"
 
 #include <math.h>
+#include <pcz/ext/cells.h>
+#include <pcz/ext/geometry.h>
+#include <pcz/ext/order.h>
 #include <string.h>
 
 static yard mock_yard(workshop *w) {
@@ -135,6 +138,7 @@ static void bad_options_never_reach_a_plugin(void **state) {
     } cases[] = {
         {{"sise", .kind = PCZ_OPTION_REAL}, "no option 'sise'; its options are size, label,"},
         {{"label", .kind = PCZ_OPTION_REAL}, "'label' takes a string"},
+        {{"blob", .kind = PCZ_OPTION_REAL}, "'blob' takes bytes"},
         {{"label", .kind = PCZ_OPTION_STRING}, "null value"},
         {{"blob", PCZ_OPTION_BYTES, .byte_count = 1}, "null value"},
         {{"size", PCZ_OPTION_REAL, .real = NAN}, "'size' is NaN"},
@@ -146,7 +150,67 @@ static void bad_options_never_reach_a_plugin(void **state) {
         assert_int_equal(pcz_zone_set_type(y.world, y.zone, "mock", given, 2), PCZ_ERROR_ARGUMENT);
         assert_mentions(pcz_world_error(y.world), cases[i].words);
     }
+    const pcz_option endless = {"blob", PCZ_OPTION_BYTES, .bytes = "", .byte_count = SIZE_MAX};
+    assert_int_equal(pcz_zone_set_type(y.world, y.zone, "mock", &endless, 1), PCZ_ERROR_LIMIT);
+    assert_mentions(pcz_world_error(y.world), "'blob' has too many bytes");
     assert_int_equal(w->mock.desc.option_count, 0);
+    pcz_world_destroy(y.world);
+}
+
+static const void *give_empty_table(const pcz_zone_type *type, const char *id) {
+    (void)type, (void)id;
+    static const struct {
+        uint32_t struct_size;
+        void *functions[16];
+    } empty = {.struct_size = sizeof empty};
+    return &empty;
+}
+
+static void incomplete_extensions_are_not_used(void **state) {
+    workshop *w = *state;
+    w->type.extension = give_empty_table;
+    const yard y = mock_yard(w);
+    assert_mentions(w->log, "its " PCZ_EXT_ORDER " table is incomplete");
+    assert_mentions(w->log, "its " PCZ_EXT_CELLS " table is incomplete");
+    assert_mentions(w->log, "its " PCZ_EXT_GEOMETRY " table is incomplete");
+    assert_int_equal(yard_check(&y), 0);
+    uint32_t cells = 1;
+    assert_int_equal(pcz_zone_cells(y.world, y.zone, NULL, 0, &cells), PCZ_OK);
+    assert_int_equal(cells, 0);
+    pcz_world_destroy(y.world);
+}
+
+static pcz_status ask_too_much(const pcz_zone_type *type, const pcz_host *host,
+                               const pcz_index_desc *desc, pcz_index **out) {
+    (void)type, (void)desc, (void)out;
+    assert_null(host->allocate(host, 0, 8));
+    assert_null(host->allocate(host, 8, 0));
+    assert_null(host->allocate(host, 8, 3));
+    assert_null(host->allocate(host, 8, 128));
+    assert_null(host->extension(host, "no.such/1"));
+    return PCZ_ERROR_LIMIT;
+}
+
+static void requests_outside_the_abi_get_nothing(void **state) {
+    workshop *w = *state;
+    w->type.create = ask_too_much;
+    assert_done(w, pcz_registry_load(w->registry, SHIPPED("zone_default")));
+    assert_done(w, add_mock(w));
+    pcz_world *world = NULL;
+    assert_refused(w, pcz_world_create(w->registry, &(pcz_world_desc){.zone_type = "mock"}, &world),
+                   PCZ_ERROR_LIMIT, "`create` failed with status");
+    assert_mentions(w->log, "8 bytes aligned to 3, which the ABI forbids");
+}
+
+static void a_refused_unload_counts_the_zones_that_it_does_not_name(void **state) {
+    workshop *w = *state;
+    const yard y = mock_yard(w);
+    for (int i = 0; i < 19; i++) {
+        pcz_zone shed;
+        assert_int_equal(pcz_zone_create(y.world, &(pcz_zone_desc){.type = "mock"}, &shed), PCZ_OK);
+    }
+    assert_refused(w, pcz_registry_unload(w->registry, "mock", NULL), PCZ_ERROR_BUSY,
+                   "and 12 more");
     pcz_world_destroy(y.world);
 }
 
@@ -163,6 +227,9 @@ int main(void) {
         workshop_test(the_end_of_a_long_table_is_ignored),
         workshop_test(a_plugin_gets_its_own_copy_of_the_options),
         workshop_test(bad_options_never_reach_a_plugin),
+        workshop_test(incomplete_extensions_are_not_used),
+        workshop_test(requests_outside_the_abi_get_nothing),
+        workshop_test(a_refused_unload_counts_the_zones_that_it_does_not_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
