@@ -91,7 +91,7 @@ static void test_again(overlapper *job, uint32_t first) {
  * into the shape than floats could err. Returns how far that is, or zero if it cannot tell. */
 static float margin_of_doubt(const overlapper *job, const zone *place) {
     const probe *shape = job->shape;
-    if (job->ray || job->clip ||
+    if (job->ray || job->clip || !(place->index->type->table.flags & PCZ_TYPE_EXACT) ||
         (shape->kind != PROBE_SPHERE && shape->kind != PROBE_ALIGNED_BOX)) {
         return 0;
     }

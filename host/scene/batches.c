@@ -60,6 +60,7 @@ static bool fill_batch(pcz_world *world, worker *own, zone *place) {
     for (uint32_t at = place->first_slide; at != NONE; at = world->slides.items[at].next) {
         array_put(&own->moved, world->slides.items[at].item);
     }
+    own->most_added = own->added.count > own->most_added ? own->added.count : own->most_added;
     place->first_change = place->first_slide = NONE;
     place->change_count = place->slide_count = place->awaited = 0;
     place->old_seats = place->seats.count;

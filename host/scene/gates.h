@@ -58,12 +58,15 @@ static inline bool entry_meets_box(const pcz_world *world, const gate_entry *ent
                          : opening_meets_box(&world->gates.items[entry->gate].way, box);
 }
 
-/* It errs towards no. */
-static inline bool entry_faces(const gate_entry *entry, const pcz_vec3 *point) {
-    const int axis = abs(entry->facing) - 1;
-    return entry->facing > 0   ? vec_axis(*point, axis) > vec_axis(entry->box.max, axis)
-           : entry->facing < 0 ? vec_axis(*point, axis) < vec_axis(entry->box.min, axis)
-                               : false;
+/* Above zero if the point is plainly in front of the gate, and below if plainly behind. */
+static inline int entry_side(const gate_entry *entry, const pcz_vec3 *point) {
+    if (entry->facing == 0) {
+        return 0;
+    }
+    const size_t axis = (size_t)abs(entry->facing) - 1;
+    const double at = vec_part(point, axis);
+    return entry->facing *
+           ((at > vec_part(&entry->box.max, axis)) - (at < vec_part(&entry->box.min, axis)));
 }
 
 /* Starts fetching what a search of the zone will read first. */

@@ -105,9 +105,10 @@ bool merge_into(walk *job, uint32_t target, const cone *sight, const polygon *pa
     return true;
 }
 
-static void add_screen_planes(cone *sight, const lens *optic, const merge *extent) {
+static inline void add_screen_planes(cone *sight, const lens *optic, const merge *extent) {
     beam *ray = &sight->ray;
     double reach[8];
+#pragma GCC unroll 8
     for (int i = 0; i < 8; i++) {
         reach[i] = lesser(extent->reach[i] + SCREEN_SLACK, i < 4 ? 1 : 2);
         /* A diagonal that cuts next to nothing off its corner is not worth testing. */
@@ -151,7 +152,6 @@ static bool cone_of_merge(walk *job, const merge *extent, cone *sight) {
         }
         sight->ray.side_count = sight->ray.plane_count = optic->side_count;
     }
-    cone_add_caps(sight, optic);
     return true;
 }
 
@@ -160,7 +160,11 @@ bool merges_run(walk *job) {
     for (uint32_t i = 0; i < job->merge_queue.count; i++) {
         merge *extent = &job->merges.items[job->merge_queue.items[i]];
         extent->queued = false;
-        if (!cone_of_merge(job, extent, &sight) || !walk_expand(job, &sight)) {
+        if (!cone_of_merge(job, extent, &sight)) {
+            return false;
+        }
+        cone_add_caps(&sight, cone_lens(job, &sight));
+        if (!walk_expand(job, &sight)) {
             return false;
         }
     }

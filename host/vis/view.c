@@ -5,7 +5,7 @@
 #include "scene/handle.h"
 #include "scene/locate.h"
 
-enum { MOST_TANGLES = 64 };
+enum { MOST_TANGLES = 40 }; /* the id Tech 4 levels that we test with have about half as many */
 
 pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out) {
     if (!out || !memory_allocator_is_whole(allocator)) {
@@ -247,7 +247,7 @@ bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *des
     const bool done = walk_begin(&view->walk, world, PCZ_CHANNEL_SIGHT,
                                  desc->budget ? desc->budget : DEFAULT_BUDGET,
                                  !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)));
-    view->walk.tangles_left = desc->budget ? UINT32_MAX : MOST_TANGLES;
+    view->walk.most_tangles = desc->budget ? UINT32_MAX : MOST_TANGLES;
     view->walk.ignores_portals = desc->flags & PCZ_VIEW_NO_PORTALS;
     view->walk.ignores_warps = desc->flags & PCZ_VIEW_NO_WARPS;
     return done;

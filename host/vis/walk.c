@@ -25,7 +25,7 @@ bool walk_begin(walk *job, const pcz_world *world, pcz_channels channels, uint32
     job->world = world;
     job->channels = channels;
     job->budget = budget;
-    job->tangles_left = UINT32_MAX;
+    job->most_tangles = UINT32_MAX;
     job->uses_anti_portals = uses_anti_portals;
     job->sightings.count = job->legs.count = 0;
     job->widened = job->cut_short = job->ignores_portals = job->ignores_warps = false;
@@ -38,8 +38,9 @@ lens *walk_next_lens(walk *job) {
         reached_zone *known = &job->reached.items[i];
         known->started = known->whole = false;
         known->merge = NONE;
+        known->beam_count = 0;
     }
-    job->merges.count = job->merge_queue.count = 0;
+    job->merges.count = job->merge_queue.count = job->tangles = 0;
     job->first_lens = job->lenses.count;
     job->first_beam = job->beams.count;
     return array_reserve(&job->allocator, &job->lenses, 1) ? &job->lenses.items[job->lenses.count++]
@@ -106,8 +107,8 @@ bool walk_add_beam(walk *job, const beam *ray, const pcz_plane *planes) {
     added->first_plane = job->planes.count;
     added->shadow_count = 0;
     added->next_in_zone = NONE;
-    added->repeat = known->first_beam != NONE;
-    job->tangles_left -= ray->repeat && added->repeat && job->tangles_left > 0;
+    added->repeat = known->beam_count++ >= 2;
+    job->tangles += ray->repeat && added->repeat;
     for (uint32_t i = 0; i < ray->plane_count; i++) {
         array_put(&job->planes, planes[i]);
     }
@@ -250,7 +251,7 @@ static bool note_dead_end(walk *job, const gate *door) {
 
 static bool must_merge(const walk *job, const cone *sight) {
     return sight->index == NONE || job->beams.count - job->first_beam >= job->budget ||
-           (job->tangles_left == 0 && job->reached.count > FEW_ZONES);
+           (job->tangles >= job->most_tangles && job->reached.count > FEW_ZONES);
 }
 
 static beam beam_through(const walk *job, const cone *sight, const gate *door) {
@@ -421,6 +422,36 @@ static bool meet_solid(walk *job, const cone *sight, const gate *door) {
            pass_unchanged(job, sight, door);
 }
 
+static inline bool meet_gate(walk *job, const cone *sight, const gate *door) {
+    const reached_zone *known = gate_leads_on(door) ? walk_reached(job, door->target) : NULL;
+    if (door->anti || (door->stops & job->channels) || (known && known->whole)) {
+        return true;
+    }
+    job->portal_tests++;
+    return (opening_is_polygon(&door->way) ? meet_polygon : meet_solid)(job, sight, door);
+}
+
+static bool meet_gates(walk *job, const cone *sight, const zone *place) {
+    if (place->gates.count > MOST_IN_LIST || cone_lens(job, sight)->parallel) {
+        EACH_GATE (job->world, place, cone_meets_box, sight, door) {
+            if (!meet_gate(job, sight, door)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    /* Half of a room's doors face away, which is quicker to see than that they are out of sight. */
+    const pcz_vec3 eye = cone_lens(job, sight)->eye;
+    for (uint32_t i = 0; i < place->gates.count; i++) {
+        const gate_entry *entry = &place->gates.items[i];
+        if (entry_side(entry, &eye) >= 0 && cone_meets_box(sight, &entry->box) &&
+            !meet_gate(job, sight, &job->world->gates.items[entry->gate])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool walk_expand(walk *job, cone *sight) {
     const zone *place = &job->world->zones.items[sight->ray.zone];
     if (place->anti_count > 0 && job->uses_anti_portals && sight->index != NONE &&
@@ -430,20 +461,7 @@ bool walk_expand(walk *job, cone *sight) {
     if (job->world->warp_count > 0 && !job->ignores_warps && !meet_warps(job, sight, place)) {
         return false;
     }
-    if (job->ignores_portals) {
-        return true;
-    }
-    EACH_GATE (job->world, place, cone_meets_box, sight, door) {
-        const reached_zone *known = gate_leads_on(door) ? walk_reached(job, door->target) : NULL;
-        if (door->anti || (door->stops & job->channels) || (known && known->whole)) {
-            continue;
-        }
-        job->portal_tests++;
-        if (!(opening_is_polygon(&door->way) ? meet_polygon : meet_solid)(job, sight, door)) {
-            return false;
-        }
-    }
-    return true;
+    return job->ignores_portals || meet_gates(job, sight, place);
 }
 
 static bool expand_beam(walk *job, uint32_t index) {

@@ -21,7 +21,7 @@ typedef struct beam {
     uint32_t next_in_zone;
     bool whole; /* nothing has narrowed it */
     bool merged;
-    bool repeat; /* its zone had a beam already */
+    bool repeat; /* its zone had two beams of its lens already */
     pcz_rect rect;
     pcz_box bounds;
 } beam;
@@ -39,6 +39,7 @@ typedef struct reached_zone {
     /* For the present lens. */
     uint32_t shape; /* that it last took */
     uint32_t merge; /* or NONE */
+    uint32_t beam_count;
     bool started, whole;
 } reached_zone;
 
@@ -62,9 +63,9 @@ typedef struct walk {
     const pcz_world *world;
     pcz_channels channels;
     uint32_t budget;
-    /* How many more times a repeat may lead to another. That is how paths multiply in open plans,
-     * and it is rare elsewhere. Unlimited unless set after walk_begin. */
-    uint32_t tangles_left;
+    /* How many times, for each lens, a repeat may lead to another. That is how paths multiply in
+     * open plans, and it is rare elsewhere. Unlimited unless set after walk_begin. */
+    uint32_t most_tangles, tangles;
     bool uses_anti_portals;
     bool ignores_portals, ignores_warps; /* both off unless set after walk_begin */
 

@@ -24,7 +24,7 @@ static bool find_only_visit(const pcz_world *world, const node *item, const pcz_
         if (door->target == NONE) {
             continue;
         }
-        if (!entry_faces(door, to) &&
+        if (entry_side(door, to) <= 0 &&
             opening_crossing(&world->gates.items[door->gate].way, item->position,
                              vec_sub(*to, item->position), (span){0, 1}, &when)) {
             return false;

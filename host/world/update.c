@@ -58,9 +58,11 @@ static pcz_status run_round(pcz_world *world, int round) {
 
 static void trim_scratch(pcz_world *world) {
     for (uint32_t i = 0; i < world->workers.count; i++) {
-        if (world->workers.items[i].added.count > MOST_KEPT) {
-            array_release(&world->allocator, &world->workers.items[i].added);
+        worker *own = &world->workers.items[i];
+        if (own->most_added > MOST_KEPT) {
+            array_release(&world->allocator, &own->added);
         }
+        own->most_added = 0;
     }
 }
 

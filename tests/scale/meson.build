@@ -1,4 +1,4 @@
-foreach name : ['crowds', 'jobs']
+foreach name : ['crowds', 'jobs', 'tangles']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
                dependencies: [oracle_dep, dependency('threads')]),

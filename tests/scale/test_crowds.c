@@ -100,6 +100,21 @@ ONE_WORLD_TEST(the_room_for_a_crowds_events_is_given_back) {
     assert_true(f->memory.live_bytes + CROWD * sizeof(pcz_event) <= busy);
 }
 
+static size_t bytes_after_a_load(fixture *f, bool small_zone_last) {
+    fixture_reset(f);
+    const pcz_zone shed = add_zone(f, (pcz_zone_desc){0});
+    for (uint32_t i = 0; i <= 70000; i++) {
+        const pcz_zone zone = i == (small_zone_last ? 70000 : 0) ? shed : outdoors(f);
+        add_node(f, (pcz_node_desc){.zone = zone, .bounds = cube_of(1), .flags = PCZ_NODE_QUIET});
+    }
+    just_update(f);
+    return f->memory.live_bytes;
+}
+
+ONE_WORLD_TEST(the_scratch_of_a_great_load_is_given_back_whichever_zone_came_last) {
+    assert_int_equal(bytes_after_a_load(f, true), bytes_after_a_load(f, false));
+}
+
 /* A view tells one search of a zone from another by a number of 16 bits. */
 ONE_WORLD_TEST(what_was_last_seen_very_many_runs_ago_is_seen_again) {
     const pcz_node ahead = add_cube(f, NO_ZONE, v3(0, 0, -5));
@@ -122,6 +137,7 @@ int main(void) {
         world_test(a_crowd_at_one_point_of_a_door_is_seen_once_from_either_side),
         world_test(a_crowd_that_memory_ran_out_for_is_whole_after_the_next_update),
         world_test(the_room_for_a_crowds_events_is_given_back),
+        world_test(the_scratch_of_a_great_load_is_given_back_whichever_zone_came_last),
         world_test(what_was_last_seen_very_many_runs_ago_is_seen_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

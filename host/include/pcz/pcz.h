@@ -13,12 +13,13 @@
  *              every build.
  * Coordinates  Doubles, right-handed, in any unit, with any axis up. Angles are radians.
  * Updates      Edits take effect together at the next pcz_world_update. Until then views, queries
- *              and calls marked [updated] answer for the world as the last update left it, and fail
- *              with PCZ_ERROR_UNFINISHED if they need a world, zone, node or portal that has had
- *              none. Other getters return what you have set.
+ *              and calls marked [updated] answer for the world as the last update left it. Before
+ *              its first update a zone or a light is empty; to look from that zone or world, or to
+ *              ask where a new node or portal is, fails with PCZ_ERROR_UNFINISHED. Other getters
+ *              return what you have set.
  * Threads      Calls that take a const world may run at once on any number of threads, each with
  *              its own view or query. A call that takes a mutable world needs it to itself.
- *              Separate worlds are independent. pcz starts no threads and has no globals.
+ *              Separate worlds are independent. libpcz starts no threads and has no globals.
  * Lists        A call that fills an array takes its capacity and gives the full count, so call it
  *              with no array to learn the size.
  * Growth       Later versions add statuses, kinds and flags to answers: pass over those that you do

@@ -90,9 +90,9 @@ typedef struct pcz_sink {
     /* Hands the slots to the host and sets count to zero. If it returns false the host has heard
      * enough: write and flush no more, and return PCZ_OK. */
     bool (*flush)(struct pcz_sink *sink);
-    /* Optional. `cull` may add one for each item that it reports and that would still meet the
-     * region if the bounds and the radius shrank by its margin. If that is all of them, the host
-     * need not test them again in doubles. */
+    /* Optional, and read only from an exact type. `cull` may add one for each item that it reports
+     * and that would still meet the region if the bounds and the radius shrank by its margin. If
+     * that is all of them, the host need not test them again in doubles. */
     uint32_t deep_count;
 } pcz_sink;
 

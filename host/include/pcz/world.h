@@ -45,7 +45,8 @@ typedef struct pcz_jobs {
 #define PCZ_MAX_JOB_WIDTH 1024u
 
 /* Lets large updates share out their moves, their zones' indexes and their lights. Events and
- * answers are the same as without, and in the same order. Null goes back to one thread. */
+ * answers are the same as without, and in the same order. Tasks call the allocator, the log and
+ * zone types, several at once. Null goes back to one thread. */
 PCZ_API pcz_status pcz_world_set_jobs(pcz_world *world, const pcz_jobs *jobs);
 
 typedef uint32_t pcz_event_kind;

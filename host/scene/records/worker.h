@@ -11,8 +11,9 @@ typedef ARRAY(pcz_item) item_array;
 typedef struct worker {
     id_array removed; /* these three are a batch for an index */
     item_array moved, added;
-    struct walk *walk; /* for lights; made when first needed */
-    char apart[64];    /* so that no two workers write to one cache line */
+    uint32_t most_added; /* in any batch of this update */
+    struct walk *walk;   /* for lights; made when first needed */
+    char apart[64];      /* so that no two workers write to one cache line */
 } worker;
 
 #endif
