@@ -14,6 +14,7 @@ core_tests = {
   'carriers': [],
   'cells': [],
   'chaos': [],
+  'cold_questions': [],
   'content': [],
   'explain': [],
   'large_worlds': [dependency('threads')],

@@ -380,6 +380,26 @@ ONE_WORLD_TEST(a_child_that_its_parent_throws_out_of_range_stays_with_it) {
     assert_at(position_of(f, child), v3(1, 2, 3), 0);
 }
 
+ONE_WORLD_TEST(terrain_with_no_heights_and_chunks_that_are_made_up) {
+    const pcz_option rows = {"rows", PCZ_OPTION_INTEGER, .integer = 3};
+    const pcz_zone_desc bare = {.type = "terrain", .options = &rows, .option_count = 1};
+    pcz_zone zone;
+    update(f);
+    invalid(f, pcz_zone_create(f->world, &bare, &zone), "heights");
+
+    zone = add_hill(f, (pcz_zone_desc){0});
+    update(f);
+    look(f, zone, v3(1, 1, 5), AHEAD);
+    const pcz_chunks *chunks = NULL;
+    assert_ok(f, pcz_view_chunks(f->view, f->world, NULL, &chunks));
+    pcz_chunk chunk = chunks->chunks[0];
+    chunk.key = UINT64_MAX;
+    float positions[3] = {0};
+    uint32_t indices[3] = {0};
+    assert_status(f, pcz_chunk_mesh(f->world, &chunk, positions, NULL, indices),
+                  PCZ_ERROR_NOT_FOUND);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(numbers_that_make_no_sense_for_a_node),
@@ -397,6 +417,7 @@ int main(void) {
         world_test(a_light_keeps_its_node),
         world_test(cameras_that_have_no_place_or_direction_yet),
         world_test(a_child_that_its_parent_throws_out_of_range_stays_with_it),
+        world_test(terrain_with_no_heights_and_chunks_that_are_made_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

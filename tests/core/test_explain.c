@@ -129,6 +129,14 @@ ONE_WORLD_TEST(what_has_had_no_update_is_refused) {
     assert_non_null(strstr(pcz_view_error(f->view), "the node is new"));
 }
 
+ONE_WORLD_TEST(a_long_box_past_a_far_corner_is_behind_no_one_plane) {
+    const pcz_node wall =
+        add_node(f, (pcz_node_desc){.bounds = {{1100, 0, -1500}, {1200, 1, -900}}});
+    update(f);
+    look(f, outdoors(f), v3(0, 0, 0), AHEAD);
+    assert_int_equal(explain(f, wall, PCZ_REASON_PLANE)->plane, PCZ_PLANE_SEVERAL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(what_is_seen_has_its_way_listed_from_the_eye),
@@ -140,6 +148,7 @@ int main(void) {
         world_test(an_anti_portal_hides_a_node_or_the_way_to_it),
         world_test(a_zone_may_have_no_way_in),
         world_test(what_has_had_no_update_is_refused),
+        world_test(a_long_box_past_a_far_corner_is_behind_no_one_plane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

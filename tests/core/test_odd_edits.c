@@ -305,6 +305,20 @@ WORLD_TEST(a_passenger_very_far_from_its_carrier_leaves_a_valid_world) {
     move_node(f, carrier, v3(2.126, 0, 0));
 }
 
+ONE_WORLD_TEST(a_wedge_that_reaches_far_past_its_planes_has_bounds) {
+    const pcz_plane planes[] = {
+        {{1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{-0.001, -1, 0}, 1}, {{0, 0, 1}, 1}, {{0, 0, -1}, 1}};
+    const uint32_t size = COUNT_OF(planes);
+    const pcz_volume wedge = {PCZ_VOLUME_PIECES, .planes = planes, .piece_sizes = &size,
+                              .piece_count = 1};
+    const pcz_zone zone = add_zone(f, (pcz_zone_desc){.volume = wedge});
+    update(f);
+    pcz_box bounds;
+    assert_ok(f, pcz_zone_bounds(f->world, zone, &bounds));
+    assert_at(bounds.min, v3(0, 0, -1), 1e-3);
+    assert_at(bounds.max, v3(1000, 1, 1), 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_portal_keeps_its_sweep_through_a_failed_update),
@@ -324,6 +338,7 @@ int main(void) {
         world_test(a_passenger_who_jumps_before_the_ship_is_indoors_stays_outdoors),
         world_test(a_passenger_very_far_from_its_carrier_leaves_a_valid_world),
         world_test(a_far_node_at_the_origin_of_its_index_is_found_at_its_edge),
+        world_test(a_wedge_that_reaches_far_past_its_planes_has_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -214,6 +214,61 @@ static void a_refused_unload_counts_the_zones_that_it_does_not_name(void **state
     pcz_world_destroy(y.world);
 }
 
+static void a_failed_cheap_move_costs_only_the_index(void **state) {
+    workshop *w = *state;
+    w->type.flags = PCZ_TYPE_CHEAP_MOVES;
+    const yard y = mock_yard(w);
+    pcz_transform start;
+    assert_int_equal(pcz_node_world_transform(y.world, y.crates[7], &start), PCZ_OK);
+    const pcz_update *done = NULL;
+    for (int step = 3; step >= 0; step--) {
+        w->mock.vice = step == 0 ? MOCK_FAILS_APPLY : MOCK_BEHAVES;
+        const pcz_vec3 to = {start.origin.x, start.origin.y + 5 * step, start.origin.z};
+        assert_int_equal(pcz_node_set_position(y.world, y.crates[7], to), PCZ_OK);
+        assert_int_equal(pcz_world_update(y.world, &done), PCZ_OK);
+        assert_int_equal(done->plugin_faults > 0, step == 0);
+    }
+    assert_int_equal(w->mock.live_indexes, 0);
+    yard_check(&y);
+    pcz_world_destroy(y.world);
+}
+
+static void terrain_refuses_an_octree_that_is_not_exact(void **state) {
+    workshop *w = *state;
+    w->plugin.id = "zone_octree";
+    w->plugin.version = UINT32_MAX;
+    w->type.name = "octree";
+    w->type.flags = 0;
+    assert_done(w, pcz_registry_load(w->registry, SHIPPED("zone_default")));
+    assert_done(w, add_mock(w));
+    assert_done(w, pcz_registry_load(w->registry, SHIPPED("zone_terrain")));
+    pcz_world *world = NULL;
+    assert_refused(w,
+                   pcz_world_create(w->registry, &(pcz_world_desc){.zone_type = "terrain"}, &world),
+                   PCZ_ERROR_PLUGIN, "exact and able to cast rays");
+}
+
+static pcz_status look_at_octree(const pcz_zone_type *type, const pcz_host *host,
+                                 const pcz_index_desc *desc, pcz_index **out) {
+    const pcz_zone_type *octree = host->find_type(host, "octree");
+    assert_non_null(octree->extension(octree, PCZ_EXT_CELLS));
+    assert_null(octree->extension(octree, "no.such/1"));
+    return make_mock_type("mock", type->user).create(type, host, desc, out);
+}
+
+static void a_borrowed_type_has_its_extensions(void **state) {
+    workshop *w = *state;
+    w->plugin.needs = &(pcz_need){"zone_octree", 0};
+    w->plugin.need_count = 1;
+    w->type.create = look_at_octree;
+    assert_done(w, pcz_registry_load(w->registry, SHIPPED("zone_default")));
+    assert_done(w, pcz_registry_load(w->registry, SHIPPED("zone_octree")));
+    assert_done(w, add_mock(w));
+    const yard y = yard_build(w, "yard", "mock");
+    assert_int_equal(w->mock.live_indexes, 1);
+    pcz_world_destroy(y.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(slots_out_of_range),
@@ -230,6 +285,9 @@ int main(void) {
         workshop_test(incomplete_extensions_are_not_used),
         workshop_test(requests_outside_the_abi_get_nothing),
         workshop_test(a_refused_unload_counts_the_zones_that_it_does_not_name),
+        workshop_test(a_failed_cheap_move_costs_only_the_index),
+        workshop_test(terrain_refuses_an_octree_that_is_not_exact),
+        workshop_test(a_borrowed_type_has_its_extensions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
