@@ -43,6 +43,21 @@ static void a_failed_write_leaves_nothing(void **state) {
     assert_string_equal(text_of(FIRST_DRAFT), "no file");
 }
 
+/* The old C library of Windows has no exclusive fopen, nor this way to spoil a stream. */
+#ifndef _WIN32
+/* Reading a stream that is open only for writing marks it as failed, as a full disk would. */
+static pcz_status spoil_stream(FILE *stream, void *user, pcz_error *error) {
+    (void)user, (void)error;
+    assert_int_equal(fgetc(stream), EOF);
+    return PCZ_OK;
+}
+
+static void an_error_that_the_writer_missed_is_noticed(void **state) {
+    (void)state;
+    assert_int_equal(whole_file_write(TARGET, spoil_stream, NULL, NULL), PCZ_ERROR_IO);
+    assert_string_equal(text_of(TARGET), "no file");
+}
+
 static void the_draft_of_another_writer_is_left_alone(void **state) {
     (void)state;
     assert_int_equal(whole_file_write(FIRST_DRAFT, write_text, "theirs", NULL), PCZ_OK);
@@ -50,6 +65,7 @@ static void the_draft_of_another_writer_is_left_alone(void **state) {
     assert_string_equal(text_of(TARGET), "ours");
     assert_string_equal(text_of(FIRST_DRAFT), "theirs");
 }
+#endif
 
 static void a_path_that_cannot_be_written_is_named(void **state) {
     (void)state;
@@ -75,7 +91,10 @@ static void a_long_message_is_cut_between_characters(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_failed_write_leaves_nothing, clear, clear),
+#ifndef _WIN32
+        cmocka_unit_test_setup_teardown(an_error_that_the_writer_missed_is_noticed, clear, clear),
         cmocka_unit_test_setup_teardown(the_draft_of_another_writer_is_left_alone, clear, clear),
+#endif
         cmocka_unit_test_setup_teardown(a_path_that_cannot_be_written_is_named, clear, clear),
         cmocka_unit_test(a_long_message_is_cut_between_characters),
     };

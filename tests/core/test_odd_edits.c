@@ -319,6 +319,15 @@ ONE_WORLD_TEST(a_wedge_that_reaches_far_past_its_planes_has_bounds) {
     assert_at(bounds.max, v3(1000, 1, 1), 1e-3);
 }
 
+ONE_WORLD_TEST(a_plane_tree_may_have_its_label_only_behind_a_branch) {
+    const pcz_branch slab[] = {{{{1, 0, 0}, 0}, 1, 0}, {{{1, 0, 0}, -2}, -2, -1}};
+    const pcz_volume volume = {PCZ_VOLUME_TREE, .branches = slab, .branch_count = 2};
+    const pcz_zone zone = add_zone(f, (pcz_zone_desc){.volume = volume});
+    update(f);
+    assert_same(zone_at(f, v3(1, 0, 0)), zone);
+    assert_same(zone_at(f, v3(3, 0, 0)), outdoors(f));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_portal_keeps_its_sweep_through_a_failed_update),
@@ -339,6 +348,7 @@ int main(void) {
         world_test(a_passenger_very_far_from_its_carrier_leaves_a_valid_world),
         world_test(a_far_node_at_the_origin_of_its_index_is_found_at_its_edge),
         world_test(a_wedge_that_reaches_far_past_its_planes_has_bounds),
+        world_test(a_plane_tree_may_have_its_label_only_behind_a_branch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -194,7 +194,9 @@ static void the_working_directory_is_never_searched(void **state) {
 static void a_plugin_finds_the_libraries_beside_it(void **state) {
     workshop *w = *state;
     const char *path = put_file(w, "split" SUFFIX, VARIANT_FOLDER "/private/split" SUFFIX);
-    assert_refused(w, pcz_registry_load(w->registry, path), PCZ_ERROR_PLUGIN, "split" SUFFIX);
+#ifndef _WIN32 /* Wine never lets go of a file that failed to load */
+    assert_refused(w, pcz_registry_load(w->registry, path), PCZ_ERROR_PLUGIN, PRIVATE_LIBRARY);
+#endif
     put_file(w, PRIVATE_LIBRARY, VARIANT_FOLDER "/private/" PRIVATE_LIBRARY);
     assert_done(w, pcz_registry_load(w->registry, path));
     assert_done(w, pcz_registry_reload(w->registry, "plain"));
