@@ -122,6 +122,10 @@ static inline bool vec_is_valid(pcz_vec3 v) {
     return is_coordinate(v.x) && is_coordinate(v.y) && is_coordinate(v.z);
 }
 
+static inline double plane_distance(const pcz_plane *plane, pcz_vec3 point) {
+    return vec_dot(plane->normal, point) + plane->offset;
+}
+
 static inline pcz_vec3 transform_direction(const pcz_transform *map, pcz_vec3 a) {
     return vec_along(vec_along(vec_scale(map->x, a.x), map->y, a.y), map->z, a.z);
 }

@@ -17,10 +17,6 @@ static inline bool box_is_unbounded(const pcz_box *box) {
     return greater(vec_magnitude(box->min), vec_magnitude(box->max)) >= FAR_AWAY / 16;
 }
 
-static inline double plane_distance(const pcz_plane *plane, pcz_vec3 point) {
-    return vec_dot(plane->normal, point) + plane->offset;
-}
-
 static inline pcz_plane plane_through(pcz_vec3 point, pcz_vec3 normal) {
     return (pcz_plane){normal, -vec_dot(normal, point)};
 }

@@ -71,6 +71,38 @@ static void a_failed_apply_costs_only_the_index(void **state) {
     pcz_world_destroy(y.world);
 }
 
+static void a_lone_move_that_fails_costs_only_the_index(void **state) {
+    workshop *w = *state;
+    w->type.flags = PCZ_TYPE_CHEAP_MOVES;
+    const yard y = mock_yard(w);
+    const pcz_vec3 places[] = {{20, 0.25, 0}, {22, 0.25, 0}};
+    const pcz_update *done = NULL;
+    w->mock.vice = MOCK_FAILS_APPLY;
+    assert_int_equal(pcz_node_set_positions(y.world, &y.crates[10], places, 2), PCZ_OK);
+    assert_int_equal(pcz_world_update(y.world, &done), PCZ_OK);
+    assert_int_equal(done->plugin_faults, 1);
+    assert_int_equal(w->mock.live_indexes, 0);
+    yard_check(&y);
+    pcz_world_destroy(y.world);
+}
+
+/* As a type would that keeps roomy boxes in an index of another type, and passes the sink on. */
+static pcz_status cull_loosely(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
+    (void)index, (void)region;
+    for (uint32_t slot = 0; slot < CRATES && pcz_sink_push(sink, slot); slot++) {
+        sink->deep_count++;
+    }
+    return PCZ_OK;
+}
+
+static void a_deep_count_is_not_taken_from_a_type_that_is_not_exact(void **state) {
+    workshop *w = *state;
+    w->type.cull = cull_loosely;
+    const yard y = mock_yard(w);
+    assert_int_equal(yard_check(&y), 0);
+    pcz_world_destroy(y.world);
+}
+
 static void a_failed_create_makes_no_zone(void **state) {
     workshop *w = *state;
     const yard y = mock_yard(w);
@@ -277,6 +309,8 @@ int main(void) {
         workshop_test(a_count_beyond_the_sink),
         workshop_test(queries_that_fail_half_way),
         workshop_test(a_failed_apply_costs_only_the_index),
+        workshop_test(a_lone_move_that_fails_costs_only_the_index),
+        workshop_test(a_deep_count_is_not_taken_from_a_type_that_is_not_exact),
         workshop_test(a_failed_create_makes_no_zone),
         workshop_test(nothing_past_a_short_table_is_read),
         workshop_test(the_end_of_a_long_table_is_ignored),

@@ -11,7 +11,7 @@ enum { PASSES = 4 };
 static pcz_box clipped(pcz_box box, pcz_plane plane) {
     double *low[] = {&box.min.x, &box.min.y, &box.min.z};
     double *high[] = {&box.max.x, &box.max.y, &box.max.z};
-    const double deepest = plane_distance(plane, box_center(&box)) + box_reach(box, plane.normal);
+    const double deepest = plane_distance(&plane, box_center(&box)) + box_reach(box, plane.normal);
     for (uint32_t axis = 0; axis < 3; axis++) {
         const double slope = vec_axis(plane.normal, axis);
         if (slope > 0) {

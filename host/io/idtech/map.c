@@ -66,7 +66,7 @@ static uint32_t zone_meeting(const map_reader *r, pcz_box box) {
     uint32_t count = 0;
     for (r->pending[count++] = 0; count > 0;) {
         const pcz_branch *branch = &r->proc->branches[r->pending[--count]];
-        const double distance = plane_distance(branch->plane, box_center(&box));
+        const double distance = plane_distance(&branch->plane, box_center(&box));
         const double reach = box_reach(box, branch->plane.normal);
         const int32_t children[] = {distance + reach > 0 ? branch->front : 0,
                                     distance - reach <= 0 ? branch->back : 0};

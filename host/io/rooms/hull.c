@@ -71,7 +71,7 @@ static uint32_t share_out(hull *h, const bool *gone, const uint32_t *faces, uint
         if (gone[point.face]) {
             point.height = 0;
             for (uint32_t f = 0; f < face_count; f++) {
-                const double height = plane_distance(h->faces[faces[f]].plane, point.at);
+                const double height = plane_distance(&h->faces[faces[f]].plane, point.at);
                 point.face = height > point.height ? faces[f] : point.face;
                 point.height = greater(height, point.height);
             }
@@ -92,7 +92,7 @@ static uint32_t find_horizon(const hull *h, pcz_vec3 apex, bool *seen, edge *hor
     uint32_t count = 0;
     for (uint32_t f = 0; f < h->face_count; f++) {
         const hull_face *face = &h->faces[f];
-        seen[f] = face->live && plane_distance(face->plane, apex) > level;
+        seen[f] = face->live && plane_distance(&face->plane, apex) > level;
         for (uint32_t i = 0; seen[f] && i < 3; i++) {
             const edge side = {face->corners[i], face->corners[(i + 1) % 3]};
             uint32_t twin = 0;

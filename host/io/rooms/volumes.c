@@ -246,7 +246,7 @@ bool room_has_point(const survey *s, uint32_t index, pcz_vec3 point) {
     for (uint32_t piece = 0; piece < place->volume.piece_count; piece++) {
         const uint32_t size = place->volume.piece_sizes[piece];
         uint32_t passed = 0;
-        while (passed < size && plane_distance(planes[passed], point) >= -tolerance) {
+        while (passed < size && plane_distance(&planes[passed], point) >= -tolerance) {
             passed++;
         }
         if (passed == size) {

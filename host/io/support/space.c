@@ -97,7 +97,7 @@ pcz_box transform_box(const pcz_transform *t, pcz_box box) {
 pcz_plane transform_plane_back(const pcz_transform *t, pcz_plane plane) {
     const pcz_vec3 n = plane.normal;
     const pcz_vec3 normal = {vec_dot(n, t->x), vec_dot(n, t->y), vec_dot(n, t->z)};
-    return (pcz_plane){vec_unit(normal), plane_distance(plane, t->origin) / vec_length(normal)};
+    return (pcz_plane){vec_unit(normal), plane_distance(&plane, t->origin) / vec_length(normal)};
 }
 
 pcz_quat quat_looking(pcz_vec3 forward, pcz_vec3 up) {

@@ -16,10 +16,6 @@ static inline pcz_vec3 triangle_normal(pcz_vec3 a, pcz_vec3 b, pcz_vec3 c) {
     return vec_cross(vec_sub(b, a), vec_sub(c, a));
 }
 
-static inline double plane_distance(pcz_plane plane, pcz_vec3 point) {
-    return vec_dot(plane.normal, point) + plane.offset;
-}
-
 static inline double box_volume(pcz_box box) {
     return (box.max.x - box.min.x) * (box.max.y - box.min.y) * (box.max.z - box.min.z);
 }
