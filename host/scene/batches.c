@@ -13,6 +13,17 @@ static void choose_origin(const pcz_world *world, zone *place, const node *first
     zone_set_origin(place, items_origin_near(box_center(&box)));
 }
 
+/* As items_make, with the usual case inline. */
+static inline void make_item(const pcz_world *world, zone *place, uint32_t slot, const node *owner,
+                             pcz_item *out) {
+    if (world->frames.count > 1) {
+        items_make(world, place, slot, owner, out);
+    } else {
+        zone_note_slack(place,
+                        item_make(place, slot, owner->mask, owner->position, &owner->extent, out));
+    }
+}
+
 static inline void add_to_batch(const pcz_world *world, worker *own, zone *place, uint32_t slot) {
     seat *spot = &place->seats.items[slot];
     const node *owner = &world->nodes.items[spot->node];
@@ -20,12 +31,12 @@ static inline void add_to_batch(const pcz_world *world, worker *own, zone *place
     const bool held = spot->state & SEAT_INDEXED;
     const bool wanted = taken && node_is_indexed(owner);
     if (wanted && held) {
-        items_make(world, place, slot, owner, &own->moved.items[own->moved.count++]);
+        make_item(world, place, slot, owner, &own->moved.items[own->moved.count++]);
     } else if (wanted) {
         if (place->indexed_count++ == 0) {
             choose_origin(world, place, owner);
         }
-        items_make(world, place, slot, owner, &own->added.items[own->added.count++]);
+        make_item(world, place, slot, owner, &own->added.items[own->added.count++]);
     } else if (held) {
         place->indexed_count--;
         array_put(&own->removed, slot);

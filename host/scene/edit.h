@@ -13,9 +13,6 @@ pcz_status node_check_flags(uint32_t flags, pcz_error *error);
 
 pcz_status channels_check(pcz_channels channels, pcz_error *error);
 
-/* The floats that enclose a box, with FAR_AWAY for infinity. */
-pcz_index_box box_to_floats(const pcz_box *box);
-
 /* Gives a node a rig if it has none, which changes nothing that the caller can see. Pointers to
  * rigs do not survive it. False if memory ran out. */
 bool rig_ensure(pcz_world *world, uint32_t index);

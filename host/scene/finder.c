@@ -80,7 +80,7 @@ static bool flush(pcz_sink *sink) {
     const seat_array seats = find->place->seats;
     if (seats.count > FINDER_BATCH) {
 #pragma GCC unroll 4
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < count && i < SEATS_AHEAD; i++) {
             prefetch_element(seats.items, find->slots[i], sizeof(seat));
         }
     }

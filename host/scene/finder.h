@@ -4,7 +4,12 @@
 
 #include "scene/scene.h"
 
-enum { FINDER_BATCH = 512, FEW_SEATS = 128 };
+enum {
+    FINDER_BATCH = 512,
+    FEW_SEATS = 128,
+    SEATS_AHEAD =
+        64 /* of a batch, that are being fetched when `take` gets it; more would be dropped */
+};
 
 #define FAULT_REPEAT "reported a slot twice"
 

@@ -28,27 +28,6 @@ pcz_status node_check_scale(pcz_vec3 scale, pcz_error *error) {
                       scale.x, scale.y, scale.z, PCZ_MIN_SCALE, PCZ_MAX_SCALE);
 }
 
-static inline float float_at_most(double value) {
-    const double bounded = clamp(value, -FAR_AWAY, FAR_AWAY);
-    const float nearest = (float)bounded;
-    if (nearest <= bounded) {
-        return nearest;
-    }
-    /* As nextafterf, which is a slow call. A zero here has the sign of its value. */
-    int32_t bits;
-    float below;
-    memcpy(&bits, &nearest, sizeof bits);
-    bits += bits < 0 ? 1 : -1;
-    memcpy(&below, &bits, sizeof below);
-    return below;
-}
-
-pcz_index_box box_to_floats(const pcz_box *box) {
-    return (pcz_index_box){
-        {float_at_most(box->min.x), float_at_most(box->min.y), float_at_most(box->min.z)},
-        {-float_at_most(-box->max.x), -float_at_most(-box->max.y), -float_at_most(-box->max.z)}};
-}
-
 static bool is_bound(pcz_vec3 v) {
     return (is_coordinate(v.x) || isinf(v.x)) && (is_coordinate(v.y) || isinf(v.y)) &&
            (is_coordinate(v.z) || isinf(v.z));

@@ -130,8 +130,9 @@ pcz_status pcz_node_create_many(pcz_world *world, const pcz_node_desc *descs, ui
     TRY(prepare(world, descs, count, &all_usual));
     for (uint32_t i = 0; i < count; i++) {
         const pcz_node_desc *desc = &descs[i];
-        const uint32_t index = all_usual ? make_plain(world, desc, box_to_floats(&desc->bounds))
-                                         : make_any(world, desc);
+        const uint32_t index = all_usual
+                                   ? make_plain(world, desc, finite_box_to_floats(&desc->bounds))
+                                   : make_any(world, desc);
         if (out) {
             out[i] = node_handle(world, index);
         }

@@ -143,4 +143,33 @@ static inline pcz_box box_of_floats(const pcz_index_box *box) {
                      {box->max[0], box->max[1], box->max[2]}};
 }
 
+static inline float float_at_most(double value) {
+    const float nearest = (float)value;
+    if (nearest <= value) {
+        return nearest;
+    }
+    /* As nextafterf, which is a slow call. A zero here has the sign of its value. */
+    int32_t bits;
+    float below;
+    memcpy(&bits, &nearest, sizeof bits);
+    bits += bits < 0 ? 1 : -1;
+    memcpy(&below, &bits, sizeof below);
+    return below;
+}
+
+/* The floats that enclose a finite box. */
+__attribute__((always_inline)) static inline pcz_index_box
+finite_box_to_floats(const pcz_box *box) {
+    return (pcz_index_box){
+        {float_at_most(box->min.x), float_at_most(box->min.y), float_at_most(box->min.z)},
+        {-float_at_most(-box->max.x), -float_at_most(-box->max.y), -float_at_most(-box->max.z)}};
+}
+
+/* The same for any box, with FAR_AWAY for infinity. */
+static inline pcz_index_box box_to_floats(const pcz_box *box) {
+    const pcz_box all = box_everything();
+    return finite_box_to_floats(&(pcz_box){vec_min(vec_max(box->min, all.min), all.max),
+                                           vec_min(vec_max(box->max, all.min), all.max)});
+}
+
 #endif

@@ -32,9 +32,15 @@ static inline uint32_t take_simple(pcz_view *view, seat_array seats, const uint3
     const uint16_t stamp = view->stamp;
     uint16_t *stamps = view->slot_stamps.items;
     pcz_object *out = view->objects.items + view->objects.count;
+    const bool large = seats.count > FINDER_BATCH;
     const uint32_t *at = slots;
     for (; at < slots + count && *at < seats.count; at++) {
         const size_t slot = *at;
+        if (large && slots + count - at > SEATS_AHEAD) {
+            prefetch_element(seats.items, at[SEATS_AHEAD], sizeof(seat));
+            prefetch_element(stamps, at[SEATS_AHEAD], sizeof *stamps);
+            __builtin_prefetch(out + SEATS_AHEAD, 1);
+        }
         const seat *spot = &seats.items[slot];
         const bool fresh = stamps[slot] != stamp;
         if (spot->state != SEAT_HELD || (first && !fresh)) {

@@ -227,10 +227,7 @@ static inline bool simply_arrives(const pcz_world *world, const node *item) {
 static bool track(pcz_world *world, uint32_t index) {
     const uint32_t event_count = world->events.count;
     bool done;
-    if (simply_arrives(world, &world->nodes.items[index])) {
-        done = seats_take_first(world, index);
-        world->nodes.items[index].head.state |= done ? PUBLISHED : 0;
-    } else if (world->nodes.items[index].head.state & ALIVE) {
+    if (world->nodes.items[index].head.state & ALIVE) {
         tracked job = tracking_aim(world, index);
         done = homing_find(world, &job) && settle(world, &job);
     } else {
@@ -301,8 +298,13 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
 
 pcz_status update_nodes(pcz_world *world) {
     for (; pool_has_work(&world->nodes); pool_served(&world->nodes)) {
-        prefetch_ahead(world);
         const uint32_t index = pool_next(&world->nodes);
+        if (simply_arrives(world, &world->nodes.items[index]) && seats_take_first(world, index)) {
+            world->nodes.items[index].head.state |= PUBLISHED;
+            world->report.nodes_touched++;
+            continue;
+        }
+        prefetch_ahead(world);
         if ((world->nodes.items[index].head.state & DIRTY) && !track_with_ancestors(world, index)) {
             return FAIL_MEMORY(&world->error);
         }

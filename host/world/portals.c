@@ -248,6 +248,11 @@ static bool place_side(pcz_world *world, uint32_t index) {
 }
 
 pcz_status update_portals(pcz_world *world) {
+    /* Each side needs a gate, and a level's all come at once. */
+    if (world->sides.count > world->gates.count &&
+        !array_reserve(&world->allocator, &world->gates, world->sides.count - world->gates.count)) {
+        return FAIL_MEMORY(&world->error);
+    }
     for (; pool_has_work(&world->sides); pool_served(&world->sides)) {
         if (!place_side(world, pool_next(&world->sides))) {
             return FAIL_MEMORY(&world->error);
