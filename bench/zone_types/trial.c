@@ -137,7 +137,9 @@ static pcz_status search_once(const trial *run, search kind, const probe *from, 
 double trial_search(const trial *run, search kind, const probe *probes, uint32_t count,
                     uint64_t *found) {
     uint32_t slots[1024];
-    tally counter = {.sink = {sizeof(pcz_sink), 0, 1024, 0, slots, flush}, .items = run->items};
+    tally counter = {
+        .sink = {.struct_size = sizeof(pcz_sink), .capacity = 1024, .slots = slots, .flush = flush},
+        .items = run->items};
     const double start = now();
     for (uint32_t i = 0; i < count; i++) {
         counter.sink.max_distance = INFINITY;

@@ -11,7 +11,7 @@ typedef struct recipe {
 } recipe;
 
 /* Whether it is the usual descriptor, with nothing to check but the zone: a sound box round a
- * position. It has no branches, and errs towards no. */
+ * position. It errs towards no. */
 static inline bool is_usual(const pcz_node_desc *desc) {
     const pcz_box *box = &desc->bounds;
     const pcz_quat *turn = &desc->rotation;
@@ -22,9 +22,9 @@ static inline bool is_usual(const pcz_node_desc *desc) {
     const pcz_vec3 unused = vec_add(
         vec_add(vec_abs(desc->tracking_point), vec_abs((pcz_vec3){turn->x, turn->y, turn->z})),
         vec_abs(vec_sub(desc->scale, vec_splat(unit))));
-    return (unused.x + unused.y + unused.z == 0) & (size.x > 0) &
-           (all.x + all.y + all.z + fabs(turn->w) <= PCZ_MAX_COORDINATE) &
-           (greater(greater(beside.x, beside.y), beside.z) <= 0) & RESERVED_IS_ZERO(desc) &
+    return (unused.x + unused.y + unused.z == 0) && (size.x > 0) &&
+           (all.x + all.y + all.z + fabs(turn->w) <= PCZ_MAX_COORDINATE) &&
+           (greater(greater(beside.x, beside.y), beside.z) <= 0) && RESERVED_IS_ZERO(desc) &&
            ((desc->parent.bits | (desc->flags & ~(uint32_t)NODE_KNOWN_FLAGS)) == 0);
 }
 

@@ -13,5 +13,7 @@ vis_sources = files(
   'view_lights.c',
   'view_warps.c',
   'walk.c',
+  'walk_gates.c',
+  'walk_start.c',
   'walk_warps.c',
 )

@@ -126,7 +126,8 @@ ONE_WORLD_TEST(a_controller_that_fails_stops_no_other_and_bad_keys_are_refused) 
     run_at(f, controls, 0.5);
     assert_at(position_of(f, stone), v3(0, -2, 0), 0);
 
-    pcz_keyframes_desc desc = {.keys = {PCZ_KEYED_SCALE, PCZ_INTERPOLATE_STEP, 2, sizes, sizes}};
+    pcz_keyframes_desc desc = {
+        .keys = {PCZ_KEYED_SCALE, PCZ_INTERPOLATE_STEP, 2, sizes, .values = sizes}};
     assert_status(f, pcz_controls_add_keyframes(controls, &desc, NULL), PCZ_ERROR_ARGUMENT);
     desc.keys.times = TIMES;
     assert_status(f, pcz_controls_add_keyframes(controls, &desc, NULL), PCZ_ERROR_HANDLE);

@@ -49,13 +49,6 @@ typedef struct block {
     rng random;
 } block;
 
-static void add_opening(fixture *f, pcz_zone from, pcz_zone to, pcz_vec3 start, pcz_vec3 end) {
-    const pcz_vec3 corners[] = {start, end, {end.x, 4, end.z}, {start.x, 4, start.z}};
-    add_portal(f, (pcz_portal_desc){.zone = from,
-                                    .target = to,
-                                    .shape = {.corners = corners, .corner_count = 4}});
-}
-
 /* Rooms 10 square, each of whose inner walls is all portal. */
 static void build_block(fixture *f, block *b) {
     b->random = (rng){7};

@@ -3,13 +3,6 @@
 
 enum { SIDE = 14, LENGTH = 80 };
 
-static void add_opening(fixture *f, pcz_zone from, pcz_zone to, pcz_vec3 start, pcz_vec3 end) {
-    const pcz_vec3 corners[] = {start, end, {end.x, 4, end.z}, {start.x, 4, start.z}};
-    add_portal(f, (pcz_portal_desc){.zone = from,
-                                    .target = to,
-                                    .shape = {.corners = corners, .corner_count = 4}});
-}
-
 ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_nothing) {
     pcz_zone bays[SIDE * SIDE];
     pcz_node cubes[SIDE * SIDE];

@@ -120,3 +120,10 @@ pcz_zone add_hill(fixture *f, pcz_zone_desc desc) {
     desc.option_count = COUNT_OF(hill_options);
     return add_zone(f, desc);
 }
+
+void add_opening(fixture *f, pcz_zone from, pcz_zone to, pcz_vec3 start, pcz_vec3 end) {
+    const pcz_vec3 corners[] = {start, end, {end.x, 4, end.z}, {start.x, 4, start.z}};
+    add_portal(f, (pcz_portal_desc){.zone = from,
+                                    .target = to,
+                                    .shape = {.corners = corners, .corner_count = 4}});
+}

@@ -19,6 +19,9 @@ pcz_shape doorway_shape(const doorway *door); /* points into `door` */
 /* `front` is the zone on the +Z side, and holds the side that is returned. */
 pcz_portal add_door(fixture *f, pcz_zone front, pcz_zone back, doorway door);
 
+/* One that is 4 high, on a line that runs from left to right as seen from `from`. */
+void add_opening(fixture *f, pcz_zone from, pcz_zone to, pcz_vec3 start, pcz_vec3 end);
+
 /* Four rooms in a row, 10 wide and 4 high, with a door 2 by 2 in the middle of each wall:
  *
  *     z = 10   A   0   B   -10   C   -20   D   -30
