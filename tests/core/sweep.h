@@ -49,8 +49,10 @@ typedef struct sweep_extras {
 #define NEED(...) (SPOIL(SWEEP_NEEDED, #__VA_ARGS__) ? NULL : (__VA_ARGS__))
 #define MAY(...) (SPOIL(SWEEP_OPTIONAL, #__VA_ARGS__) ? NULL : (__VA_ARGS__))
 #define WORLD SELF(f->world)
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be parenthesised
 #define OUT(type) NEED((type[1]){0})
 #define LIST(type) MAY((type[1]){0}), 1, OUT(uint32_t)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Handles are made stale, foreign, meaningless, and where that is wrong, null. */
 #define NODE(good) HANDLE(node, SWEEP_HANDLE, good)
