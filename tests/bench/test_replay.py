@@ -18,6 +18,7 @@ KEYS = {
     "pairs": {"us", "hits"},
     "memory": {"peak_rss_per_object"},
     "threads": {"threads", "views_per_s", "one_thread_views_per_s"},
+    "jobs": {"threads", "us", "one_thread_us"},
 }
 
 
