@@ -32,11 +32,6 @@ static inline double vec_axis(pcz_vec3 v, int64_t axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
-/* The same with no branch, for a vector that is in memory. */
-static inline double vec_part(const pcz_vec3 *v, size_t axis) {
-    return *(const double *)((const char *)v + axis * sizeof v->x);
-}
-
 static inline pcz_vec3 vec_add(pcz_vec3 a, pcz_vec3 b) {
     return (pcz_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -238,7 +238,7 @@ static bool flood(overlapper *job, uint32_t start, const warp_leg *leg, pcz_chan
         zone_prefetch(&world->zones.items[index]);
         search_zone(job, index);
         done = world->warp_count == 0 || note_warps(job, &world->zones.items[index], leg, through);
-        EACH_ENTRY(world, &world->zones.items[index], box_test_box, &job->shape->bounds, door) {
+        EACH_ENTRY (world, &world->zones.items[index], box_test_box, &job->shape->bounds, door) {
             if (door->target != NONE && !(door->stops & through) &&
                 !marks_has(&query->zone_marks, door->target) &&
                 meets_door(world, job->shape, door)) {

@@ -63,10 +63,10 @@ static inline int entry_side(const gate_entry *entry, const pcz_vec3 *point) {
     if (entry->facing == 0) {
         return 0;
     }
-    const size_t axis = (size_t)abs(entry->facing) - 1;
-    const double at = vec_part(point, axis);
+    const int axis = abs(entry->facing) - 1;
+    const double at = vec_axis(*point, axis);
     return entry->facing *
-           ((at > vec_part(&entry->box.max, axis)) - (at < vec_part(&entry->box.min, axis)));
+           ((at > vec_axis(entry->box.max, axis)) - (at < vec_axis(entry->box.min, axis)));
 }
 
 /* Starts fetching what a search of the zone will read first. */

@@ -44,8 +44,6 @@ pcz_status node_check_bounds(const pcz_box *bounds, pcz_index_box *out, pcz_erro
 }
 
 pcz_status node_check_flags(uint32_t flags, pcz_error *error) {
-    const uint32_t known = NODE_KNOWN_FLAGS;
-    return flags & ~known
-               ? FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a node flag", flags & ~known)
-               : PCZ_OK;
+    const uint32_t unknown = flags & ~(uint32_t)NODE_KNOWN_FLAGS;
+    return unknown ? FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a node flag", unknown) : PCZ_OK;
 }

@@ -19,7 +19,7 @@ static bool find_only_visit(const pcz_world *world, const node *item, const pcz_
     const pcz_box box = node_box_at(item, *to);
     const zone *home = &world->zones.items[item->home];
     const pcz_box swept = box_with_point(box, item->position);
-    EACH_ENTRY(world, home, box_test_box, &swept, door) {
+    EACH_ENTRY (world, home, box_test_box, &swept, door) {
         double when;
         if (door->target == NONE) {
             continue;
@@ -40,7 +40,7 @@ static bool find_only_visit(const pcz_world *world, const node *item, const pcz_
     if (visited == NONE || world->zones.items[visited].frame != home->frame) {
         return visited == NONE;
     }
-    EACH_ENTRY(world, &world->zones.items[visited], box_test_box, &box, beyond) {
+    EACH_ENTRY (world, &world->zones.items[visited], box_test_box, &box, beyond) {
         if (beyond->target != item->home) {
             return false;
         }

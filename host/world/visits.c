@@ -47,7 +47,7 @@ bool visits_find(pcz_world *world, const node *next) {
             continue;
         }
         /* Carriers come before outer portals, which may till then lead to a destroyed zone. */
-        EACH_ENTRY(world, place, box_test_box, &box, door) {
+        EACH_ENTRY (world, place, box_test_box, &box, door) {
             if (zone_is_alive(world, door->target) &&
                 world->zones.items[door->target].mark != world->mark &&
                 entry_meets_box(world, door, &box) && !touch(world, door->target)) {

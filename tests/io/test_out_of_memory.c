@@ -89,15 +89,15 @@ static pcz_status add_poster(studio *s, const char *name) {
     return status == PCZ_OK ? pcz_level_add_node(s->level, name, mesh, NULL, NULL) : status;
 }
 
-static void prepare(studio *s, const job *todo) {
+static void prepare(studio *s, const job *chore) {
     studio_reset(s);
     const pcz_node site = add_named(s, "site", (pcz_node_desc){.bounds = cube_of(1)});
-    if (todo->first) {
-        first_part = load_with(s, todo->first, (pcz_load_desc){.node = site});
+    if (chore->first) {
+        first_part = load_with(s, chore->first, (pcz_load_desc){.node = site});
     }
     update(s->f);
-    if (todo->work == save_file) {
-        write_text(s, todo->file, "old");
+    if (chore->work == save_file) {
+        write_text(s, chore->file, "old");
     }
 }
 
@@ -121,9 +121,9 @@ static void *json_allocate(size_t size) {
 typedef enum famine { ONCE, FOR_GOOD, IN_JANSSON } famine;
 
 /* Returns whether anything was refused. */
-static bool attempt(studio *s, const job *todo, famine kind, size_t granted) {
+static bool attempt(studio *s, const job *chore, famine kind, size_t granted) {
     counting_allocator *memory = kind < IN_JANSSON ? &s->f->memory : &json_memory;
-    prepare(s, todo);
+    prepare(s, chore);
     const uint32_t findings = count_findings(s), files = count_files(s);
     const size_t refusals = memory->refusals;
     if (kind != FOR_GOOD) {
@@ -131,7 +131,7 @@ static bool attempt(studio *s, const job *todo, famine kind, size_t granted) {
     } else {
         counting_allocator_fail_from(memory, granted);
     }
-    const pcz_status status = todo->work(s, todo->file);
+    const pcz_status status = chore->work(s, chore->file);
     counting_allocator_recover(memory);
     if (status != PCZ_OK) {
         assert_level(s, status, PCZ_ERROR_MEMORY);
@@ -139,8 +139,8 @@ static bool attempt(studio *s, const job *todo, famine kind, size_t granted) {
         assert_int_equal(update(s->f)->event_count, 0);
         assert_true(count_findings(s) == findings && count_files(s) == files);
     }
-    if (todo->work == save_file) {
-        assert_true(same_files(s, todo->file, status ? "old" : "done"));
+    if (chore->work == save_file) {
+        assert_true(same_files(s, chore->file, status ? "old" : "done"));
     } else {
         save(s, "now.glb");
         assert_true(same_files(s, "now.glb", status ? "before.glb" : "after.glb"));
@@ -148,29 +148,29 @@ static bool attempt(studio *s, const job *todo, famine kind, size_t granted) {
     return memory->refusals > refusals;
 }
 
-static void starve(studio *s, job todo, famine last) {
+static void starve(studio *s, job chore, famine last) {
     write_house(s);
     write_text(s, "two.proc", proc);
     write_text(s, "two.map", map);
     write_text(s, "land.raw", "123456789");
     write_file(s, "land.png", png, sizeof png - 1);
     write_text(s, "old", "old");
-    prepare(s, &todo);
+    prepare(s, &chore);
     save(s, "before.glb");
-    assert_done(s, todo.work(s, todo.file));
+    assert_done(s, chore.work(s, chore.file));
     save(s, "after.glb");
-    if (todo.work == save_file) {
+    if (chore.work == save_file) {
         size_t size = 0;
-        char *bytes = read_file(s, todo.file, &size);
+        char *bytes = read_file(s, chore.file, &size);
         write_file(s, "done", bytes, size);
         free(bytes);
     }
     for (famine kind = ONCE; kind <= last; kind++) {
         size_t granted = 0;
         do {
-            snprintf(s->f->context, sizeof s->f->context, "%s, famine %d after %zu", todo.file,
+            snprintf(s->f->context, sizeof s->f->context, "%s, famine %d after %zu", chore.file,
                      kind, granted);
-        } while (attempt(s, &todo, kind, granted++));
+        } while (attempt(s, &chore, kind, granted++));
         assert_true(granted > 1);
     }
 }
