@@ -25,6 +25,9 @@ cglm_dep = dependency('cglm', include_type: 'system')
 plugin_install_dir = get_option('libdir') / 'pcz'
 
 subdir('host')
+subdir('libs')
+subdir('host/render')
+subdir('cli')
 subdir('plugins')
 
 if not meson.is_subproject()

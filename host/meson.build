@@ -1,5 +1,5 @@
 public_include = include_directories('include')
-private_include = include_directories('.')
+private_include = include_directories('.', '../libs', '..')
 
 # Memory, arrays and messages, linked privately into each of our libraries.
 base_lib = static_library('pcz-base',
@@ -44,8 +44,3 @@ pcz_dep = declare_dependency(link_with: pcz_lib, include_directories: public_inc
 pcz_plugin_dep = declare_dependency(include_directories: public_include)
 
 subdir('package')
-subdir('kit')
-subdir('io')
-subdir('check')
-subdir('render')
-subdir('cli')

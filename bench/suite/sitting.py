@@ -64,7 +64,7 @@ class Sitting:
         return path
 
     def command(self, job: Job) -> list[str]:
-        ours = [str(self.build / "host/cli/pcz"), "bench"]
+        ours = [str(self.build / "cli/pcz"), "bench"]
         program = ours if job.engine == "pcz" else [str(self.build / "bench/peers" / job.engine)]
         return [*program, str(self.workload(job.workload)), *job.options]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parents[2] / "bench"
 BUILD = Path(os.environ["PCZ_BUILD_ROOT"])
-PCZ = [BUILD / "host/cli/pcz", "bench"]
+PCZ = [BUILD / "cli/pcz", "bench"]
 TRUTH = [BUILD / "bench/truth"]
 GENERATE = [sys.executable, BENCH / "generate"]
 

@@ -13,7 +13,7 @@ OCTREE = BUILD / "plugins/zone_octree.so"
 
 
 def check(plugin, *words):
-    command = [BUILD / "host/cli/pcz", "plugin-check", plugin, *words]
+    command = [BUILD / "cli/pcz", "plugin-check", plugin, *words]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 

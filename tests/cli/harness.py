@@ -36,7 +36,7 @@ class CommandTest(unittest.TestCase):
 
     def pcz(self, *words, status=0, text=None, **environment):
         result = subprocess.run(
-            [Path(os.environ["PCZ_BUILD_ROOT"], "host/cli/pcz"), *map(str, words)],
+            [Path(os.environ["PCZ_BUILD_ROOT"], "cli/pcz"), *map(str, words)],
             cwd=self.folder,
             env=os.environ | environment,
             input=text or "",

@@ -23,7 +23,7 @@ class Progress(CommandTest):
     def shown_on_a_terminal(self, *words):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        command = [Path(os.environ["PCZ_BUILD_ROOT"], "host/cli/pcz"), *words]
+        command = [Path(os.environ["PCZ_BUILD_ROOT"], "cli/pcz"), *words]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=theirs) as process:
             os.close(theirs)
             shown = b""

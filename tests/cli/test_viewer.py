@@ -35,7 +35,7 @@ class Viewer(CommandTest):
             "SDL_VIDEODRIVER": "x11",
             "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0",  # X11's own
         }
-        program = Path(os.environ["PCZ_BUILD_ROOT"], "host/cli/pcz")
+        program = Path(os.environ["PCZ_BUILD_ROOT"], "cli/pcz")
         self.viewer = self.launch(program, "view", level, "--eye", eye, "--dir", "0,0,-1", "--size", "320x240", *words, cwd=self.folder, env=self.environment)
         self.said: queue.Queue[str] = queue.Queue()
         threading.Thread(target=lambda: list(map(self.said.put, self.viewer.stdout)), daemon=True).start()

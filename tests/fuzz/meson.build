@@ -8,7 +8,7 @@ fuzz_targets = {
   'gltf': ['gltf.c', 'level.c'],
   'map': ['map.c', 'level.c'],
   'proc': ['proc.c', 'level.c'],
-  'small': ['small.c', 'level.c', '../../host/cli/camera_file.c', '../../host/cli/terminal.c'],
+  'small': ['small.c', 'level.c', '../../cli/camera_file.c', '../../cli/terminal.c'],
 }
 fuzz_mutators = {'gltf': ['json_mutator.c']}
 

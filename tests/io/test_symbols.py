@@ -8,7 +8,7 @@ from pathlib import Path
 
 import tap
 
-LIBRARY = Path(os.environ["PCZ_BUILD_ROOT"], "host", "io", "libpcz-io.so")
+LIBRARY = Path(os.environ["PCZ_BUILD_ROOT"], "libs", "io", "libpcz-io.so")
 
 
 class Symbols(unittest.TestCase):

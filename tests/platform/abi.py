@@ -65,7 +65,7 @@ def read_library(path: Path) -> Interface:
 
 
 def libraries_in(build: Path) -> list[Interface]:
-    return [read_library(path) for path in sorted(build.glob("host/**/libpcz*.so"))]
+    return [read_library(path) for path in sorted(build.glob("**/libpcz*.so"))]
 
 
 def probe_source(interface: Interface, include: Path) -> str:

@@ -70,7 +70,7 @@ class Archives(unittest.TestCase):
         source_of = {
             entry["output"]: entry["file"]
             for entry in json.loads((BUILD / "compile_commands.json").read_text())
-            if entry["output"].startswith(("host/", "plugins/")) and (BUILD / entry["output"]).exists()
+            if entry["output"].startswith(("host/", "libs/", "cli/", "plugins/")) and (BUILD / entry["output"]).exists()
         }
         sources = defaultdict(set)
         for line in run("nm", "-gAP", "--defined-only", *source_of, cwd=BUILD).splitlines():

@@ -83,7 +83,7 @@ class Fences(unittest.TestCase):
 
 class Names(unittest.TestCase):
     def test_every_call_and_constant_that_is_named_exists(self):
-        folders = [ROOT / name for name in ("host", "plugins", "tests")]
+        folders = [ROOT / name for name in ("host", "libs", "cli", "plugins", "tests")]
         files = [p for f in folders for kind in ("*.h", "*.c", "meson.build") for p in f.rglob(kind)]
         known = set(re.findall(r"\w+", "".join(path.read_text() for path in files)))
         unknown = [

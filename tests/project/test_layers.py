@@ -9,22 +9,18 @@ import tap
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# The folders of host/ whose private headers each may include, besides its own.
-PRIVATE = {
-    "include": set[str](),
-    "base": set[str](),
-    "geom": {"base"},
-    "loader": {"base"},
-    "scene": {"base", "geom", "loader"},
-    "vis": {"base", "geom", "loader", "scene"},
-    "light": {"base", "geom", "loader", "scene", "vis"},
-    "query": {"base", "geom", "loader", "scene", "vis"},
-    "world": {"base", "geom", "loader", "scene", "vis", "light"},
+# The core's folders, from the bottom up. Each may include the private headers of those before it.
+CORE = ["base", "geom", "loader", "world", "index", "trace", "walk", "portal", "zone", "light",
+        "node", "view", "query", "update"]
+
+# The rest stand on the public API, and share only these with the core.
+PRIVATE = {name: set(CORE[:i]) for i, name in enumerate(CORE)} | {
+    "include": set(),
+    "render": {"base", "geom"},
     "kit": {"base", "geom"},
-    "io": {"base"},
-    "check": {"base"},
-    "render": {"base"},
-    "cli": {"base"},
+    "io": {"base", "geom"},
+    "check": {"base", "geom"},
+    "cli": {"base", "geom"},
 }
 
 # The public headers of the optional libraries, and who may include them.
@@ -45,18 +41,22 @@ def includes_under(folder):
                 yield path.relative_to(ROOT), name
 
 
-def host_folder_of(path, name):
-    """The folder of host/ that an include names, or None for a public or a system header."""
-    for candidate in (path.parent / name, Path("host", name)):
-        parts = Path(os.path.normpath(candidate)).parts
+def layer_of(path):
+    parts = Path(os.path.normpath(path)).parts
+    return parts[1] if parts[0] in ("host", "libs") else "cli" if parts[0] == "cli" else None
+
+
+def private_layer_of(path, name):
+    """The layer that an include names, or None for a public or a system header."""
+    for candidate in (path.parent / name, Path("host", name), Path("libs", name), Path(name)):
         if (ROOT / candidate).is_file():
-            return parts[1] if parts[0] == "host" and parts[1] != "include" else None
+            return None if layer_of(candidate) == "include" else layer_of(candidate)
     return None
 
 
 def is_allowed(path, name):
-    own = path.parts[1] if path.parts[0] == "host" else None
-    other = host_folder_of(path, name)
+    own = layer_of(path)
+    other = private_layer_of(path, name)
     if other:
         return own is not None and (other == own or other in PRIVATE[own])
     users = OPTIONAL.get(re.sub(r"^pcz/|(?<=kit/).*", "", name)) if name.startswith("pcz/") else None
@@ -72,6 +72,10 @@ class Layers(unittest.TestCase):
     def test_the_host_includes_only_what_is_below(self):
         self.check("host")
 
+    def test_the_libraries_and_the_command_stand_on_the_public_api(self):
+        self.check("libs")
+        self.check("cli")
+
     def test_plugins_include_nothing_private(self):
         self.check("plugins")
 
@@ -79,10 +83,10 @@ class Layers(unittest.TestCase):
         self.check("examples")
 
     def test_the_rule_catches_what_it_should(self):
-        self.assertTrue(is_allowed(Path("host/vis/a.c"), "loader/client.h"))
+        self.assertTrue(is_allowed(Path("host/view/a.c"), "loader/client.h"))
         self.assertFalse(is_allowed(Path("host/base/a.c"), "loader/client.h"))
-        self.assertFalse(is_allowed(Path("host/cli/a.c"), "../loader/client.h"))
-        self.assertFalse(is_allowed(Path("host/scene/a.c"), "pcz/level.h"))
+        self.assertFalse(is_allowed(Path("cli/a.c"), "../host/loader/client.h"))
+        self.assertFalse(is_allowed(Path("host/world/a.c"), "pcz/level.h"))
         self.assertFalse(is_allowed(Path("plugins/a.c"), "../host/base/array.h"))
 
 

@@ -1,0 +1,4 @@
+# Optional libraries. Each stands on the host's public API.
+subdir('kit')
+subdir('io')
+subdir('check')
