@@ -17,11 +17,18 @@ base_dep = declare_dependency(
 subdir('include')
 subdir('geom')
 subdir('loader')
-subdir('scene')
-subdir('vis')
-subdir('light')
-subdir('query')
+core_sources = []
 subdir('world')
+subdir('index')
+subdir('trace')
+subdir('walk')
+subdir('portal')
+subdir('zone')
+subdir('light')
+subdir('node')
+subdir('view')
+subdir('query')
+subdir('update')
 
 # Updates and views run through many small files. An archive stays plain, so that any linker takes it.
 link_time_args = []
@@ -31,8 +38,7 @@ if (cc.get_id() == 'gcc' and get_option('optimization') == '3' and
 endif
 
 pcz_lib = library('pcz',
-  geom_sources, loader_sources, scene_sources, vis_sources, light_sources, query_sources,
-  world_sources,
+  geom_sources, loader_sources, core_sources,
   c_args: ['-DPCZ_BUILDING'] + loader_args + link_time_args,
   link_args: link_time_args,
   dependencies: [base_dep, cglm_dep, math_dep] + loader_deps,

@@ -30,15 +30,15 @@ static bool any_piece(const pcz_volume *desc, const pcz_transform *cube, double 
     return false;
 }
 
-bool volume_holds(const volume *space, pcz_vec3 point) {
-    if (!box_holds(&space->bounds, point)) {
+bool volume_holds(const zone_volume *volume, pcz_vec3 point) {
+    if (!box_holds(&volume->bounds, point)) {
         return false;
     }
-    switch (space->desc.kind) {
+    switch (volume->desc.kind) {
     case PCZ_VOLUME_PIECES:
-        return any_piece(&space->desc, &(pcz_transform){.origin = point}, 1);
+        return any_piece(&volume->desc, &(pcz_transform){.origin = point}, 1);
     case PCZ_VOLUME_TREE:
-        return tree_holds(&space->desc, point);
+        return tree_holds(&volume->desc, point);
     default:
         return true;
     }
@@ -64,30 +64,30 @@ static bool tree_reaches(const pcz_volume *desc, const pcz_transform *cube, bool
     return false;
 }
 
-bool volume_meets_cube(const volume *space, const pcz_transform *cube) {
-    if (box_is_empty(&space->bounds) || !affine_cube_meets_box(cube, &space->bounds)) {
+bool volume_meets_cube(const zone_volume *volume, const pcz_transform *cube) {
+    if (box_is_empty(&volume->bounds) || !affine_cube_meets_box(cube, &volume->bounds)) {
         return false;
     }
-    switch (space->desc.kind) {
+    switch (volume->desc.kind) {
     case PCZ_VOLUME_PIECES:
-        return any_piece(&space->desc, cube, 1);
+        return any_piece(&volume->desc, cube, 1);
     case PCZ_VOLUME_TREE:
-        return tree_reaches(&space->desc, cube, true);
+        return tree_reaches(&volume->desc, cube, true);
     default:
         return true;
     }
 }
 
-bool volume_encloses_cube(const volume *space, const pcz_transform *cube) {
+bool volume_encloses_cube(const zone_volume *volume, const pcz_transform *cube) {
     const pcz_box around = affine_cube_bounds(cube);
-    if (!box_encloses(&space->bounds, &around)) {
+    if (!box_encloses(&volume->bounds, &around)) {
         return false;
     }
-    switch (space->desc.kind) {
+    switch (volume->desc.kind) {
     case PCZ_VOLUME_PIECES:
-        return any_piece(&space->desc, cube, -1);
+        return any_piece(&volume->desc, cube, -1);
     case PCZ_VOLUME_TREE:
-        return !tree_reaches(&space->desc, cube, false);
+        return !tree_reaches(&volume->desc, cube, false);
     default:
         return true;
     }

@@ -7,15 +7,15 @@
 
 #include <string.h>
 
-static volume *allocate_volume(const pcz_allocator *allocator, const pcz_volume *desc,
-                               size_t array_size) {
-    volume *space = memory_allocate(allocator, sizeof *space + array_size);
-    if (space) {
-        *space = (volume){.desc = {.kind = desc->kind, .node = desc->node},
-                          .bounds = box_nothing(),
-                          .block_size = sizeof *space + array_size};
+static zone_volume *allocate_volume(const pcz_allocator *allocator, const pcz_volume *desc,
+                                    size_t array_size) {
+    zone_volume *volume = memory_allocate(allocator, sizeof *volume + array_size);
+    if (volume) {
+        *volume = (zone_volume){.desc = {.kind = desc->kind, .node = desc->node},
+                                .bounds = box_nothing(),
+                                .block_size = sizeof *volume + array_size};
     }
-    return space;
+    return volume;
 }
 
 static pcz_status check_box(const pcz_box *box, pcz_error *error) {
@@ -98,22 +98,22 @@ static pcz_status check_pieces(const pcz_volume *desc, size_t *plane_count, pcz_
 }
 
 static pcz_status create_pieces(const pcz_allocator *allocator, const pcz_volume *desc,
-                                volume **out, pcz_error *error) {
+                                zone_volume **out, pcz_error *error) {
     size_t plane_count = 0;
     TRY(check_pieces(desc, &plane_count, error));
     const size_t planes_size = plane_count * sizeof *desc->planes;
     const size_t sizes_size = desc->piece_count * sizeof *desc->piece_sizes;
-    volume *space = *out = allocate_volume(allocator, desc, planes_size + sizes_size);
-    if (!space) {
+    zone_volume *volume = *out = allocate_volume(allocator, desc, planes_size + sizes_size);
+    if (!volume) {
         return FAIL_MEMORY(error);
     }
-    space->desc.piece_count = desc->piece_count;
-    space->desc.planes = memcpy(space + 1, desc->planes, planes_size);
-    space->desc.piece_sizes =
-        memcpy((char *)(space + 1) + planes_size, desc->piece_sizes, sizes_size);
+    volume->desc.piece_count = desc->piece_count;
+    volume->desc.planes = memcpy(volume + 1, desc->planes, planes_size);
+    volume->desc.piece_sizes =
+        memcpy((char *)(volume + 1) + planes_size, desc->piece_sizes, sizes_size);
     const pcz_plane *planes = desc->planes;
     for (uint32_t piece = 0; piece < desc->piece_count; planes += desc->piece_sizes[piece++]) {
-        space->bounds = box_union(space->bounds, bound_piece(planes, desc->piece_sizes[piece]));
+        volume->bounds = box_union(volume->bounds, bound_piece(planes, desc->piece_sizes[piece]));
     }
     return PCZ_OK;
 }
@@ -173,16 +173,16 @@ static uint32_t number_kept_branches(const pcz_volume *desc, branch_note *notes)
 }
 
 static pcz_status prune_tree(const pcz_allocator *allocator, const pcz_volume *desc,
-                             branch_note *notes, volume **out, pcz_error *error) {
+                             branch_note *notes, zone_volume **out, pcz_error *error) {
     const bool boxed = !vec_is_zero(desc->box.min) || !vec_is_zero(desc->box.max);
     TRY(boxed ? check_box(&desc->box, error) : PCZ_OK);
     TRY(check_tree(desc, notes, error));
     const uint32_t kept = number_kept_branches(desc, notes);
-    volume *space = *out = allocate_volume(allocator, desc, kept * sizeof(pcz_branch));
-    if (!space) {
+    zone_volume *volume = *out = allocate_volume(allocator, desc, kept * sizeof(pcz_branch));
+    if (!volume) {
         return FAIL_MEMORY(error);
     }
-    pcz_branch *branches = (pcz_branch *)(space + 1);
+    pcz_branch *branches = (pcz_branch *)(volume + 1);
     for (uint32_t at = 0; at < desc->branch_count; at++) {
         const pcz_branch *branch = &desc->branches[at];
         if (at == 0 || notes[at].place) {
@@ -191,16 +191,16 @@ static pcz_status prune_tree(const pcz_allocator *allocator, const pcz_volume *d
                              pruned_child(desc, notes, branch->back)};
         }
     }
-    space->desc.box = desc->box;
-    space->desc.branches = branches;
-    space->desc.branch_count = kept;
-    space->desc.label = desc->label;
-    space->bounds = boxed ? desc->box : box_everything();
+    volume->desc.box = desc->box;
+    volume->desc.branches = branches;
+    volume->desc.branch_count = kept;
+    volume->desc.label = desc->label;
+    volume->bounds = boxed ? desc->box : box_everything();
     return PCZ_OK;
 }
 
-static pcz_status create_tree(const pcz_allocator *allocator, const pcz_volume *desc, volume **out,
-                              pcz_error *error) {
+static pcz_status create_tree(const pcz_allocator *allocator, const pcz_volume *desc,
+                              zone_volume **out, pcz_error *error) {
     if (desc->branch_count == 0 || !desc->branches) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "the plane tree has no branches");
     }
@@ -216,21 +216,21 @@ static pcz_status create_tree(const pcz_allocator *allocator, const pcz_volume *
     return status;
 }
 
-static pcz_status create_box(const pcz_allocator *allocator, const pcz_volume *desc, volume **out,
-                             pcz_error *error) {
+static pcz_status create_box(const pcz_allocator *allocator, const pcz_volume *desc,
+                             zone_volume **out, pcz_error *error) {
     if (desc->kind == PCZ_VOLUME_BOX) {
         TRY(check_box(&desc->box, error));
     } else if (!desc->node.bits) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "an enclosure needs a node");
     }
-    volume *space = *out = allocate_volume(allocator, desc, 0);
-    if (space && desc->kind == PCZ_VOLUME_BOX) {
-        space->bounds = space->desc.box = desc->box;
+    zone_volume *volume = *out = allocate_volume(allocator, desc, 0);
+    if (volume && desc->kind == PCZ_VOLUME_BOX) {
+        volume->bounds = volume->desc.box = desc->box;
     }
-    return space ? PCZ_OK : FAIL_MEMORY(error);
+    return volume ? PCZ_OK : FAIL_MEMORY(error);
 }
 
-pcz_status volume_create(const pcz_allocator *allocator, const pcz_volume *desc, volume **out,
+pcz_status volume_create(const pcz_allocator *allocator, const pcz_volume *desc, zone_volume **out,
                          pcz_error *error) {
     *out = NULL;
     CHECK_RESERVED(desc, error);
@@ -249,8 +249,8 @@ pcz_status volume_create(const pcz_allocator *allocator, const pcz_volume *desc,
     }
 }
 
-void volume_destroy(const pcz_allocator *allocator, volume *space) {
-    if (space) {
-        memory_release(allocator, space, space->block_size);
+void volume_destroy(const pcz_allocator *allocator, zone_volume *volume) {
+    if (volume) {
+        memory_release(allocator, volume, volume->block_size);
     }
 }

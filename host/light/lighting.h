@@ -2,16 +2,16 @@
 #ifndef PCZ_LIGHT_LIGHTING_H
 #define PCZ_LIGHT_LIGHTING_H
 
-#include "scene/scene.h"
+#include "world/world.h"
 
 /* Finds the zones that queued lights reach. It runs once, after the last round. */
 pcz_status update_lights(pcz_world *world);
 
 /* A portal came, went or moved in a zone, or the zone itself went. */
-void lights_note_zone(pcz_world *world, const zone *place);
+void lights_note_zone(pcz_world *world, const zone_record *zone);
 
 /* A gate is about to take its side's state, and with it these stops. */
-void lights_note_gate(pcz_world *world, const gate *door, uint32_t stops);
+void lights_note_gate(pcz_world *world, const placed_portal *gate, uint32_t stops);
 
 /* A sky zone came or went. */
 void lights_note_sky(pcz_world *world);

@@ -1,3 +1,5 @@
-light_sources = files(
+core_sources += files(
+  'light.c',
+  'paths.c',
   'reach.c',
 )

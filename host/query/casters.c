@@ -1,28 +1,28 @@
 /* The objects in a light's cached reach. */
+#include "index/search.h"
 #include "query/query.h"
-#include "scene/finder.h"
-#include "scene/frame.h"
-#include "scene/light_reach.h"
+#include "world/frame.h"
+#include "world/light_paths.h"
 
 typedef struct collector {
-    finder find;
+    index_search search;
     pcz_query *query;
-    const light *lamp;
+    const light_record *light;
     const light_path *path;
     uint32_t mask;
     bool out_of_memory;
 } collector;
 
 static bool try_node(collector *job, uint32_t index) {
-    const pcz_world *world = job->find.world;
+    const pcz_world *world = job->search.world;
     pcz_query *query = job->query;
-    const node *item = &world->nodes.items[index];
-    const pcz_box box = node_box_in(world, item, job->find.place->frame);
-    if (marks_has(&query->node_marks, index) || !(item->mask & job->mask) ||
-        !light_path_meets_box(job->lamp, job->path, &box)) {
+    const node_record *node = &world->nodes.items[index];
+    const pcz_box box = node_box_in(world, node, job->search.zone->frame);
+    if (marks_has(&query->node_marks, index) || !(node->mask & job->mask) ||
+        !light_path_meets_box(job->light, job->path, &box)) {
         return true;
     }
-    const pcz_hit hit = {node_handle(world, index), item->id, zone_handle(world, job->path->zone),
+    const pcz_hit hit = {node_handle(world, index), node->id, zone_handle(world, job->path->zone),
                          0};
     if (!array_push(&query->walk.allocator, &query->hits, hit)) {
         job->out_of_memory = true;
@@ -32,10 +32,10 @@ static bool try_node(collector *job, uint32_t index) {
     return true;
 }
 
-static bool take(finder *find, const uint32_t *slots, uint32_t count) {
-    finder_prefetch_nodes(find, slots, count);
+static bool take(index_search *search, const uint32_t *slots, uint32_t count) {
+    search_prefetch_nodes(search, slots, count);
     for (uint32_t i = 0; i < count; i++) {
-        if (!try_node((collector *)find, find->place->seats.items[slots[i]].node)) {
+        if (!try_node((collector *)search, search->zone->slots.items[slots[i]].node)) {
             return false;
         }
     }
@@ -43,14 +43,14 @@ static bool take(finder *find, const uint32_t *slots, uint32_t count) {
 }
 
 static void search_path(collector *job) {
-    const pcz_world *world = job->find.world;
+    const pcz_world *world = job->search.world;
     const light_path *path = job->path;
-    finder_set_region(&job->find, &world->zones.items[path->zone], &path->bounds, job->mask);
+    search_set_region(&job->search, &world->zones.items[path->zone], &path->bounds, job->mask);
     if (path->plane_count > 0) {
-        finder_add_planes(&job->find, &job->lamp->planes.items[path->first_plane],
+        search_add_planes(&job->search, &job->light->planes.items[path->first_plane],
                           path->plane_count);
     }
-    finder_cull(&job->find);
+    search_cull(&job->search);
     ID_SET_EACH (&world->globals, index) {
         try_node(job, index);
     }
@@ -62,15 +62,15 @@ pcz_status pcz_query_casters(pcz_query *query, const pcz_world *world, pcz_light
     TRY(query_begin(query, world, &handle, out));
     TRY(light_resolve(world, handle, &index, &query->error));
     collector job;
-    finder_init(&job.find, world, false, take);
+    search_init(&job.search, world, false, take);
     job.query = query;
-    job.lamp = &world->lights.items[index];
+    job.light = &world->lights.items[index];
     job.mask = mask ? mask : UINT32_MAX;
     job.out_of_memory = false;
-    for (uint32_t i = 0; i < job.lamp->paths.count && !job.out_of_memory; i++) {
-        job.path = &job.lamp->paths.items[i];
+    for (uint32_t i = 0; i < job.light->paths.count && !job.out_of_memory; i++) {
+        job.path = &job.light->paths.items[i];
         search_path(&job);
     }
-    query->answer.exact = job.lamp->exact;
-    return query_finish(query, job.out_of_memory, 0, job.find.faults, out);
+    query->answer.exact = job.light->exact;
+    return query_finish(query, job.out_of_memory, 0, job.search.faults, out);
 }

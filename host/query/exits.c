@@ -1,30 +1,31 @@
 /* Listing the ways out of a zone, in the world's coordinates. */
 #include "query/query.h"
-#include "scene/frame.h"
-#include "scene/gates.h"
-#include "scene/warp.h"
+#include "trace/warp.h"
+#include "world/frame.h"
+#include "world/gates.h"
 
-static bool add_exit(pcz_query *query, const pcz_world *world, const gate *door) {
-    const opening *way = &door->way;
-    if (!gate_leads_on(door)) {
+static bool add_exit(pcz_query *query, const pcz_world *world, const placed_portal *gate) {
+    const portal_opening *opening = &gate->opening;
+    if (!gate_leads_on(gate)) {
         return true;
     }
     return array_push(&query->walk.allocator, &query->exit_gates,
-                      (uint32_t)(door - world->gates.items)) &&
-           array_push(&query->walk.allocator, &query->exits,
-                      (pcz_exit){.portal = side_handle(world, door->side),
-                                 .other_side = side_handle(world, door->twin),
-                                 .target = zone_handle(world, door->target),
-                                 .stops = door->stops,
-                                 .kind = way->kind,
-                                 .openness = door->openness,
-                                 .center = way->center,
-                                 .radius = way->radius,
-                                 .plane = way->plane,
-                                 .corners = opening_is_polygon(way) ? way->corners : NULL,
-                                 .corner_count = way->corner_count,
-                                 .inward = way->inward,
-                                 .solid = opening_is_polygon(way) ? NULL : &way->body->from_unit});
+                      (uint32_t)(gate - world->gates.items)) &&
+           array_push(
+               &query->walk.allocator, &query->exits,
+               (pcz_exit){.portal = side_handle(world, gate->side),
+                          .other_side = side_handle(world, gate->twin),
+                          .target = zone_handle(world, gate->target),
+                          .stops = gate->stops,
+                          .kind = opening->kind,
+                          .openness = gate->openness,
+                          .center = opening->center,
+                          .radius = opening->radius,
+                          .plane = opening->plane,
+                          .corners = opening_is_polygon(opening) ? opening->corners : NULL,
+                          .corner_count = opening->corner_count,
+                          .inward = opening->inward,
+                          .solid = opening_is_polygon(opening) ? NULL : &opening->body->from_unit});
 }
 
 static const pcz_transform *keep_transform(pcz_query *query, pcz_transform map) {
@@ -58,9 +59,9 @@ static bool work_out_exits(pcz_query *query, const pcz_world *world, uint32_t sp
         return false;
     }
     for (uint32_t i = 0; i < query->exits.count; i++) {
-        const gate *door = &world->gates.items[query->exit_gates.items[i]];
-        if (door->warp) {
-            query->exits.items[i].warp = keep_transform(query, warp_in_world(world, door));
+        const placed_portal *gate = &world->gates.items[query->exit_gates.items[i]];
+        if (gate->warp) {
+            query->exits.items[i].warp = keep_transform(query, warp_in_world(world, gate));
         }
         if (space != WORLD_FRAME) {
             move_exit(query, &query->exits.items[i], frame_world(world, space));
@@ -69,22 +70,22 @@ static bool work_out_exits(pcz_query *query, const pcz_world *world, uint32_t sp
     return true;
 }
 
-static bool list_exits(pcz_query *query, const pcz_world *world, const zone *place,
+static bool list_exits(pcz_query *query, const pcz_world *world, const zone_record *zone,
                        const pcz_box *region) {
     query->exits.count = query->exit_gates.count = 0;
-    EACH_GATE (world, place, box_test_box, region, door) {
-        if (!add_exit(query, world, door)) {
+    EACH_GATE (world, zone, box_test_box, region, gate) {
+        if (!add_exit(query, world, gate)) {
             return false;
         }
     }
-    EACH_WARP (world, place, door) {
-        const pcz_box bounds = opening_bounds(&door->way);
-        if (box_meets(&bounds, region) && !add_exit(query, world, door)) {
+    EACH_WARP (world, zone, gate) {
+        const pcz_box bounds = opening_bounds(&gate->opening);
+        if (box_meets(&bounds, region) && !add_exit(query, world, gate)) {
             return false;
         }
     }
-    return (place->frame == WORLD_FRAME && place->warps.count == 0) ||
-           work_out_exits(query, world, place->frame);
+    return (zone->frame == WORLD_FRAME && zone->warps.count == 0) ||
+           work_out_exits(query, world, zone->frame);
 }
 
 pcz_status pcz_query_exits(pcz_query *query, const pcz_world *world, pcz_zone handle,
@@ -92,15 +93,15 @@ pcz_status pcz_query_exits(pcz_query *query, const pcz_world *world, pcz_zone ha
     uint32_t index;
     TRY(query_begin(query, world, &handle, out));
     TRY(zone_resolve(world, handle, &index, &query->error));
-    const zone *place = &world->zones.items[index];
+    const zone_record *zone = &world->zones.items[index];
     pcz_box local = box_everything();
     if (region) {
         if (!box_is_ordered(region)) {
             return FAIL(&query->error, PCZ_ERROR_ARGUMENT, "the region " NOT_A_REGION);
         }
-        local = frame_box(world, WORLD_FRAME, place->frame, box_intersection(*region, local));
+        local = frame_box(world, WORLD_FRAME, zone->frame, box_intersection(*region, local));
     }
-    if (!list_exits(query, world, place, &local)) {
+    if (!list_exits(query, world, zone, &local)) {
         return FAIL_MEMORY(&query->error);
     }
     query->exit_answer = (pcz_exits){query->exits.items, query->exits.count};

@@ -1,4 +1,4 @@
-query_sources = files(
+core_sources += files(
   'casters.c',
   'exits.c',
   'overlap.c',

@@ -1,8 +1,8 @@
 /* Collision candidates. Each zone is cut into strips across one axis, and each strip is swept along
  * another, so that the work follows the number of objects even in a wide, open zone. */
 #include "query/query.h"
-#include "scene/frame.h"
-#include "scene/warp.h"
+#include "trace/warp.h"
+#include "world/frame.h"
 
 typedef struct pairer {
     pcz_query *query;
@@ -17,24 +17,24 @@ static bool collect_echo(void *user, const echo *found) {
         (sweep_box){found->box, found->node, job->world->nodes.items[found->node].mask});
 }
 
-static bool collect(pairer *job, const zone *place) {
+static bool collect(pairer *job, const zone_record *zone) {
     pcz_query *query = job->query;
     query->sweep.count = 0;
-    if (!array_reserve(&query->walk.allocator, &query->sweep, place->indexed_count)) {
+    if (!array_reserve(&query->walk.allocator, &query->sweep, zone->indexed_count)) {
         return false;
     }
-    for (uint32_t slot = 0; slot < place->seats.count; slot++) {
-        const seat *spot = &place->seats.items[slot];
-        if (!(spot->state & SEAT_INDEXED)) {
+    for (uint32_t slot = 0; slot < zone->slots.count; slot++) {
+        const zone_slot *held = &zone->slots.items[slot];
+        if (!(held->state & SLOT_INDEXED)) {
             continue;
         }
-        const node *item = &job->world->nodes.items[spot->node];
-        if (item->mask & (job->mask | job->other_mask)) {
-            array_put(&query->sweep, (sweep_box){node_box_in(job->world, item, place->frame),
-                                                 spot->node, item->mask});
+        const node_record *node = &job->world->nodes.items[held->node];
+        if (node->mask & (job->mask | job->other_mask)) {
+            array_put(&query->sweep, (sweep_box){node_box_in(job->world, node, zone->frame),
+                                                 held->node, node->mask});
         }
     }
-    return echoes_each(job->world, place, job->mask | job->other_mask, collect_echo, job);
+    return echoes_each(job->world, zone, job->mask | job->other_mask, collect_echo, job);
 }
 
 typedef struct strips {
@@ -70,8 +70,8 @@ static strips plan_strips(const sweep_box *boxes, uint32_t count) {
 }
 
 static uint32_t strip_at(const strips *plan, pcz_vec3 point) {
-    const double place = (vec_axis(point, plan->across) - plan->start) * plan->per_unit;
-    return (uint32_t)clamp(place, 0, plan->count - 1);
+    const double strip = (vec_axis(point, plan->across) - plan->start) * plan->per_unit;
+    return (uint32_t)clamp(strip, 0, plan->count - 1);
 }
 
 static bool add_pair(const pairer *job, const sweep_box *a, const sweep_box *b) {
@@ -194,9 +194,9 @@ pcz_status pcz_query_pairs(pcz_query *query, const pcz_world *world, const pcz_p
                   desc->other_mask ? desc->other_mask : UINT32_MAX};
     query->pairs.count = 0;
     for (uint32_t i = 0; i < world->zones.count; i++) {
-        const zone *place = &world->zones.items[i];
-        if (place->indexed_count + place->warps.count > 1 &&
-            !(collect(&job, place) && sweep_zone(&job))) {
+        const zone_record *zone = &world->zones.items[i];
+        if (zone->indexed_count + zone->warps.count > 1 &&
+            !(collect(&job, zone) && sweep_zone(&job))) {
             return FAIL_MEMORY(&query->error);
         }
     }

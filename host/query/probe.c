@@ -166,20 +166,21 @@ bool probe_meets_box_slowly(const probe *shape, const pcz_box *box) {
     }
 }
 
-bool probe_meets_opening(const probe *shape, const opening *way) {
-    if (shape->kind == PROBE_ALIGNED_BOX || !opening_is_polygon(way)) {
-        return opening_meets_box(way, &shape->bounds);
+bool probe_meets_opening(const probe *shape, const portal_opening *opening) {
+    if (shape->kind == PROBE_ALIGNED_BOX || !opening_is_polygon(opening)) {
+        return opening_meets_box(opening, &shape->bounds);
     }
-    const double reach = shape->radius + OPENING_PAST * way->tolerance;
+    const double reach = shape->radius + OPENING_PAST * opening->tolerance;
     switch (shape->kind) {
     case PROBE_SPHERE:
-        return polygon_point_distance2(way->corners, way->corner_count, way->plane.normal,
-                                       shape->center) <= reach * reach;
+        return polygon_point_distance2(opening->corners, opening->corner_count,
+                                       opening->plane.normal, shape->center) <= reach * reach;
     case PROBE_CAPSULE:
-        return polygon_segment_distance2(way->corners, way->corner_count, way->plane.normal,
-                                         shape->center, shape->end) <= reach * reach;
+        return polygon_segment_distance2(opening->corners, opening->corner_count,
+                                         opening->plane.normal, shape->center,
+                                         shape->end) <= reach * reach;
     default:
-        return polygon_meets_planes(way->corners, way->corner_count, shape->planes,
+        return polygon_meets_planes(opening->corners, opening->corner_count, shape->planes,
                                     shape->plane_count, reach);
     }
 }

@@ -43,6 +43,6 @@ static inline bool probe_meets_box(const probe *shape, const pcz_box *box) {
 }
 
 /* Whether it touches a polygon, or may be partly on the far side of a solid. */
-bool probe_meets_opening(const probe *shape, const opening *way);
+bool probe_meets_opening(const probe *shape, const portal_opening *opening);
 
 #endif

@@ -1,6 +1,6 @@
 #include "query/query.h"
 
-#include "scene/locate.h"
+#include "trace/locate.h"
 
 /* Up to this many hits are sorted where they lie. */
 enum { FEW_HITS = 24 };

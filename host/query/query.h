@@ -2,9 +2,9 @@
 #ifndef PCZ_QUERY_QUERY_H
 #define PCZ_QUERY_QUERY_H
 
-#include "scene/handle.h"
-#include "vis/ranking.h"
-#include "vis/walk.h"
+#include "walk/ranking.h"
+#include "walk/walk.h"
+#include "world/handle.h"
 
 typedef struct sweep_box {
     pcz_box box;
@@ -14,11 +14,11 @@ typedef struct sweep_box {
 /* An overlap as it comes out of a warp. */
 typedef struct overlap_leg {
     warp_leg way;
-    const gate *exit;
+    const placed_portal *exit;
 } overlap_leg;
 
 struct pcz_query {
-    walk walk; /* which also holds the allocator */
+    portal_walk walk; /* which also holds the allocator */
     pcz_hits answer;
     ARRAY(pcz_hit) hits;
     marks node_marks, zone_marks;

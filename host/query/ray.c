@@ -1,16 +1,16 @@
 /* Rays and traces: both follow a journey, and a ray also searches each zone on the way. */
+#include "index/search.h"
 #include "query/query.h"
-#include "scene/edit.h"
-#include "scene/finder.h"
-#include "scene/frame.h"
-#include "scene/gates.h"
-#include "scene/geometry.h"
-#include "scene/journey.h"
-#include "scene/locate.h"
-#include "scene/warp.h"
+#include "trace/locate.h"
+#include "trace/segment.h"
+#include "trace/warp.h"
+#include "world/edit.h"
+#include "world/frame.h"
+#include "world/gates.h"
+#include "zone/surface.h"
 
 typedef struct caster {
-    finder find;
+    index_search search;
     pcz_query *query;
     const pcz_ray_desc *desc;
     uint32_t mask, ignored;
@@ -54,12 +54,12 @@ static inline void keep_hit(caster *job, uint32_t index, const pcz_hit *hit) {
 }
 
 static inline void try_node(caster *job, uint32_t index, pcz_object object, uint32_t space) {
-    const pcz_world *world = job->find.world;
-    const node *item = &world->nodes.items[index];
-    const pcz_box box = node_box_in(world, item, space);
+    const pcz_world *world = job->search.world;
+    const node_record *node = &world->nodes.items[index];
+    const pcz_box box = node_box_in(world, node, space);
     const span inside = line_within_box(&job->path, job->part, &box);
     pcz_hit hit = {object.node, object.id, job->zone, inside.from};
-    if (inside.from <= inside.to && (item->mask & job->mask) && index != job->ignored &&
+    if (inside.from <= inside.to && (node->mask & job->mask) && index != job->ignored &&
         (!job->desc->refine ||
          refine(job, object,
                 &(pcz_ray_part){job->origin, job->direction, job->part.from, job->part.to},
@@ -74,29 +74,29 @@ static bool make_room(caster *job, uint32_t count) {
     return !job->out_of_memory;
 }
 
-static bool take(finder *find, const uint32_t *slots, uint32_t count) {
-    caster *job = (caster *)find;
-    const seat *seats = find->place->seats.items;
+static bool take(index_search *search, const uint32_t *slots, uint32_t count) {
+    caster *job = (caster *)search;
+    const zone_slot *table = search->zone->slots.items;
     if (!make_room(job, count)) {
         return false;
     }
-    finder_prefetch_nodes(find, slots, count);
+    search_prefetch_nodes(search, slots, count);
     for (uint32_t i = 0; i < count && !is_over(job); i++) {
-        const seat *spot = &seats[slots[i]];
-        if (!marks_has(&job->query->node_marks, spot->node)) {
-            try_node(job, spot->node, seat_object(find->world, spot), find->place->frame);
+        const zone_slot *held = &table[slots[i]];
+        if (!marks_has(&job->query->node_marks, held->node)) {
+            try_node(job, held->node, slot_object(search->world, held), search->zone->frame);
         } else if (job->first_zone) {
-            finder_note_repeat(find, spot->node);
+            search_note_repeat(search, held->node);
         }
     }
     if (job->desc->mode == PCZ_RAY_NEAREST) {
-        finder_shorten(find, job->part.to - job->part.from);
+        search_shorten(search, job->part.to - job->part.from);
     }
     return !is_over(job);
 }
 
 static void search_globals(caster *job, uint32_t space) {
-    const pcz_world *world = job->find.world;
+    const pcz_world *world = job->search.world;
     ID_SET_EACH (&world->globals, index) {
         if (!is_over(job) && !marks_has(&job->query->node_marks, index) && make_room(job, 1)) {
             try_node(job, index, node_object(world, index), space);
@@ -112,8 +112,8 @@ static span in_front_of(const pcz_plane *plane, const line *path, span part) {
 /* The caller refines against the object where it really is, so the ray is taken back there. */
 static bool take_echo(void *user, const echo *found) {
     caster *job = user;
-    const pcz_world *world = job->find.world;
-    const span beyond = in_front_of(&found->exit->way.plane, &job->path, job->part);
+    const pcz_world *world = job->search.world;
+    const span beyond = in_front_of(&found->exit->opening.plane, &job->path, job->part);
     const span inside = line_within_box(&job->path, beyond, &found->box);
     if (inside.from > inside.to || found->node == job->ignored ||
         marks_has(&job->query->node_marks, found->node) || !make_room(job, 1)) {
@@ -131,93 +131,95 @@ static bool take_echo(void *user, const echo *found) {
 }
 
 /* It goes before the zone's objects, since the nearest hit can be no farther than the ground. */
-static void search_surface(caster *job, const zone *place) {
+static void search_surface(caster *job, const zone_record *zone) {
     pcz_hit hit = {.zone = job->zone};
-    if (geometry_cast(place, &job->path, job->part, job->mask, &hit.distance) &&
-        make_room(job, 1)) {
+    if (geometry_cast(zone, &job->path, job->part, job->mask, &hit.distance) && make_room(job, 1)) {
         array_put(&job->query->hits, hit);
         job->part.to = job->desc->mode == PCZ_RAY_ALL ? job->part.to : hit.distance;
     }
 }
 
 /* Where a ray that meets no portal leaves the box round the zone's volume. */
-static double end_of_zone(const zone *place, const journey *trip) {
-    if (!place->volume || (place->flags & PCZ_ZONE_ROUGH_VOLUME) ||
-        box_is_unbounded(&place->volume->bounds)) {
-        return trip->left.to;
+static double end_of_zone(const zone_record *zone, const segment_trace *trace) {
+    if (!zone->volume || (zone->flags & PCZ_ZONE_ROUGH_VOLUME) ||
+        box_is_unbounded(&zone->volume->bounds)) {
+        return trace->left.to;
     }
     /* A little beyond, since the walls that it should hit lie on that box. */
-    const pcz_box *bounds = &place->volume->bounds;
+    const pcz_box *bounds = &zone->volume->bounds;
     const pcz_box roomy = box_grown(*bounds, 1e-5 * vec_magnitude(box_half_size(bounds)));
-    const line path = line_make(affine_point(&place->to_volume, trip->origin),
-                                affine_vector(&place->to_volume, trip->step));
-    const span inside = line_within_box(&path, (span){trip->left.from, INFINITY}, &roomy);
-    return inside.from <= inside.to ? lesser(inside.to, trip->left.to) : trip->left.from;
+    const line path = line_make(affine_point(&zone->to_volume, trace->origin),
+                                affine_vector(&zone->to_volume, trace->step));
+    const span inside = line_within_box(&path, (span){trace->left.from, INFINITY}, &roomy);
+    return inside.from <= inside.to ? lesser(inside.to, trace->left.to) : trace->left.from;
 }
 
 /* A door's leaf lies in its portal's plane, and must not be lost to rounding. The wall that a warp
  * is on lies in its plane too, and must not be hit. */
-static double end_at_gate(const journey *trip, const gate *door, double when, bool goes_on) {
+static double end_at_gate(const segment_trace *trace, const placed_portal *gate, double when,
+                          bool goes_on) {
     if (!goes_on) {
-        return lesser(when + door->way.tolerance, trip->left.to);
+        return lesser(when + gate->opening.tolerance, trace->left.to);
     }
-    return door->warp ? greater(trip->left.from, when - door->way.tolerance) : when;
+    return gate->warp ? greater(trace->left.from, when - gate->opening.tolerance) : when;
 }
 
-static bool goes_through(const journey *trip, const gate *door, pcz_channels through) {
-    return gate_passes(door, through) && !(door->warp && trip->warp_count == PCZ_MAX_WARPS);
+static bool goes_through(const segment_trace *trace, const placed_portal *gate,
+                         pcz_channels through) {
+    return gate_passes(gate, through) && !(gate->warp && trace->warp_count == PCZ_MAX_WARPS);
 }
 
-static void start_leg(caster *job, const journey *trip) {
-    const pcz_world *world = job->find.world;
-    const pcz_transform *to_world = frame_world(world, world->zones.items[trip->zone].frame);
+static void start_leg(caster *job, const segment_trace *trace) {
+    const pcz_world *world = job->search.world;
+    const pcz_transform *to_world = frame_world(world, world->zones.items[trace->zone].frame);
     pcz_query *query = job->query;
-    job->origin = affine_point(to_world, trip->origin);
-    job->direction = affine_vector(to_world, trip->step);
+    job->origin = affine_point(to_world, trace->origin);
+    job->direction = affine_vector(to_world, trace->step);
     if (query->ray_legs.count > 0) {
-        query->ray_legs.items[query->ray_legs.count - 1].to = trip->left.from;
+        query->ray_legs.items[query->ray_legs.count - 1].to = trace->left.from;
     }
-    const pcz_ray_part leg = {job->origin, job->direction, trip->left.from, trip->left.to};
+    const pcz_ray_part leg = {job->origin, job->direction, trace->left.from, trace->left.to};
     job->out_of_memory =
         job->out_of_memory || !array_push(&query->walk.allocator, &query->ray_legs, leg);
 }
 
-static void follow(caster *job, journey *trip, pcz_channels through) {
-    const pcz_world *world = job->find.world;
+static void follow(caster *job, segment_trace *trace, pcz_channels through) {
+    const pcz_world *world = job->search.world;
     const bool nearest = job->desc->mode == PCZ_RAY_NEAREST;
     for (job->first_zone = true;; job->first_zone = false) {
-        const zone *place = &world->zones.items[trip->zone];
-        zone_prefetch(place);
+        const zone_record *zone = &world->zones.items[trace->zone];
+        zone_prefetch(zone);
         double when = 0;
-        const gate *door = journey_next(world, trip, &when);
-        const bool goes_on = door && goes_through(trip, door, through);
-        const double end = door ? end_at_gate(trip, door, when, goes_on) : end_of_zone(place, trip);
-        job->path = line_make(trip->origin, trip->step);
-        job->part = (span){trip->left.from, end};
-        job->zone = zone_handle(world, trip->zone);
-        if (place->index->surface) {
-            search_surface(job, place);
+        const placed_portal *gate = segment_next_gate(world, trace, &when);
+        const bool goes_on = gate && goes_through(trace, gate, through);
+        const double end =
+            gate ? end_at_gate(trace, gate, when, goes_on) : end_of_zone(zone, trace);
+        job->path = line_make(trace->origin, trace->step);
+        job->part = (span){trace->left.from, end};
+        job->zone = zone_handle(world, trace->zone);
+        if (zone->index->surface) {
+            search_surface(job, zone);
         }
-        finder_cast(&job->find, place, vec_along(trip->origin, trip->step, job->part.from),
-                    trip->step, job->part.to - job->part.from, job->mask,
+        search_cast(&job->search, zone, vec_along(trace->origin, trace->step, job->part.from),
+                    trace->step, job->part.to - job->part.from, job->mask,
                     job->desc->mode != PCZ_RAY_ALL);
         if (world->globals.count > 0) {
-            search_globals(job, place->frame);
+            search_globals(job, zone->frame);
         }
-        if (trip->warps != NO_WARPS && !is_over(job)) {
-            echoes_each(world, place, job->mask, take_echo, job);
+        if (trace->warps != NO_WARPS && !is_over(job)) {
+            echoes_each(world, zone, job->mask, take_echo, job);
         }
         if (is_over(job) || (nearest && job->query->hits.count > 0)) {
             return;
         }
         if (!goes_on) {
-            job->query->answer.exact = !door || !gate_passes(door, through);
+            job->query->answer.exact = !gate || !gate_passes(gate, through);
             return;
         }
-        journey_cross(world, trip, door, when);
-        if (door->warp) {
-            start_leg(job, trip);
-            trip->left.from = lesser(when + door->way.tolerance, trip->left.to);
+        segment_cross(world, trace, gate, when);
+        if (gate->warp) {
+            start_leg(job, trace);
+            trace->left.from = lesser(when + gate->opening.tolerance, trace->left.to);
         }
     }
 }
@@ -234,10 +236,10 @@ static pcz_status check_ray(const pcz_ray_desc *desc, pcz_error *error) {
     return PCZ_OK;
 }
 
-static journey journey_from_world(const pcz_world *world, uint32_t start, pcz_vec3 origin,
-                                  pcz_vec3 step, double end) {
+static segment_trace journey_from_world(const pcz_world *world, uint32_t start, pcz_vec3 origin,
+                                        pcz_vec3 step, double end) {
     const uint32_t space = world->zones.items[start].frame;
-    return (journey){
+    return (segment_trace){
         .zone = start,
         .origin = frame_point(world, WORLD_FRAME, space, origin),
         .step = space == WORLD_FRAME ? step : affine_transposed(frame_world(world, space), step),
@@ -261,15 +263,15 @@ pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray
     if (vec_is_zero(job.direction)) {
         return FAIL(&query->error, PCZ_ERROR_ARGUMENT, "the ray's direction is zero");
     }
-    finder_init(&job.find, world, false, take);
+    search_init(&job.search, world, false, take);
     job.query = query;
     job.desc = desc;
     job.mask = desc->mask ? desc->mask : UINT32_MAX;
     job.out_of_memory = false;
     const double length = desc->max_distance > 0 ? lesser(desc->max_distance, FAR_AWAY) : FAR_AWAY;
-    journey trip = journey_from_world(world, start, desc->origin, job.direction, length);
-    follow(&job, &trip, desc->through ? desc->through : PCZ_CHANNEL_QUERIES);
-    return query_finish(query, job.out_of_memory, 1, job.find.faults, out);
+    segment_trace trace = journey_from_world(world, start, desc->origin, job.direction, length);
+    follow(&job, &trace, desc->through ? desc->through : PCZ_CHANNEL_QUERIES);
+    return query_finish(query, job.out_of_memory, 1, job.search.faults, out);
 }
 
 pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_trace_desc *desc,
@@ -282,53 +284,55 @@ pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_t
     TRY(channels_check(desc->through, &query->error));
     TRY(query_start_zone(query, world, desc->zone, desc->from, &start));
 
-    journey trip = journey_from_world(world, start, desc->from, vec_sub(desc->to, desc->from), 1);
-    trip.warps = desc->through ? trip.warps : TELEPORTERS;
+    segment_trace trace =
+        journey_from_world(world, start, desc->from, vec_sub(desc->to, desc->from), 1);
+    trace.warps = desc->through ? trace.warps : TELEPORTERS;
     query->crossed.count = 0;
     query->trace_warp = affine_identity();
     double when = 0;
-    const gate *door;
-    while ((door = journey_next(world, &trip, &when)) && goes_through(&trip, door, desc->through)) {
-        if (!array_push(&query->walk.allocator, &query->crossed, side_handle(world, door->side))) {
+    const placed_portal *gate;
+    while ((gate = segment_next_gate(world, &trace, &when)) &&
+           goes_through(&trace, gate, desc->through)) {
+        if (!array_push(&query->walk.allocator, &query->crossed, side_handle(world, gate->side))) {
             return FAIL_MEMORY(&query->error);
         }
-        if (door->warp) {
-            const pcz_transform warp = warp_in_world(world, door);
+        if (gate->warp) {
+            const pcz_transform warp = warp_in_world(world, gate);
             query->trace_warp = affine_compose(&warp, &query->trace_warp);
         }
-        journey_cross(world, &trip, door, when);
+        segment_cross(world, &trace, gate, when);
     }
-    const pcz_vec3 end = door ? vec_lerp(desc->from, desc->to, when) : desc->to;
-    query->trace = (pcz_trace){.zone = zone_handle(world, trip.zone),
-                               .fraction = door ? when : 1,
+    const pcz_vec3 end = gate ? vec_lerp(desc->from, desc->to, when) : desc->to;
+    query->trace = (pcz_trace){.zone = zone_handle(world, trace.zone),
+                               .fraction = gate ? when : 1,
                                .position = affine_point(&query->trace_warp, end),
-                               .stopped_by = side_handle(world, door ? door->side : NONE),
+                               .stopped_by = side_handle(world, gate ? gate->side : NONE),
                                .portals = query->crossed.items,
                                .portal_count = query->crossed.count,
-                               .warp = trip.warp_count > 0 ? &query->trace_warp : NULL};
+                               .warp = trace.warp_count > 0 ? &query->trace_warp : NULL};
     *out = &query->trace;
     return PCZ_OK;
 }
 
 pcz_status pcz_camera_ray(const pcz_world *world, const pcz_camera *camera, double x, double y,
                           pcz_ray_desc *ray) {
-    lens optic;
+    walk_lens lens;
     uint32_t start;
     const bool given = camera && ray && is_coordinate(x) && is_coordinate(y);
     TRY(given ? world_check_readable(world, NULL) : PCZ_ERROR_ARGUMENT);
-    TRY(lens_of_camera(world, camera, &optic, &start, NULL));
-    const line sight = lens_screen_ray(&optic, x, y);
+    TRY(lens_of_camera(world, camera, &lens, &start, NULL));
+    const line sight = lens_screen_ray(&lens, x, y);
     if (start == NONE) {
         start = locate_or_default(world, sight.origin, NONE);
-    } else if (optic.parallel) {
+    } else if (lens.parallel) {
         const uint32_t space = world->zones.items[start].frame;
-        const pcz_vec3 eye = frame_point(world, WORLD_FRAME, space, optic.eye);
-        const uint32_t end = journey_end(
+        const pcz_vec3 eye = frame_point(world, WORLD_FRAME, space, lens.eye);
+        const uint32_t end = segment_end_zone(
             world, start, eye, frame_point(world, WORLD_FRAME, space, sight.origin), NONE);
         const uint32_t end_space = world->zones.items[end].frame;
         start = locate_after(
             world, &(arrival){.zone = end,
-                              .from = frame_point(world, WORLD_FRAME, end_space, optic.eye),
+                              .from = frame_point(world, WORLD_FRAME, end_space, lens.eye),
                               .to = frame_point(world, WORLD_FRAME, end_space, sight.origin),
                               .traveller = NONE,
                               .crossed = end != start});

@@ -1,0 +1,158 @@
+#include "index/batches.h"
+
+#include "index/items.h"
+#include "world/frame.h"
+#include "world/gates.h"
+#include "world/jobs.h"
+
+/* Fewer changes than this are not worth a task. */
+enum { LEAST_SHARE = 512, PREFETCH_DISTANCE = 16 };
+
+static void choose_origin(const pcz_world *world, zone_record *zone, const node_record *first) {
+    const pcz_box box = node_box_in(world, first, zone->frame);
+    zone->most_slack = 0;
+    zone_set_origin(zone, items_origin_near(box_center(&box)));
+}
+
+/* As items_make, with the usual case inline. */
+static inline void make_item(const pcz_world *world, zone_record *zone, uint32_t slot,
+                             const node_record *owner, pcz_item *out) {
+    if (world->frames.count > 1) {
+        items_make(world, zone, slot, owner, out);
+    } else {
+        zone_note_slack(zone,
+                        item_make(zone, slot, owner->mask, owner->position, &owner->extent, out));
+    }
+}
+
+static inline void add_to_batch(const pcz_world *world, update_worker *worker, zone_record *zone,
+                                uint32_t slot) {
+    zone_slot *record = &zone->slots.items[slot];
+    const node_record *owner = &world->nodes.items[record->node];
+    const bool taken = record->state & SLOT_TAKEN;
+    const bool held = record->state & SLOT_INDEXED;
+    const bool wanted = taken && node_is_indexed(owner);
+    if (wanted && held) {
+        make_item(world, zone, slot, owner, &worker->moved.items[worker->moved.count++]);
+    } else if (wanted) {
+        if (zone->indexed_count++ == 0) {
+            choose_origin(world, zone, owner);
+        }
+        make_item(world, zone, slot, owner, &worker->added.items[worker->added.count++]);
+    } else if (held) {
+        zone->indexed_count--;
+        array_put(&worker->removed, slot);
+    }
+    record->state = taken ? slot_state_of(owner) : 0;
+    if (!taken) {
+        record->node = zone->first_free_slot;
+        zone->first_free_slot = slot;
+    }
+}
+
+static bool fill_batch(pcz_world *world, update_worker *worker, zone_record *zone) {
+    const pcz_allocator *allocator = &world->allocator;
+    const uint32_t most_held =
+        zone->change_count < zone->indexed_count ? zone->change_count : zone->indexed_count;
+    worker->removed.count = worker->moved.count = worker->added.count = 0;
+    if (!slots_put_in_order(world, (uint32_t)(zone - world->zones.items)) ||
+        !array_reserve(allocator, &worker->removed, most_held) ||
+        !array_reserve(allocator, &worker->moved, most_held + zone->slide_count) ||
+        !array_reserve(allocator, &worker->added, zone->change_count)) {
+        return false;
+    }
+    for (uint32_t at = zone->first_change; at != NONE; at = world->changes.items[at].next) {
+        add_to_batch(world, worker, zone, world->changes.items[at].slot);
+    }
+    for (uint32_t slot = zone->old_slots; slot < zone->slots.count; slot++) {
+        if (slot + PREFETCH_DISTANCE < zone->slots.count) {
+            node_prefetch(&world->nodes.items[zone->slots.items[slot + PREFETCH_DISTANCE].node]);
+        }
+        add_to_batch(world, worker, zone, slot);
+    }
+    for (uint32_t at = zone->first_slide; at != NONE; at = world->slides.items[at].next) {
+        array_put(&worker->moved, world->slides.items[at].item);
+    }
+    worker->most_added =
+        worker->added.count > worker->most_added ? worker->added.count : worker->most_added;
+    zone->first_change = zone->first_slide = NONE;
+    zone->change_count = zone->slide_count = zone->awaited = 0;
+    zone->old_slots = zone->slots.count;
+    return true;
+}
+
+static void send_batch(const update_worker *worker, zone_record *zone) {
+    const zone_index *index = zone->index;
+    const pcz_changes batch = {.struct_size = sizeof batch,
+                               .slot_limit = zone->slots.count,
+                               .removed_count = worker->removed.count,
+                               .moved_count = worker->moved.count,
+                               .added_count = worker->added.count,
+                               .removed = worker->removed.items,
+                               .moved = worker->moved.items,
+                               .added = worker->added.items};
+    if ((zone->head.state & ALIVE) && index->state &&
+        batch.removed_count + batch.moved_count + batch.added_count > 0) {
+        zone->failure = index->type->table.apply(index->state, &batch);
+    }
+}
+
+/* A zone for which memory runs out keeps its changes. */
+static void send_share(pcz_world *world, update_worker *worker, uint32_t first, uint32_t end) {
+    const uint32_t *changed = world->changed_zones.items;
+    zone_record *zones = world->zones.items;
+    for (uint32_t i = first; i < end; i++) {
+        /* Each zone's index is several dependent fetches away. */
+        if (i + 4 < end) {
+            __builtin_prefetch(&zones[changed[i + 4]].index->state);
+            __builtin_prefetch(zones[changed[i + 2]].index->state);
+        }
+        if (fill_batch(world, worker, &zones[changed[i]])) {
+            send_batch(worker, &zones[changed[i]]);
+        }
+    }
+}
+
+pcz_status batches_send(pcz_world *world) {
+    id_array *changed = &world->changed_zones;
+    uint64_t work = 0;
+    for (uint32_t i = 0; world->jobs.run && i < changed->count; i++) {
+        const zone_record *zone = &world->zones.items[changed->items[i]];
+        work += zone->change_count + zone->slide_count;
+    }
+    jobs_share(world, send_share, changed->count, work / LEAST_SHARE);
+
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < changed->count; i++) {
+        zone_record *zone = &world->zones.items[changed->items[i]];
+        if (zone->failure != PCZ_OK) {
+            items_give_up(world, zone, zone->failure);
+            zone->failure = PCZ_OK;
+        } else if (zone->change_count + zone->slide_count > 0) {
+            changed->items[left++] = changed->items[i];
+        }
+    }
+    changed->count = left;
+    if (left > 0) {
+        return FAIL_MEMORY(&world->error);
+    }
+    world->changes.count = world->slides.count = 0;
+    return PCZ_OK;
+}
+
+pcz_status batches_recall_slides(pcz_world *world) {
+    if (!array_reserve(&world->allocator, &world->changes, world->slides.count)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    for (uint32_t i = 0; i < world->changed_zones.count; i++) {
+        const uint32_t index = world->changed_zones.items[i];
+        zone_record *zone = &world->zones.items[index];
+        for (uint32_t at = zone->first_slide; at != NONE; at = world->slides.items[at].next) {
+            batch_note_change(world, index, world->slides.items[at].item.slot);
+        }
+        zone->first_slide = NONE;
+        zone->slide_count = 0;
+    }
+    world->slides.count = 0;
+    return PCZ_OK;
+}

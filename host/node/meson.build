@@ -1,0 +1,5 @@
+core_sources += files(
+  'create.c',
+  'get.c',
+  'set.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'link.c',
+  'portal.c',
+)

@@ -1,0 +1,161 @@
+#include "trace/locate.h"
+
+#include "geom/polygon.h"
+#include "world/frame.h"
+#include "world/gates.h"
+
+/* How far outside its volume a node may stray, as a share of the volume's least half size. */
+#define LEEWAY 1e-3
+
+static bool outranks(const zone_record *a, const zone_record *b) {
+    if (a->priority != b->priority) {
+        return a->priority > b->priority;
+    }
+    /* Equal rooms must tie however the world is turned. */
+    if (fabs(a->size - b->size) > 1e-9 * a->size) {
+        return a->size < b->size;
+    }
+    return a->set.serial < b->set.serial;
+}
+
+/* Whether a point is between a polygon and the volume that should have reached up to it. */
+static bool in_gap_at(const zone_record *zone, const portal_opening *opening, pcz_vec3 point) {
+    const double depth = plane_distance(&opening->plane, point);
+    if (depth < -opening->tolerance) {
+        return false;
+    }
+    const line inwards = line_make(affine_point(&zone->to_volume, opening->center),
+                                   affine_vector(&zone->to_volume, opening->plane.normal));
+    const span inside = line_within_box(&inwards, (span){0, INFINITY}, &zone->volume->bounds);
+    const double gap = inside.from <= inside.to ? inside.from + opening->tolerance : 0;
+    const double probes[3] = {gap, opening->radius / 4, opening->radius};
+    for (int i = 0; i < 3; i++) {
+        if (probes[i] >= depth &&
+            zone_holds(zone, vec_along(point, opening->plane.normal, probes[i] - depth))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool in_gap(const pcz_world *world, const zone_record *zone, pcz_vec3 point) {
+    if (zone_is_exact(zone)) {
+        return false;
+    }
+    EACH_GATE (world, zone, box_test_any, NULL, gate) {
+        const portal_opening *opening = &gate->opening;
+        if (opening_is_polygon(opening)
+                ? !gate->anti && in_gap_at(zone, opening, point)
+                : opening->inward && !opening_solid_passed(opening, point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t best_zone(const pcz_world *world, pcz_vec3 point, uint32_t traveller, bool by_gap) {
+    uint32_t best = NONE;
+    const pcz_box spot = {point, point};
+    box_tree_cursor cursor;
+    box_tree_begin(&cursor, &world->volumes);
+    for (uint32_t index; (index = box_tree_next(&cursor, box_test_box, &spot)) != NONE;) {
+        const zone_record *zone = &world->zones.items[index];
+        const pcz_vec3 local = frame_point(world, WORLD_FRAME, zone->frame, point);
+        if ((best == NONE || outranks(zone, &world->zones.items[best])) &&
+            (by_gap ? in_gap(world, zone, local) : zone_holds(zone, local)) &&
+            zone_admits(world, index, traveller)) {
+            best = index;
+        }
+    }
+    return best;
+}
+
+uint32_t locate(const pcz_world *world, pcz_vec3 point, uint32_t traveller) {
+    const uint32_t claimant = best_zone(world, point, traveller, false);
+    return claimant != NONE ? claimant : best_zone(world, point, traveller, true);
+}
+
+static bool nearly_holds(const zone_record *zone, pcz_vec3 point) {
+    const pcz_vec3 half = box_half_size(&zone->volume->bounds);
+    const double least = lesser(lesser(half.x, half.y), half.z);
+    const double leeway = least < FAR_AWAY / 16 ? LEEWAY * least : 0;
+    const pcz_transform cube =
+        affine_make(affine_point(&zone->to_volume, point), QUAT_IDENTITY, vec_splat(leeway));
+    return volume_meets_cube(zone->volume, &cube);
+}
+
+/* A volume may stick out past its own door, so near one the portal is believed. */
+static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t inner,
+                       pcz_vec3 point) {
+    EACH_GATE (world, zone, box_test_any, NULL, gate) {
+        const portal_opening *opening = &gate->opening;
+        if (gate->target != inner) {
+            continue;
+        }
+        if (!opening_is_polygon(opening) ||
+            (plane_distance(&opening->plane, point) >= -opening->tolerance &&
+             polygon_point_distance2(opening->corners, opening->corner_count, opening->plane.normal,
+                                     point) <= opening->radius * opening->radius)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the way went in through the wall of a zone that stands inside its own. */
+static bool broke_into(const pcz_world *world, const arrival *way, uint32_t inner) {
+    const zone_record *zone = &world->zones.items[way->zone];
+    const zone_record *other = &world->zones.items[inner];
+    const bool nested = !zone->volume || other->priority > zone->priority ||
+                        box_encloses(&zone->bounds, &other->bounds);
+    if (zone_is_exact(other)) {
+        return nested;
+    }
+    return nested && (way->first || !(other->flags & PCZ_ZONE_ROUGH_VOLUME)) && !way->crossed &&
+           !zone_holds(other, frame_point(world, zone->frame, other->frame, way->from)) &&
+           !at_door_to(world, zone, inner, way->to);
+}
+
+uint32_t locate_after(const pcz_world *world, const arrival *way) {
+    const zone_record *zone = &world->zones.items[way->zone];
+    if (world->volumes.leaf_count == 0 || ((zone->flags & PCZ_ZONE_ROUGH_VOLUME) && !way->first)) {
+        return way->zone;
+    }
+    const pcz_vec3 point = frame_point(world, zone->frame, WORLD_FRAME, way->to);
+    if (zone_is_exact(zone)) {
+        if (zone_holds(zone, way->to)) {
+            return way->zone;
+        }
+        /* In solid space there is no better answer than the last one. */
+        const uint32_t claimant = locate(world, point, way->traveller);
+        const bool in_level =
+            box_holds(&zone->volume->bounds, affine_point(&zone->to_volume, way->to));
+        return claimant != NONE ? claimant : in_level ? way->zone : DEFAULT_ZONE;
+    }
+    if (!zone->volume || zone_holds(zone, way->to)) {
+        const uint32_t claimant = best_zone(world, point, way->traveller, false);
+        return claimant != NONE && claimant != way->zone && broke_into(world, way, claimant)
+                   ? claimant
+                   : way->zone;
+    }
+    return nearly_holds(zone, way->to) || in_gap(world, zone, way->to)
+               ? way->zone
+               : locate_or_default(world, point, way->traveller);
+}
+
+static pcz_transform cube_in_volume(const pcz_world *world, const zone_record *zone,
+                                    const pcz_transform *cube) {
+    const pcz_transform in_frame = rigid_undo_after(frame_world(world, zone->frame), cube);
+    return affine_compose(&zone->to_volume, &in_frame);
+}
+
+bool zone_meets_cube(const pcz_world *world, const zone_record *zone, const pcz_transform *cube) {
+    const pcz_transform local = cube_in_volume(world, zone, cube);
+    return volume_meets_cube(zone->volume, &local);
+}
+
+bool zone_encloses_cube(const pcz_world *world, const zone_record *zone,
+                        const pcz_transform *cube) {
+    const pcz_transform local = cube_in_volume(world, zone, cube);
+    return volume_encloses_cube(zone->volume, &local);
+}

@@ -1,0 +1,5 @@
+core_sources += files(
+  'locate.c',
+  'segment.c',
+  'warp.c',
+)

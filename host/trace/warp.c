@@ -1,0 +1,95 @@
+#include "trace/warp.h"
+
+#include "geom/polygon.h"
+#include "index/search.h"
+#include "world/frame.h"
+
+/* Axes at its centre: z is its normal, and y is its node's +Y, or if that is the normal too, -Z. */
+static pcz_transform axes_of(const placed_portal *gate) {
+    const pcz_vec3 normal = gate->opening.plane.normal;
+    pcz_vec3 right = vec_cross(vec_unit(gate->placement.y), normal);
+    if (vec_length2(right) < 1e-12) {
+        right = vec_cross(normal, gate->placement.z);
+    }
+    right = vec_unit(right);
+    return (pcz_transform){right, vec_cross(normal, right), normal, gate->opening.center};
+}
+
+pcz_transform warp_change(const pcz_world *world, const placed_portal *gate) {
+    const pcz_transform entry = axes_of(gate);
+    pcz_transform exit = axes_of(warp_exit(world, gate));
+    exit.z = vec_scale(exit.z, -1);
+    if (!warp_is_mirror(gate)) {
+        exit.x = vec_scale(exit.x, -1);
+    }
+    const pcz_transform into_entry = affine_inverse(&entry);
+    return affine_compose(&exit, &into_entry);
+}
+
+pcz_transform warp_in_world(const pcz_world *world, const placed_portal *gate) {
+    const pcz_transform in = frame_change(world, WORLD_FRAME, world->zones.items[gate->zone].frame);
+    const pcz_transform change = warp_change(world, gate);
+    const pcz_transform through = affine_compose(&change, &in);
+    return affine_compose(frame_world(world, world->zones.items[gate->target].frame), &through);
+}
+
+typedef struct echo_search {
+    index_search search;
+    echo next;
+    pcz_transform change;
+    uint32_t mask;
+    bool (*take)(void *user, const echo *found);
+    void *user;
+    bool stopped;
+} echo_search;
+
+/* The floor and the walls touch a teleporter too, but are not going through it. */
+static bool is_going_through(const node_record *node, const pcz_box *box,
+                             const portal_opening *opening) {
+    return !(node_flags(node) & (PCZ_NODE_ANCHORED | PCZ_NODE_NO_VISITS)) &&
+           plane_box_back(&opening->plane, box) < -opening->tolerance &&
+           plane_box_front(&opening->plane, box) >= 0 &&
+           polygon_covers(opening->corners, opening->corner_count, opening->plane.normal,
+                          box_center(box), opening->tolerance) &&
+           opening_meets_box(opening, box);
+}
+
+static bool take_slots(index_search *search, const uint32_t *slots, uint32_t count) {
+    echo_search *job = (echo_search *)search;
+    const pcz_world *world = search->world;
+    const uint32_t holder = world->sides.items[job->next.entry->side].mount.node;
+    for (uint32_t i = 0; i < count && !job->stopped; i++) {
+        const uint32_t index = search->zone->slots.items[slots[i]].node;
+        const node_record *node = &world->nodes.items[index];
+        const pcz_box box = node_box_in(world, node, search->zone->frame);
+        if ((node->mask & job->mask) && index != holder &&
+            is_going_through(node, &box, &job->next.entry->opening)) {
+            job->next.node = index;
+            job->next.box = affine_box(&job->change, &box);
+            job->stopped = !job->take(job->user, &job->next);
+        }
+    }
+    return !job->stopped;
+}
+
+bool echoes_each(const pcz_world *world, const zone_record *zone, uint32_t mask,
+                 bool (*take)(void *user, const echo *found), void *user) {
+    echo_search job;
+    search_init(&job.search, world, false, take_slots);
+    job.mask = mask;
+    job.take = take;
+    job.user = user;
+    job.stopped = false;
+    EACH_WARP (world, zone, exit) {
+        if (warp_is_mirror(exit) || job.stopped) {
+            continue;
+        }
+        const placed_portal *entry = warp_exit(world, exit);
+        const pcz_box bounds = opening_bounds(&entry->opening);
+        job.next = (echo){.entry = entry, .exit = exit};
+        job.change = warp_change(world, entry);
+        search_set_region(&job.search, &world->zones.items[entry->zone], &bounds, mask);
+        search_cull(&job.search);
+    }
+    return !job.stopped;
+}

@@ -1,0 +1,158 @@
+/* Deciding which zone is a node's home. */
+#include "trace/locate.h"
+#include "trace/segment.h"
+#include "update/tracking.h"
+#include "world/frame.h"
+
+static pcz_vec3 target_in(const pcz_world *world, const tracked *job, uint32_t zone_number) {
+    return frame_point(world, job->space, world->zones.items[zone_number].frame, job->target);
+}
+
+static uint32_t locate_target(const pcz_world *world, const tracked *job) {
+    return locate(world, frame_point(world, job->space, WORLD_FRAME, job->target), job->index);
+}
+
+static uint32_t parent_of(const pcz_world *world, uint32_t index) {
+    return node_is_rigged(&world->nodes.items[index]) ? rig_of(world, index)->parent : NONE;
+}
+
+/* Where a line from the parent, which has been tracked already, leads. */
+static uint32_t trace_from_parent(const pcz_world *world, const tracked *job, bool first) {
+    const node_record *parent = &world->nodes.items[parent_of(world, job->index)];
+    const uint32_t end = segment_end_zone(world, parent->home, parent->position,
+                                          target_in(world, job, parent->home), job->index);
+    const arrival way = {.zone = end,
+                         .from = frame_point(world, node_frame(world, parent),
+                                             world->zones.items[end].frame, parent->position),
+                         .to = target_in(world, job, end),
+                         .traveller = job->index,
+                         .crossed = end != parent->home,
+                         .first = first};
+    return locate_after(world, &way);
+}
+
+/* The zone of a node with no history. */
+static uint32_t find_afresh(const pcz_world *world, const tracked *job) {
+    const uint32_t parent = parent_of(world, job->index);
+    /* A carrier is outside what it carries, so a line from it says little of its children. */
+    uint32_t found =
+        parent == NONE || rig_of(world, parent)->frame != NONE ? locate_target(world, job) : NONE;
+    if (found == NONE && parent != NONE) {
+        found = trace_from_parent(world, job, true);
+    }
+    return zone_admits(world, found, job->index) ? found : DEFAULT_ZONE;
+}
+
+static bool relocate(pcz_world *world, tracked *job, uint32_t zone_number) {
+    const uint32_t from = job->home;
+    job->home = zone_number;
+    return from == zone_number || from == NONE ||
+           event_raise(world, PCZ_EVENT_RELOCATED, job->index, from, zone_number, NONE);
+}
+
+/* Where volumes cannot tell, a child that was dragged through a wall is found from its parent. */
+static bool follow_tether(pcz_world *world, tracked *job) {
+    const uint32_t parent_index = parent_of(world, job->index);
+    if (parent_index == NONE) {
+        return true;
+    }
+    rig_record *rig = rig_of(world, job->index);
+    const node_record *parent = &world->nodes.items[parent_index];
+    const bool dragged = (rig->state & RIG_DRAGGED) && (rig->state & RIG_TETHERED);
+    bool tethered =
+        !(node_flags(parent) & PCZ_NODE_ANCHORED) && rig_of(world, parent_index)->frame == NONE;
+    if (tethered && job->home != parent->home) {
+        const bool can_tell = world->zones.items[job->home].volume;
+        const uint32_t traced = can_tell ? NONE : trace_from_parent(world, job, false);
+        if (traced != NONE && dragged && !relocate(world, job, traced)) {
+            return false;
+        }
+        tethered = traced == job->home;
+    }
+    rig->state = (rig->state & ~(uint32_t)RIG_TETHERED) | (tethered ? RIG_TETHERED : 0);
+    return true;
+}
+
+/* Coordinates that have been through other frames come back a little off. */
+static bool really_moved(const pcz_world *world, const tracked *job, pcz_vec3 from, pcz_vec3 to) {
+    const uint32_t home_frame = world->zones.items[job->home].frame;
+    const double size = vec_magnitude(from) +
+                        vec_magnitude(frame_world(world, job->space)->origin) +
+                        vec_magnitude(frame_world(world, home_frame)->origin);
+    return vec_magnitude(vec_sub(to, from)) > 1e-14 * size;
+}
+
+static bool sweep(pcz_world *world, tracked *job) {
+    const pcz_vec3 from = world->nodes.items[job->index].position;
+    const pcz_vec3 to = target_in(world, job, job->home);
+    const bool moved = really_moved(world, job, from, to);
+    segment_trace trace = segment_between(job->home, from, moved ? to : from, job->index);
+    trace.with_motion = true;
+
+    bool crossed = false;
+    double when = 0;
+    for (const placed_portal *gate; (gate = segment_next_gate(world, &trace, &when)) != NULL;
+         crossed = true) {
+        segment_cross(world, &trace, gate, when);
+        if (!event_raise(world, gate->bars_movement ? PCZ_EVENT_RELOCATED : PCZ_EVENT_CROSSED,
+                         job->index, job->home, trace.zone, gate->side)) {
+            return false;
+        }
+        job->home = trace.zone;
+    }
+    if (!moved) {
+        return true;
+    }
+    const arrival way = {.zone = job->home,
+                         .from = trace.origin,
+                         .to = target_in(world, job, job->home),
+                         .traveller = job->index,
+                         .crossed = crossed};
+    return relocate(world, job, locate_after(world, &way)) && follow_tether(world, job);
+}
+
+/* Puts a node in a zone by no path. */
+static bool put_in(pcz_world *world, tracked *job, uint32_t zone_number) {
+    if (node_is_rigged(&world->nodes.items[job->index])) {
+        rig_of(world, job->index)->state &= ~(uint32_t)RIG_TETHERED;
+    }
+    return relocate(world, job, zone_number) && follow_tether(world, job);
+}
+
+bool homing_find(pcz_world *world, tracked *job) {
+    const node_record *node = &world->nodes.items[job->index];
+    const bool published = node->head.state & PUBLISHED;
+    const uint32_t parent = parent_of(world, job->index);
+    const uint32_t given = !published             ? node->home
+                           : node_is_rigged(node) ? rig_of(world, job->index)->given_zone
+                                                  : NONE;
+    job->home = published ? node->home : NONE;
+    if (node_is_rigged(node) && (rig_of(world, job->index)->state & RIG_WARPED)) {
+        job->home = rig_of(world, job->index)->warped_to;
+    }
+
+    if ((node_flags(node) & PCZ_NODE_FOLLOWS_PARENT) && parent != NONE &&
+        zone_admits(world, world->nodes.items[parent].home, job->index)) {
+        return relocate(world, job, world->nodes.items[parent].home);
+    }
+    if (given != NONE && zone_admits(world, given, job->index)) {
+        return put_in(world, job, given);
+    }
+    if (!zone_admits(world, job->home, job->index)) {
+        return put_in(world, job, find_afresh(world, job));
+    }
+    if (node_flags(node) & PCZ_NODE_ANCHORED) {
+        return true;
+    }
+    const zone_record *home = &world->zones.items[job->home];
+    if ((node->head.state & NODE_JUMPED) || frames_jumped_apart(world, job->space, home->frame)) {
+        return put_in(world, job, find_afresh(world, job));
+    }
+    if (node->head.state & NODE_RELOCATING) {
+        const uint32_t found = locate_target(world, job);
+        if (found != NONE || home->volume) {
+            return put_in(world, job, found != NONE ? found : DEFAULT_ZONE);
+        }
+    }
+    return world->settling || sweep(world, job);
+}

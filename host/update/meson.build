@@ -1,0 +1,18 @@
+core_sources += files(
+  'homing.c',
+  'lifetime.c',
+  'local_moves.c',
+  'nodes.c',
+  'outer_portals.c',
+  'portals.c',
+  'poses.c',
+  'recycle.c',
+  'slots.c',
+  'update.c',
+  'validate.c',
+  'version.c',
+  'visits.c',
+  'wake.c',
+  'warping.c',
+  'zones.c',
+)

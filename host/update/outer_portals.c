@@ -1,0 +1,115 @@
+/* An outer portal has no history: what is outside it is traced from its carrier each time. */
+#include "geom/polygon.h"
+#include "trace/segment.h"
+#include "update/update.h"
+#include "world/edit.h"
+#include "world/frame.h"
+#include "world/gates.h"
+
+#include <string.h>
+
+/* Lying in the plane of another portal is not enough: a lift's door must not see past the shut
+ * door of a landing. */
+static bool reaches_through(const pcz_world *world, const placed_portal *inner,
+                            const placed_portal *gate, const pcz_box *bounds) {
+    if (!opening_meets_box(&gate->opening, bounds)) {
+        return false;
+    }
+    if (!opening_is_polygon(&gate->opening)) {
+        return true;
+    }
+    const pcz_transform to_inside = frame_change(world, world->zones.items[gate->zone].frame,
+                                                 world->zones.items[inner->zone].frame);
+    const pcz_plane behind = rigid_plane(&to_inside, plane_scale(gate->opening.plane, -1));
+    return opening_front(&inner->opening, &behind) > gate->opening.tolerance;
+}
+
+/* Lists in world.touched the zones outside, the one at the portal's centre first. */
+static bool find_outside(pcz_world *world, const placed_portal *inner) {
+    const uint32_t inside = world->zones.items[inner->zone].frame;
+    const uint32_t carrier = world->frames.items[inside].carrier;
+    const node_record *hull = &world->nodes.items[carrier];
+    const pcz_vec3 center =
+        frame_point(world, inside, node_frame(world, hull), inner->opening.center);
+
+    id_array *found = &world->touched;
+    found->count = 0;
+    if (!array_push(&world->allocator, found,
+                    segment_end_zone(world, hull->home, hull->position, center, carrier))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < found->count; i++) {
+        const zone_record *zone = &world->zones.items[found->items[i]];
+        const pcz_box bounds =
+            frame_box(world, inside, zone->frame, opening_bounds(&inner->opening));
+        EACH_GATE (world, zone, box_test_box, &bounds, gate) {
+            if (gate_leads_on(gate) && !id_array_has(found, gate->target) &&
+                zone_admits(world, gate->target, carrier) &&
+                reaches_through(world, inner, gate, &bounds) &&
+                !array_push(&world->allocator, found, gate->target)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Puts the zones that were outside it back at the front of the list. */
+static bool keep_old_zones(pcz_world *world, const id_array *old) {
+    id_array *found = &world->touched;
+    if (!array_reserve(&world->allocator, found, old->count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < old->count; i++) {
+        id_array_remove(found, old->items[i]);
+    }
+    memmove(found->items + old->count, found->items, found->count * sizeof *found->items);
+    for (uint32_t i = 0; i < old->count; i++) {
+        found->items[i] = old->items[i];
+    }
+    found->count += old->count;
+    return true;
+}
+
+static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
+    portal_side *side = &world->sides.items[index];
+    const id_array *found = &world->touched;
+    if (!find_outside(world, &world->gates.items[side->first_gate]) ||
+        (only_add && !keep_old_zones(world, &side->outside))) {
+        return false;
+    }
+    const size_t size = found->count * sizeof *found->items;
+    if (found->count == side->outside.count && !memcmp(found->items, side->outside.items, size)) {
+        return true;
+    }
+    bool room = array_reserve(&world->allocator, &side->outside, found->count);
+    for (uint32_t i = 0; room && i < found->count; i++) {
+        room = id_set_reserve(&world->allocator, &world->zones.items[found->items[i]].set.sides, 1);
+    }
+    if (!room) {
+        return false;
+    }
+    for (uint32_t i = 0; i < side->outside.count; i++) {
+        id_set_remove(&world->zones.items[side->outside.items[i]].set.sides, index);
+    }
+    side->outside.count = 0;
+    for (uint32_t i = 0; i < found->count; i++) {
+        id_set_add(&world->allocator, &world->zones.items[found->items[i]].set.sides, index);
+        array_put(&side->outside, found->items[i]);
+    }
+    side_follow_outside(world, index);
+    placed_portal *way_out = &world->gates.items[side->first_gate];
+    gates_redirect(world, way_out, side->target, way_out->stops);
+    side->head.state |= SIDE_RESHAPED; /* so that the next round wakes what stands in it */
+    return true;
+}
+
+pcz_status update_outer_portals(pcz_world *world, bool only_add) {
+    ID_SET_EACH (&world->unresolved, index) {
+        if (!resolve(world, index, only_add)) {
+            return FAIL_MEMORY(&world->error);
+        }
+    }
+    id_set_clear(&world->unresolved);
+    return PCZ_OK;
+}

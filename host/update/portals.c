@@ -1,0 +1,264 @@
+#include "update/update.h"
+#include "world/edit.h"
+#include "world/frame.h"
+#include "world/gates.h"
+
+#define STOPPED_WHEN_SHUT                                                                          \
+    (PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES)
+#define STOPPED_BY_MIRRORS (PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_SOUND)
+
+/* A gate that a side should have. */
+typedef struct route {
+    uint32_t zone, target;
+    bool split, secondary;
+} route;
+
+static bool is_outer_side(const portal_side *side) {
+    return (side->flags & PCZ_PORTAL_OUTER) && !(side->head.state & SIDE_LEADS);
+}
+
+static uint32_t route_count(const pcz_world *world, const portal_side *side) {
+    if (!(side->head.state & ALIVE)) {
+        return 0;
+    }
+    if (is_outer_side(side)) {
+        return world->sides.items[side->twin].outside.count;
+    }
+    return side->outside.count > 1 ? side->outside.count : 1;
+}
+
+static route route_at(const pcz_world *world, const portal_side *side, uint32_t i) {
+    if (is_outer_side(side)) {
+        return (route){.zone = world->sides.items[side->twin].outside.items[i],
+                       .target = side->target};
+    }
+    return (route){side->zone, i == 0 ? side->target : side->outside.items[i],
+                   side->outside.count > 1, i > 0};
+}
+
+/* Tells all that depends on a zone's gates that one within `box` came, went or moved. */
+static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *box) {
+    zone_record *zone = &world->zones.items[gate->zone];
+    if (gate->anti) {
+        return;
+    }
+    zone->versions.portals++;
+    wake_nodes(world, zone, box);
+    lights_note_zone(world, zone);
+    if (zone->set.volume) {
+        ref_queue(world, ref_make(REF_ZONE, gate->zone));
+    }
+    if (world->frames.count > 1 && !(world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER)) {
+        EACH_GATE (world, zone, box_test_box, box, other) {
+            if (world->sides.items[other->side].flags & PCZ_PORTAL_OUTER) {
+                ref_queue(world, ref_make(REF_SIDE, side_inner(world, other->side)));
+            }
+        }
+    }
+}
+
+static void disturb_reach(pcz_world *world, const placed_portal *gate) {
+    const pcz_box reach = gate_reach(gate);
+    disturb(world, gate, &reach);
+    /* It may stand between a carrier and one of its outer portals without touching either. */
+    if (world->frames.count > 1 && !gate->anti &&
+        !(world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER)) {
+        world->zones.items[gate->zone].head.state |= ZONE_REWIRED;
+        ref_queue(world, ref_make(REF_ZONE, gate->zone));
+    }
+}
+
+static void *storage_for(pcz_world *world, const pcz_shape *shape) {
+    return memory_allocate(&world->allocator,
+                           opening_storage_size(shape->kind, shape->corner_count));
+}
+
+/* Makes a gate at `link` in its side's chain. Room in world.gates is reserved. */
+static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, route path,
+                        const pcz_transform *placement) {
+    const portal_side *side = &world->sides.items[index];
+    void *storage = gates_reserve(world, &world->zones.items[path.zone], side_is_warp(side))
+                        ? storage_for(world, &side->mount.shape)
+                        : NULL;
+    if (!storage) {
+        return false;
+    }
+    uint32_t made = world->first_free_gate;
+    if (made == NONE) {
+        made = world->gates.count++;
+    } else {
+        world->first_free_gate = world->gates.items[made].next;
+    }
+    world->gates.items[made] =
+        (placed_portal){.opening = opening_place(&side->mount.shape, placement, storage),
+                        .target = path.target,
+                        .side = index,
+                        .anti = side->flags & PCZ_PORTAL_ANTI,
+                        .warp = side_is_warp(side),
+                        .motion = NONE,
+                        .zone = path.zone,
+                        .next = *link,
+                        .placement = *placement};
+    *link = made;
+    gates_add(world, made);
+    disturb_reach(world, &world->gates.items[made]);
+    return true;
+}
+
+static void destroy_gate(pcz_world *world, uint32_t *link) {
+    const uint32_t index = *link;
+    placed_portal *gate = &world->gates.items[index];
+    disturb_reach(world, gate);
+    gates_remove(world, index);
+    opening_release(&world->allocator, &gate->opening);
+    *link = gate->next;
+    gate->motion = NONE;
+    gate->next = world->first_free_gate;
+    world->first_free_gate = index;
+}
+
+/* Puts a gate somewhere else, or gives it another shape, by no path. */
+static bool replace_gate(pcz_world *world, uint32_t index, const pcz_shape *shape,
+                         const pcz_transform *placement) {
+    placed_portal *gate = &world->gates.items[index];
+    void *storage = storage_for(world, shape);
+    if (!storage) {
+        return false;
+    }
+    disturb_reach(world, gate);
+    opening_release(&world->allocator, &gate->opening);
+    gate->opening = opening_place(shape, placement, storage);
+    gate->placement = *placement;
+    gate->motion = NONE;
+    gates_refit(world, index);
+    disturb_reach(world, gate);
+    return true;
+}
+
+static bool sweep_gate(pcz_world *world, uint32_t index, const pcz_shape *shape,
+                       const pcz_transform *placement) {
+    if (!array_reserve(&world->allocator, &world->motions, 1)) {
+        return false;
+    }
+    placed_portal *gate = &world->gates.items[index];
+    zone_record *zone = &world->zones.items[gate->zone];
+    /* A move that a failed update left unfinished is still to be swept. */
+    const pcz_transform before =
+        gate->motion == NONE
+            ? gate->placement
+            : affine_compose(&world->motions.items[gate->motion].move.undo, &gate->placement);
+    gate_motion moved = {.move = motion_between(&before, placement, outline_center(shape)),
+                         .gate = index,
+                         .zone = gate->zone,
+                         .next = zone->first_motion};
+    gate->opening = opening_place(shape, placement, gate->opening.storage);
+    gate->placement = *placement;
+    gates_refit(world, index);
+
+    const pcz_box bounds = opening_bounds(&gate->opening);
+    moved.sweep = motion_sweep(&moved.move, &bounds);
+    gate->motion = zone->first_motion = world->motions.count;
+    array_put(&world->motions, moved);
+    disturb(world, gate, &moved.sweep);
+    return true;
+}
+
+static bool move_gate(pcz_world *world, uint32_t index, const anchor *fixed,
+                      const pcz_transform *placement) {
+    const placed_portal *gate = &world->gates.items[index];
+    const portal_side *side = &world->sides.items[gate->side];
+    if (!(side->head.state & SIDE_RESHAPED) && affine_equal(placement, &gate->placement)) {
+        return true;
+    }
+    const bool pathless =
+        (side->head.state & (SIDE_RESHAPED | SIDE_JUMPED)) || world->settling ||
+        frames_jumped_apart(world, fixed->frame, world->zones.items[gate->zone].frame);
+    return (pathless ? replace_gate : sweep_gate)(world, index, &side->mount.shape, placement);
+}
+
+static void restate_gate(pcz_world *world, placed_portal *gate, route path) {
+    const portal_side *side = &world->sides.items[gate->side];
+    const uint8_t stops =
+        (uint8_t)(side->blocks | (side->flags & PCZ_PORTAL_MIRROR ? STOPPED_BY_MIRRORS : 0) |
+                  (side->openness == 0 ? STOPPED_WHEN_SHUT : 0));
+    if (gate->target != path.target || (gate->warp && gate->twin != side->twin)) {
+        disturb_reach(world, gate);
+    }
+    lights_note_gate(world, gate, stops);
+    world->zones.items[gate->zone].versions.portals += gate->stops != stops;
+    gates_redirect(world, gate, path.target, stops);
+    gate->twin = side->twin;
+    gate->openness = side->openness;
+    gate->bars_movement = side->blocks & PCZ_CHANNEL_MOVEMENT;
+    gate->split = path.split;
+    gate->secondary = path.secondary;
+}
+
+/* Moves to `link` the first later gate of the chain that is in the zone, if there is one. */
+static bool bring_forward(pcz_world *world, uint32_t *link, uint32_t zone_number) {
+    placed_portal *gates = world->gates.items;
+    uint32_t *found = link;
+    while (*found != NONE && gates[*found].zone != zone_number) {
+        found = &gates[*found].next;
+    }
+    const uint32_t index = *found;
+    if (index != NONE && found != link) {
+        *found = gates[index].next;
+        gates[index].next = *link;
+        *link = index;
+    }
+    return index != NONE;
+}
+
+static bool place_gate(pcz_world *world, uint32_t index, uint32_t *link, route path) {
+    const anchor fixed = anchor_of(world, world->sides.items[index].mount.node);
+    const uint32_t space = world->zones.items[path.zone].frame;
+    const pcz_transform placement = anchor_in(world, &fixed, space);
+    if (!frames_watch(world, fixed.frame, space, ref_make(REF_SIDE, index)) ||
+        !(bring_forward(world, link, path.zone)
+              ? move_gate(world, *link, &fixed, &placement)
+              : create_gate(world, index, link, path, &placement))) {
+        return false;
+    }
+    restate_gate(world, &world->gates.items[*link], path);
+    return true;
+}
+
+static bool place_side(pcz_world *world, uint32_t index) {
+    portal_side *side = &world->sides.items[index];
+    const uint32_t count = route_count(world, side);
+    if (!array_reserve(&world->allocator, &world->gates, count)) {
+        return false;
+    }
+    uint32_t *link = &side->first_gate;
+    if (*link != NONE && world->gates.items[*link].warp != side_is_warp(side)) {
+        destroy_gate(world, link);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!place_gate(world, index, link, route_at(world, side, i))) {
+            return false;
+        }
+        link = &world->gates.items[*link].next;
+    }
+    while (*link != NONE) {
+        destroy_gate(world, link);
+    }
+    state_clear(&side->head, SIDE_RESHAPED | SIDE_JUMPED);
+    return !(side->head.state & ALIVE) || !(side->flags & PCZ_PORTAL_OUTER) ||
+           id_set_add(&world->allocator, &world->unresolved, side_inner(world, index));
+}
+
+pcz_status update_portals(pcz_world *world) {
+    /* Each side needs a gate, and a level's all come at once. */
+    if (world->sides.count > world->gates.count &&
+        !array_reserve(&world->allocator, &world->gates, world->sides.count - world->gates.count)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    for (; pool_has_work(&world->sides); pool_served(&world->sides)) {
+        if (!place_side(world, pool_next(&world->sides))) {
+            return FAIL_MEMORY(&world->error);
+        }
+        world->report.portals_touched++;
+    }
+    return PCZ_OK;
+}

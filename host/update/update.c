@@ -1,0 +1,108 @@
+#include "update/update.h"
+
+#include "index/batches.h"
+#include "index/items.h"
+#include "world/edit.h"
+
+/* A round can leave work for another: a root that changed frame, an outer portal that changed
+ * zone. Each level of carriers within carriers may need one; what is left waits for the next
+ * update. */
+enum { MOST_ROUNDS = 32 };
+
+/* Outer portals that are traced through each other can disagree for ever. From this round on each
+ * keeps the zones that it has, so they settle. */
+enum { FIRST_TRUCE_ROUND = 8 };
+
+/* Scratch that grew past this for a bulk load is given back. */
+enum { MOST_KEPT = 1 << 16 };
+
+/* So is room for more events than this, once so many updates in a row have hardly used it. */
+enum { MOST_KEPT_EVENTS = 128, CALM_UPDATES = 64 };
+
+static bool has_work(const pcz_world *world) {
+    return pool_has_work(&world->nodes) || pool_has_work(&world->sides) ||
+           pool_has_work(&world->zones) || world->relocations.count > 0 ||
+           world->rebased.count > 0 || world->unresolved.count > 0 ||
+           world->changed_zones.count > 0 || world->motions.count > 0;
+}
+
+static void forget_motions(pcz_world *world) {
+    for (uint32_t i = 0; i < world->motions.count; i++) {
+        world->gates.items[world->motions.items[i].gate].motion = NONE;
+        world->zones.items[world->motions.items[i].zone].first_motion = NONE;
+    }
+    world->motions.count = 0;
+}
+
+static pcz_status run_round(pcz_world *world, int round) {
+    world->pass++;
+    TRY(batches_send(world)); /* what a failed update left, since nodes are woken by the indexes */
+    TRY(update_poses(world));
+    TRY(update_portals(world));
+    bool warped = false;
+    TRY(world->warp_count > 0 && !world->settling ? update_warps(world, &warped) : PCZ_OK);
+    if (warped) {
+        world->pass++;
+        TRY(update_poses(world));
+        TRY(update_portals(world));
+    }
+    TRY(update_zones(world));
+    TRY(update_carriers(world));
+    TRY(update_outer_portals(world, round >= FIRST_TRUCE_ROUND));
+    TRY(update_slides(world));
+    TRY(update_nodes(world));
+    forget_motions(world);
+    world->round++;
+    return batches_send(world);
+}
+
+static void trim_scratch(pcz_world *world) {
+    for (uint32_t i = 0; i < world->workers.count; i++) {
+        update_worker *worker = &world->workers.items[i];
+        if (worker->most_added > MOST_KEPT) {
+            array_release(&world->allocator, &worker->added);
+        }
+        worker->most_added = 0;
+    }
+}
+
+static void forget_report(pcz_world *world) {
+    const bool calm = world->events.capacity > MOST_KEPT_EVENTS &&
+                      world->events.count < world->events.capacity / 8;
+    world->calm_updates = calm ? world->calm_updates + 1 : 0;
+    if (world->calm_updates == CALM_UPDATES) {
+        array_release(&world->allocator, &world->events);
+        array_release(&world->allocator, &world->event_warps);
+    }
+    world->events.count = world->event_warps.count = 0;
+    world->report = (pcz_update){0};
+}
+
+pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
+    if (!world) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    if (world->readable) {
+        forget_report(world);
+    }
+    world->resuming = !world->readable;
+    world->readable = false;
+    TRY(batches_recall_slides(world));
+    items_repair(world);
+    contents_follow_zones(world);
+    for (int round = 0; round < MOST_ROUNDS && has_work(world); round++) {
+        world->settling = round > 0;
+        TRY(run_round(world, round));
+    }
+    TRY(update_lights(world));
+    world_recycle(world);
+    trim_scratch(world);
+    events_point_at_warps(world);
+    world->readable = true;
+    world->report.events = world->events.items;
+    world->report.event_count = world->events.count;
+    if (out) {
+        *out = &world->report;
+    }
+    return PCZ_OK;
+}

@@ -1,0 +1,106 @@
+#include "update/update.h"
+#include "world/edit.h"
+#include "world/frame.h"
+#include "world/gates.h"
+
+static void place_volume(pcz_world *world, uint32_t index, const anchor *fixed) {
+    zone_record *zone = &world->zones.items[index];
+    zone_volume *volume = zone->volume;
+    if (volume->desc.kind == PCZ_VOLUME_ENCLOSURE) {
+        volume->bounds = box_of_floats(&rig_of(world, zone->set.volume_node)->bounds);
+    }
+    const pcz_transform to_frame = anchor_in(world, fixed, zone->frame);
+    const pcz_transform to_world = anchor_in(world, fixed, WORLD_FRAME);
+    const pcz_box own = box_is_empty(&volume->bounds) ? (pcz_box){0} : volume->bounds;
+    const pcz_vec3 size = vec_sub(own.max, own.min);
+    zone->to_volume = affine_inverse(&to_frame);
+    zone->bounds = affine_box(&to_world, &own);
+    zone->size = size.x * size.y * size.z * fabs(affine_determinant(&to_world));
+
+    /* The gaps between the volume and its portals belong to the zone too. */
+    pcz_box reach = zone->bounds;
+    if (zone->gates.count > 0) {
+        reach = box_union(reach, frame_box(world, zone->frame, WORLD_FRAME, gates_bounds(zone)));
+    }
+    if (zone->volume_leaf == NONE) {
+        zone->volume_leaf = box_tree_insert(&world->volumes, &reach, index);
+    } else {
+        box_tree_move(&world->volumes, zone->volume_leaf, &reach);
+    }
+}
+
+static bool publish_volume(pcz_world *world, uint32_t index) {
+    zone_record *zone = &world->zones.items[index];
+    const anchor fixed = anchor_of(world, zone->set.volume_node);
+    const uint32_t ref = ref_make(REF_ZONE, index);
+    if (zone->set.volume && !(box_tree_reserve(&world->allocator, &world->volumes, 1) &&
+                              frames_watch(world, fixed.frame, WORLD_FRAME, ref) &&
+                              frames_watch(world, zone->frame, WORLD_FRAME, ref))) {
+        return false;
+    }
+    if (zone->volume != zone->set.volume) {
+        volume_destroy(&world->allocator, zone->volume);
+        zone->volume = zone->set.volume;
+    }
+    if (zone->volume) {
+        place_volume(world, index, &fixed);
+    } else if (zone->volume_leaf != NONE) {
+        box_tree_remove(&world->volumes, zone->volume_leaf);
+        zone->volume_leaf = NONE;
+    }
+    return true;
+}
+
+static bool retrace_outer_portals(pcz_world *world, zone_record *zone) {
+    EACH_GATE (world, zone, box_test_any, NULL, gate) {
+        if ((world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER) &&
+            !id_set_add(&world->allocator, &world->unresolved, side_inner(world, gate->side))) {
+            return false;
+        }
+    }
+    state_clear(&zone->head, ZONE_REWIRED);
+    return true;
+}
+
+static bool publish_zone(pcz_world *world, uint32_t index) {
+    zone_record *zone = &world->zones.items[index];
+    if (!publish_volume(world, index) ||
+        ((zone->head.state & ZONE_REWIRED) && !retrace_outer_portals(world, zone))) {
+        return false;
+    }
+    if ((zone->flags ^ zone->set.flags) & PCZ_ZONE_SKY) {
+        lights_note_sky(world);
+    }
+    zone->flags = zone->set.flags;
+    zone->priority = zone->set.priority;
+    zone->head.state |= PUBLISHED;
+    if (!(zone->head.state & ALIVE)) {
+        lights_note_zone(world, zone);
+        for (uint32_t slot = 0; slot < zone->slots.count; slot++) {
+            if (zone->slots.items[slot].state & SLOT_TAKEN) {
+                ref_queue(world, ref_make(REF_NODE, zone->slots.items[slot].node));
+            }
+        }
+    }
+    return true;
+}
+
+pcz_status update_zones(pcz_world *world) {
+    if (pool_has_work(&world->zones)) {
+        refs_queue(world, &world->volume_visitors, REF_NODE);
+    }
+    for (; pool_has_work(&world->zones); pool_served(&world->zones)) {
+        if (!publish_zone(world, pool_next(&world->zones))) {
+            return FAIL_MEMORY(&world->error);
+        }
+    }
+    for (uint32_t i = 0; i < world->relocations.count; i++) {
+        for (uint32_t index = 0; index < world->zones.count; index++) {
+            if (zone_is_alive(world, index)) {
+                wake_for_relocation(world, index, &world->relocations.items[i]);
+            }
+        }
+    }
+    world->relocations.count = 0;
+    return PCZ_OK;
+}

@@ -1,0 +1,209 @@
+/* Why a view did or did not list a node. */
+#include "view/view.h"
+#include "walk/cone.h"
+#include "world/frame.h"
+#include "world/gates.h"
+#include "world/handle.h"
+
+static bool touches(const pcz_world *world, const node_record *node, uint32_t zone_number) {
+    bool found = node->home == zone_number;
+    for (uint32_t at = node->first_visit; at != NONE; at = world->visits.items[at].next) {
+        found = found || world->visits.items[at].zone == zone_number;
+    }
+    return found;
+}
+
+static void blame(pcz_view *view, pcz_reason reason, uint32_t gate_index) {
+    const pcz_world *world = view->walk.world;
+    view->explanation.reason = reason;
+    view->explanation.portal =
+        side_handle(world, gate_index == NONE ? NONE : world->gates.items[gate_index].side);
+}
+
+static bool list_path(pcz_view *view, const walk_beam *beam) {
+    const portal_walk *walk = &view->walk;
+    if (!array_reserve(&walk->allocator, &view->path, beam->depth)) {
+        return false;
+    }
+    view->explanation.portals = view->path.items;
+    view->explanation.portal_count = beam->depth;
+    for (; beam->depth > 0; beam = &walk->beams.items[beam->parent]) {
+        view->path.items[beam->depth - 1] =
+            side_handle(walk->world, walk->world->gates.items[beam->gate].side);
+    }
+    return true;
+}
+
+static bool blame_plane(pcz_view *view, const node_record *node) {
+    const walk_lens *lens = &view->walk.lenses.items[0];
+    const pcz_box box = node_box_in(view->walk.world, node, WORLD_FRAME);
+    /* Caps first, since "behind the camera" says more than "left of it". */
+    for (uint32_t i = 0; i < lens->cap_count + lens->side_count; i++) {
+        const bool cap = i < lens->cap_count;
+        if (plane_box_front(cap ? &lens->caps[i] : &lens->sides[i - lens->cap_count], &box) < 0) {
+            view->explanation.reason = PCZ_REASON_PLANE;
+            view->explanation.plane = cap ? lens->cap_names[i] : i - lens->cap_count;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The beam into one of the node's zones that comes nearest to showing it, or null if there is none.
+ */
+static const walk_beam *best_beam(const portal_walk *walk, uint32_t index, uint32_t *occluder) {
+    const node_record *node = &walk->world->nodes.items[index];
+    const walk_beam *best = NULL;
+    double best_score = -INFINITY;
+    *occluder = NONE;
+    for (uint32_t i = 0; i < walk->beams.count; i++) {
+        const walk_beam *beam = &walk->beams.items[i];
+        if (!touches(walk->world, node, beam->zone)) {
+            continue;
+        }
+        const pcz_box box = node_box_in(walk->world, node, walk->lenses.items[beam->lens].frame);
+        double score = 0;
+        for (uint32_t j = 0; j < beam->plane_count; j++) {
+            score =
+                lesser(score, plane_box_front(&walk->planes.items[beam->first_plane + j], &box));
+        }
+        const bool meets = beam_meets_box(walk, beam, &box);
+        const uint32_t hider = meets ? beam_occluder_of(walk, beam, &box, index) : NONE;
+        score += meets ? (hider == NONE ? 2 : 1) : 0;
+        if (score > best_score) {
+            best = beam;
+            best_score = score;
+            *occluder = hider;
+        }
+    }
+    return best;
+}
+
+/* Searches outwards from the zones that were seen, for the nearest zone that the node touches. */
+static bool find_way(pcz_view *view, const node_record *node, uint32_t *end) {
+    const portal_walk *walk = &view->walk;
+    const pcz_world *world = walk->world;
+    view->search.count = view->came_by.count = 0;
+    if (!array_reserve(&walk->allocator, &view->search, world->zones.count) ||
+        !array_reserve(&walk->allocator, &view->came_by, world->zones.count)) {
+        return false;
+    }
+    uint32_t *came_by = memset(view->came_by.items, 0xFF, world->zones.count * sizeof *came_by);
+    for (uint32_t i = 0; i < walk->reached.count; i++) {
+        array_put(&view->search, walk->reached.items[i].zone);
+    }
+    *end = NONE;
+    for (uint32_t i = 0; *end == NONE && i < view->search.count; i++) {
+        EACH_GATE (world, &world->zones.items[view->search.items[i]], box_test_any, NULL, gate) {
+            if (gate_leads_on(gate) && came_by[gate->target] == NONE &&
+                !walk_reached(walk, gate->target)) {
+                came_by[gate->target] = (uint32_t)(gate - world->gates.items);
+                array_put(&view->search, gate->target);
+                *end = *end == NONE && touches(world, node, gate->target) ? gate->target : *end;
+            }
+        }
+    }
+    return true;
+}
+
+static uint32_t occluder_of_gate(const portal_walk *walk, const walk_beam *beam,
+                                 const placed_portal *gate) {
+    beam_cone cone = {.beam = *beam};
+    memcpy(cone.planes, &walk->planes.items[beam->first_plane],
+           beam->plane_count * sizeof(pcz_plane));
+    cone_add_caps(&cone, cone_lens(walk, &cone));
+    if (!opening_is_polygon(&gate->opening)) {
+        const pcz_box reach = gate_reach(gate);
+        return beam_occluder_of(walk, beam, &reach, NONE);
+    }
+    polygon part;
+    return cone_clip(&cone, cone_lens(walk, &cone), &gate->opening, &part)
+               ? shadows_hide(walk, beam, part.points, part.count)
+               : NONE;
+}
+
+static bool blame_way(pcz_view *view, const node_record *node) {
+    const portal_walk *walk = &view->walk;
+    const placed_portal *gates = walk->world->gates.items;
+    uint32_t at;
+    if (!find_way(view, node, &at)) {
+        return false;
+    }
+    if (at == NONE) {
+        blame(view, PCZ_REASON_UNCONNECTED, NONE);
+        return true;
+    }
+    uint32_t first = NONE;
+    uint32_t shut = NONE;
+    for (; !walk_reached(walk, at); at = gates[first].zone) {
+        first = view->came_by.items[at];
+        shut = gates[first].stops & PCZ_CHANNEL_SIGHT ? first : shut;
+    }
+    const walk_beam *beam = &walk->beams.items[walk_reached(walk, at)->first_beam];
+    const uint32_t occluder = occluder_of_gate(walk, beam, &gates[first]);
+    if (shut != NONE) {
+        blame(view, PCZ_REASON_PORTAL_SHUT, shut);
+    } else if (occluder != NONE) {
+        blame(view, PCZ_REASON_ANTI_PORTAL, occluder);
+    } else {
+        blame(view, PCZ_REASON_PORTAL_UNSEEN, first);
+    }
+    return list_path(view, beam);
+}
+
+static bool was_listed(const pcz_view *view, uint32_t index) {
+    for (uint32_t i = 0; i < view->objects.count; i++) {
+        if (handle_index(view->objects.items[i].node.bits) == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool explain(pcz_view *view, uint32_t index) {
+    const node_record *node = &view->walk.world->nodes.items[index];
+    const bool global = node->head.state & NODE_GLOBAL;
+    uint32_t occluder = NONE;
+    const walk_beam *beam = global ? NULL : best_beam(&view->walk, index, &occluder);
+    if (was_listed(view, index)) {
+        return !beam || list_path(view, beam);
+    }
+    if (!(node->head.state & NODE_BOUNDED) || !(node->mask & view->mask)) {
+        blame(view, node->head.state & NODE_BOUNDED ? PCZ_REASON_MASK : PCZ_REASON_NO_BOUNDS, NONE);
+        return true;
+    }
+    if (blame_plane(view, node)) {
+        return true;
+    }
+    if (!beam) {
+        return blame_way(view, node);
+    }
+    if (occluder != NONE) {
+        blame(view, PCZ_REASON_ANTI_PORTAL, occluder);
+    } else if (beam->whole) {
+        blame(view, PCZ_REASON_PLANE, NONE);
+        view->explanation.plane = PCZ_PLANE_SEVERAL;
+    } else {
+        blame(view, PCZ_REASON_BESIDE_PORTAL, view->walk.beams.items[beam->shape].gate);
+    }
+    return list_path(view, beam);
+}
+
+pcz_status pcz_view_explain(pcz_view *view, const pcz_world *world, pcz_node handle,
+                            const pcz_explanation **out) {
+    if (!view || !out) {
+        return FAIL(view ? &view->error : NULL, PCZ_ERROR_ARGUMENT,
+                    "the place for the answer is null");
+    }
+    uint32_t index;
+    TRY(world_check_readable(world, &view->error));
+    TRY(node_resolve(world, handle, &index, &view->error));
+    TRY(view_check_current(view, world));
+    if (!(world->nodes.items[index].head.state & PUBLISHED)) {
+        return FAIL(&view->error, PCZ_ERROR_UNFINISHED,
+                    "call pcz_world_update first: the node is new");
+    }
+    view->explanation = (pcz_explanation){.reason = PCZ_REASON_VISIBLE};
+    *out = &view->explanation;
+    return explain(view, index) ? PCZ_OK : FAIL_MEMORY(&view->error);
+}

@@ -1,0 +1,58 @@
+/* A view's scratch and its answer. */
+#ifndef PCZ_VIEW_VIEW_H
+#define PCZ_VIEW_VIEW_H
+
+#include "walk/ranking.h"
+#include "walk/walk.h"
+
+struct pcz_view {
+    portal_walk walk;
+    uint32_t mask;
+    pcz_visible answer;
+    ARRAY(pcz_object) objects;
+    ARRAY(pcz_visible_zone) zones;
+    ARRAY(pcz_light) lights;
+    ARRAY(pcz_portal) dead_ends;
+    ARRAY(pcz_zone) wanted;
+    ARRAY(pcz_beam) beams;
+    ARRAY(pcz_plane) beam_planes;
+    ARRAY(pcz_echo) echoes;
+    ARRAY(pcz_child_view) children;
+    ARRAY(pcz_view *) helpers; /* one for each child, kept from run to run */
+    ARRAY(pcz_vec3) outline;   /* if it is a child */
+    pcz_chunks chunk_answer;
+    ARRAY(pcz_chunk) chunks;
+    /* Stamps list each of a zone's slots once, and marks each node that has slots in several. */
+    ARRAY(uint16_t) slot_stamps;
+    uint16_t stamp;
+    marks node_marks, light_marks;
+    id_array marked;
+    ranking order;
+
+    /* What the answer is of; `tag` is zero if there is none. */
+    uint64_t tag, pass;
+    pcz_explanation explanation;
+    ARRAY(pcz_portal) path;
+    id_array search, came_by;
+
+    pcz_error error;
+};
+
+/* Fails unless the view's last run was of the world as it now is. */
+pcz_status view_check_current(pcz_view *view, const pcz_world *world);
+
+/* The rest return false if memory ran out. */
+
+/* The steps before and after a view's walk is run. */
+bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc);
+bool view_finish(pcz_view *view, const pcz_view_desc *desc);
+
+/* Each lists what it names from the walk's beams. */
+bool gather_objects(pcz_view *view, pcz_order order);
+bool gather_lights(pcz_view *view);
+bool gather_echoes(pcz_view *view);
+
+/* Runs a child view for each warp that the view, or an earlier child, has sighted. */
+bool gather_children(pcz_view *view, const pcz_view_desc *desc);
+
+#endif

@@ -1,0 +1,137 @@
+/* What a view sees by way of warps: child views, and objects that stick out of teleporters. */
+#include "trace/warp.h"
+#include "view/view.h"
+#include "world/frame.h"
+#include "world/handle.h"
+
+enum { USUAL_DEPTH = 4, USUAL_COUNT = 16 };
+
+typedef struct echo_gatherer {
+    pcz_view *view;
+    const reached_zone *known;
+} echo_gatherer;
+
+static bool take_echo(void *user, const echo *found) {
+    const echo_gatherer *job = user;
+    const portal_walk *walk = &job->view->walk;
+    const pcz_world *world = walk->world;
+    for (uint32_t at = job->known->first_beam; at != NONE;
+         at = walk->beams.items[at].next_in_zone) {
+        if (beam_meets_box(walk, &walk->beams.items[at], &found->box)) {
+            const uint32_t space = world->zones.items[found->exit->zone].frame;
+            const pcz_echo seen = {
+                node_object(world, found->node), side_handle(world, found->exit->side),
+                warp_in_world(world, found->entry),
+                rigid_plane(frame_world(world, space), found->exit->opening.plane)};
+            return array_push(&walk->allocator, &job->view->echoes, seen);
+        }
+    }
+    return true;
+}
+
+bool gather_echoes(pcz_view *view) {
+    const portal_walk *walk = &view->walk;
+    view->echoes.count = 0;
+    for (uint32_t i = 0; walk->world->warp_count > 0 && i < walk->reached.count; i++) {
+        echo_gatherer job = {view, &walk->reached.items[i]};
+        if (!echoes_each(walk->world, &walk->world->zones.items[job.known->zone], view->mask,
+                         take_echo, &job)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static pcz_view *next_helper(pcz_view *top) {
+    const pcz_allocator *allocator = &top->walk.allocator;
+    if (top->children.count == top->helpers.count) {
+        pcz_view *made;
+        if (!array_reserve(allocator, &top->helpers, 1) ||
+            pcz_view_create(allocator, &made) != PCZ_OK) {
+            return NULL;
+        }
+        array_put(&top->helpers, made);
+    }
+    return array_reserve(allocator, &top->children, 1) ? top->helpers.items[top->children.count]
+                                                       : NULL;
+}
+
+/* Both eyes' sightings of a warp make one child. */
+static bool run_child(pcz_view *child, portal_walk *source, uint32_t first,
+                      const pcz_view_desc *desc) {
+    const uint32_t gate = source->sightings.items[first].gate;
+    if (!view_begin(child, source->world, desc)) {
+        return false;
+    }
+    for (uint32_t i = first; i < source->sightings.count; i++) {
+        if (source->sightings.items[i].gate == gate &&
+            !walk_follow_sighting(&child->walk, source, i)) {
+            return false;
+        }
+    }
+    child->answer.start = zone_handle(source->world, source->world->gates.items[gate].target);
+    return view_finish(child, desc);
+}
+
+static bool add_child(pcz_view *top, uint32_t parent, portal_walk *source, uint32_t sighting,
+                      const pcz_view_desc *desc) {
+    const pcz_world *world = source->world;
+    const placed_portal *gate = &world->gates.items[source->sightings.items[sighting].gate];
+    pcz_view *child = next_helper(top);
+    if (!child || !run_child(child, source, sighting, desc) ||
+        !array_reserve(&top->walk.allocator, &child->outline, gate->opening.corner_count)) {
+        return false;
+    }
+    const warp_leg *leg = &child->walk.legs.items[0];
+    const pcz_transform *exit_frame = frame_world(world, world->zones.items[gate->target].frame);
+    pcz_child_view made = {.visible = &child->answer,
+                           .view = child,
+                           .parent = parent,
+                           .depth = leg->depth,
+                           .portal = side_handle(world, gate->side),
+                           .transform = affine_inverse(&leg->warp),
+                           .clip = rigid_plane(exit_frame, warp_exit(world, gate)->opening.plane),
+                           .mirrored = affine_determinant(&leg->warp) < 0,
+                           .corner_count = gate->opening.corner_count,
+                           .corners = child->outline.items,
+                           .scissor = {1, 1, -1, -1}};
+    for (uint32_t i = 0; i < child->zones.count; i++) {
+        made.scissor = rect_union(made.scissor, child->zones.items[i].scissor);
+    }
+    for (uint32_t i = 0; i < made.corner_count; i++) {
+        child->outline.items[i] = frame_point(world, world->zones.items[gate->zone].frame,
+                                              WORLD_FRAME, gate->opening.corners[i]);
+    }
+    array_put(&top->children, made);
+    return true;
+}
+
+static bool add_children_of(pcz_view *top, uint32_t parent, const pcz_view_desc *desc) {
+    const bool is_top = parent == PCZ_NO_PARENT;
+    portal_walk *source = &(is_top ? top : top->helpers.items[parent])->walk;
+    const uint32_t depth = is_top ? 0 : top->children.items[parent].depth;
+    for (uint32_t i = 0; i < source->sightings.count; i++) {
+        if (source->sightings.items[i].gate == NONE) {
+            continue;
+        }
+        if (depth >= (desc->warp_depth ? desc->warp_depth : USUAL_DEPTH)) {
+            top->answer.warp_limits |= PCZ_WARP_DEPTH_MET;
+        } else if (top->children.count >= (desc->warp_count ? desc->warp_count : USUAL_COUNT)) {
+            top->answer.warp_limits |= PCZ_WARP_COUNT_MET;
+        } else if (!add_child(top, parent, source, i, desc)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gather_children(pcz_view *view, const pcz_view_desc *desc) {
+    view->children.count = 0;
+    bool done = add_children_of(view, PCZ_NO_PARENT, desc);
+    for (uint32_t i = 0; done && i < view->children.count; i++) {
+        done = add_children_of(view, i, desc);
+    }
+    view->answer.children = view->children.items;
+    view->answer.child_count = view->children.count;
+    return done;
+}

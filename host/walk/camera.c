@@ -1,0 +1,234 @@
+/* Turning a caller's camera into a lens. */
+#include "trace/locate.h"
+#include "trace/segment.h"
+#include "walk/lens.h"
+#include "world/edit.h"
+#include "world/frame.h"
+
+static pcz_status check_numbers(const pcz_camera *camera, pcz_error *error) {
+    TRY(node_check_position(camera->eye, "camera's eye", error));
+    TRY(node_check_position(camera->forward, "camera's forward direction", error));
+    TRY(node_check_position(camera->up, "camera's up direction", error));
+    if (camera->fov != 0 && !(camera->fov >= 1e-9 && camera->fov <= PI - 1e-6)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the camera's field of view is %g; it must be between 0 and pi radians",
+                    camera->fov);
+    }
+    if (camera->aspect != 0 && !(camera->aspect >= 1e-6 && camera->aspect <= 1e6)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the camera's aspect is %g; it must be between 1e-6 and 1e6", camera->aspect);
+    }
+    if (camera->ortho_height != 0 &&
+        !(camera->ortho_height >= PCZ_MIN_PORTAL_SIZE && is_coordinate(camera->ortho_height))) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the camera's orthographic height is %g; it must be finite and above zero",
+                    camera->ortho_height);
+    }
+    if (!is_coordinate(camera->z_near) || (camera->z_near < 0 && camera->ortho_height == 0) ||
+        (camera->z_far != 0 && !(camera->z_far > camera->z_near))) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the camera's near and far distances are %g and %g; near must be finite, not "
+                    "negative in perspective, and less than far",
+                    camera->z_near, camera->z_far);
+    }
+    return PCZ_OK;
+}
+
+static pcz_status read_numbers(const pcz_camera *camera, walk_lens *out, pcz_error *error) {
+    TRY(check_numbers(camera, error));
+    const pcz_vec3 eye = camera->eye;
+    const pcz_vec3 forward =
+        vec_is_zero(camera->forward) ? (pcz_vec3){0, 0, -1} : vec_unit(camera->forward);
+    if (vec_is_zero(forward)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the camera's forward direction is too short");
+    }
+    const pcz_vec3 hint = vec_is_zero(camera->up) ? (pcz_vec3){0, 1, 0} : camera->up;
+    const pcz_vec3 across = vec_cross(forward, hint);
+    const pcz_vec3 right = vec_length2(across) > 1e-16 * vec_length2(hint) + 1e-280
+                               ? vec_unit(across)
+                               : vec_perpendicular(forward);
+    const pcz_vec3 up = vec_cross(right, forward);
+
+    out->parallel = camera->ortho_height > 0;
+    const double height = out->parallel ? camera->ortho_height / 2
+                                        : tan((camera->fov != 0 ? camera->fov : PI / 3) / 2);
+    const double width = height * (camera->aspect != 0 ? camera->aspect : 16.0 / 9);
+    const pcz_plane depth = plane_through(eye, forward);
+    out->eye = eye;
+    out->forward = forward;
+    out->z_near = camera->z_near;
+    out->x = plane_through(eye, vec_scale(right, 1 / width));
+    out->y = plane_through(eye, vec_scale(up, 1 / height));
+    out->w = out->parallel ? (pcz_plane){{0, 0, 0}, 1} : depth;
+    lens_add_cap(out, (pcz_plane){forward, depth.offset - camera->z_near}, PCZ_PLANE_NEAR);
+    if (camera->z_far != 0 && is_coordinate(camera->z_far)) {
+        lens_add_cap(out, (pcz_plane){vec_scale(forward, -1), camera->z_far - depth.offset},
+                     PCZ_PLANE_FAR);
+    }
+    if (out->parallel) {
+        out->slab = (pcz_transform){vec_scale(right, width), vec_scale(up, height),
+                                    vec_scale(forward, camera->z_near / 2),
+                                    vec_along(eye, forward, camera->z_near / 2)};
+    }
+    return PCZ_OK;
+}
+
+static pcz_vec3 meeting_point(pcz_plane a, pcz_plane b, pcz_plane c) {
+    pcz_vec3 sum = vec_scale(vec_cross(b.normal, c.normal), a.offset);
+    sum = vec_along(sum, vec_cross(c.normal, a.normal), b.offset);
+    sum = vec_along(sum, vec_cross(a.normal, b.normal), c.offset);
+    return vec_scale(sum, -1 / vec_dot(a.normal, vec_cross(b.normal, c.normal)));
+}
+
+static pcz_plane matrix_row(const double matrix[16], int row) {
+    return (pcz_plane){{matrix[row], matrix[4 + row], matrix[8 + row]}, matrix[12 + row]};
+}
+
+/* A plane of view space as a plane of the world. */
+static pcz_plane through_view(const double view[16], pcz_plane plane) {
+    pcz_plane sum = plane_scale(matrix_row(view, 3), plane.offset);
+    sum = plane_mix(sum, matrix_row(view, 0), plane.normal.x);
+    sum = plane_mix(sum, matrix_row(view, 1), plane.normal.y);
+    return plane_mix(sum, matrix_row(view, 2), plane.normal.z);
+}
+
+static pcz_status read_matrices(const pcz_matrices *matrices, walk_lens *out, pcz_error *error) {
+    for (int i = 0; i < 16; i++) {
+        if (!is_coordinate(matrices->view[i]) || !is_coordinate(matrices->projection[i])) {
+            return FAIL(error, PCZ_ERROR_ARGUMENT,
+                        "element %d of a camera matrix " NOT_A_COORDINATE, i);
+        }
+    }
+    if (matrices->clip & ~(uint32_t)(PCZ_CLIP_ZERO_TO_ONE | PCZ_CLIP_REVERSED)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a clip convention", matrices->clip);
+    }
+    const pcz_plane z = matrix_row(matrices->projection, 2);
+    const pcz_plane w = matrix_row(matrices->projection, 3);
+    const pcz_plane low = matrices->clip & PCZ_CLIP_ZERO_TO_ONE ? z : plane_mix(w, z, 1);
+    const pcz_plane high = plane_mix(w, z, -1);
+    const bool reversed = matrices->clip & PCZ_CLIP_REVERSED;
+    const pcz_plane near_cap = through_view(matrices->view, reversed ? high : low);
+    const pcz_plane far_cap = through_view(matrices->view, reversed ? low : high);
+
+    out->x = through_view(matrices->view, matrix_row(matrices->projection, 0));
+    out->y = through_view(matrices->view, matrix_row(matrices->projection, 1));
+    out->w = through_view(matrices->view, w);
+    out->parallel = vec_is_zero(out->w.normal);
+    out->eye = meeting_point(out->x, out->y, out->parallel ? near_cap : out->w);
+    if (!plane_is_valid(&near_cap) || !vec_is_valid(out->eye) ||
+        (out->parallel && out->w.offset <= 0)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the camera's matrices are singular, or not in the clip convention given");
+    }
+    lens_add_cap(out, plane_unit(near_cap), PCZ_PLANE_NEAR);
+    /* An infinite far plane has no normal, or only what rounding left of one. */
+    if (plane_is_valid(&far_cap)) {
+        lens_add_cap(out, plane_unit(far_cap), PCZ_PLANE_FAR);
+    }
+    if (out->parallel) {
+        const pcz_vec3 along = vec_unit(vec_cross(out->x.normal, out->y.normal));
+        out->forward = vec_scale(along, vec_dot(along, near_cap.normal) < 0 ? -1 : 1);
+        const pcz_vec3 right = meeting_point(plane_mix(out->x, out->w, -1), out->y, near_cap);
+        const pcz_vec3 top = meeting_point(out->x, plane_mix(out->y, out->w, -1), near_cap);
+        out->slab =
+            (pcz_transform){vec_sub(right, out->eye), vec_sub(top, out->eye), {0, 0, 0}, out->eye};
+    } else {
+        /* An oblique near plane may be a mirror across the room, and says nothing of the eye. */
+        out->forward = vec_unit(out->w.normal);
+        const bool square = vec_dot(out->forward, out->caps[0].normal) > 1 - 1e-9;
+        out->z_near = square ? -plane_distance(&out->caps[0], out->eye) : 0;
+    }
+    return PCZ_OK;
+}
+
+line lens_screen_ray(const walk_lens *lens, double x, double y) {
+    const pcz_plane column = plane_mix(lens->x, lens->w, -x);
+    const pcz_plane row = plane_mix(lens->y, lens->w, -y);
+    if (lens->parallel) {
+        return (line){.origin = meeting_point(column, row, plane_through(lens->eye, lens->forward)),
+                      .step = lens->forward};
+    }
+    const pcz_vec3 along = vec_cross(column.normal, row.normal);
+    return (line){.origin = lens->eye, .step = vec_scale(along, 1 / vec_dot(along, lens->forward))};
+}
+
+static void add_sides_and_bounds(walk_lens *lens) {
+    lens->side_count = 4;
+    lens->sides[PCZ_PLANE_LEFT] = plane_unit(plane_mix(lens->w, lens->x, 1));
+    lens->sides[PCZ_PLANE_RIGHT] = plane_unit(plane_mix(lens->w, lens->x, -1));
+    lens->sides[PCZ_PLANE_BOTTOM] = plane_unit(plane_mix(lens->w, lens->y, 1));
+    lens->sides[PCZ_PLANE_TOP] = plane_unit(plane_mix(lens->w, lens->y, -1));
+
+    /* Far enough along each edge that its direction survives rounding. */
+    const double along = 1e-3 * vec_magnitude(lens->eye) + 1e-9;
+    const double back = vec_dot(lens->slab.z, lens->forward) > 0 ? -1 : 1;
+    pcz_vec3 corners[4];
+    for (int i = 0; i < 4; i++) {
+        const pcz_vec3 corner = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, back};
+        corners[i] =
+            lens->parallel
+                ? affine_point(&lens->slab, corner)
+                : vec_along(lens->eye, lens_screen_ray(lens, corner.x, corner.y).step, along);
+    }
+    lens->bounds = lens_sweep(lens, corners, 4);
+    if (!lens->parallel) {
+        lens->bounds = box_with_point(lens->bounds, lens->eye);
+    }
+}
+
+/* A mirrored or scaled node must not mirror or scale the picture, but -Z stays forward. */
+static pcz_transform mounting(const pcz_world *world, uint32_t index) {
+    const pcz_transform pose = node_to_world(world, index);
+    const pcz_vec3 back = vec_unit(pose.z);
+    const pcz_vec3 right = vec_unit(vec_cross(pose.y, back));
+    return (pcz_transform){right, vec_cross(back, right), back, pose.origin};
+}
+
+static uint32_t trace_to_eye(const pcz_world *world, const node_record *rider, pcz_vec3 eye) {
+    const uint32_t space = node_frame(world, rider);
+    const pcz_vec3 local = frame_point(world, WORLD_FRAME, space, eye);
+    const uint32_t end = segment_end_zone(world, rider->home, rider->position, local, NONE);
+    const zone_record *zone = &world->zones.items[end];
+    if (vec_distance(local, rider->position) <= 1e-13 * vec_magnitude(eye)) {
+        return end;
+    }
+    /* A chase camera in a wall should see the room that it is chasing through, so only volumes that
+     * overrule portals have a say. */
+    const arrival way = {.zone = end,
+                         .from = frame_point(world, space, zone->frame, rider->position),
+                         .to = frame_point(world, WORLD_FRAME, zone->frame, eye),
+                         .traveller = NONE};
+    return zone_is_exact(zone) ? locate_after(world, &way) : end;
+}
+
+pcz_status lens_of_camera(const pcz_world *world, const pcz_camera *camera, walk_lens *out,
+                          uint32_t *start, pcz_error *error) {
+    uint32_t rider;
+    CHECK_RESERVED(camera, error);
+    TRY(zone_resolve_start(world, camera->zone, start, error));
+    TRY(node_resolve_optional(world, camera->node, &rider, error));
+    if (rider != NONE && !(world->nodes.items[rider].head.state & PUBLISHED)) {
+        return FAIL(error, PCZ_ERROR_UNFINISHED,
+                    "call pcz_world_update first: the camera's node is new");
+    }
+    out->frame = WORLD_FRAME;
+    out->leg = 0;
+    out->is_camera = true;
+    out->range = INFINITY;
+    out->z_near = 0;
+    out->side_count = out->cap_count = 0;
+    out->far_cap = NONE;
+    out->bounds = (pcz_box){0};
+    out->slab = (pcz_transform){0};
+    TRY(camera->matrices ? read_matrices(camera->matrices, out, error)
+                         : read_numbers(camera, out, error));
+    if (rider != NONE) {
+        const pcz_transform mount_pose = mounting(world, rider);
+        lens_move(out, &mount_pose);
+        if (*start == NONE) {
+            *start = trace_to_eye(world, &world->nodes.items[rider], out->eye);
+        }
+    }
+    add_sides_and_bounds(out);
+    return PCZ_OK;
+}

@@ -1,0 +1,13 @@
+core_sources += files(
+  'anti_portals.c',
+  'bevels.c',
+  'camera.c',
+  'cone.c',
+  'gates.c',
+  'lens.c',
+  'merge.c',
+  'ranking.c',
+  'start.c',
+  'walk.c',
+  'warps.c',
+)

@@ -1,0 +1,121 @@
+#include "world/frame.h"
+
+pcz_transform frame_change(const pcz_world *world, uint32_t from, uint32_t to) {
+    return from == to ? affine_identity()
+                      : rigid_undo_after(frame_world(world, to), frame_world(world, from));
+}
+
+static const pcz_transform *previous_world(const pcz_world *world, uint32_t index) {
+    const frame_record *frame = &world->frames.items[index];
+    return frame->moved_in == world->round ? &frame->previous : &frame->world;
+}
+
+pcz_vec3 frame_previous_point(const pcz_world *world, uint32_t from, uint32_t to, pcz_vec3 point) {
+    return rigid_undo(previous_world(world, to), affine_point(previous_world(world, from), point));
+}
+
+pcz_box frame_other_box(const pcz_world *world, uint32_t from, uint32_t to, const pcz_box *box) {
+    const pcz_transform change = frame_change(world, from, to);
+    return affine_box(&change, box);
+}
+
+anchor anchor_of(const pcz_world *world, uint32_t node_index) {
+    if (node_index == NONE) {
+        return (anchor){WORLD_FRAME, affine_identity()};
+    }
+    const rig_record *rig = rig_of(world, node_index);
+    return rig->frame == NONE ? (anchor){rig->space, rig->pose}
+                              : (anchor){rig->frame, world->frames.items[rig->frame].residual};
+}
+
+pcz_transform anchor_in(const pcz_world *world, const anchor *fixed, uint32_t frame_index) {
+    if (fixed->frame == frame_index) {
+        return fixed->placement;
+    }
+    const pcz_transform change = frame_change(world, fixed->frame, frame_index);
+    return affine_compose(&change, &fixed->placement);
+}
+
+pcz_transform node_to_world(const pcz_world *world, uint32_t index) {
+    const node_record *node = &world->nodes.items[index];
+    const anchor own = node_is_rigged(node)
+                           ? (anchor){rig_of(world, index)->space, rig_of(world, index)->pose}
+                           : (anchor){node_frame(world, node), affine_shift(node->position)};
+    return anchor_in(world, &own, WORLD_FRAME);
+}
+
+bool frames_jumped_apart(const pcz_world *world, uint32_t a, uint32_t b) {
+    return (world->frames.items[a].jumped_in == world->round) !=
+           (world->frames.items[b].jumped_in == world->round);
+}
+
+static bool watch(pcz_world *world, uint32_t index, uint32_t ref) {
+    return index == WORLD_FRAME ||
+           id_set_add(&world->allocator, &world->frames.items[index].straddlers, ref);
+}
+
+bool frames_watch(pcz_world *world, uint32_t a, uint32_t b, uint32_t ref) {
+    return a == b || (watch(world, a, ref) && watch(world, b, ref));
+}
+
+uint32_t node_support(const pcz_world *world, uint32_t index) {
+    const rig_record *rig = rig_of(world, index);
+    const uint32_t support =
+        rig->parent != NONE ? rig->parent : world->frames.items[rig->base].carrier;
+    return support != NONE && (world->nodes.items[support].head.state & ALIVE) ? support : NONE;
+}
+
+static bool moves_others(const pcz_world *world, uint32_t index) {
+    return node_is_rigged(&world->nodes.items[index]) &&
+           (rig_of(world, index)->first_child != NONE || rig_of(world, index)->frame != NONE);
+}
+
+bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover) {
+    if (!moves_others(world, mover)) {
+        return index == mover;
+    }
+    while (index != NONE && index != mover) {
+        index = node_support(world, index);
+    }
+    return index == mover;
+}
+
+void evict_supports(pcz_world *world, uint32_t index) {
+    if (world->frames.count == 1 || !moves_others(world, index)) {
+        return;
+    }
+    for (uint32_t at = node_support(world, index); at != NONE; at = node_support(world, at)) {
+        const node_record *node = &world->nodes.items[at];
+        if ((node->head.state & PUBLISHED) && !zone_admits(world, node->home, at)) {
+            pool_queue(&world->nodes, at);
+        }
+    }
+}
+
+#define QUEUE_IF_ALIVE(pool, index)                                                                \
+    ((pool)->items[index].head.state & ALIVE ? pool_queue(pool, index) : (void)0)
+
+void ref_queue(pcz_world *world, uint32_t ref) {
+    const uint32_t index = ref_index(ref);
+    switch (ref_kind(ref)) {
+    case REF_NODE:
+        QUEUE_IF_ALIVE(&world->nodes, index);
+        break;
+    case REF_SIDE:
+        QUEUE_IF_ALIVE(&world->sides, index);
+        break;
+    case REF_ZONE:
+        QUEUE_IF_ALIVE(&world->zones, index);
+        break;
+    default:
+        QUEUE_IF_ALIVE(&world->lights, index);
+    }
+}
+
+void refs_queue(pcz_world *world, const id_set *refs, uint32_t kind) {
+    ID_SET_EACH (refs, ref) {
+        if (ref_kind(ref) == kind) {
+            ref_queue(world, ref);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+/* The gates of a zone: a plain list, with a tree over it once there are many. */
+#ifndef PCZ_WORLD_GATES_H
+#define PCZ_WORLD_GATES_H
+
+#include "world/world.h"
+
+#include <stdlib.h>
+
+/* Up to this many, a scan is faster than a tree. */
+enum { MOST_IN_LIST = 16 };
+
+/* After it succeeds, one gates_add to the zone cannot fail. */
+bool gates_reserve(pcz_world *world, zone_record *zone, bool warp);
+
+/* Each takes a gate whose `zone` and `opening` are set. */
+void gates_add(pcz_world *world, uint32_t index);
+void gates_refit(pcz_world *world, uint32_t index);
+void gates_remove(pcz_world *world, uint32_t index);
+
+/* The only way to change these two, which its entry has as well. */
+void gates_redirect(pcz_world *world, placed_portal *gate, uint32_t target, uint8_t stops);
+
+/* Also brings up to date what is kept in the index's floats. */
+void zone_set_origin(zone_record *zone, pcz_vec3 origin);
+
+void gates_find_clear_box(const pcz_world *world, zone_record *zone);
+
+/* A box round all of a zone's gates; empty if it has none. */
+pcz_box gates_bounds(const zone_record *zone);
+
+/* Where something can pass through it: for an inward solid, everywhere. */
+static inline pcz_box gate_reach(const placed_portal *gate) {
+    return gate->opening.inward ? box_everything() : opening_bounds(&gate->opening);
+}
+
+/* A quick test that a box meets none of a zone's gates. It errs towards no. */
+static inline bool gates_are_clear_of(const zone_record *zone, const pcz_box *box) {
+    const pcz_vec3 room =
+        vec_min(vec_sub(box->min, zone->clear.min), vec_sub(zone->clear.max, box->max));
+    return lesser(lesser(room.x, room.y), room.z) > 0;
+}
+
+static inline bool gate_leads_on(const placed_portal *gate) {
+    return gate->target != NONE;
+}
+
+static inline bool gate_passes(const placed_portal *gate, pcz_channels channels) {
+    return gate->target != NONE && !(gate->stops & channels);
+}
+
+/* For an entry that has a facing. */
+static inline pcz_box entry_flat_box(const gate_entry *entry) {
+    return box_grown(entry->box, -entry->tolerance);
+}
+
+/* As opening_meets_box. */
+static inline bool entry_meets_box(const pcz_world *world, const gate_entry *entry,
+                                   const pcz_box *box) {
+    const pcz_box flat = box_grown(entry->box, (OPENING_PAST - 1) * entry->tolerance);
+    return entry->facing ? box_meets(&flat, box)
+                         : opening_meets_box(&world->gates.items[entry->gate].opening, box);
+}
+
+/* Above zero if the point is plainly in front of the gate, and below if plainly behind. */
+static inline int entry_side(const gate_entry *entry, const pcz_vec3 *point) {
+    if (entry->facing == 0) {
+        return 0;
+    }
+    const int axis = abs(entry->facing) - 1;
+    const double at = vec_axis(*point, axis);
+    return entry->facing *
+           ((at > vec_axis(entry->box.max, axis)) - (at < vec_axis(entry->box.min, axis)));
+}
+
+/* Starts fetching what a search of the zone will read first. */
+__attribute__((always_inline)) static inline void zone_prefetch(const zone_record *zone) {
+    __builtin_prefetch(&zone->index->type);
+    __builtin_prefetch(&zone->index->surface);
+    for (uint32_t i = 0; i < 5; i++) {
+        prefetch_element(zone->gates.items, i, sizeof(gate_entry));
+    }
+}
+
+typedef struct gate_cursor {
+    const placed_portal *gates;
+    const gate_entry *entries;
+    const gate_entry *at, *end; /* both null when the tree is in use */
+    box_tree_cursor tree;
+} gate_cursor;
+
+static inline void gates_begin(gate_cursor *cursor, const pcz_world *world,
+                               const zone_record *zone) {
+    cursor->gates = world->gates.items;
+    cursor->entries = zone->gates.items;
+    cursor->at = cursor->end = NULL;
+    cursor->tree.nodes = NULL;
+    cursor->tree.depth = 0;
+    if (zone->gates.count > MOST_IN_LIST) {
+        box_tree_begin(&cursor->tree, &zone->gate_tree);
+    } else if (zone->gates.count > 0) {
+        cursor->at = zone->gates.items;
+        cursor->end = cursor->at + zone->gates.count;
+    }
+}
+
+/* The next whose reach passes the test, or null. */
+__attribute__((always_inline)) static inline const gate_entry *
+gates_next_entry(gate_cursor *cursor, box_test meets, const void *shape) {
+    while (cursor->at != cursor->end) {
+        const gate_entry *entry = cursor->at++;
+        if (meets(shape, &entry->box)) {
+            return entry;
+        }
+    }
+    const uint32_t index = box_tree_next(&cursor->tree, meets, shape);
+    return index == NONE ? NULL : &cursor->entries[cursor->gates[index].entry];
+}
+
+__attribute__((always_inline)) static inline const placed_portal *
+gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
+    const gate_entry *entry = gates_next_entry(cursor, meets, shape);
+    return entry ? &cursor->gates[entry->gate] : NULL;
+}
+
+/* Loops over the gates of a zone whose reach passes a box_test. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `gate` is being declared
+#define EACH_GATE(world, zone, meets, shape, gate)                                                 \
+    gate_cursor gate##_scan;                                                                       \
+    gates_begin(&gate##_scan, world, zone);                                                        \
+    for (const placed_portal *gate; ((gate) = gates_next(&gate##_scan, meets, shape)) != NULL;)
+#define EACH_ENTRY(world, zone, meets, shape, entry)                                               \
+    gate_cursor entry##_scan;                                                                      \
+    gates_begin(&entry##_scan, world, zone);                                                       \
+    for (const gate_entry *entry;                                                                  \
+         ((entry) = gates_next_entry(&entry##_scan, meets, shape)) != NULL;)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Whether a box is out of the reach of every gate of a zone. */
+static inline bool gates_miss_box(const pcz_world *world, const zone_record *zone,
+                                  const pcz_box *box) {
+    if (gates_are_clear_of(zone, box)) {
+        return true;
+    }
+    gate_cursor cursor;
+    gates_begin(&cursor, world, zone);
+    return !gates_next(&cursor, box_test_box, box);
+}
+
+static inline bool box_test_any(const void *shape, const pcz_box *box) {
+    (void)shape, (void)box;
+    return true;
+}
+
+#endif

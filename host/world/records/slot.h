@@ -1,0 +1,43 @@
+/* A node's place in the index of a zone. */
+#ifndef PCZ_WORLD_RECORDS_SLOT_H
+#define PCZ_WORLD_RECORDS_SLOT_H
+
+#include "world/pool.h"
+
+#include <pcz/pcz.h>
+#include <pcz/plugin.h>
+
+enum {
+    SLOT_TAKEN = 1 << 0,
+    SLOT_INDEXED = 1 << 1, /* the zone's index holds it */
+    SLOT_CHANGED = 1 << 2, /* the zone's next batch will deal with it */
+    SLOT_SHARED = 1 << 3,  /* its node is indexed in other zones too */
+    SLOT_HELD = SLOT_TAKEN | SLOT_INDEXED
+};
+
+/* A node's place in a zone. Its number is the slot that the plugin knows it by, and it has all that
+ * an answer needs, so that a view never has to fetch the node. */
+typedef struct zone_slot {
+    uint32_t node; /* or the next free slot */
+    uint16_t generation, state;
+    uint64_t id;
+} zone_slot;
+
+typedef ARRAY(zone_slot) slot_array;
+
+typedef struct slot_change {
+    uint32_t slot, next;
+} slot_change;
+
+/* A change in which a slot only moved. Its item is made at once, so the slot is never fetched. */
+typedef struct local_move {
+    pcz_item item;
+    uint32_t zone;
+    union {
+        uint32_t visited; /* until it is noted: see update/local_moves.c */
+        uint32_t next;    /* from then on, in the same zone */
+    };
+    float slack;
+} local_move;
+
+#endif

@@ -1,0 +1,72 @@
+/* Zones. */
+#ifndef PCZ_WORLD_RECORDS_ZONE_H
+#define PCZ_WORLD_RECORDS_ZONE_H
+
+#include "geom/box_tree.h"
+#include "geom/float4.h"
+#include "geom/volume.h"
+#include "loader/client.h"
+#include "world/records/light.h"
+#include "world/records/portal.h"
+#include "world/records/slot.h"
+
+#include <pcz/pcz.h>
+
+enum { ZONE_REWIRED = FIRST_OWN_STATE /* a portal came, went or jumped in it */ };
+
+typedef ARRAY(pcz_node) node_handles;
+
+typedef struct zone_record {
+    /* All that a move within the zone reads comes first. */
+    record_head head;
+    uint32_t frame;
+    zone_index *index;
+    pcz_vec3 origin;   /* of the index's floats, in the frame: near its contents, for precision */
+    float most_slack;  /* that any item was grown by */
+    float least_slack; /* what rounding in doubles can add to bounds near the origin */
+    float4 clear_min, clear_max; /* `clear` in the index's floats */
+    uint32_t first_motion;
+    uint32_t first_slide, slide_count;
+    uint32_t change_count; /* those in the chain, and the new slots */
+    slot_array slots;
+
+    ARRAY(gate_entry) gates;
+    uint32_t indexed_count;
+    uint32_t flags, anti_count;
+    uint32_t first_change, last_change;
+    uint32_t old_slots; /* the rest are new since the last batch, and are in no chain */
+    uint32_t first_free_slot, mark_slot;
+    uint64_t mark;
+    pcz_box clear; /* no gate reaches into it: in a room, nearly all of the room */
+    zone_volume *volume;
+    id_array warps;     /* gates, which are not among `gates` */
+    uint32_t awaited;   /* nodes made for it since its last batch, to make room for at once */
+    pcz_status failure; /* of its index in the last batch, until that is reported */
+
+    box_tree gate_tree;  /* only where there are many */
+    box_tree point_tree; /* tracking points that no item in the index covers */
+    ARRAY(zone_light) lights;
+    pcz_zone_versions versions;
+    node_handles brought; /* by its content */
+
+    pcz_transform to_volume; /* from the frame */
+    pcz_box bounds;          /* of the volume, in the world */
+    double size;
+    int32_t priority;
+    uint32_t volume_leaf;
+    uint32_t repair_wait, repair_tries; /* while its index is stopped */
+    zone_index *next_index;             /* during a change of plugins */
+
+    struct {
+        char *name;
+        uint64_t id, serial;
+        pcz_air air;
+        uint32_t flags;
+        int32_t priority;
+        zone_volume *volume;
+        uint32_t volume_node;
+        id_set sides; /* that name it in any way */
+    } set;
+} zone_record;
+
+#endif

@@ -1,0 +1,180 @@
+/* The world's data. Each record has two layers: what the caller has set, which edits write at once,
+ * and what the last update made of it, which is all that views and queries read. */
+#ifndef PCZ_WORLD_WORLD_H
+#define PCZ_WORLD_WORLD_H
+
+#include "base/message.h"
+#include "base/name_map.h"
+#include "world/records/frame.h"
+#include "world/records/light.h"
+#include "world/records/node.h"
+#include "world/records/worker.h"
+#include "world/records/zone.h"
+
+enum { WORLD_FRAME = 0, DEFAULT_ZONE = 0 };
+
+/* A reference to any kind of record, for sets of things that depend on a node or a frame. */
+enum { REF_NODE, REF_SIDE, REF_ZONE, REF_LIGHT };
+
+static inline uint32_t ref_make(uint32_t kind, uint32_t index) {
+    return kind << 30 | index;
+}
+
+static inline uint32_t ref_kind(uint32_t ref) {
+    return ref >> 30;
+}
+
+static inline uint32_t ref_index(uint32_t ref) {
+    return ref & ((1u << 30) - 1);
+}
+
+struct pcz_world {
+    registry_client client; /* first, so that the registry's calls can find the rest */
+    uint64_t tag;           /* the top bits of its handles */
+    POOL(node_record) nodes;
+    POOL(zone_record) zones;
+    POOL(frame_record) frames;
+    POOL(portal_side) sides;
+    POOL(light_record) lights;
+    ARRAY(placed_portal) gates;
+    ARRAY(rig_record) rigs;
+    ARRAY(zone_visit) visits;
+    uint32_t first_free_gate, first_free_rig, first_free_visit;
+    box_tree volumes; /* in the world; of zones */
+    id_set globals;
+    id_set volume_visitors; /* nodes that visit by volume */
+    name_map zone_names, portal_names;
+    uint64_t zones_made;
+    uint32_t stopped_indexes;
+    uint32_t warp_count; /* gates */
+    bool readable;       /* the last update succeeded */
+
+    /* Pending work, besides the pools' queues. */
+    ARRAY(pcz_vec3) moves;
+    ARRAY(pcz_box) relocations;
+    id_array rebased;  /* roots that changed frame, to be posed again */
+    id_set unresolved; /* outer portals that must find what is outside them */
+    ARRAY(gate_motion) motions;
+    ARRAY(slot_change) changes;
+    ARRAY(local_move) slides;
+    id_array changed_zones; /* always has room for every zone */
+
+    uint64_t round; /* counts finished rounds of updating */
+    uint64_t pass;  /* counts started ones, failed too */
+    uint64_t mark;
+    bool resuming; /* after an update that failed */
+    bool settling; /* in a round that only follows up on the first, so nothing really moves */
+    ARRAY(pcz_event) events;
+    ARRAY(pcz_transform) event_warps;
+    uint32_t calm_updates; /* in a row, that had far more room for events than they needed */
+    pcz_update report;
+
+    /* Scratch for updates. */
+    id_array stack, touched;
+    ARRAY(update_worker) workers; /* at least one */
+    pcz_jobs jobs;
+
+    pcz_registry *registry;
+    pcz_allocator allocator;
+    pcz_log log;
+    pcz_error error;
+};
+
+static inline rig_record *rig_of(const pcz_world *world, uint32_t index) {
+    return &world->rigs.items[world->nodes.items[index].extra];
+}
+
+/* Inlined by force, since GCC takes a function that only prefetches to do nothing. */
+__attribute__((always_inline)) static inline void node_prefetch(const node_record *node) {
+    __builtin_prefetch(node);
+    __builtin_prefetch(&node->extent.max[2]);
+}
+
+static inline bool node_is_rigged(const node_record *node) {
+    return node->head.state & NODE_RIGGED;
+}
+
+/* Whether it belongs in the indexes of the zones that it touches. */
+static inline bool node_is_indexed(const node_record *node) {
+    return (node->head.state & (NODE_BOUNDED | NODE_GLOBAL)) == NODE_BOUNDED && node->mask;
+}
+
+/* That each of its slots has between updates. */
+static inline uint16_t slot_state_of(const node_record *node) {
+    const uint16_t held = node->first_visit == NONE ? SLOT_HELD : SLOT_HELD | SLOT_SHARED;
+    return node_is_indexed(node) ? held : SLOT_TAKEN;
+}
+
+static inline uint32_t node_frame(const pcz_world *world, const node_record *node) {
+    return world->zones.items[node->home].frame;
+}
+
+/* Where a node keeps the number of its slot in a zone that it touches. */
+static inline uint32_t *node_slot_in(pcz_world *world, node_record *node, uint32_t zone_number) {
+    if (node->home == zone_number) {
+        return &node->slot;
+    }
+    zone_visit *visit = &world->visits.items[node->first_visit];
+    while (visit->zone != zone_number) {
+        visit = &world->visits.items[visit->next];
+    }
+    return &visit->slot;
+}
+
+static inline bool zone_is_alive(const pcz_world *world, uint32_t index) {
+    return index != NONE && (world->zones.items[index].head.state & ALIVE);
+}
+
+/* The light's place in the zone's list, or the count if it is absent. */
+static inline uint32_t zone_find_light(const zone_record *zone, uint32_t index) {
+    uint32_t at = 0;
+    while (at < zone->lights.count && zone->lights.items[at].light != index) {
+        at++;
+    }
+    return at;
+}
+
+/* A point of the zone's frame in its index's floats. Rounding keeps the order of points. */
+static inline float4 zone_floats(const zone_record *zone, pcz_vec3 point) {
+    return float4_of_vec(vec_sub(point, zone->origin));
+}
+
+static inline const char *zone_label(const zone_record *zone) {
+    return zone->set.name ? zone->set.name : "(unnamed)";
+}
+
+static inline pcz_box box_of_floats(const pcz_index_box *box) {
+    return (pcz_box){{box->min[0], box->min[1], box->min[2]},
+                     {box->max[0], box->max[1], box->max[2]}};
+}
+
+static inline float float_at_most(double value) {
+    const float nearest = (float)value;
+    if (nearest <= value) {
+        return nearest;
+    }
+    /* As nextafterf, which is a slow call. A zero here has the sign of its value. */
+    int32_t bits;
+    float below;
+    memcpy(&bits, &nearest, sizeof bits);
+    bits += bits < 0 ? 1 : -1;
+    memcpy(&below, &bits, sizeof below);
+    return below;
+}
+
+/* The floats that enclose a finite box. */
+__attribute__((always_inline)) static inline pcz_index_box
+finite_box_to_floats(const pcz_box *box) {
+    return (pcz_index_box){
+        {float_at_most(box->min.x), float_at_most(box->min.y), float_at_most(box->min.z)},
+        {-float_at_most(-box->max.x), -float_at_most(-box->max.y), -float_at_most(-box->max.z)}};
+}
+
+/* The same for any box, with FAR_AWAY for infinity. */
+static inline pcz_index_box box_to_floats(const pcz_box *box) {
+    const pcz_box all = box_everything();
+    return finite_box_to_floats(&(pcz_box){vec_min(vec_max(box->min, all.min), all.max),
+                                           vec_min(vec_max(box->max, all.min), all.max)});
+}
+
+#endif

@@ -1,0 +1,7 @@
+core_sources += files(
+  'content.c',
+  'content_attach.c',
+  'surface.c',
+  'type.c',
+  'zone.c',
+)

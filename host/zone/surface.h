@@ -1,0 +1,25 @@
+/* Asking a zone about a surface of its own. */
+#ifndef PCZ_ZONE_SURFACE_H
+#define PCZ_ZONE_SURFACE_H
+
+#include "world/world.h"
+
+static inline pcz_vec3 vec_of_array(const double point[3]) {
+    return (pcz_vec3){point[0], point[1], point[2]};
+}
+
+static inline pcz_box box_of_geometry(const pcz_geometry_box *box) {
+    return (pcz_box){vec_of_array(box->min), vec_of_array(box->max)};
+}
+
+/* A chunk's version for callers, which also changes when the index is built again. */
+static inline uint64_t geometry_version(const zone_index *index, uint32_t own_version) {
+    return (uint64_t)index->start_count << 32 | own_version;
+}
+
+/* Where part of a line of the zone's frame, with a unit step, first meets the zone's surface, which
+ * it must have. */
+bool geometry_cast(const zone_record *zone, const line *path, span part, uint32_t mask,
+                   double *distance);
+
+#endif
