@@ -24,6 +24,11 @@ static inline bool is_coordinate(double value) {
     return fabs(value) <= PCZ_MAX_COORDINATE;
 }
 
+/* Engines write "no limit" as infinity, as the largest float, or as something near that. */
+static inline bool is_endless(double value) {
+    return fabs(value) >= PCZ_ENDLESS;
+}
+
 static inline pcz_vec3 vec_splat(double value) {
     return (pcz_vec3){value, value, value};
 }

@@ -14,6 +14,12 @@ static inline pcz_transform affine_identity(void) {
     return affine_shift(vec_splat(0));
 }
 
+/* Takes the box from -1 to 1 to this one. */
+static inline pcz_transform affine_of_box(pcz_box box) {
+    const pcz_vec3 half = box_half_size(&box);
+    return (pcz_transform){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, box_center(&box)};
+}
+
 static inline pcz_vec3 affine_vector(const pcz_transform *map, pcz_vec3 v) {
     return vec_along(vec_along(vec_scale(map->x, v.x), map->y, v.y), map->z, v.z);
 }
@@ -34,6 +40,11 @@ static inline pcz_vec3 rigid_undo(const pcz_transform *map, pcz_vec3 point) {
 static inline pcz_plane rigid_plane(const pcz_transform *map, pcz_plane plane) {
     const pcz_vec3 normal = affine_vector(map, plane.normal);
     return (pcz_plane){normal, plane.offset - vec_dot(normal, map->origin)};
+}
+
+/* The plane that the map takes to the given one. */
+static inline pcz_plane affine_plane_back(const pcz_transform *map, pcz_plane plane) {
+    return (pcz_plane){affine_transposed(map, plane.normal), plane_distance(&plane, map->origin)};
 }
 
 static inline double affine_determinant(const pcz_transform *map) {

@@ -65,4 +65,12 @@ box_tree_next(box_tree_cursor *cursor, box_test meets, const void *shape) {
     return NONE;
 }
 
+/* Loops over the values of the leaves that pass a box_test. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `value` is being declared
+#define EACH_LEAF(tree, meets, shape, value)                                                       \
+    box_tree_cursor value##_scan;                                                                  \
+    box_tree_begin(&value##_scan, tree);                                                           \
+    for (uint32_t value; ((value) = box_tree_next(&value##_scan, meets, shape)) != NONE;)
+// NOLINTEND(bugprone-macro-parentheses)
+
 #endif

@@ -1,6 +1,7 @@
 geom_sources = files(
   'affine.c',
   'box_tree.c',
+  'cover.c',
   'motion.c',
   'opening.c',
   'outline.c',

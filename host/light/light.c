@@ -16,6 +16,7 @@ static pcz_status read_desc(const pcz_light_desc *desc, pcz_light_desc *out, pcz
     *out = *desc;
     out->color = vec_is_zero(desc->color) ? vec_splat(1) : desc->color;
     out->strength = desc->strength == 0 ? 1 : desc->strength;
+    out->range = desc->range >= PCZ_ENDLESS ? 0 : desc->range;
     out->outer_angle = desc->outer_angle == 0 ? PI / 4 : desc->outer_angle;
     if (out->kind > PCZ_LIGHT_SUN) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "%u is not a kind of light", out->kind);
@@ -26,7 +27,8 @@ static pcz_status read_desc(const pcz_light_desc *desc, pcz_light_desc *out, pcz
     if (!is_amount(out->color.x) || !is_amount(out->color.y) || !is_amount(out->color.z) ||
         !is_amount(out->strength) || !is_amount(out->range)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT,
-                    "a light's colour, strength and range must be finite and not negative");
+                    "a light's colour, strength and range must be from 0 to 1e15, unless the range "
+                    "is endless");
     }
     /* A right angle that has been through a float is a little over. */
     if (!(out->inner_angle >= 0 && out->inner_angle <= out->outer_angle &&

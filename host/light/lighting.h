@@ -10,8 +10,8 @@ pcz_status update_lights(pcz_world *world);
 /* A portal came, went or moved in a zone, or the zone itself went. */
 void lights_note_zone(pcz_world *world, const zone_record *zone);
 
-/* A gate is about to take its side's state, and with it these stops. */
-void lights_note_gate(pcz_world *world, const placed_portal *gate, uint32_t stops);
+/* A gate is about to take its side's state, and with it these stops and this openness. */
+void lights_note_gate(pcz_world *world, const placed_portal *gate, uint32_t stops, double openness);
 
 /* A sky zone came or went. */
 void lights_note_sky(pcz_world *world);

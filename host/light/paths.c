@@ -38,13 +38,10 @@ pcz_status pcz_zone_lights(const pcz_world *world, pcz_zone handle, pcz_light *o
 /* Openness is read here and not cached, so that a swinging door costs its lights nothing. */
 static double share_of(const pcz_world *world, const light_record *light, const light_path *path) {
     double share = 1;
-    for (; path->gate != NONE; path = &light->paths.items[path->parent]) {
+    for (; path->parent != NONE; path = &light->paths.items[path->parent]) {
         share *= world->gates.items[path->gate].openness;
-        if (path->parent == NONE) {
-            break;
-        }
     }
-    return share;
+    return share * path->share;
 }
 
 static pcz_light_path describe(const pcz_world *world, const light_record *light,

@@ -1,6 +1,7 @@
 /* Finding the zones that a light reaches: the same walk as a view's. */
 #include "light/lighting.h"
-#include "trace/segment.h"
+#include "trace/locate.h"
+#include "trace/start.h"
 #include "walk/walk.h"
 #include "world/frame.h"
 #include "world/jobs.h"
@@ -32,11 +33,10 @@ static bool start_lamp(portal_walk *walk, const light_record *light, const pcz_t
     if (light->desc.kind == PCZ_LIGHT_SPOT) {
         lens_narrow(lens, vec_unit(vec_scale(local.z, -1)), light->desc.outer_angle);
     }
-    const bool offset = !vec_is_zero(rig_of(world, light->node)->tracking_point);
-    const uint32_t start =
-        offset ? segment_end_zone(world, holder->home, holder->position, local.origin, NONE)
-               : holder->home;
-    return walk_start(walk, start) && walk_start_at_doorways(walk);
+    const uint32_t start = start_from_node(world, holder, pose->origin);
+    return walk_start(walk, start) &&
+           walk_start(walk, locate_from(world, start, pose->origin, NONE)) &&
+           walk_start_at_doorways(walk);
 }
 
 static bool walk_light(const pcz_world *world, update_worker *worker, const light_record *light) {
@@ -78,6 +78,7 @@ static bool keep_beams(const pcz_world *world, light_record *light, const portal
         !array_reserve(&world->allocator, &light->planes, walk->planes.count)) {
         return false;
     }
+    light->has_merged_paths = false;
     for (uint32_t i = 0; i < walk->beams.count; i++) {
         const walk_beam *beam = &walk->beams.items[i];
         const walk_lens *lens = &walk->lenses.items[beam->lens];
@@ -93,7 +94,9 @@ static bool keep_beams(const pcz_world *world, light_record *light, const portal
                                .merged = beam->merged,
                                .origin = lens->eye,
                                .direction = lens->forward,
-                               .bounds = beam->bounds});
+                               .bounds = beam->bounds,
+                               .share = beam->share});
+        light->has_merged_paths = light->has_merged_paths || beam->merged;
     }
     light->planes.count = walk->planes.count;
     if (walk->planes.count > 0) {
@@ -101,6 +104,7 @@ static bool keep_beams(const pcz_world *world, light_record *light, const portal
                walk->planes.count * sizeof *walk->planes.items);
     }
     light->range = walk->lenses.items[0].range;
+    light->parallel = walk->lenses.items[0].parallel;
     light->exact = !walk->widened && !walk->cut_short;
     return true;
 }
@@ -181,9 +185,18 @@ void lights_note_zone(pcz_world *world, const zone_record *zone) {
     }
 }
 
-void lights_note_gate(pcz_world *world, const placed_portal *gate, uint32_t stops) {
+void lights_note_gate(pcz_world *world, const placed_portal *gate, uint32_t stops,
+                      double openness) {
+    const zone_record *zone = &world->zones.items[gate->zone];
     if ((gate->stops ^ stops) & PCZ_CHANNEL_LIGHT) {
-        lights_note_zone(world, &world->zones.items[gate->zone]);
+        lights_note_zone(world, zone);
+        return;
+    }
+    /* A merged path names no doors, so its share cannot be worked out when it is asked for. */
+    for (uint32_t i = 0; gate->openness != openness && i < zone->lights.count; i++) {
+        if (world->lights.items[zone->lights.items[i].light].has_merged_paths) {
+            ref_queue(world, ref_make(REF_LIGHT, zone->lights.items[i].light));
+        }
     }
 }
 

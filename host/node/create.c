@@ -25,7 +25,9 @@ static inline bool is_usual(const pcz_node_desc *desc) {
     return (unused.x + unused.y + unused.z == 0) && (size.x > 0) &&
            (all.x + all.y + all.z + fabs(turn->w) <= PCZ_MAX_COORDINATE) &&
            (greater(greater(beside.x, beside.y), beside.z) <= 0) && RESERVED_IS_ZERO(desc) &&
-           ((desc->parent.bits | (desc->flags & ~(uint32_t)NODE_KNOWN_FLAGS)) == 0);
+
+           ((desc->parent.bits |
+             (desc->flags & ~(uint32_t)(NODE_KNOWN_FLAGS & ~NODE_BY_VOLUME_FLAGS))) == 0);
 }
 
 static pcz_status read_desc(const pcz_world *world, const pcz_node_desc *desc, recipe *out,
@@ -38,7 +40,7 @@ static pcz_status read_desc(const pcz_world *world, const pcz_node_desc *desc, r
     TRY(node_check_position(desc->position, "position", error));
     TRY(node_check_position(desc->tracking_point, "tracking point", error));
     TRY(node_check_rotation(&out->rotation, error));
-    TRY(node_check_scale(out->scale, error));
+    TRY(node_check_scale(&out->scale, error));
     TRY(node_check_bounds(&desc->bounds, &out->bounds, error));
     TRY(node_check_flags(desc->flags, error));
 
@@ -47,7 +49,8 @@ static pcz_status read_desc(const pcz_world *world, const pcz_node_desc *desc, r
     const bool findable = !box_is_empty(&bounds) && !box_is_unbounded(&bounds) &&
                           (box_holds(&bounds, vec_splat(0)) || (desc->flags & PCZ_NODE_ANCHORED));
     out->plain = findable && out->parent == NONE && quat_is_identity(out->rotation) &&
-                 vec_equal(out->scale, vec_splat(1)) && vec_is_zero(desc->tracking_point);
+                 vec_equal(out->scale, vec_splat(1)) && vec_is_zero(desc->tracking_point) &&
+                 !(desc->flags & NODE_BY_VOLUME_FLAGS);
     return PCZ_OK;
 }
 

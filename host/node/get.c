@@ -2,9 +2,6 @@
 #include "world/edit.h"
 #include "world/frame.h"
 
-/* Of carriers within carriers. Those further out count as the last update left them. */
-enum { MOST_NESTING = 32 };
-
 /* The numbers as they are stored, and the frame that each of a root's is in. */
 typedef struct stored_parts {
     pcz_vec3 position, scale;
@@ -45,48 +42,86 @@ void node_current_parts(const pcz_world *world, uint32_t index, pcz_node_desc *o
     }
 }
 
-static pcz_transform pending_node(const pcz_world *world, uint32_t index, int nesting);
+/* A map on its way out from frame to frame. A root's position and its rotation may each have been
+ * set in the world, and no carrier further out then moves what depends on that part. */
+typedef struct climb {
+    pcz_transform result; /* the axes so far, and the part of the origin that is in the world */
+    pcz_vec3 vector;      /* the part of the origin that the next frame turns */
+    pcz_vec3 point;       /* the part that it turns and shifts */
+    bool axes_turn, has_point;
+} climb;
 
-static pcz_transform pending_frame(const pcz_world *world, uint32_t index, int nesting) {
-    const uint32_t carrier = world->frames.items[index].carrier;
-    if (carrier == NONE || !(world->nodes.items[carrier].head.state & ALIVE) ||
-        nesting == MOST_NESTING) {
-        return *frame_world(world, index);
-    }
-    const pcz_transform pose = pending_node(world, carrier, nesting + 1);
-    const pcz_transform upright = affine_unflipped(&pose, rig_of(world, carrier)->scale);
-    return affine_is_usable(&upright) ? affine_rigid_part(&upright) : *frame_world(world, index);
-}
-
-static pcz_transform pending_node(const pcz_world *world, uint32_t index, int nesting) {
+/* The map from a node to its root's frame, less the root's position. */
+static pcz_transform map_from_root(const pcz_world *world, uint32_t index, stored_parts *root) {
     pcz_transform sum = affine_identity();
-    while (index != NONE) {
-        stored_parts parts = read_parts(world, index);
-        const bool carried_position = parts.position_frame != WORLD_FRAME;
-        const bool carried_rotation = parts.rotation_frame != WORLD_FRAME;
-        if (carried_position || carried_rotation) {
-            const pcz_transform base = pending_frame(
-                world, carried_position ? parts.position_frame : parts.rotation_frame, nesting);
-            if (carried_position) {
-                parts.position = affine_point(&base, parts.position);
-            }
-            if (carried_rotation) {
-                parts.rotation = quat_multiply(quat_of_rigid(&base), parts.rotation);
-            }
-        }
-        const pcz_transform local = affine_make(parts.position, parts.rotation, parts.scale);
+    *root = (stored_parts){.position_frame = WORLD_FRAME, .rotation_frame = WORLD_FRAME};
+    for (; index != NONE; index = root->parent) {
+        *root = read_parts(world, index);
+        const pcz_transform local = affine_make(
+            root->parent == NONE ? vec_splat(0) : root->position, root->rotation, root->scale);
         sum = affine_compose(&local, &sum);
-        index = parts.parent;
     }
     return sum;
 }
 
+/* The same for a frame. */
+static pcz_transform frame_map_from_root(const pcz_world *world, uint32_t index,
+                                         stored_parts *root) {
+    const uint32_t carrier = world->frames.items[index].carrier;
+    if (carrier != NONE && (world->nodes.items[carrier].head.state & ALIVE)) {
+        const pcz_transform pose = map_from_root(world, carrier, root);
+        const pcz_transform upright = affine_unflipped(&pose, rig_of(world, carrier)->scale);
+        if (affine_is_usable(&upright)) {
+            return affine_rigid_part(&upright);
+        }
+    }
+    (void)map_from_root(world, NONE, root);
+    return *frame_world(world, index);
+}
+
+static void climb_through(climb *way, const pcz_transform *map, const stored_parts *root) {
+    pcz_transform *result = &way->result;
+    if (way->axes_turn) {
+        *result = (pcz_transform){affine_vector(map, result->x), affine_vector(map, result->y),
+                                  affine_vector(map, result->z), result->origin};
+    }
+    way->vector = affine_vector(map, way->vector);
+    if (way->has_point) {
+        way->vector = vec_add(way->vector, affine_point(map, way->point));
+        way->point = root->position;
+    }
+    if (root->rotation_frame == WORLD_FRAME) {
+        result->origin = vec_add(result->origin, way->vector);
+        way->vector = vec_splat(0);
+        way->axes_turn = false;
+    }
+    if (way->has_point && root->position_frame == WORLD_FRAME) {
+        result->origin = vec_add(result->origin, way->point);
+        way->has_point = false;
+    }
+}
+
+/* By a loop and not by recursion, since carriers may be nested very deep. */
+static pcz_transform climb_to_world(const pcz_world *world, pcz_transform map, stored_parts *root) {
+    climb way = {.result = affine_identity(), .axes_turn = true, .has_point = true};
+    for (;;) {
+        climb_through(&way, &map, root);
+        if (root->rotation_frame == WORLD_FRAME && !way.has_point) {
+            return way.result;
+        }
+        map = frame_map_from_root(
+            world, way.has_point ? root->position_frame : root->rotation_frame, root);
+    }
+}
+
 pcz_transform node_current_transform(const pcz_world *world, uint32_t index) {
-    return pending_node(world, index, 0);
+    stored_parts root;
+    return climb_to_world(world, map_from_root(world, index, &root), &root);
 }
 
 pcz_transform frame_current_transform(const pcz_world *world, uint32_t index) {
-    return pending_frame(world, index, 0);
+    stored_parts root;
+    return climb_to_world(world, frame_map_from_root(world, index, &root), &root);
 }
 
 static double restore_infinity(double bound) {
@@ -109,7 +144,7 @@ pcz_status pcz_node_get(const pcz_world *world, pcz_node handle, pcz_node_desc *
     *out = (pcz_node_desc){.id = node->id,
                            .zone = zone_handle(world, zone_is_alive(world, home) ? home : NONE),
                            .mask = rig ? rig->mask : node->mask,
-                           .flags = node_flags(node)};
+                           .flags = rig ? rig->flags : node_flags(node)};
     if (!box_is_empty(&bounds)) {
         out->bounds = box_for_caller(bounds);
     }

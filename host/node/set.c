@@ -117,7 +117,7 @@ pcz_status pcz_node_set_rotation(pcz_world *world, pcz_node handle, pcz_quat rot
 
 pcz_status pcz_node_set_scale(pcz_world *world, pcz_node handle, pcz_vec3 scale) {
     rig_record *rig;
-    TRY(node_check_scale(scale, error_of(world)));
+    TRY(node_check_scale(&scale, error_of(world)));
     TRY(edit_rig(world, handle, &rig));
     rig->scale = scale;
     return PCZ_OK;
@@ -158,7 +158,7 @@ pcz_status pcz_node_set_flags(pcz_world *world, pcz_node handle, uint32_t flags)
                     "PCZ_NODE_QUIET is fixed when a node is made");
     }
     TRY(edit_rig(world, handle, &rig));
-    node_set_flags(&world->nodes.items[index], flags);
+    rig->flags = flags;
     return PCZ_OK;
 }
 
@@ -234,7 +234,7 @@ static pcz_status parts_under(pcz_world *world, uint32_t index, uint32_t parent,
         (pcz_vec3){parts->scale.x * copysign(1, old.x), parts->scale.y * copysign(1, old.y),
                    parts->scale.z * copysign(1, old.z)};
     TRY(node_check_position(parts->position, "position under that parent", &world->error));
-    return node_check_scale(parts->scale, &world->error);
+    return node_check_scale(&parts->scale, &world->error);
 }
 
 pcz_status pcz_node_set_parent(pcz_world *world, pcz_node handle, pcz_node new_parent,

@@ -12,6 +12,7 @@ typedef struct overlapper {
     index_search search;
     pcz_query *query;
     uint32_t mask, ignored;
+    uint32_t given_zone; /* is searched too, even if the centre is just past one of its doors */
     bool out_of_memory;
 
     const probe *shape;    /* in the present zone's frame */
@@ -232,7 +233,8 @@ static bool flood(overlapper *job, uint32_t start, const warp_leg *leg, pcz_chan
     pcz_query *query = job->query;
     const pcz_world *world = job->search.world;
     query->zones.count = 0;
-    bool done = reach_zone(query, start);
+    bool done = reach_zone(query, start) &&
+                (leg || job->given_zone == start || reach_zone(query, job->given_zone));
     for (uint32_t i = 0; done && i < query->zones.count; i++) {
         const uint32_t index = query->zones.items[i];
         zone_prefetch(&world->zones.items[index]);
@@ -285,8 +287,8 @@ static bool spread_in_sight(overlapper *job, uint32_t start, pcz_channels throug
     for (uint32_t i = 0; i < shape->plane_count && i < MOST_CAPS; i++) {
         lens_add_cap(lens, shape->planes[i], PCZ_PLANE_EXTRA);
     }
-    if (!walk_start(walk, start) || !walk_start_at_doorways(walk) ||
-        !walk_run_through_warps(walk)) {
+    if (!walk_start(walk, start) || !walk_start(walk, job->given_zone) ||
+        !walk_start_at_doorways(walk) || !walk_run_through_warps(walk)) {
         return false;
     }
     for (uint32_t i = 0; i < walk->beams.count; i++) {
@@ -355,6 +357,7 @@ pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world, const pcz
     search_init(&job.search, world, false, take);
     job.search.checks_slots = true;
     job.query = query;
+    job.given_zone = desc->zone.bits ? handle_index(desc->zone.bits) : start;
     job.mask = desc->mask ? desc->mask : UINT32_MAX;
     job.out_of_memory = false;
     job.beam = NULL;

@@ -3,6 +3,13 @@
 #include "base/message.h"
 #include "geom/polygon.h"
 
+/* An endless size becomes one that reaches every coordinate from any other. */
+static bool read_size(double *size) {
+    const bool endless = *size >= PCZ_ENDLESS;
+    *size = endless ? 4 * PCZ_MAX_COORDINATE : *size;
+    return endless || (*size >= 0 && is_coordinate(*size));
+}
+
 static void add_slab(probe *shape, pcz_vec3 axis, pcz_vec3 middle, double half) {
     for (int sign = -1; sign <= 1; sign += 2) {
         shape->planes[shape->plane_count] = plane_through(middle, vec_scale(axis, sign));
@@ -21,9 +28,9 @@ static void make_box(probe *out, pcz_vec3 half, const pcz_transform *axes) {
 }
 
 static pcz_status read_box(const pcz_overlap_desc *desc, probe *out, pcz_error *error) {
-    const pcz_vec3 half = desc->half_size;
+    pcz_vec3 half = desc->half_size;
     pcz_quat rotation = desc->rotation;
-    if (!vec_is_valid(half) || half.x < 0 || half.y < 0 || half.z < 0) {
+    if (!read_size(&half.x) || !read_size(&half.y) || !read_size(&half.z)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT,
                     "the box's half size is negative, or " NOT_A_COORDINATE);
     }
@@ -47,7 +54,7 @@ static void bound_round(probe *shape) {
 static pcz_status read_round(const pcz_overlap_desc *desc, probe *out, pcz_error *error) {
     out->radius = desc->kind == PCZ_OVERLAP_POINT ? 0 : desc->radius;
     out->end = desc->kind == PCZ_OVERLAP_CAPSULE ? desc->end : desc->center;
-    if (!is_coordinate(out->radius) || out->radius < 0 || !vec_is_valid(out->end)) {
+    if (!read_size(&out->radius) || !vec_is_valid(out->end)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT,
                     "the radius is negative, or it or the capsule's end " NOT_A_COORDINATE);
     }

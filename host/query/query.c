@@ -25,6 +25,7 @@ void pcz_query_destroy(pcz_query *query) {
     const pcz_allocator allocator = query->walk.allocator;
     walk_release(&query->walk);
     array_release(&allocator, &query->hits);
+    array_release(&allocator, &query->echoes);
     array_release(&allocator, &query->node_marks);
     array_release(&allocator, &query->zone_marks);
     array_release(&allocator, &query->zones);
@@ -54,7 +55,7 @@ pcz_status query_begin(pcz_query *query, const pcz_world *world, const void *des
                     "the descriptor, or the place for the answer, is null");
     }
     TRY(world_check_readable(world, &query->error));
-    query->hits.count = query->ray_legs.count = 0;
+    query->hits.count = query->ray_legs.count = query->echoes.count = 0;
     query->answer.exact = true;
     return marks_fit(&query->walk.allocator, &query->node_marks, world->nodes.count) &&
                    marks_fit(&query->walk.allocator, &query->zone_marks, world->zones.count)
@@ -65,7 +66,8 @@ pcz_status query_begin(pcz_query *query, const pcz_world *world, const void *des
 pcz_status query_start_zone(pcz_query *query, const pcz_world *world, pcz_zone given,
                             pcz_vec3 point, uint32_t *out) {
     TRY(zone_resolve_start(world, given, out, &query->error));
-    *out = *out != NONE ? *out : locate_or_default(world, point, NONE);
+    *out = *out != NONE ? locate_from(world, *out, point, NONE)
+                        : locate_or_default(world, point, NONE);
     return PCZ_OK;
 }
 
@@ -111,6 +113,8 @@ pcz_status query_finish(pcz_query *query, bool out_of_memory, double sign, uint3
     query->answer.count = query->hits.count;
     query->answer.legs = query->ray_legs.items;
     query->answer.leg_count = query->ray_legs.count;
+    query->answer.echoes = query->echoes.items;
+    query->answer.echo_count = query->echoes.count;
     query->answer.plugin_faults = plugin_faults;
     *out = &query->answer;
     return PCZ_OK;

@@ -21,6 +21,7 @@ struct pcz_query {
     portal_walk walk; /* which also holds the allocator */
     pcz_hits answer;
     ARRAY(pcz_hit) hits;
+    ARRAY(pcz_echo) echoes;
     marks node_marks, zone_marks;
     id_array zones;
     ranking order;

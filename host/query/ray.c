@@ -3,11 +3,16 @@
 #include "query/query.h"
 #include "trace/locate.h"
 #include "trace/segment.h"
+#include "trace/start.h"
 #include "trace/warp.h"
 #include "world/edit.h"
 #include "world/frame.h"
 #include "world/gates.h"
 #include "zone/surface.h"
+
+/* A zone's own walls are looked for farther outside its volume than its visitors are, since a
+ * visitor there may well be on the other side of the wall. */
+#define OWN_SLOPS 5
 
 typedef struct caster {
     index_search search;
@@ -16,8 +21,9 @@ typedef struct caster {
     uint32_t mask, ignored;
     pcz_vec3 origin, direction; /* in the world, since the last warp */
 
-    line path; /* in the present zone's frame */
-    span part; /* of the ray that is in that zone */
+    line path;   /* in the present zone's frame */
+    span part;   /* of the ray that is in that zone */
+    double wall; /* where it leaves that zone's volume; past that it hits only the zone's own */
     pcz_zone zone;
     bool first_zone;
     bool out_of_memory;
@@ -53,16 +59,22 @@ static inline void keep_hit(caster *job, uint32_t index, const pcz_hit *hit) {
     }
 }
 
+static inline span part_within_walls(const caster *job) {
+    return (span){job->part.from, lesser(job->part.to, job->wall)};
+}
+
 static inline void try_node(caster *job, uint32_t index, pcz_object object, uint32_t space) {
     const pcz_world *world = job->search.world;
     const node_record *node = &world->nodes.items[index];
     const pcz_box box = node_box_in(world, node, space);
-    const span inside = line_within_box(&job->path, job->part, &box);
+    const bool is_own =
+        node->home == handle_index(job->zone.bits) && !(node->head.state & NODE_GLOBAL);
+    const span part = is_own ? job->part : part_within_walls(job);
+    const span inside = line_within_box(&job->path, part, &box);
     pcz_hit hit = {object.node, object.id, job->zone, inside.from};
     if (inside.from <= inside.to && (node->mask & job->mask) && index != job->ignored &&
         (!job->desc->refine ||
-         refine(job, object,
-                &(pcz_ray_part){job->origin, job->direction, job->part.from, job->part.to},
+         refine(job, object, &(pcz_ray_part){job->origin, job->direction, part.from, part.to},
                 &hit.distance))) {
         keep_hit(job, index, &hit);
     }
@@ -113,7 +125,8 @@ static span in_front_of(const pcz_plane *plane, const line *path, span part) {
 static bool take_echo(void *user, const echo *found) {
     caster *job = user;
     const pcz_world *world = job->search.world;
-    const span beyond = in_front_of(&found->exit->opening.plane, &job->path, job->part);
+    const span beyond =
+        in_front_of(&found->exit->opening.plane, &job->path, part_within_walls(job));
     const span inside = line_within_box(&job->path, beyond, &found->box);
     if (inside.from > inside.to || found->node == job->ignored ||
         marks_has(&job->query->node_marks, found->node) || !make_room(job, 1)) {
@@ -140,14 +153,18 @@ static void search_surface(caster *job, const zone_record *zone) {
 }
 
 /* Where a ray that meets no portal leaves the box round the zone's volume. */
-static double end_of_zone(const zone_record *zone, const segment_trace *trace) {
+static double end_of_zone(const zone_record *zone, const segment_trace *trace, double margin) {
     if (!zone->volume || (zone->flags & PCZ_ZONE_ROUGH_VOLUME) ||
         box_is_unbounded(&zone->volume->bounds)) {
         return trace->left.to;
     }
-    /* A little beyond, since the walls that it should hit lie on that box. */
+    /* A little beyond, since the walls that it should hit lie on that box or just outside it. */
     const pcz_box *bounds = &zone->volume->bounds;
-    const pcz_box roomy = box_grown(*bounds, 1e-5 * vec_magnitude(box_half_size(bounds)));
+    const pcz_transform *map = &zone->to_volume;
+    const double scale =
+        sqrt(greater(greater(vec_length2(map->x), vec_length2(map->y)), vec_length2(map->z)));
+    const pcz_box roomy =
+        box_grown(*bounds, 1e-5 * vec_magnitude(box_half_size(bounds)) + margin * scale);
     const line path = line_make(affine_point(&zone->to_volume, trace->origin),
                                 affine_vector(&zone->to_volume, trace->step));
     const span inside = line_within_box(&path, (span){trace->left.from, INFINITY}, &roomy);
@@ -192,8 +209,9 @@ static void follow(caster *job, segment_trace *trace, pcz_channels through) {
         double when = 0;
         const placed_portal *gate = segment_next_gate(world, trace, &when);
         const bool goes_on = gate && goes_through(trace, gate, through);
-        const double end =
-            gate ? end_at_gate(trace, gate, when, goes_on) : end_of_zone(zone, trace);
+        const double end = gate ? end_at_gate(trace, gate, when, goes_on)
+                                : end_of_zone(zone, trace, OWN_SLOPS * zone->slop);
+        job->wall = gate ? end : end_of_zone(zone, trace, zone->slop);
         job->path = line_make(trace->origin, trace->step);
         job->part = (span){trace->left.from, end};
         job->zone = zone_handle(world, trace->zone);
@@ -322,23 +340,13 @@ pcz_status pcz_camera_ray(const pcz_world *world, const pcz_camera *camera, doub
     TRY(given ? world_check_readable(world, NULL) : PCZ_ERROR_ARGUMENT);
     TRY(lens_of_camera(world, camera, &lens, &start, NULL));
     const line sight = lens_screen_ray(&lens, x, y);
-    if (start == NONE) {
-        start = locate_or_default(world, sight.origin, NONE);
-    } else if (lens.parallel) {
-        const uint32_t space = world->zones.items[start].frame;
-        const pcz_vec3 eye = frame_point(world, WORLD_FRAME, space, lens.eye);
-        const uint32_t end = segment_end_zone(
-            world, start, eye, frame_point(world, WORLD_FRAME, space, sight.origin), NONE);
-        const uint32_t end_space = world->zones.items[end].frame;
-        start = locate_after(
-            world, &(arrival){.zone = end,
-                              .from = frame_point(world, WORLD_FRAME, end_space, lens.eye),
-                              .to = frame_point(world, WORLD_FRAME, end_space, sight.origin),
-                              .traveller = NONE,
-                              .crossed = end != start});
-    }
-    ray->origin = sight.origin;
-    ray->direction = vec_unit(sight.step);
-    ray->zone = zone_handle(world, start);
+    const pcz_vec3 eye = lens.parallel && start == NONE ? sight.origin : lens.eye;
+    const bool in_wall = start != NONE && start_is_in_wall(world, start, eye);
+    start =
+        start == NONE ? locate_or_default(world, eye, NONE) : locate_from(world, start, eye, NONE);
+    const line_end end = start_along_line(world, start, eye, sight.origin, !lens.parallel);
+    ray->origin = affine_point(&end.warp, sight.origin);
+    ray->direction = vec_unit(affine_vector(&end.warp, sight.step));
+    ray->zone = zone_handle(world, in_wall && !lens.parallel ? end.by_portals : end.zone);
     return PCZ_OK;
 }

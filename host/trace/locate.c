@@ -4,8 +4,8 @@
 #include "world/frame.h"
 #include "world/gates.h"
 
-/* How far outside its volume a node may stray, as a share of the volume's least half size. */
-#define LEEWAY 1e-3
+/* How far outside its volume a node with bounds may stray, as a share of the volume's slop. */
+#define LEEWAY 0.02
 
 static bool outranks(const zone_record *a, const zone_record *b) {
     if (a->priority != b->priority) {
@@ -29,7 +29,11 @@ static bool in_gap_at(const zone_record *zone, const portal_opening *opening, pc
     const span inside = line_within_box(&inwards, (span){0, INFINITY}, &zone->volume->bounds);
     const double gap = inside.from <= inside.to ? inside.from + opening->tolerance : 0;
     const double probes[3] = {gap, opening->radius / 4, opening->radius};
-    for (int i = 0; i < 3; i++) {
+    /* Beside the opening is a blank wall, which may slope away. Only the gap itself counts there.
+     */
+    const bool over_opening = polygon_covers(opening->corners, opening->corner_count,
+                                             opening->plane.normal, point, opening->tolerance);
+    for (int i = 0; i < (over_opening ? 3 : 1); i++) {
         if (probes[i] >= depth &&
             zone_holds(zone, vec_along(point, opening->plane.normal, probes[i] - depth))) {
             return true;
@@ -56,9 +60,7 @@ static bool in_gap(const pcz_world *world, const zone_record *zone, pcz_vec3 poi
 static uint32_t best_zone(const pcz_world *world, pcz_vec3 point, uint32_t traveller, bool by_gap) {
     uint32_t best = NONE;
     const pcz_box spot = {point, point};
-    box_tree_cursor cursor;
-    box_tree_begin(&cursor, &world->volumes);
-    for (uint32_t index; (index = box_tree_next(&cursor, box_test_box, &spot)) != NONE;) {
+    EACH_LEAF (&world->volumes, box_test_box, &spot, index) {
         const zone_record *zone = &world->zones.items[index];
         const pcz_vec3 local = frame_point(world, WORLD_FRAME, zone->frame, point);
         if ((best == NONE || outranks(zone, &world->zones.items[best])) &&
@@ -70,18 +72,66 @@ static uint32_t best_zone(const pcz_world *world, pcz_vec3 point, uint32_t trave
     return best;
 }
 
-uint32_t locate(const pcz_world *world, pcz_vec3 point, uint32_t traveller) {
-    const uint32_t claimant = best_zone(world, point, traveller, false);
-    return claimant != NONE ? claimant : best_zone(world, point, traveller, true);
+bool point_is_past(const placed_portal *gate, pcz_vec3 point, double reach, double *depth) {
+    const portal_opening *opening = &gate->opening;
+    if (!gate_leads_on(gate) || !opening_is_polygon(opening)) {
+        return false;
+    }
+    *depth = -plane_distance(&opening->plane, point);
+    return *depth >= -opening->tolerance && *depth <= greater(opening->radius, reach) &&
+           polygon_covers(opening->corners, opening->corner_count, opening->plane.normal, point,
+                          opening->tolerance);
 }
 
-static bool nearly_holds(const zone_record *zone, pcz_vec3 point) {
-    const pcz_vec3 half = box_half_size(&zone->volume->bounds);
-    const double least = lesser(lesser(half.x, half.y), half.z);
-    const double leeway = least < FAR_AWAY / 16 ? LEEWAY * least : 0;
-    const pcz_transform cube =
-        affine_make(affine_point(&zone->to_volume, point), QUAT_IDENTITY, vec_splat(leeway));
+/* Behind a portal that stands free, its zone goes on. Behind one in a wall it does not, even if its
+ * volume overshoots. */
+static bool has_left_by(const pcz_world *world, const zone_record *zone, const placed_portal *gate,
+                        pcz_vec3 point) {
+    const portal_opening *opening = &gate->opening;
+    double depth;
+    if (gate->secondary || !point_is_past(gate, point, 0, &depth) || depth <= opening->tolerance) {
+        return false;
+    }
+    const zone_record *beyond = &world->zones.items[gate->target];
+    if (!zone->volume) {
+        return zone_holds(beyond, frame_point(world, zone->frame, beyond->frame, point));
+    }
+    return !zone_holds(zone, zone_is_exact(zone) ? point
+                                                 : vec_along(point, opening->plane.normal,
+                                                             depth - opening->radius));
+}
+
+uint32_t locate_from(const pcz_world *world, uint32_t index, pcz_vec3 point, uint32_t traveller) {
+    const zone_record *zone = &world->zones.items[index];
+    const pcz_vec3 local = frame_point(world, WORLD_FRAME, zone->frame, point);
+    if (world->volumes.leaf_count == 0 || gates_are_clear_of(zone, &(pcz_box){local, local})) {
+        return index;
+    }
+    const doorway_probe probe = {local, 0};
+    EACH_GATE (world, zone, box_test_doorway, &probe, gate) {
+        if (has_left_by(world, zone, gate, local) && zone_admits(world, gate->target, traveller)) {
+            return gate->target;
+        }
+    }
+    return index;
+}
+
+uint32_t locate(const pcz_world *world, pcz_vec3 point, uint32_t traveller) {
+    const uint32_t claimant = best_zone(world, point, traveller, false);
+    return claimant != NONE ? locate_from(world, claimant, point, traveller)
+                            : best_zone(world, point, traveller, true);
+}
+
+bool zone_nearly_holds(const zone_record *zone, pcz_vec3 point, double share) {
+    const pcz_transform own = affine_of_box(box_around(point, vec_splat(share * zone->slop)));
+    const pcz_transform cube = affine_compose(&zone->to_volume, &own);
     return volume_meets_cube(zone->volume, &cube);
+}
+
+/* A node with no bounds is often the root of a character, and lies on the floor. */
+static double leeway_of(const pcz_world *world, uint32_t traveller) {
+    return traveller == NONE || (world->nodes.items[traveller].head.state & NODE_BOUNDED) ? LEEWAY
+                                                                                          : 1;
 }
 
 /* A volume may stick out past its own door, so near one the portal is believed. */
@@ -116,7 +166,7 @@ static bool broke_into(const pcz_world *world, const arrival *way, uint32_t inne
            !at_door_to(world, zone, inner, way->to);
 }
 
-uint32_t locate_after(const pcz_world *world, const arrival *way) {
+static uint32_t locate_end(const pcz_world *world, const arrival *way) {
     const zone_record *zone = &world->zones.items[way->zone];
     if (world->volumes.leaf_count == 0 || ((zone->flags & PCZ_ZONE_ROUGH_VOLUME) && !way->first)) {
         return way->zone;
@@ -138,9 +188,21 @@ uint32_t locate_after(const pcz_world *world, const arrival *way) {
                    ? claimant
                    : way->zone;
     }
-    return nearly_holds(zone, way->to) || in_gap(world, zone, way->to)
+    return zone_nearly_holds(zone, way->to, leeway_of(world, way->traveller)) ||
+                   in_gap(world, zone, way->to)
                ? way->zone
                : locate_or_default(world, point, way->traveller);
+}
+
+uint32_t locate_after(const pcz_world *world, const arrival *way) {
+    const uint32_t found = locate_end(world, way);
+    if (found == way->zone || vec_is_zero(way->knee)) {
+        return found;
+    }
+    arrival raised = *way;
+    raised.from = vec_add(way->from, way->knee);
+    raised.to = vec_add(way->to, way->knee);
+    return locate_end(world, &raised) == way->zone ? way->zone : found;
 }
 
 static pcz_transform cube_in_volume(const pcz_world *world, const zone_record *zone,

@@ -1,5 +1,6 @@
 core_sources += files(
   'locate.c',
   'segment.c',
+  'start.c',
   'warp.c',
 )

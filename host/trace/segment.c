@@ -209,6 +209,20 @@ const placed_portal *segment_next_gate(const pcz_world *world, const segment_tra
     return best.gate;
 }
 
+bool segment_clear_sills(const pcz_world *world, segment_trace *trace, pcz_vec3 knee) {
+    double when = 0;
+    if (vec_is_zero(knee) || segment_next_gate(world, trace, &when)) {
+        return false;
+    }
+    segment_trace raised = *trace;
+    raised.origin = vec_add(trace->origin, knee);
+    const placed_portal *gate = segment_next_gate(world, &raised, &when);
+    const bool upright = gate && opening_is_polygon(&gate->opening) &&
+                         fabs(vec_dot(gate->opening.plane.normal, knee)) <= 1e-6 * vec_length(knee);
+    trace->origin = upright ? raised.origin : trace->origin;
+    return upright;
+}
+
 static void enter_zone(const pcz_world *world, segment_trace *trace, uint32_t target) {
     const uint32_t from = world->zones.items[trace->zone].frame;
     const uint32_t to = world->zones.items[target].frame;

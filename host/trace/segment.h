@@ -36,6 +36,10 @@ static inline segment_trace segment_between(uint32_t start, pcz_vec3 from, pcz_v
 const placed_portal *segment_next_gate(const pcz_world *world, const segment_trace *trace,
                                        double *when);
 
+/* If the path meets no gate, but would go through a doorway if it were raised by `knee`, raises it.
+ * Returns whether it did. */
+bool segment_clear_sills(const pcz_world *world, segment_trace *trace, pcz_vec3 knee);
+
 /* Goes through a gate that leads somewhere: through a warp, only if it is not `with_motion`. */
 void segment_cross(const pcz_world *world, segment_trace *trace, const placed_portal *gate,
                    double when);

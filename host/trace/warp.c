@@ -3,6 +3,7 @@
 #include "geom/polygon.h"
 #include "index/search.h"
 #include "world/frame.h"
+#include "world/handle.h"
 
 /* Axes at its centre: z is its normal, and y is its node's +Y, or if that is the normal too, -Z. */
 static pcz_transform axes_of(const placed_portal *gate) {
@@ -33,6 +34,13 @@ pcz_transform warp_in_world(const pcz_world *world, const placed_portal *gate) {
     return affine_compose(frame_world(world, world->zones.items[gate->target].frame), &through);
 }
 
+pcz_echo echo_for_caller(const pcz_world *world, const echo *found) {
+    const pcz_transform *to_world = frame_world(world, world->zones.items[found->exit->zone].frame);
+    return (pcz_echo){node_object(world, found->node), side_handle(world, found->exit->side),
+                      warp_in_world(world, found->entry),
+                      rigid_plane(to_world, found->exit->opening.plane)};
+}
+
 typedef struct echo_search {
     index_search search;
     echo next;
@@ -57,7 +65,7 @@ static bool is_going_through(const node_record *node, const pcz_box *box,
 static bool take_slots(index_search *search, const uint32_t *slots, uint32_t count) {
     echo_search *job = (echo_search *)search;
     const pcz_world *world = search->world;
-    const uint32_t holder = world->sides.items[job->next.entry->side].mount.node;
+    const uint32_t holder = job->next.entry->node;
     for (uint32_t i = 0; i < count && !job->stopped; i++) {
         const uint32_t index = search->zone->slots.items[slots[i]].node;
         const node_record *node = &world->nodes.items[index];

@@ -37,6 +37,8 @@ typedef struct echo {
     pcz_box box; /* round the whole object, in the frame of the exit's zone */
 } echo;
 
+pcz_echo echo_for_caller(const pcz_world *world, const echo *found);
+
 /* Calls `take` for each echo in a zone, and returns false as soon as that does. Echoes are found
  * when they are asked for, so an update has none to keep. */
 bool echoes_each(const pcz_world *world, const zone_record *zone, uint32_t mask,

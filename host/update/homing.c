@@ -8,8 +8,27 @@ static pcz_vec3 target_in(const pcz_world *world, const tracked *job, uint32_t z
     return frame_point(world, job->space, world->zones.items[zone_number].frame, job->target);
 }
 
+static pcz_vec3 knee_in(const pcz_world *world, const tracked *job, uint32_t zone_number) {
+    if (vec_is_zero(job->knee)) {
+        return job->knee;
+    }
+    const pcz_transform change =
+        frame_change(world, job->space, world->zones.items[zone_number].frame);
+    return affine_vector(&change, job->knee);
+}
+
+/* A node that stands on a floor is in the room above it, though its foot be just below. */
 static uint32_t locate_target(const pcz_world *world, const tracked *job) {
-    return locate(world, frame_point(world, job->space, WORLD_FRAME, job->target), job->index);
+    const pcz_vec3 target = frame_point(world, job->space, WORLD_FRAME, job->target);
+    if (!vec_is_zero(job->knee)) {
+        const pcz_vec3 knee = affine_vector(frame_world(world, job->space), job->knee);
+        const uint32_t above = locate(world, vec_add(target, knee), job->index);
+        if (above != NONE &&
+            zone_nearly_holds(&world->zones.items[above], target_in(world, job, above), 1)) {
+            return above;
+        }
+    }
+    return locate(world, target, job->index);
 }
 
 static uint32_t parent_of(const pcz_world *world, uint32_t index) {
@@ -25,6 +44,7 @@ static uint32_t trace_from_parent(const pcz_world *world, const tracked *job, bo
                          .from = frame_point(world, node_frame(world, parent),
                                              world->zones.items[end].frame, parent->position),
                          .to = target_in(world, job, end),
+                         .knee = knee_in(world, job, end),
                          .traveller = job->index,
                          .crossed = end != parent->home,
                          .first = first};
@@ -88,6 +108,7 @@ static bool sweep(pcz_world *world, tracked *job) {
     const bool moved = really_moved(world, job, from, to);
     segment_trace trace = segment_between(job->home, from, moved ? to : from, job->index);
     trace.with_motion = true;
+    segment_clear_sills(world, &trace, knee_in(world, job, job->home));
 
     bool crossed = false;
     double when = 0;
@@ -106,6 +127,7 @@ static bool sweep(pcz_world *world, tracked *job) {
     const arrival way = {.zone = job->home,
                          .from = trace.origin,
                          .to = target_in(world, job, job->home),
+                         .knee = knee_in(world, job, job->home),
                          .traveller = job->index,
                          .crossed = crossed};
     return relocate(world, job, locate_after(world, &way)) && follow_tether(world, job);

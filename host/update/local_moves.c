@@ -25,8 +25,9 @@ static bool find_only_visit(const pcz_world *world, const node_record *node, con
             continue;
         }
         if (entry_side(entry, to) <= 0 &&
-            opening_crossing(&world->gates.items[entry->gate].opening, node->position,
-                             vec_sub(*to, node->position), (span){0, 1}, &when)) {
+            (!vec_is_zero(bounds_knee(&node->extent)) ||
+             opening_crossing(&world->gates.items[entry->gate].opening, node->position,
+                              vec_sub(*to, node->position), (span){0, 1}, &when))) {
             return false;
         }
         if (entry_meets_box(world, entry, &box)) {

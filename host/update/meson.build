@@ -12,6 +12,7 @@ core_sources += files(
   'validate.c',
   'version.c',
   'visits.c',
+  'volume_visits.c',
   'wake.c',
   'warping.c',
   'zones.c',

@@ -1,4 +1,5 @@
 /* Tracking each queued node: its home, then its bounds there, then its slots. */
+#include "trace/locate.h"
 #include "update/tracking.h"
 #include "update/update.h"
 #include "world/edit.h"
@@ -10,11 +11,17 @@
 
 tracked tracking_aim(const pcz_world *world, uint32_t index) {
     const node_record *node = &world->nodes.items[index];
-    tracked job = {.index = index, .space = WORLD_FRAME, .target = node->position};
+    tracked job = {.index = index,
+                   .space = WORLD_FRAME,
+                   .target = node->position,
+                   .knee = bounds_knee(&node->extent)};
     if (node_is_rigged(node)) {
         const rig_record *rig = rig_of(world, index);
         job.space = rig->space;
         job.target = affine_point(&rig->pose, rig->tracking_point);
+        job.knee = vec_is_zero(rig->tracking_point)
+                       ? affine_vector(&rig->pose, bounds_knee(&rig->bounds))
+                       : vec_splat(0);
     } else if (node->head.state & PUBLISHED) {
         job.space = node_frame(world, node);
         if (node->head.state & NODE_MOVED) {
@@ -83,8 +90,8 @@ static bool enlist(pcz_world *world, uint32_t index, const node_record *next) {
     const pcz_allocator *allocator = &world->allocator;
     const uint32_t ref = ref_make(REF_NODE, index);
     const uint32_t home_frame = node_frame(world, next);
-    bool done = !(node_flags(next) & PCZ_NODE_VISITS_BY_VOLUME) ||
-                (id_set_add(allocator, &world->volume_visitors, ref) &&
+    bool done = !(node_flags(next) & NODE_BY_VOLUME_FLAGS) ||
+                (box_tree_reserve(allocator, &world->volume_visitors, 1) &&
                  frames_watch(world, home_frame, WORLD_FRAME, ref));
     for (uint32_t i = 1; done && i < world->touched.count; i++) {
         done =
@@ -163,9 +170,7 @@ static void commit_rig(pcz_world *world, uint32_t index, const node_record *next
     } else if (node->head.state & NODE_GLOBAL) {
         id_set_remove(&world->globals, index);
     }
-    if (!(node_flags(next) & PCZ_NODE_VISITS_BY_VOLUME)) {
-        id_set_remove(&world->volume_visitors, ref_make(REF_NODE, index));
-    }
+    volume_visitor_move(world, index, next);
     if (rig->light_count > 0) {
         refs_queue(world, &rig->attached, REF_LIGHT);
     }
@@ -207,8 +212,8 @@ static bool depart(pcz_world *world, uint32_t index) {
     if (node_is_rigged(&world->nodes.items[index])) {
         move_marker(world, index, NULL);
         id_set_remove(&world->globals, index);
+        volume_visitor_move(world, index, NULL);
     }
-    id_set_remove(&world->volume_visitors, ref_make(REF_NODE, index));
     slots_move(world, index);
     return true;
 }
@@ -216,7 +221,7 @@ static bool depart(pcz_world *world, uint32_t index) {
 /* Most of a level: a new, plain node that was given its home, and reaches no portal. */
 static inline bool simply_arrives(const pcz_world *world, const node_record *node) {
     if ((node->head.state & NODE_STATE_BITS) != (ALIVE | NODE_BOUNDED | DIRTY | LISTED) ||
-        (node_flags(node) & PCZ_NODE_VISITS_BY_VOLUME) || !zone_is_alive(world, node->home)) {
+        !zone_is_alive(world, node->home)) {
         return false;
     }
     const zone_record *home = &world->zones.items[node->home];

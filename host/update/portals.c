@@ -184,10 +184,11 @@ static void restate_gate(pcz_world *world, placed_portal *gate, route path) {
     if (gate->target != path.target || (gate->warp && gate->twin != side->twin)) {
         disturb_reach(world, gate);
     }
-    lights_note_gate(world, gate, stops);
+    lights_note_gate(world, gate, stops, side->openness);
     world->zones.items[gate->zone].versions.portals += gate->stops != stops;
     gates_redirect(world, gate, path.target, stops);
     gate->twin = side->twin;
+    gate->node = side->mount.node;
     gate->openness = side->openness;
     gate->bars_movement = side->blocks & PCZ_CHANNEL_MOVEMENT;
     gate->split = path.split;

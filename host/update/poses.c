@@ -91,6 +91,7 @@ static void pose_node(pcz_world *world, uint32_t index) {
         rig->parent == NONE ? pose_of_root(world, rig) : pose_of_child(world, index, rig);
     const bool jumped = world->nodes.items[index].head.state & NODE_JUMPED;
     const bool changed = own.frame != rig->space || !affine_equal(&own.placement, &rig->pose);
+    node_set_flags(&world->nodes.items[index], rig->flags);
     rig->space = own.frame;
     rig->pose = own.placement;
     if (rig->frame != NONE) {

@@ -79,7 +79,7 @@ void world_release(pcz_world *world) {
     array_release(allocator, &world->visits);
     box_tree_release(allocator, &world->volumes);
     id_set_release(allocator, &world->globals);
-    id_set_release(allocator, &world->volume_visitors);
+    box_tree_release(allocator, &world->volume_visitors);
     name_map_release(allocator, &world->zone_names);
     name_map_release(allocator, &world->portal_names);
 

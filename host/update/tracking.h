@@ -9,6 +9,7 @@ typedef struct tracked {
     uint32_t index;
     uint32_t space;  /* the frame that `target` is in */
     pcz_vec3 target; /* where its tracking point is going */
+    pcz_vec3 knee;   /* from there: see bounds_knee */
     uint32_t home;   /* so far */
 } tracked;
 
@@ -20,6 +21,19 @@ bool homing_find(pcz_world *world, tracked *job);
 
 /* Lists in world.touched the zones that a node would touch as `next` has it, its home first. */
 bool visits_find(pcz_world *world, const node_record *next);
+
+/* Adds a zone to that list. */
+static inline bool visits_touch(pcz_world *world, uint32_t index) {
+    world->zones.items[index].mark = world->mark;
+    return array_push(&world->allocator, &world->touched, index);
+}
+
+/* Adds those that a node reaches through walls. */
+bool volume_visits_find(pcz_world *world, const node_record *next);
+
+/* Keeps a rigged node's place in world.volume_visitors, in which room is reserved. `next` is null
+ * for a node that is going. */
+void volume_visitor_move(pcz_world *world, uint32_t index, const node_record *next);
 
 /* After it succeeds, slots_move to the zones in world.touched cannot fail. */
 bool slots_reserve(pcz_world *world, uint32_t index);

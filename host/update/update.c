@@ -5,9 +5,9 @@
 #include "world/edit.h"
 
 /* A round can leave work for another: a root that changed frame, an outer portal that changed
- * zone. Each level of carriers within carriers may need one; what is left waits for the next
- * update. */
-enum { MOST_ROUNDS = 32 };
+ * zone. Each level of carriers within carriers may need a few. More would be a fault in pcz, which
+ * is better reported than looped over. */
+enum { SPARE_ROUNDS = 64, ROUNDS_PER_FRAME = 8 };
 
 /* Outer portals that are traced through each other can disagree for ever. From this round on each
  * keeps the zones that it has, so they settle. */
@@ -34,7 +34,7 @@ static void forget_motions(pcz_world *world) {
     world->motions.count = 0;
 }
 
-static pcz_status run_round(pcz_world *world, int round) {
+static pcz_status run_round(pcz_world *world, uint64_t round) {
     world->pass++;
     TRY(batches_send(world)); /* what a failed update left, since nodes are woken by the indexes */
     TRY(update_poses(world));
@@ -90,7 +90,10 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     TRY(batches_recall_slides(world));
     items_repair(world);
     contents_follow_zones(world);
-    for (int round = 0; round < MOST_ROUNDS && has_work(world); round++) {
+    for (uint64_t round = 0; has_work(world); round++) {
+        if (round > SPARE_ROUNDS + (uint64_t)ROUNDS_PER_FRAME * world->frames.count) {
+            return FAIL(&world->error, PCZ_ERROR_INTERNAL, "the carriers did not settle");
+        }
         world->settling = round > 0;
         TRY(run_round(world, round));
     }

@@ -39,9 +39,7 @@ static void search(waker *job, const zone_record *zone, const pcz_box *box) {
     search_cull(&job->search);
     job->world->report.plugin_faults += job->search.faults;
 
-    box_tree_cursor cursor;
-    box_tree_begin(&cursor, &zone->point_tree);
-    for (uint32_t index; (index = box_tree_next(&cursor, box_test_box, box)) != NONE;) {
+    EACH_LEAF (&zone->point_tree, box_test_box, box, index) {
         wake(job, index);
     }
 }

@@ -3,6 +3,27 @@
 #include "world/frame.h"
 #include "world/gates.h"
 
+/* How sloppy a volume may be, as a share of its least half size. */
+#define SLOP 0.05
+
+static double slop_of(const zone_record *zone, const pcz_box *own, const pcz_transform *to_world) {
+    const pcz_vec3 half =
+        vec_mul(box_half_size(own), (pcz_vec3){vec_length(to_world->x), vec_length(to_world->y),
+                                               vec_length(to_world->z)});
+    const double least = lesser(lesser(half.x, half.y), half.z);
+    return zone->volume->desc.kind == PCZ_VOLUME_TREE || least >= FAR_AWAY / 64 ? 0 : SLOP * least;
+}
+
+static void wake_volume_visitors(pcz_world *world, const zone_record *zone) {
+    if (zone->volume_leaf == NONE) {
+        return;
+    }
+    const pcz_box *reach = &world->volumes.nodes.items[zone->volume_leaf].box;
+    EACH_LEAF (&world->volume_visitors, box_test_box, reach, index) {
+        ref_queue(world, ref_make(REF_NODE, index));
+    }
+}
+
 static void place_volume(pcz_world *world, uint32_t index, const anchor *fixed) {
     zone_record *zone = &world->zones.items[index];
     zone_volume *volume = zone->volume;
@@ -16,9 +37,10 @@ static void place_volume(pcz_world *world, uint32_t index, const anchor *fixed) 
     zone->to_volume = affine_inverse(&to_frame);
     zone->bounds = affine_box(&to_world, &own);
     zone->size = size.x * size.y * size.z * fabs(affine_determinant(&to_world));
+    zone->slop = slop_of(zone, &own, &to_world);
 
     /* The gaps between the volume and its portals belong to the zone too. */
-    pcz_box reach = zone->bounds;
+    pcz_box reach = box_grown(zone->bounds, zone->slop);
     if (zone->gates.count > 0) {
         reach = box_union(reach, frame_box(world, zone->frame, WORLD_FRAME, gates_bounds(zone)));
     }
@@ -38,12 +60,14 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
                               frames_watch(world, zone->frame, WORLD_FRAME, ref))) {
         return false;
     }
+    wake_volume_visitors(world, zone);
     if (zone->volume != zone->set.volume) {
         volume_destroy(&world->allocator, zone->volume);
         zone->volume = zone->set.volume;
     }
     if (zone->volume) {
         place_volume(world, index, &fixed);
+        wake_volume_visitors(world, zone);
     } else if (zone->volume_leaf != NONE) {
         box_tree_remove(&world->volumes, zone->volume_leaf);
         zone->volume_leaf = NONE;
@@ -86,9 +110,6 @@ static bool publish_zone(pcz_world *world, uint32_t index) {
 }
 
 pcz_status update_zones(pcz_world *world) {
-    if (pool_has_work(&world->zones)) {
-        refs_queue(world, &world->volume_visitors, REF_NODE);
-    }
     for (; pool_has_work(&world->zones); pool_served(&world->zones)) {
         if (!publish_zone(world, pool_next(&world->zones))) {
             return FAIL_MEMORY(&world->error);

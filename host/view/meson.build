@@ -3,6 +3,8 @@ core_sources += files(
   'explain.c',
   'gather.c',
   'lights.c',
+  'near_plane.c',
+  'start.c',
   'view.c',
   'warps.c',
 )

@@ -99,49 +99,6 @@ static pcz_status check_desc(const pcz_world *world, const pcz_view_desc *desc, 
     return PCZ_OK;
 }
 
-static bool start_everywhere(portal_walk *walk) {
-    for (uint32_t i = 0; i < walk->world->zones.count; i++) {
-        if ((walk->world->zones.items[i].head.state & PUBLISHED) && !walk_start(walk, i)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Parallel rays also start in zones that are only next door, behind a wall. */
-static bool start_across_slab(portal_walk *walk, uint32_t start) {
-    const pcz_world *world = walk->world;
-    const pcz_transform slab = walk->lenses.items[walk->first_lens].slab;
-    const pcz_box bounds = affine_cube_bounds(&slab);
-    bool enclosed = !world->zones.items[start].volume;
-    box_tree_cursor cursor;
-    box_tree_begin(&cursor, &world->volumes);
-    for (uint32_t index; (index = box_tree_next(&cursor, box_test_box, &bounds)) != NONE;) {
-        const zone_record *zone = &world->zones.items[index];
-        enclosed = enclosed || zone_encloses_cube(world, zone, &slab);
-        if (zone_meets_cube(world, zone, &slab) && !walk_start(walk, index)) {
-            return false;
-        }
-    }
-    return enclosed || walk_start(walk, DEFAULT_ZONE);
-}
-
-static bool run_from(portal_walk *walk, const pcz_view_desc *desc, uint32_t start, bool lost) {
-    if (!walk_start(walk, start)) {
-        return false;
-    }
-    if ((desc->flags & PCZ_VIEW_NO_PORTALS) || (lost && (desc->flags & PCZ_VIEW_ALL_WHEN_LOST))) {
-        return start_everywhere(walk) && walk_run(walk);
-    }
-    for (uint32_t i = 0; i < desc->zone_count; i++) {
-        if (!walk_start(walk, handle_index(desc->zones[i].bits))) {
-            return false;
-        }
-    }
-    return (!walk->lenses.items[walk->first_lens].parallel || start_across_slab(walk, start)) &&
-           walk_start_at_doorways(walk) && walk_run(walk);
-}
-
 static pcz_status run_camera(pcz_view *view, const pcz_view_desc *desc, const pcz_camera *camera) {
     const pcz_world *world = view->walk.world;
     walk_lens *lens = walk_next_lens(&view->walk);
@@ -151,14 +108,16 @@ static pcz_status run_camera(pcz_view *view, const pcz_view_desc *desc, const pc
     for (uint32_t i = 0; i < desc->plane_count; i++) {
         lens_add_cap(lens, plane_unit(desc->planes[i]), PCZ_PLANE_EXTRA + i);
     }
-    start = start != NONE ? start : locate(world, lens->eye, NONE);
-    const bool lost = start == NONE;
-    start = lost ? DEFAULT_ZONE : start;
+    const uint32_t found =
+        start != NONE ? locate_from(world, start, lens->eye, NONE) : locate(world, lens->eye, NONE);
+    const eye_zones eye = {
+        .given = start, .found = found == NONE ? DEFAULT_ZONE : found, .lost = found == NONE};
     if (camera == &desc->camera) {
-        view->answer.start = zone_handle(world, start);
-        view->answer.lost = lost;
+        view->answer.start = zone_handle(world, start != NONE ? start : eye.found);
+        view->answer.lost = eye.lost;
     }
-    return run_from(&view->walk, desc, start, lost) ? PCZ_OK : FAIL_MEMORY(&view->error);
+    return view_start(&view->walk, desc, eye) && walk_run(&view->walk) ? PCZ_OK
+                                                                       : FAIL_MEMORY(&view->error);
 }
 
 static bool list_zones(pcz_view *view) {

@@ -47,6 +47,18 @@ pcz_status view_check_current(pcz_view *view, const pcz_world *world);
 bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc);
 bool view_finish(pcz_view *view, const pcz_view_desc *desc);
 
+typedef struct eye_zones {
+    uint32_t given; /* by the camera, or NONE */
+    uint32_t found;
+    bool lost;
+} eye_zones;
+
+/* Starts the walk's present lens in each zone that it needs. */
+bool view_start(portal_walk *walk, const pcz_view_desc *desc, eye_zones eye);
+
+/* Also in those that a perspective lens's near plane reaches, other than through an open portal. */
+bool view_start_at_near_plane(portal_walk *walk, uint32_t start);
+
 /* Each lists what it names from the walk's beams. */
 bool gather_objects(pcz_view *view, pcz_order order);
 bool gather_lights(pcz_view *view);

@@ -18,12 +18,7 @@ static bool take_echo(void *user, const echo *found) {
     for (uint32_t at = job->known->first_beam; at != NONE;
          at = walk->beams.items[at].next_in_zone) {
         if (beam_meets_box(walk, &walk->beams.items[at], &found->box)) {
-            const uint32_t space = world->zones.items[found->exit->zone].frame;
-            const pcz_echo seen = {
-                node_object(world, found->node), side_handle(world, found->exit->side),
-                warp_in_world(world, found->entry),
-                rigid_plane(frame_world(world, space), found->exit->opening.plane)};
-            return array_push(&walk->allocator, &job->view->echoes, seen);
+            return array_push(&walk->allocator, &job->view->echoes, echo_for_caller(world, found));
         }
     }
     return true;
@@ -57,13 +52,13 @@ static pcz_view *next_helper(pcz_view *top) {
 }
 
 /* Both eyes' sightings of a warp make one child. */
-static bool run_child(pcz_view *child, portal_walk *source, uint32_t first,
+static bool run_child(pcz_view *child, portal_walk *source, uint32_t sighting,
                       const pcz_view_desc *desc) {
-    const uint32_t gate = source->sightings.items[first].gate;
+    const uint32_t gate = source->sightings.items[sighting].gate;
     if (!view_begin(child, source->world, desc)) {
         return false;
     }
-    for (uint32_t i = first; i < source->sightings.count; i++) {
+    for (uint32_t i = 0; i < source->sightings.count; i++) {
         if (source->sightings.items[i].gate == gate &&
             !walk_follow_sighting(&child->walk, source, i)) {
             return false;
@@ -106,32 +101,72 @@ static bool add_child(pcz_view *top, uint32_t parent, portal_walk *source, uint3
     return true;
 }
 
-static bool add_children_of(pcz_view *top, uint32_t parent, const pcz_view_desc *desc) {
-    const bool is_top = parent == PCZ_NO_PARENT;
-    portal_walk *source = &(is_top ? top : top->helpers.items[parent])->walk;
-    const uint32_t depth = is_top ? 0 : top->children.items[parent].depth;
+/* A warp that some view has sighted, and that has no child yet. */
+typedef struct candidate {
+    uint32_t parent, sighting;
+    double area; /* on the screen */
+} candidate;
+
+static portal_walk *walk_of(pcz_view *top, uint32_t child) {
+    return &(child == PCZ_NO_PARENT ? top : top->children.items[child].view)->walk;
+}
+
+static void offer_sightings(pcz_view *top, uint32_t parent, const pcz_view_desc *desc,
+                            candidate *largest) {
+    const portal_walk *source = walk_of(top, parent);
+    const uint32_t depth = parent == PCZ_NO_PARENT ? 0 : top->children.items[parent].depth;
     for (uint32_t i = 0; i < source->sightings.count; i++) {
-        if (source->sightings.items[i].gate == NONE) {
+        const walk_beam *seen = &source->sightings.items[i];
+        const double area =
+            (double)(seen->rect.max_x - seen->rect.min_x) * (seen->rect.max_y - seen->rect.min_y);
+        if (seen->gate == NONE) {
             continue;
         }
         if (depth >= (desc->warp_depth ? desc->warp_depth : USUAL_DEPTH)) {
             top->answer.warp_limits |= PCZ_WARP_DEPTH_MET;
-        } else if (top->children.count >= (desc->warp_count ? desc->warp_count : USUAL_COUNT)) {
-            top->answer.warp_limits |= PCZ_WARP_COUNT_MET;
-        } else if (!add_child(top, parent, source, i, desc)) {
-            return false;
+        } else if (largest->sighting == NONE || area > largest->area) {
+            *largest = (candidate){parent, i, area};
         }
     }
-    return true;
+}
+
+/* Children are made largest first, and listed shallowest first. Each is made after its parent, so
+ * the last one has no children of its own to renumber when it moves forward. */
+static void sort_last_child(pcz_view *top) {
+    pcz_child_view *children = top->children.items;
+    const pcz_child_view last = children[top->children.count - 1];
+    uint32_t at = top->children.count - 1;
+    for (; at > 0 && children[at - 1].depth > last.depth; at--) {
+        children[at] = children[at - 1];
+    }
+    children[at] = last;
+    for (uint32_t i = at + 1; i < top->children.count; i++) {
+        children[i].parent += children[i].parent != PCZ_NO_PARENT && children[i].parent >= at;
+    }
 }
 
 bool gather_children(pcz_view *view, const pcz_view_desc *desc) {
     view->children.count = 0;
-    bool done = add_children_of(view, PCZ_NO_PARENT, desc);
-    for (uint32_t i = 0; done && i < view->children.count; i++) {
-        done = add_children_of(view, i, desc);
+    for (;;) {
+        candidate largest = {.sighting = NONE};
+        offer_sightings(view, PCZ_NO_PARENT, desc, &largest);
+        for (uint32_t i = 0; i < view->children.count; i++) {
+            offer_sightings(view, i, desc, &largest);
+        }
+        if (largest.sighting == NONE) {
+            break;
+        }
+        if (view->children.count == (desc->warp_count ? desc->warp_count : USUAL_COUNT)) {
+            view->answer.warp_limits |= PCZ_WARP_COUNT_MET;
+            break;
+        }
+        if (!add_child(view, largest.parent, walk_of(view, largest.parent), largest.sighting,
+                       desc)) {
+            return false;
+        }
+        sort_last_child(view);
     }
     view->answer.children = view->children.items;
     view->answer.child_count = view->children.count;
-    return done;
+    return true;
 }

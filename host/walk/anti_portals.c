@@ -123,8 +123,7 @@ uint32_t beam_occluder_of(const portal_walk *walk, const walk_beam *beam, const 
             passed++;
         }
         if (passed == cast->plane_count &&
-            (owner == NONE ||
-             world->sides.items[world->gates.items[cast->gate].side].mount.node != owner)) {
+            (owner == NONE || world->gates.items[cast->gate].node != owner)) {
             return cast->gate;
         }
     }

@@ -1,6 +1,5 @@
 /* Turning a caller's camera into a lens. */
-#include "trace/locate.h"
-#include "trace/segment.h"
+#include "trace/start.h"
 #include "walk/lens.h"
 #include "world/edit.h"
 #include "world/frame.h"
@@ -92,6 +91,35 @@ static pcz_plane through_view(const double view[16], pcz_plane plane) {
     return plane_mix(sum, matrix_row(view, 2), plane.normal.z);
 }
 
+/* The planes x = 0, y = 0 and w = 0 meet at the eye. If they never meet, the rays are parallel,
+ * though w may still vary across them, as it does in a warped shadow map. */
+static bool rays_are_parallel(const walk_lens *lens) {
+    const pcz_vec3 along = vec_unit(vec_cross(lens->x.normal, lens->y.normal));
+    return fabs(vec_dot(along, lens->w.normal)) <= 1e-6 * vec_length(lens->w.normal);
+}
+
+/* A parallelogram of the near plane that holds the screen. False if the screen has no end there. */
+static bool find_slab(walk_lens *lens, pcz_plane near_cap) {
+    const pcz_vec3 across = vec_unit(vec_cross(lens->y.normal, near_cap.normal));
+    const pcz_vec3 up = vec_unit(vec_cross(lens->x.normal, near_cap.normal));
+    const pcz_transform axes = {across, up, vec_unit(near_cap.normal), lens->eye};
+    const pcz_transform to_axes = affine_inverse(&axes);
+    pcz_box extent = box_nothing();
+    for (int i = 0; i < 4; i++) {
+        const pcz_vec3 corner =
+            meeting_point(plane_mix(lens->x, lens->w, i & 1 ? 1 : -1),
+                          plane_mix(lens->y, lens->w, i & 2 ? 1 : -1), near_cap);
+        if (!vec_is_valid(corner) || !(plane_distance(&lens->w, corner) > 0)) {
+            return false;
+        }
+        extent = box_with_point(extent, affine_vector(&to_axes, vec_sub(corner, lens->eye)));
+    }
+    extent.min.z = extent.max.z = 0;
+    const pcz_transform own = affine_of_box(extent);
+    lens->slab = affine_compose(&axes, &own);
+    return true;
+}
+
 static pcz_status read_matrices(const pcz_matrices *matrices, walk_lens *out, pcz_error *error) {
     for (int i = 0; i < 16; i++) {
         if (!is_coordinate(matrices->view[i]) || !is_coordinate(matrices->projection[i])) {
@@ -113,10 +141,10 @@ static pcz_status read_matrices(const pcz_matrices *matrices, walk_lens *out, pc
     out->x = through_view(matrices->view, matrix_row(matrices->projection, 0));
     out->y = through_view(matrices->view, matrix_row(matrices->projection, 1));
     out->w = through_view(matrices->view, w);
-    out->parallel = vec_is_zero(out->w.normal);
+    out->parallel = rays_are_parallel(out);
     out->eye = meeting_point(out->x, out->y, out->parallel ? near_cap : out->w);
     if (!plane_is_valid(&near_cap) || !vec_is_valid(out->eye) ||
-        (out->parallel && out->w.offset <= 0)) {
+        (out->parallel && !find_slab(out, near_cap))) {
         return FAIL(error, PCZ_ERROR_ARGUMENT,
                     "the camera's matrices are singular, or not in the clip convention given");
     }
@@ -128,10 +156,6 @@ static pcz_status read_matrices(const pcz_matrices *matrices, walk_lens *out, pc
     if (out->parallel) {
         const pcz_vec3 along = vec_unit(vec_cross(out->x.normal, out->y.normal));
         out->forward = vec_scale(along, vec_dot(along, near_cap.normal) < 0 ? -1 : 1);
-        const pcz_vec3 right = meeting_point(plane_mix(out->x, out->w, -1), out->y, near_cap);
-        const pcz_vec3 top = meeting_point(out->x, plane_mix(out->y, out->w, -1), near_cap);
-        out->slab =
-            (pcz_transform){vec_sub(right, out->eye), vec_sub(top, out->eye), {0, 0, 0}, out->eye};
     } else {
         /* An oblique near plane may be a mirror across the room, and says nothing of the eye. */
         out->forward = vec_unit(out->w.normal);
@@ -141,7 +165,8 @@ static pcz_status read_matrices(const pcz_matrices *matrices, walk_lens *out, pc
     return PCZ_OK;
 }
 
-line lens_screen_ray(const walk_lens *lens, double x, double y) {
+/* From the eye, or for parallel rays from level with it. A step is one unit of depth. */
+static line screen_line(const walk_lens *lens, double x, double y) {
     const pcz_plane column = plane_mix(lens->x, lens->w, -x);
     const pcz_plane row = plane_mix(lens->y, lens->w, -y);
     if (lens->parallel) {
@@ -150,6 +175,17 @@ line lens_screen_ray(const walk_lens *lens, double x, double y) {
     }
     const pcz_vec3 along = vec_cross(column.normal, row.normal);
     return (line){.origin = lens->eye, .step = vec_scale(along, 1 / vec_dot(along, lens->forward))};
+}
+
+line lens_screen_ray(const walk_lens *lens, double x, double y) {
+    line sight = screen_line(lens, x, y);
+    const pcz_plane *near_cap = &lens->caps[0];
+    const double closing = vec_dot(near_cap->normal, sight.step);
+    const double depth = closing > 0 ? -plane_distance(near_cap, sight.origin) / closing : 0;
+    if (lens->parallel || (depth > 0 && is_coordinate(depth))) {
+        sight.origin = vec_along(sight.origin, sight.step, depth);
+    }
+    return sight;
 }
 
 static void add_sides_and_bounds(walk_lens *lens) {
@@ -163,16 +199,21 @@ static void add_sides_and_bounds(walk_lens *lens) {
     const double along = 1e-3 * vec_magnitude(lens->eye) + 1e-9;
     const double back = vec_dot(lens->slab.z, lens->forward) > 0 ? -1 : 1;
     pcz_vec3 corners[4];
+    pcz_vec3 edges[4];
     for (int i = 0; i < 4; i++) {
         const pcz_vec3 corner = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, back};
-        corners[i] =
-            lens->parallel
-                ? affine_point(&lens->slab, corner)
-                : vec_along(lens->eye, lens_screen_ray(lens, corner.x, corner.y).step, along);
+        edges[i] = lens->parallel ? lens->forward : screen_line(lens, corner.x, corner.y).step;
+        corners[i] = lens->parallel ? affine_point(&lens->slab, corner)
+                                    : vec_along(lens->eye, edges[i], along);
     }
     lens->bounds = lens_sweep(lens, corners, 4);
     if (!lens->parallel) {
+        const double half = lens->z_near / 2;
         lens->bounds = box_with_point(lens->bounds, lens->eye);
+        lens->slab =
+            (pcz_transform){.x = vec_scale(vec_sub(edges[1], edges[0]), half),
+                            .y = vec_scale(vec_sub(edges[2], edges[0]), half),
+                            .origin = vec_along(lens->eye, vec_add(edges[0], edges[3]), half)};
     }
 }
 
@@ -182,23 +223,6 @@ static pcz_transform mounting(const pcz_world *world, uint32_t index) {
     const pcz_vec3 back = vec_unit(pose.z);
     const pcz_vec3 right = vec_unit(vec_cross(pose.y, back));
     return (pcz_transform){right, vec_cross(back, right), back, pose.origin};
-}
-
-static uint32_t trace_to_eye(const pcz_world *world, const node_record *rider, pcz_vec3 eye) {
-    const uint32_t space = node_frame(world, rider);
-    const pcz_vec3 local = frame_point(world, WORLD_FRAME, space, eye);
-    const uint32_t end = segment_end_zone(world, rider->home, rider->position, local, NONE);
-    const zone_record *zone = &world->zones.items[end];
-    if (vec_distance(local, rider->position) <= 1e-13 * vec_magnitude(eye)) {
-        return end;
-    }
-    /* A chase camera in a wall should see the room that it is chasing through, so only volumes that
-     * overrule portals have a say. */
-    const arrival way = {.zone = end,
-                         .from = frame_point(world, space, zone->frame, rider->position),
-                         .to = frame_point(world, WORLD_FRAME, zone->frame, eye),
-                         .traveller = NONE};
-    return zone_is_exact(zone) ? locate_after(world, &way) : end;
 }
 
 pcz_status lens_of_camera(const pcz_world *world, const pcz_camera *camera, walk_lens *out,
@@ -226,7 +250,7 @@ pcz_status lens_of_camera(const pcz_world *world, const pcz_camera *camera, walk
         const pcz_transform mount_pose = mounting(world, rider);
         lens_move(out, &mount_pose);
         if (*start == NONE) {
-            *start = trace_to_eye(world, &world->nodes.items[rider], out->eye);
+            *start = start_from_node(world, &world->nodes.items[rider], out->eye);
         }
     }
     add_sides_and_bounds(out);

@@ -17,6 +17,11 @@ static inline const walk_lens *cone_lens(const portal_walk *walk, const beam_con
     return &walk->lenses.items[cone->beam.lens];
 }
 
+static inline double cone_share_through(const portal_walk *walk, const beam_cone *cone,
+                                        const placed_portal *gate) {
+    return walk->channels == PCZ_CHANNEL_LIGHT ? cone->beam.share * gate->openness : 1;
+}
+
 /* Adds the caps, once the beam's own planes are in. */
 void cone_add_caps(beam_cone *cone, const walk_lens *lens);
 
@@ -63,8 +68,9 @@ bool shadows_cast(portal_walk *walk, beam_cone *cone);
 uint32_t shadows_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
                       uint32_t count);
 
-/* Takes a clipped polygon, or with null the whole cone, into the zone's merged beam. */
-bool merge_into(portal_walk *walk, uint32_t target, const beam_cone *cone, const polygon *part);
+/* Takes a clipped polygon, or with null the whole cone, into the merged beam beyond a gate. */
+bool merge_into(portal_walk *walk, const placed_portal *gate, const beam_cone *cone,
+                const polygon *part);
 
 /* Follows merged beams until none grows, then adds each to the walk's beams. */
 bool merges_run(portal_walk *walk);

@@ -28,6 +28,7 @@ static walk_beam beam_through(const portal_walk *walk, const beam_cone *cone,
     next.parent = cone->index;
     next.gate = (uint32_t)(gate - walk->world->gates.items);
     next.depth++;
+    next.share = cone_share_through(walk, cone, gate);
     return next;
 }
 
@@ -40,7 +41,7 @@ static bool pass_unchanged(portal_walk *walk, const beam_cone *cone, const place
         return known != NULL;
     }
     if (must_merge(walk, cone)) {
-        return merge_into(walk, gate->target, cone, NULL);
+        return merge_into(walk, gate, cone, NULL);
     }
     known->shape = cone->beam.shape;
     const walk_beam next = beam_through(walk, cone, gate);
@@ -140,7 +141,7 @@ static bool meet_polygon(portal_walk *walk, const beam_cone *cone, const placed_
         return note_dead_end(walk, gate);
     }
     if (must_merge(walk, cone)) {
-        return merge_into(walk, gate->target, cone, &part);
+        return merge_into(walk, gate, cone, &part);
     }
     return comes_round_again(walk, cone, gate) || pass_narrowed(walk, cone, gate, &part);
 }

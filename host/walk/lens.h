@@ -24,14 +24,15 @@ typedef struct walk_lens {
     pcz_view_plane cap_names[MOST_CAPS];
 
     pcz_plane x, y, w;  /* a camera's screen position is (x / w, y / w) */
-    pcz_transform slab; /* a parallel camera's rays start in this image of the unit cube */
+    pcz_transform slab; /* what a camera sees starts in this image of the unit cube */
 } walk_lens;
 
 /* A camera, in the world frame. `start` is its zone if it says or rides on one, else NONE. */
 pcz_status lens_of_camera(const pcz_world *world, const pcz_camera *camera, walk_lens *out,
                           uint32_t *start, pcz_error *error);
 
-/* The point of a camera's screen: where the ray through it starts, and its direction. */
+/* The point of a camera's screen: where the ray through it leaves the near plane, and its
+ * direction. */
 line lens_screen_ray(const walk_lens *lens, double x, double y);
 
 /* Rays that go every way from a point, as far as `range`. */

@@ -59,7 +59,7 @@ static merged_beam extent_of(const portal_walk *walk, const beam_cone *cone, con
 
 /* A cone is wider than its octagon by the slack, so what is well within that is not growth. */
 static bool grow(merged_beam *merge, const merged_beam *more) {
-    bool grew = more->nearest < merge->nearest;
+    bool grew = more->nearest < merge->nearest || more->share > merge->share * (1 + 1e-9);
     for (int i = 0; i < 8; i++) {
         grew = grew || more->reach[i] > merge->reach[i] + 0.5 * SCREEN_SLACK;
     }
@@ -67,14 +67,18 @@ static bool grow(merged_beam *merge, const merged_beam *more) {
         return false;
     }
     merge->nearest = lesser(merge->nearest, more->nearest);
+    merge->share = greater(merge->share, more->share);
     for (int i = 0; i < 8; i++) {
         merge->reach[i] = greater(merge->reach[i], more->reach[i]);
     }
     return true;
 }
 
-bool merge_into(portal_walk *walk, uint32_t target, const beam_cone *cone, const polygon *part) {
-    const merged_beam more = extent_of(walk, cone, part);
+bool merge_into(portal_walk *walk, const placed_portal *gate, const beam_cone *cone,
+                const polygon *part) {
+    const uint32_t target = gate->target;
+    merged_beam more = extent_of(walk, cone, part);
+    more.share = cone_share_through(walk, cone, gate);
     reached_zone *known = array_reserve(&walk->allocator, &walk->merge_queue, 1) &&
                                   array_reserve(&walk->allocator, &walk->merges, 1)
                               ? walk_reach(walk, target)
@@ -143,7 +147,8 @@ static bool cone_of_merge(portal_walk *walk, const merged_beam *merge, beam_cone
                              .gate = NONE,
                              .shape = NONE,
                              .merged = true,
-                             .bounds = lens->bounds};
+                             .bounds = lens->bounds,
+                             .share = merge->share};
     if (lens->is_camera) {
         add_screen_planes(cone, lens, merge);
     } else {

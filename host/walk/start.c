@@ -26,7 +26,8 @@ bool walk_start(portal_walk *walk, uint32_t index) {
                       .plane_count = lens->side_count,
                       .whole = true,
                       .rect = whole_screen,
-                      .bounds = lens->bounds};
+                      .bounds = lens->bounds,
+                      .share = 1};
     for (uint32_t i = 0; i < lens->side_count; i++) {
         planes[i] = lens->sides[i];
     }
@@ -37,26 +38,18 @@ bool walk_start(portal_walk *walk, uint32_t index) {
     return walk_add_beam(walk, &root, planes);
 }
 
-static bool is_near_eye(const void *shape, const pcz_box *box) {
-    const walk_lens *lens = shape;
-    const double reach = lens->z_near + vec_magnitude(vec_sub(box->max, box->min));
-    return box_distance2(box, lens->eye) <= reach * reach;
-}
-
-/* Whether the eye is in the opening, or a little way through it. */
+/* Where locate_from must choose, a walk can take both: it also starts beyond each opening that the
+ * eye is in, or may have gone through. */
 static bool eye_is_past(const pcz_world *world, const walk_lens *lens, const placed_portal *gate) {
     const portal_opening *opening = &gate->opening;
-    const double past = -plane_distance(&opening->plane, lens->eye);
-    if (past < -opening->tolerance || past > greater(opening->radius, lens->z_near) ||
-        !polygon_covers(opening->corners, opening->corner_count, opening->plane.normal, lens->eye,
-                        opening->tolerance)) {
+    double depth;
+    if (!point_is_past(gate, lens->eye, lens->z_near, &depth)) {
         return false;
     }
     const zone_record *beyond = &world->zones.items[gate->target];
-    return past <= opening->tolerance ||
-           (lens->is_camera &&
-            (past <= greater(DOORWAY * opening->radius, lens->z_near) ||
-             zone_holds(beyond, frame_point(world, lens->frame, beyond->frame, lens->eye))));
+    return depth <= (lens->is_camera ? greater(DOORWAY * opening->radius, lens->z_near) : 0) +
+                        opening->tolerance ||
+           zone_holds(beyond, frame_point(world, lens->frame, beyond->frame, lens->eye));
 }
 
 static bool slab_meets_box(const void *shape, const pcz_box *box) {
@@ -94,9 +87,9 @@ static bool start_beyond(portal_walk *walk, uint32_t index, const walk_lens *len
     if (gates_are_clear_of(&world->zones.items[index], &(pcz_box){lens->eye, lens->eye})) {
         return true;
     }
-    EACH_GATE (world, &world->zones.items[index], is_near_eye, lens, gate) {
-        if (gate_leads_on(gate) && opening_is_polygon(&gate->opening) &&
-            eye_is_past(world, lens, gate) && !walk_start(walk, gate->target)) {
+    const doorway_probe probe = {lens->eye, lens->z_near};
+    EACH_GATE (world, &world->zones.items[index], box_test_doorway, &probe, gate) {
+        if (eye_is_past(world, lens, gate) && !walk_start(walk, gate->target)) {
             return false;
         }
     }

@@ -24,6 +24,7 @@ typedef struct walk_beam {
     bool repeat; /* its zone had two beams of its lens already */
     pcz_rect rect;
     pcz_box bounds;
+    double share; /* for a light: what the doors on the way leave of it */
 } walk_beam;
 
 /* What an anti-portal hides: all that is in front of every one of its planes. */
@@ -50,6 +51,7 @@ typedef struct merged_beam {
     bool queued;
     double reach[8]; /* how far it goes on the screen in each of eight directions */
     double nearest;  /* depth */
+    double share;    /* the greatest of any way in */
 } merged_beam;
 
 /* The way of a lens that has been through warps. */

@@ -7,7 +7,7 @@
 /* Checks for the parts of a node, which also fill in defaults. */
 pcz_status node_check_position(pcz_vec3 position, const char *what, pcz_error *error);
 pcz_status node_check_rotation(pcz_quat *rotation, pcz_error *error);
-pcz_status node_check_scale(pcz_vec3 scale, pcz_error *error);
+pcz_status node_check_scale(pcz_vec3 *scale, pcz_error *error);
 pcz_status node_check_bounds(const pcz_box *bounds, pcz_index_box *out, pcz_error *error);
 pcz_status node_check_flags(uint32_t flags, pcz_error *error);
 

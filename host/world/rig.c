@@ -23,6 +23,7 @@ bool rig_ensure(pcz_world *world, uint32_t index) {
                         .rotation = QUAT_IDENTITY,
                         .bounds = node->extent,
                         .mask = node->mask,
+                        .flags = node_flags(node),
                         .base = space,
                         .given_zone = NONE,
                         .parent = NONE,
@@ -33,7 +34,8 @@ bool rig_ensure(pcz_world *world, uint32_t index) {
                         .frame = NONE,
                         .space = space,
                         .pose = affine_shift(node->position),
-                        .point_leaf = NONE};
+                        .point_leaf = NONE,
+                        .visitor_leaf = NONE};
     if (node->head.state & NODE_MOVED) {
         rig->position = world->moves.items[node->extra];
         rig->state = RIG_STALE | RIG_WORLD_POSITION;

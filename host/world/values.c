@@ -15,27 +15,29 @@ pcz_status node_check_rotation(pcz_quat *rotation, pcz_error *error) {
                       rotation->x, rotation->y, rotation->z, rotation->w);
 }
 
-static bool is_scale(double factor) {
-    return fabs(factor) >= PCZ_MIN_SCALE && fabs(factor) <= PCZ_MAX_SCALE;
+static double nonzero(double factor) {
+    return fabs(factor) < PCZ_MIN_SCALE ? (factor < 0 ? -PCZ_MIN_SCALE : PCZ_MIN_SCALE) : factor;
 }
 
-pcz_status node_check_scale(pcz_vec3 scale, pcz_error *error) {
-    return is_scale(scale.x) && is_scale(scale.y) && is_scale(scale.z)
-               ? PCZ_OK
-               : FAIL(error, PCZ_ERROR_ARGUMENT,
-                      "the scale (%g, %g, %g) has a part that is zero, NaN, or not between %g and "
-                      "%g in size",
-                      scale.x, scale.y, scale.z, PCZ_MIN_SCALE, PCZ_MAX_SCALE);
+pcz_status node_check_scale(pcz_vec3 *scale, pcz_error *error) {
+    if (!vec_is_valid(*scale) || vec_magnitude(*scale) > PCZ_MAX_SCALE) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the scale (%g, %g, %g) has a part that is NaN, or beyond %g in size", scale->x,
+                    scale->y, scale->z, PCZ_MAX_SCALE);
+    }
+    *scale = (pcz_vec3){nonzero(scale->x), nonzero(scale->y), nonzero(scale->z)};
+    return PCZ_OK;
 }
 
 static bool is_bound(pcz_vec3 v) {
-    return (is_coordinate(v.x) || isinf(v.x)) && (is_coordinate(v.y) || isinf(v.y)) &&
-           (is_coordinate(v.z) || isinf(v.z));
+    return (is_coordinate(v.x) || is_endless(v.x)) && (is_coordinate(v.y) || is_endless(v.y)) &&
+           (is_coordinate(v.z) || is_endless(v.z));
 }
 
 pcz_status node_check_bounds(const pcz_box *bounds, pcz_index_box *out, pcz_error *error) {
     if (!is_bound(bounds->min) || !is_bound(bounds->max)) {
-        return FAIL(error, PCZ_ERROR_ARGUMENT, "the bounds have a NaN, or a number beyond 1e15");
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the bounds have a NaN, or a number beyond 1e15 that is not endless");
     }
     const bool none =
         box_is_empty(bounds) || (vec_is_zero(bounds->min) && vec_is_zero(bounds->max));

@@ -42,7 +42,7 @@ struct pcz_world {
     uint32_t first_free_gate, first_free_rig, first_free_visit;
     box_tree volumes; /* in the world; of zones */
     id_set globals;
-    id_set volume_visitors; /* nodes that visit by volume */
+    box_tree volume_visitors; /* in the world; of the nodes that visit by volume */
     name_map zone_names, portal_names;
     uint64_t zones_made;
     uint32_t stopped_indexes;

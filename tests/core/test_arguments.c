@@ -219,7 +219,7 @@ SWEEP_TEST(portals, &extras) {
 
 #define LIGHT_DESC(node)                                                                           \
     NEED(&(pcz_light_desc){1, node, CODE(PCZ_LIGHT_SPOT), CODE(0), POINT(1, 1, 1), REAL(1),        \
-                           REAL(9), REAL(1), REAL(0.5), RESERVED})
+                           ENDLESS(9), REAL(1), REAL(0.5), RESERVED})
 
 SWEEP_TEST(lights, &extras) {
     LOUD(pcz_light_create(WORLD, LIGHT_DESC(NODE(s.node)), MAY(&(pcz_light){0})));
@@ -285,12 +285,12 @@ SWEEP_TEST(queries, &extras) {
     LOUD(pcz_query_overlap(
         QUERY,
         NEED(&(pcz_overlap_desc){CODE(PCZ_OVERLAP_CAPSULE), CODE(0), POINT(0, 0, 1), POINT(0, 0, 2),
-                                 REAL(1), .zone = ZONE_OR_NULL(s.h.a), CODE(0), CODE(0),
+                                 ENDLESS(1), .zone = ZONE_OR_NULL(s.h.a), CODE(0), CODE(0),
                                  NODE_OR_NULL(s.node), RESERVED}),
         NEED(&hits)));
     LOUD(pcz_query_overlap(
         f->query, f->world,
-        &(pcz_overlap_desc){PCZ_OVERLAP_BOX, .half_size = POINT(1, 1, 1), ROTATION}, &hits));
+        &(pcz_overlap_desc){PCZ_OVERLAP_BOX, .half_size = DIRECTION(1, 1, 1), ROTATION}, &hits));
     LOUD(pcz_query_overlap(f->query, f->world,
                            &(pcz_overlap_desc){PCZ_OVERLAP_PLANES,
                                                .planes = NEED((pcz_plane[]){PLANE(0, 1, 0, 1)}),

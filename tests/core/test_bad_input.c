@@ -70,7 +70,6 @@ WORLD_TEST(numbers_that_make_no_sense_for_a_node) {
         invalid(f, pcz_node_set_tracking_point(world, s.node, point), "tracking");
         invalid(f, pcz_node_set_scale(world, s.node, v3(1, bad[i], 1)), "scale");
     }
-    invalid(f, pcz_node_set_scale(world, s.node, v3(1, 0, 1)), "scale");
     invalid(f, pcz_node_set_rotation(world, s.node, (pcz_quat){0, NAN, 0, 1}), "rotation");
     invalid(f, pcz_node_set_bounds(world, s.node, cube_of(NAN)), "bound");
     invalid(f, pcz_world_relocate(world, cube_of(NAN)), "region");

@@ -54,6 +54,21 @@ static void compare_zones(stage *s, const lamp *light, const sighting *least,
     }
 }
 
+/* A light is listed for all of an object, so whatever in its room shades any of it must cast. */
+static void expect_its_shaders(stage *s, const lamp *light, const model_node *lit,
+                               const pcz_hits *casters) {
+    const pcz_vec3 point = rng_in_box(&s->random, lit->box);
+    const pcz_vec3 step = v3_sub(point, light->source.center);
+    for (uint32_t i = 0; i < s->m->node_count && v3_length(step) < light->source.range; i++) {
+        const model_node *other = &s->m->nodes[i];
+        if (model_findable(other, lit->home, 0) &&
+            box_cuts_line(box_grown(other->box, -s->m->margin),
+                          &(line){light->source.center, step, 0, 1})) {
+            assert_true(hit_on(casters, other->handle) != NULL);
+        }
+    }
+}
+
 static void compare_light(stage *s, const lamp *light) {
     static sighting least;
     static sighting most;
@@ -72,12 +87,15 @@ static void compare_light(stage *s, const lamp *light) {
             continue;
         }
         const double beyond = box_distance(node->box, light->source.center) - light->source.range;
-        const bool listed = hit_on(casters, node->handle);
+        const bool listed = lists_light(s->f, node->handle, light->handle);
         /* The oracle's beams pass boxes that only meet them out of range, so those prove nothing.
          */
         const double size = v3_distance(node->box.min, node->box.max);
         assert_true(listed || !least.nodes[i] || beyond > -size);
-        assert_int_equal(lists_light(s->f, node->handle, light->handle), listed);
+        assert_true(!listed || hit_on(casters, node->handle));
+        if (listed && least.nodes[i] && zones_touched(s->f, node->handle) == 1) {
+            expect_its_shaders(s, light, node, casters);
+        }
         s->sum.objects += listed;
         s->sum.objects_allowed += most.nodes[i] && beyond <= m->margin;
     }

@@ -1,4 +1,5 @@
 /* A beam here is every plane met on its way: nothing is ever dropped, merged or reused. */
+#include "route.h"
 #include "sight.h"
 
 #include <stdlib.h>
@@ -230,6 +231,28 @@ static zone_set parallel_starts(const flood *walk, const polygon *rectangle) {
     return starts;
 }
 
+/* A generous flood also starts wherever the near plane is, if it has cut through a wall or a shut
+ * door on the way there. */
+static zone_set near_plane_starts(const flood *walk, const polygon *rectangle) {
+    const model *m = walk->m;
+    const lens *view = walk->view;
+    const pcz_vec3 *corners = rectangle->corners;
+    bool cuts = false;
+    bool is_outside = false;
+    for (uint32_t i = 0; i < 81 && walk->margin > 0; i++) {
+        const uint32_t row = i / 9;
+        const pcz_vec3 point = v3_mix(v3_mix(corners[0], corners[1], i % 9 / 8.0),
+                                      v3_mix(corners[3], corners[2], i % 9 / 8.0), row / 8.0);
+        const route way = follow_segment(m, view->zone, view->eye, point, PCZ_CHANNEL_SIGHT);
+        cuts |= last_leg(&way)->zone != model_zone_at(m, point);
+        is_outside |= model_zone_at(m, point) == OUTSIDE;
+    }
+    zone_set starts = cuts ? parallel_starts(walk, rectangle) : (zone_set){0};
+    starts.has[OUTSIDE] = starts.has[OUTSIDE] && is_outside;
+    starts.has[view->zone] = true;
+    return starts;
+}
+
 void see_by_beams(const model *m, const lens *view, double margin, sighting *seen) {
     flood walk = {.m = m, .view = view, .margin = margin, .seen = seen};
     walk.source = (radiance){.center = view->eye, .channels = PCZ_CHANNEL_SIGHT, .range = HUGE_VAL};
@@ -240,7 +263,7 @@ void see_by_beams(const model *m, const lens *view, double margin, sighting *see
     if (view->orthographic) {
         starts = parallel_starts(&walk, &rectangle);
     } else {
-        starts.has[view->zone] = true;
+        starts = near_plane_starts(&walk, &rectangle);
     }
     const entry start = {NULL, polygon_center(&rectangle), cube_of(1)};
     for (uint32_t zone = 0; zone < m->zone_count; zone++) {

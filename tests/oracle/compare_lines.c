@@ -19,12 +19,18 @@ static bool is_doubtful(stage *s, const route *way) {
     return way->grazed || way->close;
 }
 
-static void stop_at_zone_bounds(const model *m, line path, route *way) {
-    leg *last = &way->legs[way->leg_count - 1];
-    if (last->exit == NONE && m->zones[last->zone].cell_count > 0 &&
-        box_cuts_line(model_zone_bounds(m, last->zone), &path)) {
-        last->to = path.to;
+/* A ray that meets no portal ends a little outside its room, and how far depends on what it hits.
+ */
+static route stopped_at_zone_bounds(const model *m, line path, route way, bool generous) {
+    leg *last = &way.legs[way.leg_count - 1];
+    if (last->exit != NONE || m->zones[last->zone].cell_count == 0) {
+        return way;
     }
+    const pcz_box bounds = model_zone_bounds(m, last->zone);
+    const pcz_vec3 size = v3_sub(bounds.max, bounds.min);
+    const double margin = fmin(fmin(size.x, size.y), size.z) / 2 * (generous ? 0.2501 : 0.0499);
+    last->to = box_cuts_line(box_grown(bounds, margin), &path) ? path.to : last->to;
+    return way;
 }
 
 /* Infinite if it is not met. */
@@ -111,15 +117,16 @@ void compare_ray(stage *s) {
     if (is_doubtful(s, &way)) {
         return;
     }
-    stop_at_zone_bounds(m, path, &way);
+    const route longest = stopped_at_zone_bounds(m, path, way, true);
+    const route shortest = stopped_at_zone_bounds(m, path, way, false);
     static brackets range;
     range.nearest_certain = HUGE_VAL;
     for (uint32_t i = 0; i < m->node_count; i++) {
         const model_node *node = &m->nodes[i];
         range.least[i] =
-            i == ignored ? HUGE_VAL : distance_to(node, path, &way, desc.mask, m->margin);
+            i == ignored ? HUGE_VAL : distance_to(node, path, &longest, desc.mask, m->margin);
         range.most[i] =
-            i == ignored ? HUGE_VAL : distance_to(node, path, &way, desc.mask, -m->margin);
+            i == ignored ? HUGE_VAL : distance_to(node, path, &shortest, desc.mask, -m->margin);
         range.nearest_certain = fmin(range.nearest_certain, range.most[i]);
     }
     compare_ray_modes(s, desc, &range);

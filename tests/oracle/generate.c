@@ -277,6 +277,9 @@ void generate_bounds(model_node *node, rng *random) {
     }
     node->is_object = true;
     node->bounds = box_round(rng_in_box(random, cube_of(0.3)), half);
+    /* What has its origin at its feet may sink into floors, and has a random test of its own. */
+    node->bounds.min.y -= fabs(node->bounds.min.y) < 0.05 * half.y ? 0.11 * half.y : 0;
+    node->bounds.min.z -= fabs(node->bounds.min.z) < 0.05 * half.z ? 0.11 * half.z : 0;
 }
 
 static void add_object(builder *b) {

@@ -74,13 +74,33 @@ static void see_along_leg(const model *m, const lens *view, line ray, const leg 
     }
 }
 
+static bool is_well_within(const model *m, pcz_vec3 point, uint32_t zone) {
+    const double margin = 300 * m->margin;
+    for (uint32_t i = 0; i < 8; i++) {
+        if (model_zone_at(m, box_corner(box_round(point, v3(margin, margin, margin)), i)) != zone) {
+            return false;
+        }
+    }
+    return zone == OUTSIDE || m->zones[zone].cell_count > 0;
+}
+
+static bool has_cut_a_wall(const model *m, const lens *view, pcz_vec3 start) {
+    const uint32_t zone = model_zone_at(m, start);
+    return !m->tree && zone != view->zone && is_well_within(m, start, zone) &&
+           is_well_within(m, view->eye, view->zone) &&
+           follow_segment(m, view->zone, view->eye, start, 0).leg_count == 1;
+}
+
 void see_by_rays(const model *m, const lens *view, uint32_t ray_count, rng *random,
                  sighting *seen) {
     for (uint32_t i = 0; i < ray_count; i++) {
         const pcz_vec3 screen_point = lens_aim(m, view, random);
-        const line ray = lens_ray(view, screen_point);
-        const pcz_vec3 start = v3_step(ray.origin, ray.direction, ray.from);
-        const uint32_t zone = view->orthographic ? model_zone_at(m, start) : view->zone;
+        line ray = lens_ray(view, screen_point);
+        /* What is nearer than the near plane is not drawn, walls included. */
+        const pcz_vec3 start = v3_step(ray.origin, ray.direction, view->z_near);
+        const bool from_near_plane = view->orthographic || has_cut_a_wall(m, view, start);
+        const uint32_t zone = from_near_plane ? model_zone_at(m, start) : view->zone;
+        ray.from = from_near_plane ? view->z_near : 0;
         const route way =
             m->tree ? follow_tree(m, ray) : follow_line(m, zone, ray, PCZ_CHANNEL_SIGHT);
         for (uint32_t k = 0; k < way.leg_count && way.legs[k].from < view->z_far - m->margin; k++) {

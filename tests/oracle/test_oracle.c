@@ -26,7 +26,8 @@ static void beams_hold_what_rays_find_and_little_more(void **state) {
         uint32_t strictly = 0;
         uint32_t generously = 0;
         for (uint32_t i = 0; i < seed_count(30); i++) {
-            const lens view = generate_lens(m, i % 5 == 0, &random);
+            lens view = generate_lens(m, i % 5 == 0, &random);
+            view.z_near *= i % 10 == 1 ? 1 : 0.01; /* beams are far wider once it has cut a wall */
             sighting seen[3];
             for (uint32_t k = 0; k < 3; k++) {
                 sighting_clear(&seen[k]);

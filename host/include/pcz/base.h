@@ -17,9 +17,11 @@ PCZ_BEGIN_DECLS
 #define PCZ_VERSION_PATCH 0
 
 #define PCZ_MAX_COORDINATE 1e15 /* in magnitude, for any position or length */
-#define PCZ_MAX_NAME 1023u      /* bytes */
-#define PCZ_MAX_WARPS 64u       /* that one move, ray, overlap or light goes through in all */
-#define PCZ_MAX_WARP_DEPTH 8u   /* that an overlap or a light goes through one after another */
+/* A bound, a range or a query's size that is at least this large, as FLT_MAX is, is infinite. */
+#define PCZ_ENDLESS 1e30
+#define PCZ_MAX_NAME 1023u    /* bytes */
+#define PCZ_MAX_WARPS 64u     /* that one move, ray, overlap or light goes through in all */
+#define PCZ_MAX_WARP_DEPTH 8u /* that an overlap or a light goes through one after another */
 #define PCZ_NO_PARENT UINT32_MAX
 
 typedef struct pcz_vec3 {

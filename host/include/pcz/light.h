@@ -32,7 +32,7 @@ typedef struct pcz_light_desc {
     pcz_mobility mobility;
     pcz_vec3 color;     /* linear red, green and blue; all zero means white */
     double strength;    /* zero means one */
-    double range;       /* in world units; zero means unlimited */
+    double range;       /* in world units; zero or PCZ_ENDLESS means unlimited */
     double outer_angle; /* of a spot, from its axis, up to a right angle; zero means half of that */
     double inner_angle; /* where a spot starts to fade */
     uint64_t reserved[6];
@@ -69,7 +69,7 @@ typedef struct pcz_light_path {
     bool warped;        /* a mirror or teleporter is on the way */
     bool merged;        /* it stands for too many ways to tell apart, and names no doors */
     double openness;    /* of `portal` */
-    double share;       /* the product of the openness of all the doors on the way */
+    double share;       /* the product of its doors' openness; if merged, of the best way's */
     pcz_vec3 origin;    /* where the light seems to be from there, in the world... */
     pcz_vec3 direction; /* ...and the way that a spot or a sun seems to point */
     uint64_t reserved[2];

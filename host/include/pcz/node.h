@@ -6,8 +6,12 @@
  * A move is a straight line from where the last update left the node, taken relative to any portal
  * that moves too. A node crosses when its tracking point ends behind a portal, having gone through
  * the opening; on the plane it stays where it was. If it ends where its zone's volume says that it
- * cannot be, by more than a thousandth of that volume's least half size, or has come in through the
- * wall of a zone that stands inside its own, it is located again.
+ * cannot be, or has come in through the wall of a zone that stands inside its own, it is located
+ * again. It may stray by a thousandth of the volume's least half size, or with no bounds a
+ * twentieth.
+ *
+ * A character whose tracking point is at the foot of its bounds may sink into the floor by a
+ * quarter of its height. It stays in its room, and still crosses doorways.
  */
 #ifndef PCZ_NODE_H
 #define PCZ_NODE_H
@@ -27,10 +31,15 @@ enum {
     PCZ_NODE_FOLLOWS_PARENT = 1 << 1,
     /* Touches only its home: walls that are already cut at the portals. */
     PCZ_NODE_NO_VISITS = 1 << 2,
-    /* Also visits each zone whose volume its bounds meet: a pipe that runs through walls. */
+    /* Also visits each zone whose volume its bounds meet, and the outdoors if they reach past all
+     * volumes: a pipe that runs through walls. */
     PCZ_NODE_VISITS_BY_VOLUME = 1 << 3,
     /* Raises no events. Fixed at creation, so that events balance. */
-    PCZ_NODE_QUIET = 1 << 4
+    PCZ_NODE_QUIET = 1 << 4,
+    /* Is seen from outside its home, however far that zone's volume overshoots it: the wall of a
+     * room that has no shell. It visits by volume, and the outdoors unless another zone holds it.
+     */
+    PCZ_NODE_OUTER_WALL = 1 << 5
 };
 
 typedef struct pcz_node_desc {
@@ -40,10 +49,10 @@ typedef struct pcz_node_desc {
     pcz_zone zone;
     pcz_vec3 position; /* relative to the parent, else the world; so are the next two */
     pcz_quat rotation; /* all zero means none */
-    pcz_vec3 scale;    /* all zero means one; may be negative */
+    pcz_vec3 scale;    /* all zero means one; otherwise as for pcz_node_set_scale */
     /* In its own coordinates, kept as floats rounded outwards. All zero, or a min above a max,
-     * means none: it is tracked but never found. An infinite bound makes it global: it is found
-     * from every zone. */
+     * means none: it is tracked but never found. A bound that is PCZ_ENDLESS makes it global: it is
+     * found from every zone. */
     pcz_box bounds;
     pcz_vec3 tracking_point; /* in its own coordinates: the point that decides its home */
     uint32_t mask;           /* found by views and queries that share a bit; zero means all bits */
@@ -69,10 +78,12 @@ PCZ_API pcz_status pcz_node_get(const pcz_world *world, pcz_node node, pcz_node_
 /* A world position or rotation is met at the next update, wherever carriers have moved by then. */
 PCZ_API pcz_status pcz_node_set_position(pcz_world *world, pcz_node node, pcz_vec3 position);
 PCZ_API pcz_status pcz_node_set_rotation(pcz_world *world, pcz_node node, pcz_quat rotation);
-PCZ_API pcz_status pcz_node_set_scale(pcz_world *world, pcz_node node, pcz_vec3 scale);
 PCZ_API pcz_status pcz_node_set_bounds(pcz_world *world, pcz_node node, pcz_box bounds);
 PCZ_API pcz_status pcz_node_set_tracking_point(pcz_world *world, pcz_node node, pcz_vec3 point);
 PCZ_API pcz_status pcz_node_set_flags(pcz_world *world, pcz_node node, uint32_t flags);
+
+/* A part may be negative. One that is zero, or nearly, is kept as PCZ_MIN_SCALE. */
+PCZ_API pcz_status pcz_node_set_scale(pcz_world *world, pcz_node node, pcz_vec3 scale);
 
 /* Here zero means that nothing finds it, and it visits no zone. */
 PCZ_API pcz_status pcz_node_set_mask(pcz_world *world, pcz_node node, uint32_t mask);

@@ -44,6 +44,9 @@ typedef struct pcz_hits {
     /* A ray as it goes on after each warp. A hit lies on the last whose `from` it is not before. */
     uint32_t leg_count;
     const pcz_ray_part *legs;
+    /* For casters: where those of `hits` that are going through a teleporter stick out. */
+    const pcz_echo *echoes;
+    uint32_t echo_count;
 } pcz_hits;
 
 /* Called for an object whose bounds the part meets. Returns whether the object itself is hit within
@@ -73,13 +76,15 @@ typedef struct pcz_ray_desc {
     uint64_t reserved[4];
 } pcz_ray_desc;
 
-/* A ray ends at a portal that stops it or leads nowhere. One that meets no portal ends where it
- * leaves the box round its zone's volume, if there is one. */
+/* A ray ends at a portal that stops it or leads nowhere. One that meets no portal ends just
+ * outside the box round its zone's volume, if there is one: by a quarter of that box's least half
+ * size for what has its home there, and by a twentieth for the rest. */
 PCZ_API pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray_desc *desc,
                                  const pcz_hits **out);
 
-/* Sets the origin, direction and zone of `ray` to go from the eye through a point of the screen,
- * given as in pcz_rect, and leaves its other fields. */
+/* Sets the origin, direction and zone of `ray` to go through a point of the screen,
+ * given as in pcz_rect, and leaves its other fields. It starts on the near plane, as the picture
+ * does. */
 PCZ_API pcz_status pcz_camera_ray(const pcz_world *world, const pcz_camera *camera, double x,
                                   double y, pcz_ray_desc *ray);
 
@@ -104,7 +109,7 @@ typedef struct pcz_overlap_desc {
     pcz_spread spread;
     pcz_vec3 center;
     pcz_vec3 end;
-    double radius;
+    double radius; /* this and the next may be PCZ_ENDLESS */
     pcz_vec3 half_size;
     pcz_quat rotation; /* all zero means none */
     const pcz_plane *planes;
@@ -161,7 +166,8 @@ typedef struct pcz_pairs {
 PCZ_API pcz_status pcz_query_pairs(pcz_query *query, const pcz_world *world,
                                    const pcz_pairs_desc *desc, const pcz_pairs **out);
 
-/* [updated] The objects that a light reaches, and so that can cast its shadows. A `mask` of zero
+/* [updated] What to draw into a light's shadow map: the objects that it reaches, and those that
+ * shade any part of one of them, such as the roof of a room that it shines into. A `mask` of zero
  * means all bits. */
 PCZ_API pcz_status pcz_query_casters(pcz_query *query, const pcz_world *world, pcz_light light,
                                      uint32_t mask, const pcz_hits **out);

@@ -14,7 +14,7 @@ PCZ_BEGIN_DECLS
 #define PCZ_BUDGET_UNLIMITED UINT32_MAX
 
 /* How a projection matrix maps depth. Either handedness, an infinite far plane, an off-axis
- * frustum and an oblique near plane need no flag. */
+ * frustum, an oblique near plane and the warp of a perspective shadow map need no flag. */
 enum {
     PCZ_CLIP_ZERO_TO_ONE = 1 << 0, /* as Direct3D, Metal and Vulkan; otherwise -1 to 1 */
     PCZ_CLIP_REVERSED = 1 << 1     /* near is 1 */
@@ -75,7 +75,8 @@ typedef struct pcz_view_desc {
      * rectangle is within one convex volume or the eye's zone has no volume. */
     uint32_t zone_count;
     const pcz_zone *zones;
-    /* How deep child views go, and how many there may be. Zero means 4 and 16. */
+    /* How deep child views go, and how many there may be. Zero means 4 and 16. The warps that
+     * are largest on the screen get them. */
     uint32_t warp_depth, warp_count;
     uint64_t reserved[8];
 } pcz_view_desc;

@@ -89,9 +89,9 @@ typedef struct pcz_update {
  * PCZ_ERROR_UNFINISHED until an update succeeds; no event is lost. */
 PCZ_API pcz_status pcz_world_update(pcz_world *world, const pcz_update **out);
 
-/* [updated] The zone at a point, by volumes alone: the highest priority, then the smallest, then
- * the first made. A point in the gap between a zone's volume and its own portal counts as in it.
- * Anywhere else is the default zone. */
+/* [updated] The zone at a point, by volumes: the highest priority, then the smallest, then
+ * the first made. In a doorway the portal decides, whether a volume overshoots it or stops short.
+ * Anywhere else is the default zone. Eyes, rays, lamps and listeners start by this rule. */
 PCZ_API pcz_status pcz_world_locate(const pcz_world *world, pcz_vec3 point, pcz_zone *out);
 
 /* At the next update, finds by volume the zone of each node whose tracking point is within

@@ -14,6 +14,7 @@ typedef struct light_path {
     bool first_in_zone, warped, merged;
     pcz_vec3 origin, direction;
     pcz_box bounds;
+    double share; /* when it was traced */
 } light_path;
 
 /* A light that reaches a zone. */
@@ -31,7 +32,7 @@ typedef struct light_record {
     ARRAY(light_path) paths;
     ARRAY(pcz_plane) planes;
     double range; /* infinite if it has none */
-    bool exact;
+    bool parallel, exact, has_merged_paths;
     bool traced; /* in an update: its paths are new, and its zones not yet */
 } light_record;
 

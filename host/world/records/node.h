@@ -16,14 +16,15 @@ enum {
     NODE_GLOBAL = FIRST_OWN_STATE << 5,
     NODE_PENDING = NODE_MOVED | NODE_JUMPED | NODE_RELOCATING,
     /* The caller's flags are the top bits, since a field of their own would add eight bytes. */
-    NODE_FLAGS_SHIFT = 11,
+    NODE_FLAGS_SHIFT = 10,
     NODE_STATE_BITS = (1 << NODE_FLAGS_SHIFT) - 1,
     NODE_AT_REST = ALIVE | PUBLISHED | NODE_BOUNDED /* plain, and with no edit pending */
 };
 
 enum {
+    NODE_BY_VOLUME_FLAGS = PCZ_NODE_VISITS_BY_VOLUME | PCZ_NODE_OUTER_WALL,
     NODE_KNOWN_FLAGS = PCZ_NODE_ANCHORED | PCZ_NODE_FOLLOWS_PARENT | PCZ_NODE_NO_VISITS |
-                       PCZ_NODE_VISITS_BY_VOLUME | PCZ_NODE_QUIET
+                       PCZ_NODE_QUIET | NODE_BY_VOLUME_FLAGS
 };
 
 _Static_assert(NODE_KNOWN_FLAGS << NODE_FLAGS_SHIFT <= UINT16_MAX, "the flags must fit the state");
@@ -68,7 +69,7 @@ typedef struct rig_record {
     pcz_vec3 position, scale, tracking_point;
     pcz_quat rotation;
     pcz_index_box bounds; /* min above max if there are none */
-    uint32_t mask;
+    uint32_t mask, flags;
     uint32_t base;       /* for a root, the frame that position and rotation are in */
     uint32_t given_zone; /* for the next update, or NONE */
     uint32_t warped_to;
@@ -81,7 +82,8 @@ typedef struct rig_record {
     uint32_t space;      /* the frame in which it is still while nobody edits it or its ancestors */
     pcz_transform pose;  /* to that frame */
     uint32_t point_leaf; /* its leaf in its home's markers, or NONE */
-    uint64_t posed_in;   /* a pass */
+    uint32_t visitor_leaf; /* its leaf in world.volume_visitors, or NONE */
+    uint64_t posed_in;     /* a pass */
 } rig_record;
 
 #endif

@@ -50,6 +50,7 @@ typedef struct placed_portal {
     uint32_t motion; /* in world.motions, or NONE */
 
     uint32_t zone, entry, leaf;
+    uint32_t node; /* that it is mounted on, or NONE */
     uint32_t next; /* of the same side, or the next free gate */
     double openness;
     pcz_transform placement;

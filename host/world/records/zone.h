@@ -52,6 +52,7 @@ typedef struct zone_record {
     pcz_transform to_volume; /* from the frame */
     pcz_box bounds;          /* of the volume, in the world */
     double size;
+    double slop; /* how far its walls and floor may lie outside its volume */
     int32_t priority;
     uint32_t volume_leaf;
     uint32_t repair_wait, repair_tries; /* while its index is stopped */
