@@ -7,7 +7,7 @@
 
 enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
 
-enum { MAX_OPTION_GROUPS = 4 };
+enum { MAX_OPTION_GROUPS = 5 };
 
 typedef struct command {
     const char *name;

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 
@@ -9,12 +9,12 @@
 static void print_fault(const pcz_finding *fault, bool as_json) {
     const char *severity = fault->severity == PCZ_LOG_ERROR ? "error" : "warning";
     if (as_json) {
-        json out = json_begin(stdout);
-        json_text(&out, "severity", severity);
-        json_text(&out, "kind", fault->kind);
-        json_text(&out, "subject", fault->subject);
-        json_text(&out, "message", fault->message);
-        json_end(&out);
+        report out = report_begin(stdout);
+        report_text(&out, "severity", severity);
+        report_text(&out, "kind", fault->kind);
+        report_text(&out, "subject", fault->subject);
+        report_text(&out, "message", fault->message);
+        report_end(&out);
     } else {
         print_line("%s: %s: %s [%s]", severity, fault->subject, fault->message, fault->kind);
     }

@@ -1,12 +1,11 @@
 #include "cli/census.h"
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
 #include "cli/progress.h"
+#include "cli/report.h"
 #include "cli/terminal.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static void show_what_is_lost(const session *open) {
     const pcz_finding *finding = NULL;
@@ -20,6 +19,7 @@ static void show_what_is_lost(const session *open) {
 static int convert(const session *open) {
     const char *path = arguments_operand(open->args, 1);
     census found;
+    TRY_EXIT(session_check_output(open, path));
     TRY_EXIT(census_take(open, NULL, &found));
     const pcz_status saved = pcz_level_save(open->level, path);
     progress_end(open->meter);
@@ -28,14 +28,14 @@ static int convert(const session *open) {
     }
     show_what_is_lost(open);
     if (open->args->json) {
-        json out = json_begin(stdout);
-        json_text(&out, "path", path);
-        json_count(&out, "zones", found.zones);
-        json_count(&out, "portals", found.portals);
-        json_count(&out, "objects", found.objects);
-        json_count(&out, "lights", found.lights);
-        json_count(&out, "triangles", found.triangles);
-        json_end(&out);
+        report out = report_begin(stdout);
+        report_text(&out, "path", path);
+        report_count(&out, "zones", found.zones);
+        report_count(&out, "portals", found.portals);
+        report_count(&out, "objects", found.objects);
+        report_count(&out, "lights", found.lights);
+        report_count(&out, "triangles", found.triangles);
+        report_end(&out);
     } else {
         print_line("wrote %s (zones: %u, portals: %u, objects: %u, lights: %u)", path, found.zones,
                    found.portals, found.objects, found.lights);
@@ -43,19 +43,7 @@ static int convert(const session *open) {
     return EXIT_DONE;
 }
 
-static bool same_file(const char *first, const char *second) {
-    struct stat a;
-    struct stat b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static int run(const arguments *args) {
-    if (same_file(arguments_operand(args, 0), arguments_operand(args, 1))) {
-        return fail("%s: that is the level itself, and a saved level does not keep all that its "
-                    "source has; choose another name",
-                    arguments_operand(args, 1));
-    }
     return session_run(args, convert);
 }
 

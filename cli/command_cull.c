@@ -78,6 +78,6 @@ const command command_cull = {
     .name = "cull",
     .operands = "LEVEL",
     .summary = "List what a camera sees",
-    .options = {camera_options, options, level_options, plugin_options},
+    .options = {camera_options, options, time_options, level_options, plugin_options},
     .run = run,
 };

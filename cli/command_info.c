@@ -1,7 +1,7 @@
 #include "cli/census.h"
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/terminal.h"
 
 #include <inttypes.h>
@@ -12,7 +12,7 @@ static void list_zone(const session *open, pcz_zone zone, void *user) {
     pcz_zone_desc desc = {0};
     pcz_zone_get(open->world, zone, &desc);
     if (user) {
-        json_text(user, NULL, session_zone_name(open, zone));
+        report_text(user, NULL, session_zone_name(open, zone));
     } else {
         print_line("zone    %s (type %s%s)", session_zone_name(open, zone), desc.type,
                    desc.flags & PCZ_ZONE_SKY ? ", sky" : "");
@@ -23,7 +23,7 @@ static void list_portal(const session *open, pcz_portal portal, void *user) {
     pcz_portal_info info = {0};
     pcz_portal_get(open->world, portal, &info);
     if (user) {
-        json_text(user, NULL, session_portal_name(open, portal));
+        report_text(user, NULL, session_portal_name(open, portal));
     } else {
         print_line("portal  %s (%s to %s%s)", session_portal_name(open, portal),
                    session_zone_name(open, info.desc.zone),
@@ -36,7 +36,7 @@ static void list_object(const session *open, pcz_node node, void *user) {
     pcz_zone home = {0};
     pcz_node_home(open->world, node, &home);
     if (user) {
-        json_text(user, NULL, session_node_name(open, node));
+        report_text(user, NULL, session_node_name(open, node));
     } else {
         print_line("object  %s (in %s)", session_node_name(open, node),
                    session_zone_name(open, home));
@@ -45,14 +45,14 @@ static void list_object(const session *open, pcz_node node, void *user) {
 
 static void list_light(const session *open, pcz_light light, void *user) {
     if (user) {
-        json_text(user, NULL, session_light_name(open, light));
+        report_text(user, NULL, session_light_name(open, light));
     } else {
         print_line("light   %s", session_light_name(open, light));
     }
 }
 
 /* `out` is null for text. */
-static int list_names(const session *open, json *out) {
+static int list_names(const session *open, report *out) {
     static const char *const keys[] = {"zone_names", "portal_names", "object_names", "light_names"};
     const census_visitor visitors[] = {
         {.zone = list_zone, .user = out},
@@ -63,27 +63,27 @@ static int list_names(const session *open, json *out) {
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         census counts;
         if (out) {
-            json_begin_list(out, keys[i]);
+            report_begin_list(out, keys[i]);
         }
         TRY_EXIT(census_take(open, &visitors[i], &counts));
         if (out) {
-            json_end_list(out);
+            report_end_list(out);
         }
     }
     return EXIT_DONE;
 }
 
 static int print_json(const session *open, const census *counts, bool with_names) {
-    json out = json_begin(stdout);
-    json_count(&out, "zones", counts->zones);
-    json_count(&out, "portals", counts->portals);
-    json_count(&out, "occluders", counts->occluders);
-    json_count(&out, "objects", counts->objects);
-    json_count(&out, "lights", counts->lights);
-    json_count(&out, "triangles", counts->triangles + counts->terrain_triangles);
-    json_count(&out, "terrain_triangles", counts->terrain_triangles);
+    report out = report_begin(stdout);
+    report_count(&out, "zones", counts->zones);
+    report_count(&out, "portals", counts->portals);
+    report_count(&out, "occluders", counts->occluders);
+    report_count(&out, "objects", counts->objects);
+    report_count(&out, "lights", counts->lights);
+    report_count(&out, "triangles", counts->triangles + counts->terrain_triangles);
+    report_count(&out, "terrain_triangles", counts->terrain_triangles);
     const int status = with_names ? list_names(open, &out) : EXIT_DONE;
-    json_end(&out);
+    report_end(&out);
     return status;
 }
 

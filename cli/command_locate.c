@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 
@@ -11,9 +11,9 @@ static int locate(const session *open) {
         return fail("--at must be within %g of the origin", PCZ_MAX_COORDINATE);
     }
     if (open->args->json) {
-        json out = json_begin(stdout);
-        json_text(&out, "zone", session_zone_name(open, zone));
-        json_end(&out);
+        report out = report_begin(stdout);
+        report_text(&out, "zone", session_zone_name(open, zone));
+        report_end(&out);
     } else {
         print_line("%s", session_zone_name(open, zone));
     }

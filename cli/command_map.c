@@ -1,8 +1,8 @@
 #include "base/vec3.h"
 #include "cli/camera.h"
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/terminal.h"
 
 #include <pcz/level_check.h>
@@ -41,14 +41,14 @@ static int choose_height(const session *open, const storeys *all, const pcz_came
 
 static void print_result(const arguments *args, const storeys *all, double height) {
     if (args->json) {
-        json out = json_begin(stdout);
-        json_number(&out, "height", height);
-        json_begin_list(&out, "storeys");
+        report out = report_begin(stdout);
+        report_number(&out, "height", height);
+        report_begin_list(&out, "storeys");
         for (uint32_t i = 0; i < all->count; i++) {
-            json_number(&out, NULL, all->heights[i]);
+            report_number(&out, NULL, all->heights[i]);
         }
-        json_end_list(&out);
-        json_end(&out);
+        report_end_list(&out);
+        report_end(&out);
         return;
     }
     print_line("cut at a height of %.6g", height);

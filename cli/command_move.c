@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 
@@ -35,22 +35,22 @@ static bool changes_home(const journey *trip, const pcz_event *event) {
 }
 
 static void print_json(const session *open, const journey *trip) {
-    json out = json_begin(stdout);
-    json_text(&out, "start", session_zone_name(open, trip->start));
-    json_text(&out, "zone", session_zone_name(open, trip->end));
-    json_begin_list(&out, "portals");
+    report out = report_begin(stdout);
+    report_text(&out, "start", session_zone_name(open, trip->start));
+    report_text(&out, "zone", session_zone_name(open, trip->end));
+    report_begin_list(&out, "portals");
     bool relocated = false;
     for (uint32_t i = 0; i < trip->update->event_count; i++) {
         const pcz_event *event = &trip->update->events[i];
         if (changes_home(trip, event) && event->portal.bits) {
-            json_text(&out, NULL, session_portal_name(open, event->portal));
+            report_text(&out, NULL, session_portal_name(open, event->portal));
         }
         relocated |= changes_home(trip, event) && event->kind == PCZ_EVENT_RELOCATED;
     }
-    json_end_list(&out);
-    json_vector(&out, "position", trip->position);
-    json_bool(&out, "relocated", relocated);
-    json_end(&out);
+    report_end_list(&out);
+    report_vector(&out, "position", trip->position);
+    report_bool(&out, "relocated", relocated);
+    report_end(&out);
 }
 
 static void print_text(const session *open, const journey *trip) {

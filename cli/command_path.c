@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 
@@ -10,19 +10,19 @@
 #include <stdlib.h>
 
 static void print_json(const session *open, const pcz_path *path, const pcz_heard *heard) {
-    json out = json_begin(stdout);
-    json_bool(&out, "reachable", path->reachable);
-    json_number(&out, "length", path->reachable ? path->length : INFINITY);
-    json_begin_list(&out, "portals");
+    report out = report_begin(stdout);
+    report_bool(&out, "reachable", path->reachable);
+    report_number(&out, "length", path->reachable ? path->length : INFINITY);
+    report_begin_list(&out, "portals");
     for (uint32_t i = 0; i < path->portal_count; i++) {
-        json_text(&out, NULL, session_portal_name(open, path->portals[i]));
+        report_text(&out, NULL, session_portal_name(open, path->portals[i]));
     }
-    json_end_list(&out);
+    report_end_list(&out);
     if (heard) {
-        json_number(&out, "gain", heard->gain);
-        json_vector(&out, "direction", heard->direction);
+        report_number(&out, "gain", heard->gain);
+        report_vector(&out, "direction", heard->direction);
     }
-    json_end(&out);
+    report_end(&out);
 }
 
 static void print_text(const session *open, const pcz_path *path, const pcz_heard *heard) {

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/terminal.h"
 
 #include <pcz/plugin_check.h>
@@ -19,12 +19,12 @@ static const option check_options[] = {
 
 static void print_json(void *user, const pcz_rule_verdict *verdict) {
     (void)user;
-    json out = json_begin(stdout);
-    json_text(&out, "rule", verdict->rule);
-    json_bool(&out, "passed", verdict->outcome == PCZ_RULE_PASSED);
-    json_bool(&out, "tried", verdict->outcome != PCZ_RULE_NOT_TRIED);
-    json_text(&out, "message", verdict->message);
-    json_end(&out);
+    report out = report_begin(stdout);
+    report_text(&out, "rule", verdict->rule);
+    report_bool(&out, "passed", verdict->outcome == PCZ_RULE_PASSED);
+    report_bool(&out, "tried", verdict->outcome != PCZ_RULE_NOT_TRIED);
+    report_text(&out, "message", verdict->message);
+    report_end(&out);
 }
 
 static void print_text(void *user, const pcz_rule_verdict *verdict) {

@@ -1,21 +1,21 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/terminal.h"
 
 #include <pcz/registry.h>
 
 static void print_json(const pcz_plugin_info *plugin) {
-    json out = json_begin(stdout);
-    json_text(&out, "id", plugin->id);
-    json_count(&out, "version", plugin->version);
-    json_text(&out, "path", plugin->path);
-    json_begin_list(&out, "types");
+    report out = report_begin(stdout);
+    report_text(&out, "id", plugin->id);
+    report_count(&out, "version", plugin->version);
+    report_text(&out, "path", plugin->path);
+    report_begin_list(&out, "types");
     for (uint32_t i = 0; i < plugin->type_count; i++) {
-        json_text(&out, NULL, plugin->types[i]->name);
+        report_text(&out, NULL, plugin->types[i]->name);
     }
-    json_end_list(&out);
-    json_end(&out);
+    report_end_list(&out);
+    report_end(&out);
 }
 
 static void print_text(const pcz_plugin_info *plugin) {

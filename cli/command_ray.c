@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 
@@ -10,17 +10,17 @@ static const char *name_of(const session *open, const pcz_hit *hit) {
 }
 
 static void print_json(const session *open, const pcz_hits *found) {
-    json out = json_begin(stdout);
-    json_begin_list(&out, "hits");
+    report out = report_begin(stdout);
+    report_begin_list(&out, "hits");
     for (uint32_t i = 0; i < found->count; i++) {
-        json_begin_object(&out, NULL);
-        json_text(&out, "object", name_of(open, &found->hits[i]));
-        json_text(&out, "zone", session_zone_name(open, found->hits[i].zone));
-        json_number(&out, "distance", found->hits[i].distance);
-        json_end_object(&out);
+        report_begin_object(&out, NULL);
+        report_text(&out, "object", name_of(open, &found->hits[i]));
+        report_text(&out, "zone", session_zone_name(open, found->hits[i].zone));
+        report_number(&out, "distance", found->hits[i].distance);
+        report_end_object(&out);
     }
-    json_end_list(&out);
-    json_end(&out);
+    report_end_list(&out);
+    report_end(&out);
 }
 
 static void print_text(const session *open, const pcz_hits *found) {
@@ -76,6 +76,6 @@ const command command_ray = {
     .operands = "LEVEL",
     .summary = "List the objects that a ray hits, nearest first",
     .details = "It tests triangles, goes through open portals, and gives each object's first hit.",
-    .options = {options, level_options, plugin_options},
+    .options = {options, time_options, level_options, plugin_options},
     .run = run,
 };

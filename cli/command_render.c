@@ -45,19 +45,21 @@ static int open_studio(const session *open, const pcz_draw_desc *draw, studio *o
         return fail("%s", error.message);
     }
     out->rgba = malloc((size_t)draw->width * draw->height * 4);
-    out->path = malloc(strlen(arguments_text(open->args, "-o")) + sizeof "-0000");
-    return out->rgba && out->path ? EXIT_DONE : fail("out of memory");
+    return out->rgba ? EXIT_DONE : fail("out of memory");
 }
 
-static int draw_to_file(const arguments *args, const studio *kit, const pcz_draw_desc *draw,
-                        uint32_t frame) {
+static const char *path_of_frame(const arguments *args, const studio *kit, uint32_t frame) {
     const char *path = arguments_text(args, "-o");
-    if (arguments_has(args, "--frames")) {
-        const size_t stem = strlen(path) - strlen(".png");
-        snprintf(kit->path, strlen(path) + sizeof "-0000", "%.*s-%04u%s", (int)stem, path,
-                 frame + 1, path + stem);
-        path = kit->path;
+    if (!arguments_has(args, "--frames")) {
+        return path;
     }
+    const size_t stem = strlen(path) - strlen(".png");
+    snprintf(kit->path, strlen(path) + sizeof "-0000", "%.*s-%04u%s", (int)stem, path, frame + 1,
+             path + stem);
+    return kit->path;
+}
+
+static int draw_to_file(const char *path, const studio *kit, const pcz_draw_desc *draw) {
     if (pcz_renderer_draw(kit->renderer, draw) != PCZ_OK) {
         return fail("%s", pcz_renderer_error(kit->renderer));
     }
@@ -71,9 +73,9 @@ static int draw_to_file(const arguments *args, const studio *kit, const pcz_draw
 /* The camera is read again each time, since the level's own may be animated. */
 static int draw_frame(sight *seen, studio *kit, pcz_draw_desc draw, uint32_t frame) {
     const arguments *args = seen->open->args;
-    if (arguments_has(args, "--time") || arguments_has(args, "--frames")) {
+    if (arguments_has(args, "--frames")) {
         const double since = frame / arguments_number(args, "--fps", USUAL_FRAME_RATE);
-        TRY_EXIT(drawing_animate(seen->open, arguments_number(args, "--time", 0) + since, false));
+        TRY_EXIT(session_animate(seen->open, arguments_number(args, "--time", 0) + since, false));
         TRY_EXIT(session_update(seen->open));
     }
     TRY_EXIT(choose_frame(seen->open, &draw));
@@ -89,7 +91,7 @@ static int draw_frame(sight *seen, studio *kit, pcz_draw_desc draw, uint32_t fra
     draw.chunks = seen->chunks;
     draw.visible = seen->visible;
     TRY_EXIT(frame == 0 ? open_studio(seen->open, &draw, kit) : EXIT_DONE);
-    TRY_EXIT(draw_to_file(args, kit, &draw, frame));
+    TRY_EXIT(draw_to_file(path_of_frame(args, kit, frame), kit, &draw));
     sight_print(seen, false);
     return EXIT_DONE;
 }
@@ -100,8 +102,12 @@ static int cull_and_draw(sight *seen) {
         .flags = (arguments_has(args, "--debug") ? PCZ_DRAW_ZONE_TINTS | PCZ_DRAW_PORTALS : 0u) |
                  (arguments_has(args, "--no-shadows") ? PCZ_DRAW_NO_SHADOWS : 0u),
     };
-    studio kit = {0};
-    int status = drawing_choose_metre(seen->open, &draw.units_per_meter);
+    studio kit = {.path = malloc(strlen(arguments_text(args, "-o")) + sizeof "-0000")};
+    int status =
+        kit.path ? drawing_choose_metre(seen->open, &draw.units_per_meter) : fail("out of memory");
+    for (uint32_t i = 0; status == EXIT_DONE && i < arguments_count(args, "--frames", 1); i++) {
+        status = session_check_output(seen->open, path_of_frame(args, &kit, i));
+    }
     for (uint32_t i = 0; status == EXIT_DONE && i < arguments_count(args, "--frames", 1); i++) {
         status = draw_frame(seen, &kit, draw, i);
     }
@@ -132,7 +138,6 @@ static const option options[] = {
     {"--no-cull", OPTION_SWITCH, 0, NULL, "ignore portals, and draw all that is in the frustum"},
     {"--debug", OPTION_SWITCH, 0, NULL, "tint the zones and outline the portals"},
     {"--no-shadows", OPTION_SWITCH, 0, NULL, "draw faster, with no shadow maps"},
-    {"--time", OPTION_NUMBER, 0, "SECONDS", "set the level's animations to this time"},
     {"--frames", OPTION_COUNT, 0, "N", "write a sequence from then: FILE-0001.png and so on"},
     {"--fps", OPTION_NUMBER, 0, "RATE", "its frames in a second; 30"},
     {"--metre", OPTION_NUMBER, 0, "UNITS", "the level's units in a metre; else guessed"},
@@ -144,6 +149,6 @@ const command command_render = {
     .operands = "LEVEL",
     .summary = "Draw what a camera sees, with no window",
     .details = "It prints what 'pcz cull' does, for each frame.",
-    .options = {options, camera_options, level_options, plugin_options},
+    .options = {options, camera_options, time_options, level_options, plugin_options},
     .run = run,
 };

@@ -1,29 +1,31 @@
 #include "cli/camera.h"
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plugins.h"
+#include "cli/report.h"
 #include "cli/sight.h"
 #include "cli/terminal.h"
 
 #include <pcz/level_check.h>
 
-static void print_json(const session *open, const pcz_why *why) {
+static void print_json(const sight *seen, const pcz_why *why) {
+    const session *open = seen->open;
     const pcz_explanation *facts = why->explanation;
-    json out = json_begin(stdout);
-    json_bool(&out, "visible", facts->reason == PCZ_REASON_VISIBLE);
-    json_text(&out, "kind", why->kind);
-    json_text(&out, "reason", why->message);
-    json_begin_list(&out, "portals");
+    report out = report_begin(stdout);
+    report_bool(&out, "visible", facts->reason == PCZ_REASON_VISIBLE);
+    report_text(&out, "kind", why->kind);
+    report_text(&out, "reason", why->message);
+    report_begin_list(&out, "portals");
     pcz_portal blamed = facts->portal;
     for (uint32_t i = 0; i < facts->portal_count; i++) {
-        json_text(&out, NULL, session_portal_name(open, facts->portals[i]));
+        report_text(&out, NULL, session_portal_name(open, facts->portals[i]));
         blamed.bits = facts->portals[i].bits == blamed.bits ? 0 : blamed.bits;
     }
     if (blamed.bits) {
-        json_text(&out, NULL, session_portal_name(open, blamed));
+        report_text(&out, NULL, session_portal_name(open, blamed));
     }
-    json_end_list(&out);
-    json_end(&out);
+    report_end_list(&out);
+    sight_put_warps(seen, &out);
+    report_end(&out);
 }
 
 static int explain(sight *seen) {
@@ -43,10 +45,13 @@ static int explain(sight *seen) {
         return fail("%s", error.message);
     }
     if (open->args->json) {
-        print_json(open, &why);
+        print_json(seen, &why);
     } else {
         const bool visible = why.explanation->reason == PCZ_REASON_VISIBLE;
         print_line("%s is %s: %s", name, visible ? "visible" : "hidden", why.message);
+        if (!visible) {
+            sight_print_warp_limits(seen);
+        }
     }
     return EXIT_DONE;
 }
@@ -62,7 +67,7 @@ static int run(const arguments *args) {
 const command command_why = {
     .name = "why",
     .operands = "LEVEL OBJECT",
-    .summary = "Say why a camera does or does not see an object",
-    .options = {camera_options, level_options, plugin_options},
+    .summary = "Say why a camera does or does not see an object or a light",
+    .options = {camera_options, time_options, level_options, plugin_options},
     .run = run,
 };

@@ -64,15 +64,3 @@ int drawing_choose_metre(const session *open, double *out) {
                ? EXIT_DONE
                : fail("--metre must be from %g to %g", PCZ_MIN_SCALE, PCZ_MAX_SCALE);
 }
-
-int drawing_animate(const session *open, double seconds, bool looping) {
-    const pcz_animation *played = NULL;
-    for (uint32_t i = 0; (played = pcz_level_animation(open->level, i)); i++) {
-        const double time =
-            looping && played->duration > 0 ? fmod(seconds, played->duration) : seconds;
-        if (pcz_level_animate(open->level, i, time) != PCZ_OK) {
-            return fail("%s", pcz_level_error(open->level));
-        }
-    }
-    return EXIT_DONE;
-}

@@ -10,7 +10,4 @@ int drawing_read_size(const arguments *args, uint32_t *width, uint32_t *height);
 /* The level's units in a metre: from --metre, else guessed. */
 int drawing_choose_metre(const session *open, double *out);
 
-/* Sets all the level's animations to a time, and does not update the world. */
-int drawing_animate(const session *open, double seconds, bool looping);
-
 #endif

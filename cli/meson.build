@@ -24,15 +24,15 @@ cli_sources = files(
   'command_ray.c',
   'command_why.c',
   'help.c',
-  'json.c',
   'main.c',
   'plugins.c',
   'progress.c',
+  'report.c',
   'session.c',
   'sight.c',
   'terminal.c',
 )
-cli_deps = [base_dep, math_dep, pcz_dep, pcz_check_dep, pcz_io_dep]
+cli_deps = [dependency('jansson', include_type: 'system'), geom_dep, pcz_dep, pcz_check_dep, pcz_io_dep]
 cli_args = []
 
 if pcz_render_dep.found()

@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "cli/terminal.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_FINDINGS_SHOWN = 10 };
@@ -18,6 +19,11 @@ const option level_options[] = {
     {"--open", OPTION_TEXT, OPTION_REPEATS, "PORTAL[=0..1]", "open one, wholly or in part"},
     {"--open-doors", OPTION_SWITCH, 0, NULL, "leave open the portals that a .map's doors shut"},
     {"--no-entities", OPTION_SWITCH, 0, NULL, "ignore the .map beside a .proc"},
+    {0},
+};
+
+const option time_options[] = {
+    {"--time", OPTION_NUMBER, 0, "SECONDS", "set the level's animations to this time"},
     {0},
 };
 
@@ -119,6 +125,18 @@ static int set_doors(const session *open) {
     return EXIT_DONE;
 }
 
+int session_animate(const session *open, double seconds, bool looping) {
+    const pcz_animation *played = NULL;
+    for (uint32_t i = 0; (played = pcz_level_animation(open->level, i)); i++) {
+        const double time =
+            looping && played->duration > 0 ? fmod(seconds, played->duration) : seconds;
+        if (pcz_level_animate(open->level, i, time) != PCZ_OK) {
+            return fail("%s", pcz_level_error(open->level));
+        }
+    }
+    return EXIT_DONE;
+}
+
 static int open_level(session *open, bool quiet) {
     TRY_EXIT(plugins_load(open->args, &open->registry));
     TRY_EXIT(create_world(open));
@@ -127,6 +145,9 @@ static int open_level(session *open, bool quiet) {
         show_findings(open);
     }
     TRY_EXIT(set_doors(open));
+    if (arguments_has(open->args, "--time")) {
+        TRY_EXIT(session_animate(open, arguments_number(open->args, "--time", 0), false));
+    }
     return session_update(open);
 }
 
@@ -168,6 +189,13 @@ int session_run(const arguments *args, int (*work)(const session *)) {
 
 int session_run_quietly(const arguments *args, int (*work)(const session *)) {
     return run(args, true, work);
+}
+
+int session_check_output(const session *open, const char *path) {
+    return pcz_level_uses_file(open->level, path)
+               ? fail("%s: that is the level itself, or a file that it names; choose another name",
+                      path)
+               : EXIT_DONE;
 }
 
 int session_start_zone(const session *open, pcz_zone *out) {

@@ -9,6 +9,7 @@
 
 /* How a level is loaded, and its doors set. A command that has them has plugin_options too. */
 extern const option level_options[];
+extern const option time_options[];
 
 typedef struct session {
     const arguments *args;
@@ -32,6 +33,12 @@ void session_close(session *open);
 /* These return an exit status. The first takes the status of an edit of the world. */
 int session_check(const session *open, pcz_status status);
 int session_update(const session *open);
+
+/* Sets all the level's animations to a time, and does not update the world. */
+int session_animate(const session *open, double seconds, bool looping);
+
+/* Refuses to let an output replace a file that the level was read from. */
+int session_check_output(const session *open, const char *path);
 
 /* The zone that --zone names, or null without that option. */
 int session_start_zone(const session *open, pcz_zone *out);

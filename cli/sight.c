@@ -1,10 +1,11 @@
 #include "cli/sight.h"
 
 #include "cli/command.h"
-#include "cli/json.h"
+#include "cli/report.h"
 #include "cli/terminal.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 int sight_run(const session *open, int (*work)(sight *)) {
     sight seen = {.open = open};
@@ -13,16 +14,10 @@ int sight_run(const session *open, int (*work)(sight *)) {
         return fail("out of memory");
     }
     const int status = work(&seen);
+    const pcz_allocator allocator = memory_allocator_or_default(NULL);
+    array_release(&allocator, &seen.warp_objects);
     pcz_view_destroy(seen.view);
     return status;
-}
-
-int sight_cull(sight *seen, const pcz_view_desc *desc) {
-    if (pcz_view_cull(seen->view, seen->open->world, desc, &seen->visible) != PCZ_OK ||
-        pcz_view_chunks(seen->view, seen->open->world, &seen->detail, &seen->chunks) != PCZ_OK) {
-        return fail("%s", pcz_view_error(seen->view));
-    }
-    return EXIT_DONE;
 }
 
 static uint64_t count_triangles(const sight *seen) {
@@ -42,36 +37,110 @@ static uint64_t count_terrain_triangles(const sight *seen) {
     return count;
 }
 
+static int compare_nodes(const void *first, const void *second) {
+    const uint32_t a = PCZ_SLOT(*(const pcz_node *)first), b = PCZ_SLOT(*(const pcz_node *)second);
+    return (a > b) - (a < b);
+}
+
+static bool add_echoes(sight *seen, const pcz_allocator *allocator, const pcz_visible *visible) {
+    bool done = true;
+    for (uint32_t i = 0; done && i < visible->echo_count; i++) {
+        done = array_push(allocator, &seen->warp_objects, visible->echoes[i].object.node);
+    }
+    return done;
+}
+
+static bool find_warp_objects(sight *seen) {
+    const pcz_allocator allocator = memory_allocator_or_default(NULL);
+    seen->warp_objects.count = 0;
+    bool done = add_echoes(seen, &allocator, seen->visible);
+    for (uint32_t i = 0; done && i < seen->visible->child_count; i++) {
+        const pcz_visible *child = seen->visible->children[i].visible;
+        done = add_echoes(seen, &allocator, child);
+        for (uint32_t k = 0; done && k < child->object_count; k++) {
+            done = array_push(&allocator, &seen->warp_objects, child->objects[k].node);
+        }
+    }
+    pcz_node *all = seen->warp_objects.items;
+    const uint32_t count = seen->warp_objects.count;
+    if (count > 0) {
+        qsort(all, count, sizeof *all, compare_nodes);
+        seen->warp_objects.count = 1;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        if (all[i].bits != all[i - 1].bits) {
+            array_put(&seen->warp_objects, all[i]);
+        }
+    }
+    return done;
+}
+
+int sight_cull(sight *seen, const pcz_view_desc *desc) {
+    if (pcz_view_cull(seen->view, seen->open->world, desc, &seen->visible) != PCZ_OK ||
+        pcz_view_chunks(seen->view, seen->open->world, &seen->detail, &seen->chunks) != PCZ_OK) {
+        return fail("%s", pcz_view_error(seen->view));
+    }
+    return find_warp_objects(seen) ? EXIT_DONE : fail("out of memory");
+}
+
+void sight_put_warps(const sight *seen, report *out) {
+    report_begin_list(out, "warp_objects");
+    for (uint32_t i = 0; i < seen->warp_objects.count; i++) {
+        report_text(out, NULL, session_node_name(seen->open, seen->warp_objects.items[i]));
+    }
+    report_end_list(out);
+    report_begin_list(out, "warp_limits");
+    if (seen->visible->warp_limits & PCZ_WARP_DEPTH_MET) {
+        report_text(out, NULL, "depth");
+    }
+    if (seen->visible->warp_limits & PCZ_WARP_COUNT_MET) {
+        report_text(out, NULL, "count");
+    }
+    report_end_list(out);
+}
+
+void sight_print_warp_limits(const sight *seen) {
+    if (seen->visible->warp_limits & PCZ_WARP_DEPTH_MET) {
+        print_line(
+            "limit      some mirrors or teleporters are too deep within others to be followed");
+    }
+    if (seen->visible->warp_limits & PCZ_WARP_COUNT_MET) {
+        print_line("limit      only the %u largest mirrors and teleporters were followed",
+                   seen->visible->child_count);
+    }
+}
+
 static void print_json(const sight *seen) {
     const pcz_visible *visible = seen->visible;
-    json out = json_begin(stdout);
-    json_text(&out, "start", session_zone_name(seen->open, visible->start));
-    json_begin_list(&out, "zones");
+    report out = report_begin(stdout);
+    report_text(&out, "start", session_zone_name(seen->open, visible->start));
+    report_begin_list(&out, "zones");
     for (uint32_t i = 0; i < visible->zone_count; i++) {
-        json_text(&out, NULL, session_zone_name(seen->open, visible->zones[i].zone));
+        report_text(&out, NULL, session_zone_name(seen->open, visible->zones[i].zone));
     }
-    json_end_list(&out);
-    json_begin_list(&out, "objects");
+    report_end_list(&out);
+    report_begin_list(&out, "objects");
     for (uint32_t i = 0; i < visible->object_count; i++) {
-        json_text(&out, NULL, session_node_name(seen->open, visible->objects[i].node));
+        report_text(&out, NULL, session_node_name(seen->open, visible->objects[i].node));
     }
-    json_end_list(&out);
-    json_begin_list(&out, "lights");
+    report_end_list(&out);
+    report_begin_list(&out, "lights");
     for (uint32_t i = 0; i < visible->light_count; i++) {
-        json_text(&out, NULL, session_light_name(seen->open, visible->lights[i]));
+        report_text(&out, NULL, session_light_name(seen->open, visible->lights[i]));
     }
-    json_end_list(&out);
-    json_bool(&out, "sky", visible->sky);
-    json_count(&out, "triangles", count_triangles(seen) + count_terrain_triangles(seen));
-    json_count(&out, "chunks", seen->chunks->count);
-    json_begin_list(&out, "warps");
+    report_end_list(&out);
+    report_bool(&out, "sky", visible->sky);
+    report_count(&out, "triangles", count_triangles(seen) + count_terrain_triangles(seen));
+    report_count(&out, "chunks", seen->chunks->count);
+    report_begin_list(&out, "warps");
     for (uint32_t i = 0; i < visible->child_count; i++) {
-        json_text(&out, NULL, session_portal_name(seen->open, visible->children[i].portal));
+        report_text(&out, NULL, session_portal_name(seen->open, visible->children[i].portal));
     }
-    json_end_list(&out);
-    json_bool(&out, "exact", visible->exact);
-    json_bool(&out, "lost", visible->lost);
-    json_end(&out);
+    report_end_list(&out);
+    sight_put_warps(seen, &out);
+    report_bool(&out, "exact", visible->exact);
+    report_bool(&out, "lost", visible->lost);
+    report_end(&out);
 }
 
 static void print_share(const char *label, uint64_t part, uint64_t whole) {
@@ -120,6 +189,10 @@ static void print_text(const sight *seen, bool with_names) {
                    session_portal_name(seen->open, child->portal), child->visible->object_count,
                    session_zone_name(seen->open, child->visible->start));
     }
+    for (uint32_t i = 0; with_names && i < seen->warp_objects.count; i++) {
+        print_line("  %s", session_node_name(seen->open, seen->warp_objects.items[i]));
+    }
+    sight_print_warp_limits(seen);
     print_line("sky        %s", visible->sky ? "seen" : "not seen");
     if (!visible->exact) {
         print_line("exact      no: a budget widened the answer");

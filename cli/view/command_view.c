@@ -113,7 +113,7 @@ static int run_frames(viewer *app) {
             }
         }
         TRY_EXIT(handle_events(app));
-        TRY_EXIT(drawing_animate(&app->stage.open, app->clock, true));
+        TRY_EXIT(session_animate(&app->stage.open, app->clock, true));
         TRY_EXIT(walker_step(app, lesser(app->frame_seconds, LONGEST_STEP)));
         TRY_EXIT(picture_draw(app));
     }

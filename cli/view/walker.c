@@ -2,6 +2,7 @@
 #include "base/vec3.h"
 #include "cli/terminal.h"
 #include "cli/view/viewer.h"
+#include "geom/affine.h"
 
 /* In metres and seconds. */
 #define SPEED 3.0
@@ -106,7 +107,7 @@ static void follow_events(viewer *app, const pcz_update *report) {
             continue;
         }
         if (event->warp) {
-            app->camera.forward = transform_direction(event->warp, app->camera.forward);
+            app->camera.forward = affine_vector(event->warp, app->camera.forward);
             walker_turn(app, 0, 0);
         }
         if (event->kind == PCZ_EVENT_CROSSED || event->kind == PCZ_EVENT_RELOCATED) {

@@ -74,6 +74,23 @@ static inline double box_distance2(const pcz_box *box, pcz_vec3 point) {
     return vec_length2(vec_sub(point, vec_min(vec_max(point, box->min), box->max)));
 }
 
+static inline double box_volume(pcz_box box) {
+    return (box.max.x - box.min.x) * (box.max.y - box.min.y) * (box.max.z - box.min.z);
+}
+
+static inline bool box_equal(pcz_box a, pcz_box b) {
+    return vec_equal(a.min, b.min) && vec_equal(a.max, b.max);
+}
+
+static inline bool box_is_zero(pcz_box box) {
+    return box_equal(box, (pcz_box){0});
+}
+
+/* How far it reaches from its centre along a direction. */
+static inline double box_reach(pcz_box box, pcz_vec3 direction) {
+    return vec_dot(box_half_size(&box), vec_abs(direction));
+}
+
 static inline double box_diagonal(pcz_box box) {
     return vec_distance(box.min, box.max);
 }

@@ -4,14 +4,8 @@
 
 #include "base/id_set.h"
 
-typedef struct name_cell {
-    const char *name; /* null if the cell is empty */
-    uint32_t hash, id;
-} name_cell;
-
 typedef struct name_map {
-    name_cell *cells;
-    uint32_t count, capacity;
+    hash_table table;
 } name_map;
 
 /* Makes room for one more, so that name_map_put cannot fail. */

@@ -122,16 +122,17 @@ static inline bool vec_is_valid(pcz_vec3 v) {
     return is_coordinate(v.x) && is_coordinate(v.y) && is_coordinate(v.z);
 }
 
+static inline pcz_vec3 vec_of_floats(const float *v) {
+    return (pcz_vec3){v[0], v[1], v[2]};
+}
+
+/* Twice the triangle's area in length, and facing the side from which it is anticlockwise. */
+static inline pcz_vec3 triangle_normal(pcz_vec3 a, pcz_vec3 b, pcz_vec3 c) {
+    return vec_cross(vec_sub(b, a), vec_sub(c, a));
+}
+
 static inline double plane_distance(const pcz_plane *plane, pcz_vec3 point) {
     return vec_dot(plane->normal, point) + plane->offset;
-}
-
-static inline pcz_vec3 transform_direction(const pcz_transform *map, pcz_vec3 a) {
-    return vec_along(vec_along(vec_scale(map->x, a.x), map->y, a.y), map->z, a.z);
-}
-
-static inline pcz_vec3 transform_point(const pcz_transform *map, pcz_vec3 a) {
-    return vec_add(transform_direction(map, a), map->origin);
 }
 
 #endif

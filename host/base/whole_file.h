@@ -9,8 +9,8 @@
 /* Need not check its writes. A failure of its own leaves a message in `error`. */
 typedef pcz_status (*file_writer)(FILE *stream, void *user, pcz_error *error);
 
-/* Writes beside `path`, then renames. What is not a plain file, such as a pipe or a link, is
- * written through instead of being replaced. */
-pcz_status whole_file_write(const char *path, file_writer write, void *user, pcz_error *error);
+/* Writes beside the file that `path` leads to, through any links, then renames. The old file's mode
+ * is kept. A pipe or a device is written to instead of being replaced. */
+pcz_status whole_file_write(const char *path, file_writer fill, void *user, pcz_error *error);
 
 #endif

@@ -142,3 +142,11 @@ pcz_quat quat_of_rigid(const pcz_transform *map) {
     quat_normalize(&rotation);
     return rotation;
 }
+
+pcz_quat quat_looking(pcz_vec3 forward, pcz_vec3 up) {
+    const pcz_vec3 back = vec_unit(vec_scale(forward, -1));
+    const pcz_vec3 side = vec_cross(up, back);
+    const pcz_vec3 right =
+        vec_length(side) > 1e-6 ? vec_unit(side) : vec_perpendicular(vec_unit(forward));
+    return quat_of_rigid(&(pcz_transform){.x = right, .y = vec_cross(back, right), .z = back});
+}

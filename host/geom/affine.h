@@ -104,6 +104,14 @@ bool quat_normalize(pcz_quat *rotation);
 pcz_quat quat_multiply(pcz_quat outer, pcz_quat inner);
 pcz_quat quat_of_rigid(const pcz_transform *map);
 
+/* Turns -Z to `forward`, and +Y towards `up`. */
+pcz_quat quat_looking(pcz_vec3 forward, pcz_vec3 up);
+
+/* As quat_normalize, for one that is known to be finite. */
+static inline pcz_quat quat_unit(pcz_quat rotation) {
+    return quat_normalize(&rotation) ? rotation : QUAT_IDENTITY;
+}
+
 static inline pcz_quat quat_inverse(pcz_quat q) {
     return (pcz_quat){-q.x, -q.y, -q.z, q.w};
 }

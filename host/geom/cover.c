@@ -61,7 +61,7 @@ static bool pieces_hold(const box_cover *cover, uint32_t piece, polygon *shape) 
     }
     for (uint32_t i = cover->starts[piece]; i < cover->starts[piece + 1]; i++) {
         const pcz_plane *plane = &cover->planes[i];
-        const span depth = points_span(shape->points, shape->count, plane);
+        const interval depth = points_interval(shape->points, shape->count, plane);
         if (depth.to < 0) {
             return pieces_hold(cover, piece + 1, shape);
         }

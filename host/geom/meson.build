@@ -6,11 +6,12 @@ geom_sources = files(
   'opening.c',
   'outline.c',
   'polygon.c',
+  'static_tree.c',
   'volume.c',
   'volume_create.c',
 )
 
-# For the kit, which links it privately as it does the base.
+# For the other libraries, which link it privately as they do the base.
 geom_lib = static_library('pcz-geom', geom_sources,
   dependencies: [base_dep, cglm_dep, math_dep],
   gnu_symbol_visibility: 'hidden',

@@ -73,7 +73,7 @@ void opening_release(const pcz_allocator *allocator, portal_opening *opening) {
 
 double opening_front(const portal_opening *opening, const pcz_plane *plane) {
     if (opening_is_polygon(opening)) {
-        return points_span(opening->corners, opening->corner_count, plane).to;
+        return points_interval(opening->corners, opening->corner_count, plane).to;
     }
     const pcz_transform *map = &opening->body->from_unit;
     return plane_distance(plane, opening->center) +
@@ -94,7 +94,7 @@ pcz_box opening_bounds(const portal_opening *opening) {
 }
 
 static bool polygon_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_vec3 step,
-                             span part, double *when) {
+                             interval part, double *when) {
     const double slope = vec_dot(opening->plane.normal, step);
     const double height = plane_distance(&opening->plane, origin);
     if (slope >= 0 || height + slope * part.to >= -OPENING_PAST * opening->tolerance ||
@@ -136,25 +136,25 @@ static double threshold(const portal_opening *opening) {
     return opening->inward ? 1 + past : 1 - lesser(past, 0.5);
 }
 
-static span line_within_sphere(pcz_vec3 origin, pcz_vec3 step, double radius) {
+static interval line_within_sphere(pcz_vec3 origin, pcz_vec3 step, double radius) {
     const double speed2 = vec_length2(step);
     const double closest = speed2 > 0 ? -vec_dot(origin, step) / speed2 : 0;
     const double room = radius * radius - vec_length2(vec_along(origin, step, closest));
     if (room < 0) {
-        return (span){INFINITY, -INFINITY};
+        return (interval){INFINITY, -INFINITY};
     }
     const double half = speed2 > 0 ? sqrt(room / speed2) : INFINITY;
-    return (span){closest - half, closest + half};
+    return (interval){closest - half, closest + half};
 }
 
-static bool solid_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_vec3 step, span part,
-                           double *when) {
-    const line path =
+static bool solid_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_vec3 step,
+                           interval part, double *when) {
+    const line3 path =
         line_make(to_unit(opening, origin), affine_vector(&opening->body->to_unit, step));
     const pcz_box cube = box_around(vec_splat(0), vec_splat(threshold(opening)));
-    const span inside = opening->kind == PCZ_SHAPE_BOX
-                            ? line_within_box(&path, (span){-INFINITY, INFINITY}, &cube)
-                            : line_within_sphere(path.origin, path.step, threshold(opening));
+    const interval inside = opening->kind == PCZ_SHAPE_BOX
+                                ? line_within_box(&path, (interval){-INFINITY, INFINITY}, &cube)
+                                : line_within_sphere(path.origin, path.step, threshold(opening));
     const bool misses = inside.from > inside.to || inside.to < part.from || inside.from > part.to;
     if (opening->inward) {
         *when = misses ? part.from : inside.to;
@@ -164,7 +164,7 @@ static bool solid_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_v
     return !misses;
 }
 
-bool opening_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_vec3 step, span part,
+bool opening_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_vec3 step, interval part,
                       double *when) {
     return opening_is_polygon(opening) ? polygon_crossing(opening, origin, step, part, when)
                                        : solid_crossing(opening, origin, step, part, when);

@@ -52,7 +52,7 @@ pcz_box opening_bounds(const portal_opening *opening);
 
 /* Whether the path leaves the opening's zone through it within `part`, and if so when. A path that
  * ends on the surface has not left; one that starts a hair behind it still can. */
-bool opening_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_vec3 step, span part,
+bool opening_crossing(const portal_opening *opening, pcz_vec3 origin, pcz_vec3 step, interval part,
                       double *when);
 
 /* For a path through a point of a polygon's rim, the square of the speed at which it heads off the

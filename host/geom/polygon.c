@@ -139,3 +139,11 @@ void box_planes(const pcz_box *box, pcz_plane planes[6]) {
     planes[4] = (pcz_plane){{0, -1, 0}, box->max.y};
     planes[5] = (pcz_plane){{0, 0, -1}, box->max.z};
 }
+
+void corners_reverse(pcz_vec3 *corners, uint32_t count) {
+    for (uint32_t i = 0; i < count / 2; i++) {
+        const pcz_vec3 kept = corners[i];
+        corners[i] = corners[count - 1 - i];
+        corners[count - 1 - i] = kept;
+    }
+}

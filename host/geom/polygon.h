@@ -25,16 +25,18 @@ static inline void polygon_set(polygon *out, const pcz_vec3 *corners, uint32_t c
 }
 
 /* The least and greatest distance of some points from a plane. */
-static inline span points_span(const pcz_vec3 *points, uint32_t count, const pcz_plane *plane) {
+static inline interval points_interval(const pcz_vec3 *points, uint32_t count,
+                                       const pcz_plane *plane) {
     if (count == 4) { /* most portals */
         const double a = plane_distance(plane, points[0]), b = plane_distance(plane, points[1]);
         const double c = plane_distance(plane, points[2]), d = plane_distance(plane, points[3]);
-        return (span){lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d))};
+        return (interval){lesser(lesser(a, b), lesser(c, d)),
+                          greater(greater(a, b), greater(c, d))};
     }
-    span range = {INFINITY, -INFINITY};
+    interval range = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < count; i++) {
         const double distance = plane_distance(plane, points[i]);
-        range = (span){lesser(range.from, distance), greater(range.to, distance)};
+        range = (interval){lesser(range.from, distance), greater(range.to, distance)};
     }
     return range;
 }
@@ -50,6 +52,8 @@ static inline pcz_box points_bounds(const pcz_vec3 *points, uint32_t count) {
 /* Keeps what is in front of the plane or on it, and gives the new edge `label`. Returns whether
  * anything is left. A polygon with no room for another point is left as it is. */
 bool polygon_clip(polygon *shape, const pcz_plane *plane, int32_t label);
+
+void corners_reverse(pcz_vec3 *corners, uint32_t count);
 
 /* The normal, twice the area long. */
 pcz_vec3 polygon_area_normal(const pcz_vec3 *corners, uint32_t count);

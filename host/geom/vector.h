@@ -66,34 +66,35 @@ static inline bool planes_meet_box(const pcz_plane *planes, uint32_t count, cons
 }
 
 /* The points origin + step * t. */
-typedef struct line {
+typedef struct line3 {
     pcz_vec3 origin, step, reciprocal;
-} line;
+} line3;
 
-typedef struct span {
+typedef struct interval {
     double from, to; /* empty if from > to */
-} span;
+} interval;
 
-static inline line line_make(pcz_vec3 origin, pcz_vec3 step) {
-    return (line){origin, step, {1 / step.x, 1 / step.y, 1 / step.z}};
+static inline line3 line_make(pcz_vec3 origin, pcz_vec3 step) {
+    return (line3){origin, step, {1 / step.x, 1 / step.y, 1 / step.z}};
 }
 
-static inline span span_within_slab(span part, double low, double high, double reciprocal) {
+static inline interval interval_within_slab(interval part, double low, double high,
+                                            double reciprocal) {
     if (isinf(reciprocal)) {
-        return low <= 0 && high >= 0 ? part : (span){INFINITY, -INFINITY};
+        return low <= 0 && high >= 0 ? part : (interval){INFINITY, -INFINITY};
     }
     const double a = low * reciprocal;
     const double b = high * reciprocal;
-    return (span){greater(part.from, lesser(a, b)), lesser(part.to, greater(a, b))};
+    return (interval){greater(part.from, lesser(a, b)), lesser(part.to, greater(a, b))};
 }
 
 /* What of `part` lies in the box. */
-static inline span line_within_box(const line *path, span part, const pcz_box *box) {
+static inline interval line_within_box(const line3 *path, interval part, const pcz_box *box) {
     const pcz_vec3 low = vec_sub(box->min, path->origin);
     const pcz_vec3 high = vec_sub(box->max, path->origin);
-    part = span_within_slab(part, low.x, high.x, path->reciprocal.x);
-    part = span_within_slab(part, low.y, high.y, path->reciprocal.y);
-    return span_within_slab(part, low.z, high.z, path->reciprocal.z);
+    part = interval_within_slab(part, low.x, high.x, path->reciprocal.x);
+    part = interval_within_slab(part, low.y, high.y, path->reciprocal.y);
+    return interval_within_slab(part, low.z, high.z, path->reciprocal.z);
 }
 
 #endif

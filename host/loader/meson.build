@@ -9,7 +9,11 @@ loader_sources = files(
   'replace.c', 'tables.c', 'zone_index.c',
   'system_@0@.c'.format(loader_system),
 )
-loader_deps = loader_system == 'linux' ? [dependency('dl')] : []
+loader_deps = []
+if loader_system == 'linux'
+  loader_sources += files('elf_file.c')
+  loader_deps += dependency('dl')
+endif
 
 # A library that finds this file is in its build tree, and takes the plugins from there.
 configure_file(output: 'uninstalled', configuration: {})

@@ -125,6 +125,11 @@ static pcz_status open_again(pcz_registry *registry, const plugin_image *old, pl
         return FAIL(error, PCZ_ERROR_UNSUPPORTED,
                     "it runs in place, not from a copy; is PCZ_PLUGIN_IN_PLACE set?");
     }
+    if ((*out)->table.id == old->table.id) {
+        return FAIL(error, PCZ_ERROR_UNSUPPORTED,
+                    "its new code would use its old table, which is a unique symbol; build it with "
+                    "-fvisibility=hidden");
+    }
     if (strcmp((*out)->info.id, old->info.id) != 0) {
         return FAIL(error, PCZ_ERROR_PLUGIN, "%s now holds the plugin '%s'", old->info.path,
                     (*out)->info.id);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "loader/elf_file.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -11,6 +12,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <link.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,38 +28,6 @@ static pcz_status fail_with_errno(pcz_error *error) {
     const int code = errno;
     const bool absent = code == ENOENT || code == ENOTDIR;
     return FAIL(error, absent ? PCZ_ERROR_NOT_FOUND : PCZ_ERROR_IO, "%s", strerror(code));
-}
-
-/* dlopen would say that there is no such file. A static program cannot tell its own machine. */
-static bool is_for_this_machine(const ElfW(Ehdr) * header) {
-    static const char here;
-    Dl_info own;
-    return header->e_phentsize == sizeof(ElfW(Phdr)) &&
-           (!dladdr(&here, &own) ||
-            ((const ElfW(Ehdr) *)own.dli_fbase)->e_machine == header->e_machine);
-}
-
-/* dlopen dies of SIGBUS on a file that ends early, as one does while the linker is writing it. */
-static pcz_status check_whole(int file, pcz_error *error) {
-    struct stat status;
-    ElfW(Ehdr) header;
-    if (fstat(file, &status) != 0 || pread(file, &header, sizeof header, 0) != sizeof header ||
-        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
-        return FAIL(error, PCZ_ERROR_PLUGIN, "it is not a shared library");
-    }
-    if (!is_for_this_machine(&header)) {
-        return FAIL(error, PCZ_ERROR_PLUGIN, "it is not a shared library for this machine");
-    }
-    const uint64_t size = (uint64_t)status.st_size;
-    bool whole = header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize <= size;
-    for (size_t i = 0; whole && i < header.e_phnum; i++) {
-        ElfW(Phdr) part;
-        const off_t place = (off_t)(header.e_phoff + i * sizeof part);
-        whole = pread(file, &part, sizeof part, place) == sizeof part && part.p_offset <= size &&
-                part.p_filesz <= size - part.p_offset;
-    }
-    return whole ? PCZ_OK
-                 : FAIL(error, PCZ_ERROR_PLUGIN, "the file is cut short; is it still being built?");
 }
 
 /* A file in memory with the same bytes, or -1. */
@@ -133,11 +103,20 @@ static pcz_status open_in_place(const char *path, shared_library *out, pcz_error
     return FAIL(error, PCZ_ERROR_PLUGIN, "%s", reason);
 }
 
-static pcz_status open_either(const char *path, int *copy, shared_library *out, pcz_error *error) {
+static bool is_unchanged(const char *path, const struct stat *before) {
+    struct stat now;
+    return stat(path, &now) == 0 && now.st_ino == before->st_ino &&
+           now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+}
+
+static pcz_status open_either(const char *path, const struct stat *copied, int *copy,
+                              shared_library *out, pcz_error *error) {
     void *handle = open_copy(copy);
     if (!handle) {
         /* The original brings in the libraries that it finds by $ORIGIN, or says what is wrong. */
-        TRY(open_in_place(path, out, error));
+        TRY(is_unchanged(path, copied) ? open_in_place(path, out, error)
+                                       : elf_fail_unfinished(error));
         handle = open_copy(copy);
         if (!handle) {
             return PCZ_OK;
@@ -148,18 +127,41 @@ static pcz_status open_either(const char *path, int *copy, shared_library *out, 
     return PCZ_OK;
 }
 
+/* The kernel gives no lease on a file that is open for writing. If a writer came in the moment that
+ * we hold one, we would be sent a signal, so that is made one that does nothing. */
+static bool has_a_writer(int file) {
+    if (fcntl(file, F_SETSIG, SIGURG) == 0 && fcntl(file, F_SETLEASE, F_RDLCK) == 0) {
+        (void)fcntl(file, F_SETLEASE, F_UNLCK);
+        return false;
+    }
+    return errno == EAGAIN;
+}
+
 pcz_status system_open_library(const char *path, bool in_place, shared_library *out,
                                pcz_error *error) {
     *out = (shared_library){0};
+    struct stat before;
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0) {
-        return fail_with_errno(error);
+    if (file < 0 || fstat(file, &before) != 0) {
+        const pcz_status status = fail_with_errno(error);
+        if (file >= 0) {
+            close(file);
+        }
+        return status;
     }
-    int copy = in_place || !system_is_file(path) ? -1 : copy_to_memory(file, path);
-    pcz_status status = check_whole(copy < 0 ? file : copy, error);
+    const bool had_a_writer = has_a_writer(file);
+    int copy = in_place || !S_ISREG(before.st_mode) ? -1 : copy_to_memory(file, path);
+    bool is_sealed = false;
+    pcz_status status = elf_check(copy < 0 ? file : copy, &is_sealed, error);
     close(file);
-    if (status == PCZ_OK) {
-        status = copy < 0 ? open_in_place(path, out, error) : open_either(path, &copy, out, error);
+    if (status == PCZ_OK && ((had_a_writer && !is_sealed) || !is_unchanged(path, &before))) {
+        status = elf_fail_unfinished(error);
+    }
+    if (status == PCZ_OK && copy >= 0) {
+        elf_drop_unique_bindings(copy);
+        status = open_either(path, &before, &copy, out, error);
+    } else if (status == PCZ_OK) {
+        status = open_in_place(path, out, error);
     }
     if (copy >= 0 && !out->copied) {
         close(copy);

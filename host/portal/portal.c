@@ -270,7 +270,12 @@ pcz_status pcz_portal_set_openness(pcz_world *world, pcz_portal handle, double o
                     "portal '%.200s': the openness is %g; it must be from 0 to 1",
                     side_label(&world->sides.items[index]), openness);
     }
-    set_state(world, index, openness, world->sides.items[index].blocks);
+    portal_side *side = &world->sides.items[index];
+    set_state(world, index, openness, side->blocks);
+    side->openness_version++;
+    if (side->twin != NONE) {
+        world->sides.items[side->twin].openness_version++;
+    }
     return PCZ_OK;
 }
 
@@ -343,7 +348,8 @@ pcz_status pcz_portal_get(const pcz_world *world, pcz_portal handle, pcz_portal_
                                       .id = side->id},
                              .other_side = side_handle(world, side->twin),
                              .is_first = side->head.state & SIDE_LEADS,
-                             .openness = side->openness};
+                             .openness = side->openness,
+                             .openness_version = side->openness_version};
     return PCZ_OK;
 }
 

@@ -1,4 +1,5 @@
-/* Rays and traces: both follow a journey, and a ray also searches each zone on the way. */
+/* Rays and traces: both follow a segment from zone to zone, and a ray also searches each zone on
+ * the way. */
 #include "index/search.h"
 #include "query/query.h"
 #include "trace/locate.h"
@@ -21,9 +22,9 @@ typedef struct caster {
     uint32_t mask, ignored;
     pcz_vec3 origin, direction; /* in the world, since the last warp */
 
-    line path;   /* in the present zone's frame */
-    span part;   /* of the ray that is in that zone */
-    double wall; /* where it leaves that zone's volume; past that it hits only the zone's own */
+    line3 path;    /* in the present zone's frame */
+    interval part; /* of the ray that is in that zone */
+    double wall;   /* where it leaves that zone's volume; past that it hits only the zone's own */
     pcz_zone zone;
     bool first_zone;
     bool out_of_memory;
@@ -59,8 +60,8 @@ static inline void keep_hit(caster *job, uint32_t index, const pcz_hit *hit) {
     }
 }
 
-static inline span part_within_walls(const caster *job) {
-    return (span){job->part.from, lesser(job->part.to, job->wall)};
+static inline interval part_within_walls(const caster *job) {
+    return (interval){job->part.from, lesser(job->part.to, job->wall)};
 }
 
 static inline void try_node(caster *job, uint32_t index, pcz_object object, uint32_t space) {
@@ -69,8 +70,8 @@ static inline void try_node(caster *job, uint32_t index, pcz_object object, uint
     const pcz_box box = node_box_in(world, node, space);
     const bool is_own =
         node->home == handle_index(job->zone.bits) && !(node->head.state & NODE_GLOBAL);
-    const span part = is_own ? job->part : part_within_walls(job);
-    const span inside = line_within_box(&job->path, part, &box);
+    const interval part = is_own ? job->part : part_within_walls(job);
+    const interval inside = line_within_box(&job->path, part, &box);
     pcz_hit hit = {object.node, object.id, job->zone, inside.from};
     if (inside.from <= inside.to && (node->mask & job->mask) && index != job->ignored &&
         (!job->desc->refine ||
@@ -116,18 +117,18 @@ static void search_globals(caster *job, uint32_t space) {
     }
 }
 
-static span in_front_of(const pcz_plane *plane, const line *path, span part) {
+static interval in_front_of(const pcz_plane *plane, const line3 *path, interval part) {
     const double height = plane_distance(plane, path->origin);
-    return span_within_slab(part, -height, INFINITY, 1 / vec_dot(plane->normal, path->step));
+    return interval_within_slab(part, -height, INFINITY, 1 / vec_dot(plane->normal, path->step));
 }
 
 /* The caller refines against the object where it really is, so the ray is taken back there. */
 static bool take_echo(void *user, const echo *found) {
     caster *job = user;
     const pcz_world *world = job->search.world;
-    const span beyond =
+    const interval beyond =
         in_front_of(&found->exit->opening.plane, &job->path, part_within_walls(job));
-    const span inside = line_within_box(&job->path, beyond, &found->box);
+    const interval inside = line_within_box(&job->path, beyond, &found->box);
     if (inside.from > inside.to || found->node == job->ignored ||
         marks_has(&job->query->node_marks, found->node) || !make_room(job, 1)) {
         return !is_over(job);
@@ -165,9 +166,9 @@ static double end_of_zone(const zone_record *zone, const segment_trace *trace, d
         sqrt(greater(greater(vec_length2(map->x), vec_length2(map->y)), vec_length2(map->z)));
     const pcz_box roomy =
         box_grown(*bounds, 1e-5 * vec_magnitude(box_half_size(bounds)) + margin * scale);
-    const line path = line_make(affine_point(&zone->to_volume, trace->origin),
-                                affine_vector(&zone->to_volume, trace->step));
-    const span inside = line_within_box(&path, (span){trace->left.from, INFINITY}, &roomy);
+    const line3 path = line_make(affine_point(&zone->to_volume, trace->origin),
+                                 affine_vector(&zone->to_volume, trace->step));
+    const interval inside = line_within_box(&path, (interval){trace->left.from, INFINITY}, &roomy);
     return inside.from <= inside.to ? lesser(inside.to, trace->left.to) : trace->left.from;
 }
 
@@ -213,7 +214,7 @@ static void follow(caster *job, segment_trace *trace, pcz_channels through) {
                                 : end_of_zone(zone, trace, OWN_SLOPS * zone->slop);
         job->wall = gate ? end : end_of_zone(zone, trace, zone->slop);
         job->path = line_make(trace->origin, trace->step);
-        job->part = (span){trace->left.from, end};
+        job->part = (interval){trace->left.from, end};
         job->zone = zone_handle(world, trace->zone);
         if (zone->index->surface) {
             search_surface(job, zone);
@@ -247,15 +248,18 @@ static pcz_status check_ray(const pcz_ray_desc *desc, pcz_error *error) {
     TRY(node_check_position(desc->origin, "ray's origin", error));
     TRY(node_check_position(desc->direction, "ray's direction", error));
     TRY(channels_check(desc->through, error));
-    if (!(desc->max_distance >= 0) || desc->mode > PCZ_RAY_ALL) {
-        return FAIL(error, PCZ_ERROR_ARGUMENT,
-                    "the ray's greatest distance is NaN or negative, or its mode is unknown");
+    if (!(desc->max_distance >= 0) ||
+        !(desc->min_distance >= 0 && is_coordinate(desc->min_distance)) ||
+        desc->mode > PCZ_RAY_ALL) {
+        return FAIL(
+            error, PCZ_ERROR_ARGUMENT,
+            "the ray's least or greatest distance is NaN or negative, or its mode is unknown");
     }
     return PCZ_OK;
 }
 
-static segment_trace journey_from_world(const pcz_world *world, uint32_t start, pcz_vec3 origin,
-                                        pcz_vec3 step, double end) {
+static segment_trace trace_from_world(const pcz_world *world, uint32_t start, pcz_vec3 origin,
+                                      pcz_vec3 step, double end) {
     const uint32_t space = world->zones.items[start].frame;
     return (segment_trace){
         .zone = start,
@@ -266,6 +270,22 @@ static segment_trace journey_from_world(const pcz_world *world, uint32_t start, 
         .warps = world->warp_count > 0 ? MIRRORS_TOO : NO_WARPS,
         .stops_at_dead_ends = true,
         .came_by = NONE};
+}
+
+/* As a camera's near plane cuts away the walls that are before it. */
+static void skip_to_least_distance(caster *job, segment_trace *trace) {
+    const pcz_world *world = job->search.world;
+    const double least = lesser(job->desc->min_distance, trace->left.to);
+    const line_end end = start_along_line(world, trace->zone, job->origin,
+                                          vec_along(job->origin, job->direction, least), true);
+    const bool in_wall = job->desc->zone.bits && start_is_in_wall(world, trace->zone, job->origin);
+    *trace = trace_from_world(world, in_wall ? end.by_portals : end.zone,
+                              affine_point(&end.warp, job->origin),
+                              affine_vector(&end.warp, job->direction), trace->left.to);
+    trace->left.from = job->desc->min_distance;
+    if (end.warped) {
+        start_leg(job, trace);
+    }
 }
 
 pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray_desc *desc,
@@ -287,8 +307,13 @@ pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray
     job.mask = desc->mask ? desc->mask : UINT32_MAX;
     job.out_of_memory = false;
     const double length = desc->max_distance > 0 ? lesser(desc->max_distance, FAR_AWAY) : FAR_AWAY;
-    segment_trace trace = journey_from_world(world, start, desc->origin, job.direction, length);
-    follow(&job, &trace, desc->through ? desc->through : PCZ_CHANNEL_QUERIES);
+    segment_trace trace = trace_from_world(world, start, desc->origin, job.direction, length);
+    if (desc->min_distance > 0) {
+        skip_to_least_distance(&job, &trace);
+    }
+    if (trace.left.from <= trace.left.to) {
+        follow(&job, &trace, desc->through ? desc->through : PCZ_CHANNEL_QUERIES);
+    }
     return query_finish(query, job.out_of_memory, 1, job.search.faults, out);
 }
 
@@ -303,7 +328,7 @@ pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_t
     TRY(query_start_zone(query, world, desc->zone, desc->from, &start));
 
     segment_trace trace =
-        journey_from_world(world, start, desc->from, vec_sub(desc->to, desc->from), 1);
+        trace_from_world(world, start, desc->from, vec_sub(desc->to, desc->from), 1);
     trace.warps = desc->through ? trace.warps : TELEPORTERS;
     query->crossed.count = 0;
     query->trace_warp = affine_identity();
@@ -339,14 +364,16 @@ pcz_status pcz_camera_ray(const pcz_world *world, const pcz_camera *camera, doub
     const bool given = camera && ray && is_coordinate(x) && is_coordinate(y);
     TRY(given ? world_check_readable(world, NULL) : PCZ_ERROR_ARGUMENT);
     TRY(lens_of_camera(world, camera, &lens, &start, NULL));
-    const line sight = lens_screen_ray(&lens, x, y);
-    const pcz_vec3 eye = lens.parallel && start == NONE ? sight.origin : lens.eye;
-    const bool in_wall = start != NONE && start_is_in_wall(world, start, eye);
-    start =
-        start == NONE ? locate_or_default(world, eye, NONE) : locate_from(world, start, eye, NONE);
-    const line_end end = start_along_line(world, start, eye, sight.origin, !lens.parallel);
-    ray->origin = affine_point(&end.warp, sight.origin);
-    ray->direction = vec_unit(affine_vector(&end.warp, sight.step));
-    ray->zone = zone_handle(world, in_wall && !lens.parallel ? end.by_portals : end.zone);
+    const line3 sight = lens_screen_ray(&lens, x, y);
+    const double depth = lens_near_depth(&lens, &sight);
+    ray->origin = vec_along(sight.origin, sight.step, lesser(depth, 0));
+    ray->direction = vec_unit(sight.step);
+    ray->min_distance = greater(depth, 0) * vec_length(sight.step);
+    if (start == NONE) {
+        start = locate_or_default(world, ray->origin, NONE);
+    } else if (lens.parallel) {
+        start = start_along_line(world, start, lens.eye, ray->origin, false).zone;
+    }
+    ray->zone = zone_handle(world, start);
     return PCZ_OK;
 }

@@ -1,4 +1,5 @@
 /* What goes into any shadow map. */
+#include "base/message.h"
 #include "base/vec3.h"
 #include "render/passes.h"
 #include "render/shadows.h"
@@ -32,6 +33,30 @@ bool find_shut_doors(pcz_renderer *renderer, pcz_light light) {
     return done;
 }
 
+pcz_status find_casters_in(const frame *picture, const pcz_camera *camera,
+                           const pcz_visible **out) {
+    pcz_renderer *renderer = picture->renderer;
+    const pcz_view_desc desc = {.camera = *camera,
+                                .flags = PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS |
+                                         PCZ_VIEW_NO_WARPS};
+    renderer->caster_chunks.count = 0;
+    TRY(pcz_view_cull(renderer->caster_view, renderer->world, &desc, out));
+    if (!picture->desc->chunks) {
+        return PCZ_OK;
+    }
+    const pcz_detail detail = {.screen_height = picture->desc->height,
+                               .camera = &picture->desc->camera};
+    const pcz_chunks *chunks = NULL;
+    TRY(pcz_view_chunks(renderer->caster_view, renderer->world, &detail, &chunks));
+    if (!array_reserve(&renderer->allocator, &renderer->caster_chunks, chunks->count)) {
+        return PCZ_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < chunks->count; i++) {
+        array_put(&renderer->caster_chunks, chunks->chunks[i]);
+    }
+    return chunks_hold(&renderer->chunks, &renderer->uploads, renderer->world, chunks);
+}
+
 /* Only a lens that looks along an axis, as a lamp's do, is asked. */
 static bool is_behind(const lens *view, const pcz_box *box) {
     const pcz_vec3 ahead = {view->to_clip[0][3], view->to_clip[1][3], view->to_clip[2][3]};
@@ -41,13 +66,13 @@ static bool is_behind(const lens *view, const pcz_box *box) {
 
 static void draw_object_depths(const frame *picture, const drawables *casters) {
     const GLuint program = picture->renderer->programs.depth;
-    set_clip_plane(picture, program, 1, NULL);
     for (uint32_t i = 0; i < casters->count; i++) {
         const drawable *item = &casters->items[i];
         if (is_behind(&picture->lens, &item->bounds)) {
             continue;
         }
         place_mesh(picture, program, item->place);
+        set_clip_plane(picture, program, 1, item->echo ? &item->echo->clip : NULL);
         for (uint32_t k = 0; k < item->mesh->surface_count; k++) {
             if (!item->surfaces[k].look.blended) {
                 draw_triangles(&item->mesh->surfaces[k], &item->surfaces[k]);
@@ -65,6 +90,12 @@ void draw_casters(const frame *from_light) {
     frame_use_program(from_light, renderer->programs.depth);
     set_clip_plane(from_light, renderer->programs.depth, 0, NULL);
     draw_object_depths(from_light, &renderer->casters);
+    set_clip_plane(from_light, renderer->programs.depth, 1, NULL);
+    for (uint32_t i = 0; i < renderer->caster_chunks.count; i++) {
+        const held_chunk *item = chunks_find(&renderer->chunks, &renderer->caster_chunks.items[i]);
+        place_mesh(from_light, renderer->programs.depth, item->chunk.to_world);
+        draw_triangles(&item->surface, &item->gpu);
+    }
     for (uint32_t i = 0; i < renderer->portals.count; i++) {
         pcz_portal_place place;
         if (pcz_portal_world_place(renderer->world, renderer->portals.items[i], &place) == PCZ_OK) {

@@ -1,5 +1,6 @@
 /* Lists the objects to draw, and uploads the meshes that are new. */
 #include "base/box.h"
+#include "geom/affine.h"
 #include "render/passes.h"
 
 #include <stdlib.h>
@@ -15,16 +16,15 @@ static int nearer_first(const void *first, const void *second) {
 
 static void move_to_echo(drawable *item) {
     const pcz_transform *map = &item->echo->transform;
-    item->bounds = box_around(transform_point(map, box_center(&item->bounds)),
+    item->bounds = box_around(affine_point(map, box_center(&item->bounds)),
                               vec_splat(box_diagonal(item->bounds) / 2));
-    item->place = (pcz_transform){
-        transform_direction(map, item->place.x), transform_direction(map, item->place.y),
-        transform_direction(map, item->place.z), transform_point(map, item->place.origin)};
+    item->place = affine_compose(map, &item->place);
 }
 
 bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, drawables *out) {
     pcz_renderer *renderer = picture->renderer;
-    drawable item = {.node = node, .echo = echo, .mesh = pcz_level_mesh(renderer->level, node)};
+    drawable item = {
+        .node = node, .echo = echo, .mesh = renderer->source.mesh_of(renderer->source.user, node)};
     if (!item.mesh || pcz_node_world_bounds(renderer->world, node, &item.bounds) != PCZ_OK ||
         pcz_node_world_transform(renderer->world, node, &item.place) != PCZ_OK) {
         return true;
@@ -38,17 +38,23 @@ bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, dra
     return item.surfaces && array_push(&renderer->allocator, out, item);
 }
 
-bool gather_drawables(const frame *picture) {
-    pcz_renderer *renderer = picture->renderer;
-    const pcz_visible *visible = picture->visible;
-    renderer->drawables.count = 0;
+bool add_drawables(const frame *picture, const pcz_visible *visible, drawables *out) {
     for (uint32_t i = 0; i < visible->object_count + visible->echo_count; i++) {
         const pcz_echo *echo =
             i < visible->object_count ? NULL : &visible->echoes[i - visible->object_count];
         if (!add_drawable(picture, echo ? echo->object.node : visible->objects[i].node, echo,
-                          &renderer->drawables)) {
+                          out)) {
             return false;
         }
+    }
+    return true;
+}
+
+bool gather_drawables(const frame *picture) {
+    pcz_renderer *renderer = picture->renderer;
+    renderer->drawables.count = 0;
+    if (!add_drawables(picture, picture->visible, &renderer->drawables)) {
+        return false;
     }
     if (renderer->drawables.count > 1) {
         qsort(renderer->drawables.items, renderer->drawables.count, sizeof(drawable), nearer_first);

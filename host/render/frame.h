@@ -29,13 +29,17 @@ typedef struct overlay_vertex {
     vec4 color;
 } overlay_vertex;
 
-enum { SHADOW_TEXTURE_UNIT = 1, LAMP_TEXTURE_UNIT = 2 };
+enum { CASCADE_COUNT = 2 }; /* of the sun's shadows: the near, and the far */
+enum { LAMP_TEXTURE_UNIT = 1, SHADOW_TEXTURE_UNIT = 2 /* and one more for each cascade */ };
 
 /* All zero until it is first needed. */
 typedef struct shadow_map {
-    pcz_view *view;
     depth_target target;
     GLsizei side;
+    uint64_t filled_in; /* which picture */
+    pcz_vec3 middle;
+    lens lens;
+    float texel; /* its width in the world; zero if it is not in use */
 } shadow_map;
 
 enum { MAX_LAMPS = 16 /* on one object, as in surface.frag */, LAMP_MAP_COUNT = 2 * MAX_LAMPS };
@@ -63,6 +67,16 @@ typedef struct zone_lamp {
     bool at_home;
 } zone_lamp;
 
+enum { MAX_BEAMS = 4, MAX_BEAM_PLANES = 6 }; /* on one object, as in surface.frag */
+
+/* Light that has come through a mirror or a teleporter. A sun's has no reach, and its origin is
+ * its direction. */
+typedef struct zone_beam {
+    zone_lamp lamp;
+    uint32_t plane_count;
+    pcz_plane planes[MAX_BEAM_PLANES];
+} zone_beam;
+
 /* What lights a zone in one picture. */
 typedef struct zone_light {
     pcz_zone zone;
@@ -70,20 +84,23 @@ typedef struct zone_light {
     pcz_air air;
     double sunshine;
     uint32_t first_lamp, lamp_count; /* in the renderer's `lamps` */
+    uint32_t first_beam, beam_count; /* likewise */
     bool outdoors, has_own_lamp;
 } zone_light;
 
 struct pcz_renderer {
-    const pcz_level *level;
+    pcz_renderer_desc source;
     const pcz_world *world;
     pcz_allocator allocator;
     pcz_error error;
     programs programs;
     uploads uploads;
     held_chunks chunks;
-    shadow_map shadows;
+    shadow_map shadows[CASCADE_COUNT];
     lamp_maps lamp_shadows;
     pcz_query *query;
+    pcz_view *caster_view, *fog_view;
+    const pcz_visible *in_sight; /* of fog_view; null until a picture needs it */
     uint64_t picture_count;
     GLuint blank_vertex_array, overlay_vertex_array, overlay_buffer, panel_texture;
 
@@ -91,6 +108,8 @@ struct pcz_renderer {
     drawables drawables, casters;
     ARRAY(zone_light) zone_lights; /* by slot */
     ARRAY(zone_lamp) lamps;
+    ARRAY(zone_beam) beams;
+    ARRAY(pcz_chunk) caster_chunks;
     ARRAY(pcz_light) lights;
     ARRAY(pcz_light_path) paths;
     ARRAY(pcz_zone) zones;
@@ -103,9 +122,7 @@ struct pcz_renderer {
 typedef struct sunlight {
     pcz_vec3 direction; /* towards it */
     pcz_vec3 color;
-    pcz_light light;    /* null if the world has none; a stand-in casts no shadows */
-    lens lens;          /* of its shadow map */
-    float shadow_texel; /* its width in the world; zero if there is no shadow map */
+    pcz_light light; /* null if the world has none; a stand-in casts no shadows */
 } sunlight;
 
 /* One view of a picture: the camera's own, or a child. */
@@ -115,6 +132,7 @@ typedef struct frame {
     const pcz_visible *visible;
     const pcz_child_view *child; /* null for the top view */
     lens lens;                   /* where the camera seems to be from the view's objects */
+    const lens *top_lens;
     double metre;
     sunlight sun;
     fog_banks fog;
@@ -128,7 +146,7 @@ static inline bool frame_has_shadows(const frame *picture) {
 static inline void frame_use_program(const frame *picture, GLuint program) {
     glUseProgram(program);
     uniform_mat4(program, "to_clip", picture->lens.to_clip[0]);
-    uniform_vector(program, "world_up", pcz_level_up(picture->renderer->level));
+    uniform_vector(program, "world_up", picture->renderer->source.up);
     uniform_float(program, "metre", (float)picture->metre);
     uniform_vector(program, "sun_direction", picture->sun.direction);
 }

@@ -1,7 +1,7 @@
 #include "render/lens.h"
 
 #include "base/message.h"
-#include "base/vec3.h"
+#include "geom/affine.h"
 
 /* In metres. With 24 bits of depth, each tells apart surfaces a centimetre apart at 90 m. */
 #define NEAREST 0.05
@@ -60,7 +60,14 @@ static void depth_mapping(bool orthographic, double z_near, double z_far, mat4 o
 pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, double metre,
                             lens *out) {
     screen_rays rays;
-    TRY(cast_rays(world, camera, &rays));
+    pcz_camera from_eye = *camera; /* rays would start on a near plane that is behind it */
+    from_eye.z_near =
+        camera->ortho_height > 0 && camera->z_near < 0 && camera->z_near >= -PCZ_MAX_COORDINATE
+            ? 0
+            : camera->z_near;
+    from_eye.z_far =
+        from_eye.z_near == camera->z_near || !(camera->z_far > camera->z_near) ? camera->z_far : 0;
+    TRY(cast_rays(world, &from_eye, &rays));
     set_axes(&rays, out);
 
     double z_near = camera->matrices ? 0 : camera->z_near;
@@ -81,15 +88,11 @@ pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, do
     return PCZ_OK;
 }
 
-static pcz_vec3 turned_back(const pcz_transform *map, pcz_vec3 v) {
-    return (pcz_vec3){vec_dot(map->x, v), vec_dot(map->y, v), vec_dot(map->z, v)};
-}
-
 lens lens_beyond(const lens *view, const pcz_transform *map) {
-    lens moved = {.eye = turned_back(map, vec_sub(view->eye, map->origin)),
-                  .forward = turned_back(map, view->forward),
-                  .right = turned_back(map, view->right),
-                  .up = turned_back(map, view->up),
+    lens moved = {.eye = affine_transposed(map, vec_sub(view->eye, map->origin)),
+                  .forward = affine_transposed(map, view->forward),
+                  .right = affine_transposed(map, view->right),
+                  .up = affine_transposed(map, view->up),
                   .orthographic = view->orthographic};
     moved.mirrored = vec_dot(vec_cross(moved.right, moved.up), moved.forward) > 0;
     mat4 turn;

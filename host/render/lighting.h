@@ -14,6 +14,7 @@ const zone_light *lighting_of_zone(const frame *picture, pcz_zone zone);
 
 /* Puts the surface program in use and sets its light uniforms. Sets `upset` if it had to draw a
  * shadow map first. False if memory ran out. */
-bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds, bool *upset);
+bool lighting_apply(const frame *picture, pcz_zone home, pcz_box bounds, bool is_outer_wall,
+                    bool *upset);
 
 #endif

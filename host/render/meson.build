@@ -35,7 +35,7 @@ pcz_render_lib = library('pcz-render',
   shader_sources,
   # A caller's allocator need not align a matrix for AVX.
   c_args: ['-DPCZ_BUILDING', '-DCGLM_ALL_UNALIGNED'],
-  dependencies: [base_dep, cglm_dep, dependency('dl'), math_dep, pcz_dep, pcz_io_dep] + render_deps,
+  dependencies: [geom_dep, dependency('dl'), pcz_dep, pcz_io_dep] + render_deps,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

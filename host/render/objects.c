@@ -1,6 +1,7 @@
 /* Shades a view's objects and chunks. */
 #include "render/lighting.h"
 #include "render/passes.h"
+#include "render/shadows.h"
 
 #define TINT_STRENGTH 0.75f
 
@@ -10,9 +11,10 @@ static void enter_pass(const frame *picture, bool blended) {
     glDepthMask(!blended);
 }
 
-static bool shade_as_in(const frame *picture, pcz_zone home, pcz_box bounds, bool blended) {
+static bool shade_as_in(const frame *picture, pcz_zone home, pcz_box bounds, bool is_outer_wall,
+                        bool blended) {
     bool upset = false;
-    if (!lighting_apply(picture, home, bounds, &upset)) {
+    if (!lighting_apply(picture, home, bounds, is_outer_wall, &upset)) {
         return false;
     }
     if (upset) {
@@ -32,7 +34,10 @@ static bool begin_object(const frame *picture, const drawable *item, bool blende
     } else {
         pcz_node_home(renderer->world, item->node, &exit.desc.zone);
     }
-    if (!shade_as_in(picture, exit.desc.zone, item->bounds, blended)) {
+    pcz_node_desc desc = {0};
+    pcz_node_get(renderer->world, item->node, &desc);
+    if (!shade_as_in(picture, exit.desc.zone, item->bounds, desc.flags & PCZ_NODE_OUTER_WALL,
+                     blended)) {
         return false;
     }
     place_mesh(picture, renderer->programs.surface, item->place);
@@ -86,14 +91,8 @@ static bool draw_objects(const frame *picture, bool blended) {
     const GLuint program = renderer->programs.surface;
     frame_use_program(picture, program);
     uniform_int(program, "blended", blended);
-    uniform_int(program, "shadow_map", SHADOW_TEXTURE_UNIT);
     uniform_int(program, "lamp_maps", LAMP_TEXTURE_UNIT);
-    vec3 eye;
-    mat4 to_shadow;
-    lens_point(&picture->sun.lens, picture->lens.eye, eye);
-    glm_translate_to((vec4 *)picture->sun.lens.to_clip, eye, to_shadow);
-    uniform_mat4(program, "to_shadow", to_shadow[0]);
-    uniform_float(program, "shadow_texel", picture->sun.shadow_texel);
+    sun_shadows_send(picture, program);
     set_clip_plane(picture, program, 0, picture->child ? &picture->child->clip : NULL);
     uniform_vector(program, "parallel_view",
                    picture->lens.orthographic ? picture->lens.forward : (pcz_vec3){0});
@@ -111,10 +110,10 @@ static bool draw_objects(const frame *picture, bool blended) {
 
 static bool draw_chunk(const frame *picture, const pcz_chunk *chunk) {
     const GLuint program = picture->renderer->programs.surface;
-    const held_chunk *item = chunks_find(&picture->renderer->chunks, chunk);
-    if (!shade_as_in(picture, chunk->zone, chunk->bounds, false)) {
+    if (!shade_as_in(picture, chunk->zone, chunk->bounds, false, false)) {
         return false;
     }
+    const held_chunk *item = chunks_find(&picture->renderer->chunks, chunk);
     place_mesh(picture, program, chunk->to_world);
     set_clip_plane(picture, program, 1, NULL);
     draw_surface(program, &item->surface, &item->gpu);

@@ -7,9 +7,10 @@
 /* views.c: the top view, and within it each child in the outline of its warp. */
 pcz_status draw_views(frame *picture);
 
-/* drawables.c: the first appends an object if it has a mesh, and uploads what is new. The second
- * lists a view's, nearest first, in the renderer's drawables. */
+/* drawables.c: the first two append what has a mesh, and upload what is new. The third lists a
+ * view's, nearest first, in the renderer's drawables. */
 bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, drawables *out);
+bool add_drawables(const frame *picture, const pcz_visible *visible, drawables *out);
 bool gather_drawables(const frame *picture);
 
 /* objects.c */

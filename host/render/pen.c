@@ -1,4 +1,5 @@
 #include "render/pen.h"
+#include "geom/affine.h"
 
 #include "base/vec3.h"
 
@@ -72,7 +73,7 @@ void pen_face(pen *ink, pcz_vec3 a, pcz_vec3 b, pcz_vec3 c) {
 static pcz_vec3 solid_point(const pcz_transform *solid, int axis, double along, double u,
                             double v) {
     const double at[] = {along, u, v, along, u};
-    return transform_point(solid, (pcz_vec3){at[axis], at[axis + 1], at[axis + 2]});
+    return affine_point(solid, (pcz_vec3){at[axis], at[axis + 1], at[axis + 2]});
 }
 
 void pen_box(pen *ink, const pcz_transform *solid) {

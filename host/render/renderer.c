@@ -1,3 +1,4 @@
+#include "base/vec3.h"
 #include "render/lighting.h"
 #include "render/passes.h"
 #include "render/picture.h"
@@ -5,34 +6,57 @@
 
 enum { KNOWN_FLAGS = 2 * PCZ_DRAW_NO_SHADOWS - 1 };
 
+static const pcz_mesh *mesh_in_level(void *level, pcz_node node) {
+    return pcz_level_mesh(level, node);
+}
+
 pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_error *error) {
-    if (!level || !out) {
-        return FAIL(error, PCZ_ERROR_ARGUMENT, "a renderer needs a level and somewhere to go");
+    if (!level) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the level is null");
+    }
+    const pcz_renderer_desc desc = {
+        .mesh_of = mesh_in_level, .user = (void *)level, .up = pcz_level_up(level)};
+    return pcz_renderer_create_for_world(pcz_level_world(level), &desc, out, error);
+}
+
+pcz_status pcz_renderer_create_for_world(const pcz_world *world, const pcz_renderer_desc *desc,
+                                         pcz_renderer **out, pcz_error *error) {
+    if (!world || !desc || !desc->mesh_of || !out) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "a renderer needs a world, a way to find its meshes, and somewhere to go");
+    }
+    CHECK_RESERVED(desc, error);
+    if (!vec_is_valid(desc->up)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the up direction " NOT_A_COORDINATE);
     }
     *out = NULL;
     if (!picture_has_library()) {
         return FAIL(error, PCZ_ERROR_UNSUPPORTED, "no OpenGL library is installed");
     }
     TRY(picture_check_context(error));
-    const pcz_world *world = pcz_level_world(level);
     const pcz_allocator allocator = pcz_world_allocator(world);
     pcz_renderer *renderer = memory_allocate(&allocator, sizeof *renderer);
     if (!renderer) {
         return FAIL_MEMORY(error);
     }
     *renderer = (pcz_renderer){
-        .level = level,
+        .source = *desc,
         .world = world,
         .allocator = allocator,
         .uploads = {.allocator = allocator, .log = pcz_world_log(world)},
     };
+    renderer->source.up =
+        vec_is_zero(vec_unit(desc->up)) ? (pcz_vec3){0, 1, 0} : vec_unit(desc->up);
     glGenVertexArrays(1, &renderer->blank_vertex_array);
     glGenVertexArrays(1, &renderer->overlay_vertex_array);
     glGenBuffers(1, &renderer->overlay_buffer);
     glGenTextures(1, &renderer->panel_texture);
-    const pcz_status status = pcz_query_create(&allocator, &renderer->query) == PCZ_OK
-                                  ? programs_create(&renderer->programs, error)
-                                  : FAIL_MEMORY(error);
+    const pcz_status status =
+        pcz_query_create(&allocator, &renderer->query) == PCZ_OK &&
+                pcz_view_create(&allocator, &renderer->caster_view) == PCZ_OK &&
+                pcz_view_create(&allocator, &renderer->fog_view) == PCZ_OK
+            ? programs_create(&renderer->programs, error)
+            : FAIL_MEMORY(error);
     if (status == PCZ_OK) {
         *out = renderer;
     } else {
@@ -43,7 +67,9 @@ pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_e
 
 static void delete_gpu_objects(pcz_renderer *renderer) {
     pcz_renderer_trim(renderer);
-    depth_target_release(&renderer->shadows.target);
+    for (int i = 0; i < CASCADE_COUNT; i++) {
+        depth_target_release(&renderer->shadows[i].target);
+    }
     depth_target_release(&renderer->lamp_shadows.target);
     programs_release(&renderer->programs);
     glDeleteVertexArrays(1, &renderer->blank_vertex_array);
@@ -61,13 +87,16 @@ void pcz_renderer_destroy(pcz_renderer *renderer) {
         delete_gpu_objects(renderer);
     }
     uploads_forget(&renderer->uploads);
-    pcz_view_destroy(renderer->shadows.view);
+    pcz_view_destroy(renderer->caster_view);
+    pcz_view_destroy(renderer->fog_view);
     pcz_query_destroy(renderer->query);
     array_release(&allocator, &renderer->chunks);
     array_release(&allocator, &renderer->drawables);
     array_release(&allocator, &renderer->casters);
     array_release(&allocator, &renderer->zone_lights);
     array_release(&allocator, &renderer->lamps);
+    array_release(&allocator, &renderer->beams);
+    array_release(&allocator, &renderer->caster_chunks);
     array_release(&allocator, &renderer->lights);
     array_release(&allocator, &renderer->paths);
     array_release(&allocator, &renderer->zones);
@@ -126,23 +155,18 @@ static pcz_status aim(frame *picture, pcz_error *error) {
                       "the view was of another world, or began in a zone that has gone");
 }
 
-static void enable_clip_planes(bool on) {
-    (on ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
-    (on ? glEnable : glDisable)(GL_CLIP_DISTANCE1);
-}
-
 static pcz_status draw_passes(frame *picture) {
     pcz_renderer *renderer = picture->renderer;
     renderer->picture_count++;
     picture_reset_state();
     lamp_maps_bind(&renderer->lamp_shadows);
     TRY(lighting_begin(renderer, &picture->sun) ? PCZ_OK : PCZ_ERROR_MEMORY);
-    if (picture->sun.light.bits && frame_has_shadows(picture)) {
-        TRY(draw_sun_shadows(picture));
-    }
-    enable_clip_planes(true);
+    renderer->in_sight = NULL;
+    glEnable(GL_CLIP_DISTANCE0);
+    glEnable(GL_CLIP_DISTANCE1);
     const pcz_status status = draw_views(picture);
-    enable_clip_planes(false);
+    glDisable(GL_CLIP_DISTANCE0);
+    glDisable(GL_CLIP_DISTANCE1);
     chunks_drop_unwanted(&renderer->chunks);
     return status == PCZ_OK && !draw_overlay(picture) ? PCZ_ERROR_MEMORY : status;
 }
@@ -155,6 +179,7 @@ pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc) 
     TRY(check_desc(desc, error));
     frame picture = {.renderer = renderer, .desc = desc, .visible = desc->visible};
     picture.metre = desc->units_per_meter > 0 ? desc->units_per_meter : 1;
+    picture.top_lens = &picture.lens;
     TRY(aim(&picture, error));
     TRY(picture_check_context(error));
     const pcz_status drawn = draw_passes(&picture);

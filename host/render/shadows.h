@@ -4,8 +4,21 @@
 
 #include "render/frame.h"
 
-/* Fills the sun's map, and sets the fields of picture.sun for it. */
-pcz_status draw_sun_shadows(frame *picture);
+/* Makes the sun's maps those for a view, which upsets OpenGL's state. */
+pcz_status draw_sun_shadows(const frame *picture);
+void sun_shadows_send(const frame *picture, GLuint program);
+
+/* Finds all that a camera's frustum holds, whatever the portals. Its terrain goes in the renderer's
+ * `caster_chunks`, as fine as the picture's own, so that the ground does not shade itself. */
+pcz_status find_casters_in(const frame *picture, const pcz_camera *camera, const pcz_visible **out);
+
+/* In metres: how near to a lamp a thing can be, and still cast a shadow. */
+#define NEAREST_CASTER 0.05
+
+/* As a share of its reach. */
+static inline double lamp_nearest(const frame *picture, double reach) {
+    return fmin(0.002, NEAREST_CASTER * picture->metre / reach);
+}
 
 /* Which of the maps holds a lamp's shadows, for at least the next MAX_LAMPS calls. Sets `drew` if
  * it had to be filled, which upsets OpenGL's state. False if memory ran out. */

@@ -2,47 +2,20 @@
 
 #include "render/picture.h"
 
-enum { FIRST_CAPACITY = 64 };
-
-/* The cell that has the key, or the empty one where it would go. */
-static upload *find_cell(upload *cells, uint32_t capacity, uint64_t key) {
-    uint32_t at = (uint32_t)(key * 0x9e3779b97f4a7c15u >> 32);
-    while (cells[at % capacity].used && cells[at % capacity].key != key) {
-        at++;
-    }
-    return &cells[at % capacity];
-}
-
 static const upload *find(const uploads *table, uint64_t key) {
-    const upload *cell = table->cells ? find_cell(table->cells, table->capacity, key) : NULL;
-    return cell && cell->used ? cell : NULL;
+    const uint32_t index = key_map_find(&table->by_key, key);
+    return index == NONE ? NULL : &table->all.items[index];
 }
 
 /* Makes room for one more. */
 static bool reserve(uploads *table) {
-    if (table->count < table->capacity / 2) {
-        return true;
-    }
-    const uint32_t capacity = table->capacity ? 2 * table->capacity : FIRST_CAPACITY;
-    upload *cells = memory_allocate_zeroed(&table->allocator, capacity * sizeof *cells);
-    if (!cells) {
-        return false;
-    }
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        if (table->cells[i].used) {
-            *find_cell(cells, capacity, table->cells[i].key) = table->cells[i];
-        }
-    }
-    memory_release(&table->allocator, table->cells, table->capacity * sizeof *cells);
-    table->cells = cells;
-    table->capacity = capacity;
-    return true;
+    return array_reserve(&table->allocator, &table->all, 1) &&
+           key_map_reserve(&table->allocator, &table->by_key, 1);
 }
 
 static void put(uploads *table, upload entry) {
-    entry.used = true;
-    *find_cell(table->cells, table->capacity, entry.key) = entry;
-    table->count++;
+    key_map_put(&table->by_key, entry.key, table->all.count);
+    array_put(&table->all, entry);
 }
 
 static GLuint make_texture(const pcz_image *image, const uint8_t *rgba) {
@@ -144,8 +117,8 @@ void gpu_surface_release(const gpu_surface *surface) {
 }
 
 void uploads_clear(uploads *table) {
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        const upload *cell = &table->cells[i];
+    for (uint32_t i = 0; i < table->all.count; i++) {
+        const upload *cell = &table->all.items[i];
         glDeleteTextures(1, &cell->texture);
         for (uint32_t k = 0; k < cell->surface_count; k++) {
             gpu_surface_release(&cell->surfaces[k]);
@@ -155,11 +128,11 @@ void uploads_clear(uploads *table) {
 }
 
 void uploads_forget(uploads *table) {
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        const upload *cell = &table->cells[i];
+    for (uint32_t i = 0; i < table->all.count; i++) {
+        const upload *cell = &table->all.items[i];
         memory_release(&table->allocator, cell->surfaces,
                        cell->surface_count * sizeof(gpu_surface));
     }
-    memory_release(&table->allocator, table->cells, table->capacity * sizeof *table->cells);
-    *table = (uploads){.allocator = table->allocator, .log = table->log};
+    array_release(&table->allocator, &table->all);
+    key_map_release(&table->allocator, &table->by_key);
 }

@@ -2,6 +2,8 @@
 #ifndef PCZ_RENDER_UPLOADS_H
 #define PCZ_RENDER_UPLOADS_H
 
+#include "base/array.h"
+#include "base/key_map.h"
 #include "render/look.h"
 
 #include <epoxy/gl.h>
@@ -16,18 +18,17 @@ typedef struct gpu_surface {
 
 typedef struct upload {
     uint64_t key;
-    bool used;
     GLuint texture;        /* of an image */
     gpu_surface *surfaces; /* of a mesh */
     uint32_t surface_count;
 } upload;
 
-/* A hash table by key. It is empty with only the allocator and the log set. */
+/* It is empty with only the allocator and the log set. */
 typedef struct uploads {
     pcz_allocator allocator;
     pcz_log log;
-    upload *cells;
-    uint32_t count, capacity;
+    ARRAY(upload) all;
+    key_map by_key;
 } uploads;
 
 /* One for each surface of the mesh, valid until the table is cleared. Null if memory ran out. */

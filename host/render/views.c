@@ -1,9 +1,11 @@
 /* Drawing a view, and its children through the stencil. Where a child shows, the stencil holds its
  * depth. */
 #include "base/message.h"
-#include "base/vec3.h"
+#include "geom/affine.h"
 #include "render/passes.h"
+#include "render/shadows.h"
 
+enum { FOGGY_CHILDREN = 64 };
 enum { DEEPEST_CHILD = 255 }; /* that eight bits of stencil can hold */
 
 /* A warp's outline, drawn as its parent's objects are. Its depth is clamped, so that it has no hole
@@ -71,9 +73,46 @@ static pcz_status draw_solid_things(const frame *picture) {
     return PCZ_OK;
 }
 
+static bool has_blended_objects(const pcz_renderer *renderer) {
+    for (uint32_t i = 0; i < renderer->drawables.count; i++) {
+        const drawable *item = &renderer->drawables.items[i];
+        for (uint32_t k = 0; k < item->mesh->surface_count; k++) {
+            if (item->surfaces[k].look.blended) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The answer that is being drawn may have ignored portals, so a view of our own says which zones
+ * are really in sight. */
+static pcz_status find_fog(frame *picture) {
+    pcz_renderer *renderer = picture->renderer;
+    picture->fog = (fog_banks){0};
+    if (!fog_is_in(renderer->world, picture->visible)) {
+        return PCZ_OK;
+    }
+    if (!renderer->in_sight) {
+        const pcz_view_desc desc = {.camera = picture->desc->camera, .warp_count = FOGGY_CHILDREN};
+        TRY(pcz_view_cull(renderer->fog_view, renderer->world, &desc, &renderer->in_sight));
+    }
+    const pcz_visible *seen = picture->child ? picture->visible : renderer->in_sight;
+    for (uint32_t i = 0; picture->child && i < renderer->in_sight->child_count; i++) {
+        const pcz_child_view *own = &renderer->in_sight->children[i];
+        if (own->portal.bits == picture->child->portal.bits &&
+            affine_equal(&own->transform, &picture->child->transform)) {
+            seen = own->visible;
+        }
+    }
+    fog_find_banks(renderer->world, seen, picture->lens.eye, &picture->fog);
+    return PCZ_OK;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST_CHILD
 static pcz_status draw_view(const frame *top, frame *picture, uint32_t index) {
-    fog_find_banks(picture->renderer->world, picture->visible, picture->lens.eye, &picture->fog);
+    TRY(find_fog(picture));
+    TRY(draw_sun_shadows(picture));
     TRY(draw_solid_things(picture));
     bool has_children = false;
     for (uint32_t i = 0; i < top->visible->child_count; i++) {
@@ -90,9 +129,11 @@ static pcz_status draw_view(const frame *top, frame *picture, uint32_t index) {
         close_warp(picture, &inner);
         has_children = true;
     }
-    return (!has_children || gather_drawables(picture)) && draw_blended_objects(picture)
-               ? PCZ_OK
-               : PCZ_ERROR_MEMORY;
+    if (has_children) {
+        TRY(gather_drawables(picture) ? PCZ_OK : PCZ_ERROR_MEMORY);
+        TRY(has_blended_objects(picture->renderer) ? draw_sun_shadows(picture) : PCZ_OK);
+    }
+    return draw_blended_objects(picture) ? PCZ_OK : PCZ_ERROR_MEMORY;
 }
 
 pcz_status draw_views(frame *picture) {

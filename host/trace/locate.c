@@ -24,9 +24,10 @@ static bool in_gap_at(const zone_record *zone, const portal_opening *opening, pc
     if (depth < -opening->tolerance) {
         return false;
     }
-    const line inwards = line_make(affine_point(&zone->to_volume, opening->center),
-                                   affine_vector(&zone->to_volume, opening->plane.normal));
-    const span inside = line_within_box(&inwards, (span){0, INFINITY}, &zone->volume->bounds);
+    const line3 inwards = line_make(affine_point(&zone->to_volume, opening->center),
+                                    affine_vector(&zone->to_volume, opening->plane.normal));
+    const interval inside =
+        line_within_box(&inwards, (interval){0, INFINITY}, &zone->volume->bounds);
     const double gap = inside.from <= inside.to ? inside.from + opening->tolerance : 0;
     const double probes[3] = {gap, opening->radius / 4, opening->radius};
     /* Beside the opening is a blank wall, which may slope away. Only the gap itself counts there.

@@ -12,13 +12,13 @@ enum { MOST_STALLS = 64 };
 #define JUST_BEYOND 1e-4
 
 typedef struct stretch {
-    line path;
-    span part;
+    line3 path;
+    interval part;
 } stretch;
 
 static inline bool stretch_meets(const void *shape, const pcz_box *box) {
     const stretch *way = shape;
-    const span inside = line_within_box(&way->path, way->part, box);
+    const interval inside = line_within_box(&way->path, way->part, box);
     return inside.from <= inside.to;
 }
 
@@ -132,7 +132,7 @@ static bool moving_crossing(const segment_trace *trace, const placed_portal *gat
     for (uint32_t i = 0; i < move->steps; i++) {
         const double time = (i + 1.0) / move->steps;
         const pcz_vec3 to = motion_carry(move, vec_along(trace->origin, trace->step, time), time);
-        const span part = {greater(0, trace->left.from * move->steps - i), 1};
+        const interval part = {greater(0, trace->left.from * move->steps - i), 1};
         if (part.from <= 1 &&
             opening_crossing(&gate->opening, from, vec_sub(to, from), part, when)) {
             *when = greater(trace->left.from, (i + *when) / move->steps);

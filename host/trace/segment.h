@@ -10,7 +10,7 @@ typedef enum warp_kinds { NO_WARPS, TELEPORTERS, MIRRORS_TOO } warp_kinds;
 typedef struct segment_trace {
     uint32_t zone;
     pcz_vec3 origin, step; /* in that zone's frame; the path is origin + step * t */
-    span left;             /* of t */
+    interval left;         /* of t */
     uint32_t traveller;    /* a node that must not enter what it carries, or NONE */
     warp_kinds warps;
     bool stops_at_dead_ends;

@@ -46,6 +46,7 @@ line_end start_along_line(const pcz_world *world, uint32_t index, pcz_vec3 from,
         if (gate->warp) {
             const pcz_transform warp = warp_in_world(world, gate);
             end.warp = affine_compose(&warp, &end.warp);
+            end.warped = true;
         }
         segment_cross(world, &trace, gate, when);
     }

@@ -15,7 +15,8 @@ bool start_is_in_wall(const pcz_world *world, uint32_t index, pcz_vec3 point);
 typedef struct line_end {
     uint32_t zone;
     uint32_t by_portals; /* where it would end if there were no volumes */
-    pcz_transform warp;  /* what teleporters did to it, from the world to the world */
+    bool warped;
+    pcz_transform warp; /* what teleporters did to it, from the world to the world */
 } line_end;
 
 /* For a line between two world points, of which the first is in zone `index`. */

@@ -27,7 +27,7 @@ static bool find_only_visit(const pcz_world *world, const node_record *node, con
         if (entry_side(entry, to) <= 0 &&
             (!vec_is_zero(bounds_knee(&node->extent)) ||
              opening_crossing(&world->gates.items[entry->gate].opening, node->position,
-                              vec_sub(*to, node->position), (span){0, 1}, &when))) {
+                              vec_sub(*to, node->position), (interval){0, 1}, &when))) {
             return false;
         }
         if (entry_meets_box(world, entry, &box)) {

@@ -1,5 +1,6 @@
 /* Giving back what destroyed records own. Each function leaves its record safe to release again. */
 #include "world/edit.h"
+#include "zone/patches.h"
 
 static void node_release(pcz_world *world, node_record *node) {
     if (node_is_rigged(node)) {
@@ -20,6 +21,7 @@ static void zone_release(pcz_world *world, zone_record *zone) {
     array_release(allocator, &zone->warps);
     array_release(allocator, &zone->lights);
     array_release(allocator, &zone->brought);
+    patches_forget(allocator, &zone->patches);
     box_tree_release(allocator, &zone->gate_tree);
     box_tree_release(allocator, &zone->point_tree);
     if (zone->set.volume != zone->volume) {

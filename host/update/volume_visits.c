@@ -51,7 +51,9 @@ bool volume_visits_find(pcz_world *world, const node_record *next) {
             cover_add(&cover, zone->volume, &to_volume);
         }
     }
-    const bool can_tell = home->volume || (node_flags(next) & PCZ_NODE_OUTER_WALL);
+    /* Outside a plane tree is solid, from which nothing is seen. */
+    const bool can_tell =
+        (home->volume && !zone_is_exact(home)) || (node_flags(next) & PCZ_NODE_OUTER_WALL);
     return !can_tell || cover_is_whole(&cover) || touch_outdoors(world, home);
 }
 

@@ -50,14 +50,14 @@ static bool take(pcz_geometry_search *search, const pcz_geometry_chunk *found) {
 /* In perspective, a length at one distance looks largest in a corner of the screen, by the square
  * of the secant of that corner's angle. */
 static double pixels_per_unit(const walk_lens *lens, double screen_height) {
-    const line top = lens_screen_ray(lens, 0, 1);
-    const line bottom = lens_screen_ray(lens, 0, -1);
+    const line3 top = lens_screen_ray(lens, 0, 1);
+    const line3 bottom = lens_screen_ray(lens, 0, -1);
     if (lens->parallel) {
         return screen_height / vec_distance(top.origin, bottom.origin);
     }
     double stretch = 1;
     for (int corner = 0; corner < 4; corner++) {
-        const line sight = lens_screen_ray(lens, corner & 1 ? 1 : -1, corner & 2 ? 1 : -1);
+        const line3 sight = lens_screen_ray(lens, corner & 1 ? 1 : -1, corner & 2 ? 1 : -1);
         stretch = greater(stretch, vec_length2(sight.step));
     }
     return stretch * screen_height / vec_distance(top.step, bottom.step);

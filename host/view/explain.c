@@ -20,18 +20,36 @@ static void blame(pcz_view *view, pcz_reason reason, uint32_t gate_index) {
         side_handle(world, gate_index == NONE ? NONE : world->gates.items[gate_index].side);
 }
 
-static bool list_path(pcz_view *view, const walk_beam *beam) {
-    const portal_walk *walk = &view->walk;
-    if (!array_reserve(&walk->allocator, &view->path, beam->depth)) {
+static bool prepend_portal(pcz_view *view, pcz_portal portal) {
+    if (!array_reserve(&view->walk.allocator, &view->path, 1)) {
         return false;
     }
+    memmove(view->path.items + 1, view->path.items, view->path.count++ * sizeof portal);
+    view->path.items[0] = portal;
     view->explanation.portals = view->path.items;
-    view->explanation.portal_count = beam->depth;
+    view->explanation.portal_count = view->path.count;
+    return true;
+}
+
+/* Puts the way to a beam of `walk`, which is the view's or a child's, before the portals listed. */
+static bool prepend_path(pcz_view *view, const portal_walk *walk, const walk_beam *beam) {
+    const uint32_t depth = beam->depth;
+    if (depth == 0 || !array_reserve(&view->walk.allocator, &view->path, depth)) {
+        return depth == 0;
+    }
+    memmove(view->path.items + depth, view->path.items, view->path.count * sizeof(pcz_portal));
+    view->path.count += depth;
+    view->explanation.portals = view->path.items;
+    view->explanation.portal_count = view->path.count;
     for (; beam->depth > 0; beam = &walk->beams.items[beam->parent]) {
         view->path.items[beam->depth - 1] =
             side_handle(walk->world, walk->world->gates.items[beam->gate].side);
     }
     return true;
+}
+
+static bool list_path(pcz_view *view, const walk_beam *beam) {
+    return prepend_path(view, &view->walk, beam);
 }
 
 static bool blame_plane(pcz_view *view, const node_record *node) {
@@ -160,6 +178,65 @@ static bool was_listed(const pcz_view *view, uint32_t index) {
     return false;
 }
 
+static bool has_echo(const pcz_view *view, uint32_t index) {
+    for (uint32_t i = 0; i < view->echoes.count; i++) {
+        if (handle_index(view->echoes.items[i].object.node.bits) == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_its_light(const pcz_view *view, uint32_t index) {
+    for (uint32_t i = 0; i < view->lights.count; i++) {
+        if (view->walk.world->lights.items[handle_index(view->lights.items[i].bits)].node ==
+            index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A node with no bounds is shown if a light on it is. */
+static bool shows(const pcz_view *view, uint32_t index) {
+    const bool is_object = view->walk.world->nodes.items[index].head.state & NODE_BOUNDED;
+    return is_object ? was_listed(view, index) || has_echo(view, index)
+                     : has_its_light(view, index);
+}
+
+/* Lists the way from the eye, through each warp, to a node that a child shows. */
+static bool list_warped_path(pcz_view *view, const pcz_child_view *child, uint32_t index) {
+    uint32_t occluder;
+    const walk_beam *beam = best_beam(&child->view->walk, index, &occluder);
+    if (beam && !prepend_path(view, &child->view->walk, beam)) {
+        return false;
+    }
+    while (child) {
+        const pcz_child_view *parent =
+            child->parent == PCZ_NO_PARENT ? NULL : &view->children.items[child->parent];
+        const portal_walk *walk = parent ? &parent->view->walk : &view->walk;
+        const placed_portal *gate =
+            &walk->world->gates
+                 .items[walk->world->sides.items[handle_index(child->portal.bits)].first_gate];
+        const reached_zone *known = walk_reached(walk, gate->zone);
+        if (!prepend_portal(view, child->portal) ||
+            (known && !prepend_path(view, walk, &walk->beams.items[known->first_beam]))) {
+            return false;
+        }
+        child = parent;
+    }
+    return true;
+}
+
+static bool carries_a_light(const pcz_world *world, uint32_t index) {
+    for (uint32_t i = 0; i < world->lights.count; i++) {
+        if ((world->lights.items[i].head.state & ALIVE) && world->lights.items[i].node == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool explain(pcz_view *view, uint32_t index) {
     const node_record *node = &view->walk.world->nodes.items[index];
     const bool global = node->head.state & NODE_GLOBAL;
@@ -167,6 +244,18 @@ static bool explain(pcz_view *view, uint32_t index) {
     const walk_beam *beam = global ? NULL : best_beam(&view->walk, index, &occluder);
     if (was_listed(view, index)) {
         return !beam || list_path(view, beam);
+    }
+    if (shows(view, index)) {
+        return true;
+    }
+    for (uint32_t i = 0; i < view->answer.child_count; i++) {
+        if (shows(view->children.items[i].view, index)) {
+            return list_warped_path(view, &view->children.items[i], index);
+        }
+    }
+    if (!(node->head.state & NODE_BOUNDED) && carries_a_light(view->walk.world, index)) {
+        blame(view, PCZ_REASON_LIGHT_UNSEEN, NONE);
+        return true;
     }
     if (!(node->head.state & NODE_BOUNDED) || !(node->mask & view->mask)) {
         blame(view, node->head.state & NODE_BOUNDED ? PCZ_REASON_MASK : PCZ_REASON_NO_BOUNDS, NONE);
@@ -204,6 +293,7 @@ pcz_status pcz_view_explain(pcz_view *view, const pcz_world *world, pcz_node han
                     "call pcz_world_update first: the node is new");
     }
     view->explanation = (pcz_explanation){.reason = PCZ_REASON_VISIBLE};
+    view->path.count = 0;
     *out = &view->explanation;
     return explain(view, index) ? PCZ_OK : FAIL_MEMORY(&view->error);
 }

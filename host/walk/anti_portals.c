@@ -102,7 +102,7 @@ uint32_t shadows_hide(const portal_walk *walk, const walk_beam *beam, const pcz_
         const pcz_plane *planes = &walk->planes.items[cast->first_plane];
         uint32_t passed = 0;
         while (passed < cast->plane_count &&
-               points_span(points, count, &planes[passed]).from >= 0) {
+               points_interval(points, count, &planes[passed]).from >= 0) {
             passed++;
         }
         if (passed == cast->plane_count) {

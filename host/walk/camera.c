@@ -165,27 +165,24 @@ static pcz_status read_matrices(const pcz_matrices *matrices, walk_lens *out, pc
     return PCZ_OK;
 }
 
-/* From the eye, or for parallel rays from level with it. A step is one unit of depth. */
-static line screen_line(const walk_lens *lens, double x, double y) {
+line3 lens_screen_ray(const walk_lens *lens, double x, double y) {
     const pcz_plane column = plane_mix(lens->x, lens->w, -x);
     const pcz_plane row = plane_mix(lens->y, lens->w, -y);
     if (lens->parallel) {
-        return (line){.origin = meeting_point(column, row, plane_through(lens->eye, lens->forward)),
-                      .step = lens->forward};
+        return (line3){.origin =
+                           meeting_point(column, row, plane_through(lens->eye, lens->forward)),
+                       .step = lens->forward};
     }
     const pcz_vec3 along = vec_cross(column.normal, row.normal);
-    return (line){.origin = lens->eye, .step = vec_scale(along, 1 / vec_dot(along, lens->forward))};
+    return (line3){.origin = lens->eye,
+                   .step = vec_scale(along, 1 / vec_dot(along, lens->forward))};
 }
 
-line lens_screen_ray(const walk_lens *lens, double x, double y) {
-    line sight = screen_line(lens, x, y);
+double lens_near_depth(const walk_lens *lens, const line3 *sight) {
     const pcz_plane *near_cap = &lens->caps[0];
-    const double closing = vec_dot(near_cap->normal, sight.step);
-    const double depth = closing > 0 ? -plane_distance(near_cap, sight.origin) / closing : 0;
-    if (lens->parallel || (depth > 0 && is_coordinate(depth))) {
-        sight.origin = vec_along(sight.origin, sight.step, depth);
-    }
-    return sight;
+    const double closing = vec_dot(near_cap->normal, sight->step);
+    const double depth = closing > 0 ? -plane_distance(near_cap, sight->origin) / closing : 0;
+    return is_coordinate(depth) && (lens->parallel || depth > 0) ? depth : 0;
 }
 
 static void add_sides_and_bounds(walk_lens *lens) {
@@ -202,7 +199,7 @@ static void add_sides_and_bounds(walk_lens *lens) {
     pcz_vec3 edges[4];
     for (int i = 0; i < 4; i++) {
         const pcz_vec3 corner = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, back};
-        edges[i] = lens->parallel ? lens->forward : screen_line(lens, corner.x, corner.y).step;
+        edges[i] = lens->parallel ? lens->forward : lens_screen_ray(lens, corner.x, corner.y).step;
         corners[i] = lens->parallel ? affine_point(&lens->slab, corner)
                                     : vec_along(lens->eye, edges[i], along);
     }

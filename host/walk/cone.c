@@ -27,7 +27,7 @@ bool cone_meets_solid(const beam_cone *cone, const walk_lens *lens, const portal
  * the landing's. One that merely touches it along an edge is not seen through it. */
 static bool clip_to_entry(const beam_cone *cone, const portal_opening *opening, polygon *part) {
     const pcz_plane *entry = &cone->planes[cone->beam.side_count];
-    const span beyond = points_span(part->points, part->count, entry);
+    const interval beyond = points_interval(part->points, part->count, entry);
     if (beyond.to <= opening->tolerance) {
         return beyond.to >= -opening->tolerance &&
                vec_dot(entry->normal, opening->plane.normal) < -0.999;
@@ -52,7 +52,7 @@ bool cone_clip(const beam_cone *cone, const walk_lens *lens, const portal_openin
                polygon *out) {
     polygon_set(out, opening->corners, opening->corner_count);
     for (uint32_t i = 0; i < cone->beam.side_count; i++) {
-        const span inside = points_span(out->points, out->count, &cone->planes[i]);
+        const interval inside = points_interval(out->points, out->count, &cone->planes[i]);
         if (inside.to <= 0) {
             return false;
         }
@@ -64,7 +64,7 @@ bool cone_clip(const beam_cone *cone, const walk_lens *lens, const portal_openin
         return false;
     }
     for (uint32_t i = cone->beam.plane_count; i < cone->test_count; i++) {
-        if (points_span(out->points, out->count, &cone->planes[i]).to < 0) {
+        if (points_interval(out->points, out->count, &cone->planes[i]).to < 0) {
             return false;
         }
     }

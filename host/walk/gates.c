@@ -49,16 +49,16 @@ static bool pass_unchanged(portal_walk *walk, const beam_cone *cone, const place
 }
 
 static pcz_rect rect_of(const walk_lens *lens, const polygon *part, pcz_rect limit) {
-    span across = {INFINITY, -INFINITY};
-    span up = across;
+    interval across = {INFINITY, -INFINITY};
+    interval up = across;
     for (uint32_t i = 0; i < part->count; i++) {
         double x;
         double y;
         if (!lens->is_camera || !lens_project(lens, part->points[i], &x, &y)) {
             return limit;
         }
-        across = (span){lesser(across.from, x), greater(across.to, x)};
-        up = (span){lesser(up.from, y), greater(up.to, y)};
+        across = (interval){lesser(across.from, x), greater(across.to, x)};
+        up = (interval){lesser(up.from, y), greater(up.to, y)};
     }
     return (pcz_rect){(float)clamp(across.from - SCREEN_SLACK, limit.min_x, limit.max_x),
                       (float)clamp(up.from - SCREEN_SLACK, limit.min_y, limit.max_y),

@@ -31,9 +31,12 @@ typedef struct walk_lens {
 pcz_status lens_of_camera(const pcz_world *world, const pcz_camera *camera, walk_lens *out,
                           uint32_t *start, pcz_error *error);
 
-/* The point of a camera's screen: where the ray through it leaves the near plane, and its
- * direction. */
-line lens_screen_ray(const walk_lens *lens, double x, double y);
+/* The ray through a point of a camera's screen: from the eye, or if parallel from level with it. A
+ * step is one unit of depth. */
+line3 lens_screen_ray(const walk_lens *lens, double x, double y);
+
+/* After how many steps such a ray meets the near plane. */
+double lens_near_depth(const walk_lens *lens, const line3 *sight);
 
 /* Rays that go every way from a point, as far as `range`. */
 void lens_of_point(walk_lens *out, uint32_t frame_index, pcz_vec3 eye, double range);

@@ -5,6 +5,7 @@
 #include "world/frame.h"
 #include "world/gates.h"
 #include "zone/content.h"
+#include "zone/patches.h"
 
 #define SWAP(type, a, b)                                                                           \
     do {                                                                                           \
@@ -135,7 +136,12 @@ static pcz_status attach(pcz_world *world, uint32_t index, pcz_content *content,
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
                     "the content was made for another world, or has been used");
     }
+    const bool comes_back = !unloaded && (zone->set.flags & PCZ_ZONE_UNLOADED);
+    TRY(comes_back ? patches_replay(zone->patches, content->index, &world->error) : PCZ_OK);
     TRY(prepare(world, zone, content));
+    if (!unloaded && !comes_back) {
+        patches_forget(&world->allocator, &zone->patches);
+    }
     zone->indexed_count = content->nodes.count + world->workers.items->added.count;
     empty_old_slots(world, index, content);
     bring_objects(world, index, content);
@@ -184,6 +190,15 @@ pcz_status pcz_zone_unload(pcz_world *world, pcz_zone handle, pcz_content **old)
         pcz_content_destroy(content);
     }
     return name_zone(world, index, status);
+}
+
+pcz_status pcz_zone_adopt(pcz_world *world, pcz_zone handle, pcz_node node) {
+    uint32_t index;
+    TRY(zone_resolve(world, handle, &index, error_of(world)));
+    TRY(node_resolve(world, node, &(uint32_t){0}, &world->error));
+    return array_push(&world->allocator, &world->zones.items[index].brought, node)
+               ? PCZ_OK
+               : FAIL_MEMORY(&world->error);
 }
 
 pcz_status pcz_zone_content(const pcz_world *world, pcz_zone handle, pcz_node *out,

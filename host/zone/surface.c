@@ -4,9 +4,8 @@
 #include "world/frame.h"
 
 #include <pcz/geometry.h>
-#include <string.h>
 
-bool geometry_cast(const zone_record *zone, const line *path, span part, uint32_t mask,
+bool geometry_cast(const zone_record *zone, const line3 *path, interval part, uint32_t mask,
                    double *distance) {
     const pcz_geometry_ray ray = {.struct_size = sizeof ray,
                                   .mask = mask,
@@ -88,50 +87,4 @@ pcz_status pcz_chunk_mesh(const pcz_world *world, const pcz_chunk *chunk, float 
         }
     }
     return PCZ_OK;
-}
-
-static const pcz_option *find_bytes(const zone_index *index, const char *name) {
-    for (uint32_t i = 0; i < index->option_count; i++) {
-        const pcz_option *option = &index->options[i];
-        if (option->kind == PCZ_OPTION_BYTES && strcmp(option->name, name) == 0) {
-            return option;
-        }
-    }
-    return NULL;
-}
-
-static pcz_status apply_patch(zone_index *index, const pcz_patch *patch, pcz_error *error) {
-    if (!patch || !patch->option || !patch->bytes) {
-        return FAIL(error, PCZ_ERROR_ARGUMENT, "the patch, its option or its bytes are null");
-    }
-    CHECK_RESERVED(patch, error);
-    if (!index->surface || !index->type->geometry->patch) {
-        return FAIL(error, PCZ_ERROR_UNSUPPORTED, "it has no surface that can be edited");
-    }
-    const pcz_option *option = find_bytes(index, patch->option);
-    if (!option) {
-        return FAIL(error, PCZ_ERROR_NOT_FOUND, "it was given no bytes option '%.200s'",
-                    patch->option);
-    }
-    const pcz_geometry_patch edit = {.struct_size = sizeof edit,
-                                     .column = patch->column,
-                                     .row = patch->row,
-                                     .columns = patch->columns,
-                                     .rows = patch->rows,
-                                     .option = option->name,
-                                     .bytes = patch->bytes,
-                                     .byte_count = patch->byte_count,
-                                     .target = (void *)option->bytes};
-    return zone_index_patch(index, &edit, error);
-}
-
-pcz_status pcz_zone_patch(pcz_world *world, pcz_zone handle, const pcz_patch *patch) {
-    uint32_t index;
-    TRY(zone_resolve(world, handle, &index, error_of(world)));
-    const zone_record *zone = &world->zones.items[index];
-    const pcz_status status = apply_patch(zone->index, patch, &world->error);
-    if (status != PCZ_OK) {
-        message_prepend(&world->error, "zone '%.200s': ", zone_label(zone));
-    }
-    return status;
 }

@@ -19,7 +19,7 @@ static inline uint64_t geometry_version(const zone_index *index, uint32_t own_ve
 
 /* Where part of a line of the zone's frame, with a unit step, first meets the zone's surface, which
  * it must have. */
-bool geometry_cast(const zone_record *zone, const line *path, span part, uint32_t mask,
+bool geometry_cast(const zone_record *zone, const line3 *path, interval part, uint32_t mask,
                    double *distance);
 
 #endif

@@ -2,6 +2,7 @@
  * to. */
 #include "index/items.h"
 #include "world/edit.h"
+#include "zone/patches.h"
 
 enum { MOST_ZONES_NAMED = 8 };
 
@@ -62,6 +63,9 @@ pcz_status pcz_zone_set_type(pcz_world *world, pcz_zone handle, const char *type
     if (status == PCZ_OK) {
         status = check_surface_kept(zone, &world->error);
     }
+    if (status == PCZ_OK && zone->index->surface) {
+        patches_keep_if_present(&world->allocator, &zone->patches, zone->index, zone->next_index);
+    }
     finish_index(world, zone, status == PCZ_OK);
     return status;
 }
@@ -72,6 +76,9 @@ pcz_status pcz_zone_drop_geometry(pcz_world *world, pcz_zone handle) {
     zone_record *zone = &world->zones.items[index];
     const pcz_status status =
         prepare_index(world, zone, zone->index->type, NULL, 0, false, &world->error);
+    if (status == PCZ_OK) {
+        patches_forget(&world->allocator, &zone->patches);
+    }
     finish_index(world, zone, status == PCZ_OK);
     return status;
 }

@@ -1,5 +1,5 @@
 check_sources = []
-check_deps = [base_dep, math_dep, pcz_dep]
+check_deps = [geom_dep, pcz_dep]
 
 subdir('plugin')
 if pcz_io_dep.found()

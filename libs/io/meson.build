@@ -12,8 +12,7 @@ endforeach
 
 # Each folder may include those before it; idtech, gltf and rooms know nothing of each other.
 io_sources = files(
-  'support/arena.c', 'support/base64.c', 'support/box_tree.c', 'support/file.c',
-  'support/key_map.c', 'support/space.c', 'support/text.c',
+  'support/arena.c', 'support/base64.c', 'support/file.c', 'support/text.c',
 
   'model/assets.c', 'model/document.c', 'model/heightmap.c', 'model/image.c',
   'model/mesh.c', 'model/png_file.c', 'model/turn.c',
@@ -27,16 +26,17 @@ io_sources = files(
 
   'rooms/ground.c', 'rooms/homes.c', 'rooms/hull.c', 'rooms/links.c', 'rooms/names.c',
   'rooms/outline.c', 'rooms/portals.c', 'rooms/properties.c', 'rooms/rooms.c', 'rooms/strays.c',
-  'rooms/volumes.c',
+  'rooms/footprint.c', 'rooms/outer_walls.c', 'rooms/volumes.c',
 
-  'level/animate.c', 'level/build.c', 'level/cameras.c', 'level/capture.c', 'level/edit.c',
+  'level/animate.c', 'level/build.c', 'level/cameras.c', 'level/capture.c', 'level/doors.c',
+  'level/edit.c',
   'level/files.c', 'level/level.c', 'level/place.c', 'level/records.c', 'level/refine.c',
   'level/replicate.c',
 )
 
 pcz_io_lib = library('pcz-io', io_sources,
   c_args: '-DPCZ_BUILDING',
-  dependencies: [base_dep, math_dep, pcz_kit_dep] + io_deps,
+  dependencies: [geom_dep, pcz_kit_dep] + io_deps,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

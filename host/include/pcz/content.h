@@ -45,12 +45,19 @@ PCZ_API uint64_t pcz_content_size(const pcz_content *content);
  * objects of its last content are destroyed, wherever they now are; all other nodes stay. Nothing
  * is built or freed here: afterwards `content` holds the old index, for you to destroy on any
  * thread. A content can be attached only once, and PCZ_ERROR_MEMORY or PCZ_ERROR_PLUGIN uses it up
- * too. */
+ * too.
+ *
+ * An unloaded zone remembers what pcz_zone_patch did to its surface, and does that again here to a
+ * grid of the same name and size. pcz_zone_drop_geometry makes it forget. */
 PCZ_API pcz_status pcz_zone_attach(pcz_world *world, pcz_zone zone, pcz_content *content);
 
 /* As attaching empty content of the zone's own type, but sets PCZ_ZONE_UNLOADED. The zone keeps its
  * handle, volume and portals. `old` gets what it held, to destroy; if null, that is done here. */
 PCZ_API pcz_status pcz_zone_unload(pcz_world *world, pcz_zone zone, pcz_content **old);
+
+/* Counts a node among the objects of the zone's present content, so that it goes with them. That is
+ * how a saved level gives content back to a zone. */
+PCZ_API pcz_status pcz_zone_adopt(pcz_world *world, pcz_zone zone, pcz_node node);
 
 /* The nodes that its content's objects became, in the order given. */
 PCZ_API pcz_status pcz_zone_content(const pcz_world *world, pcz_zone zone, pcz_node *out,

@@ -73,7 +73,7 @@ typedef struct pcz_patch {
 } pcz_patch;
 
 /* Edits a zone's surface, at once. The option itself changes, so pcz_zone_get shows the edit and a
- * reloaded plugin keeps it. */
+ * reloaded plugin keeps it. So does a zone that is unloaded and loaded again. */
 PCZ_API pcz_status pcz_zone_patch(pcz_world *world, pcz_zone zone, const pcz_patch *patch);
 
 /* As pcz_zone_set_type with the zone's present type and no options. It is the only way to lose a

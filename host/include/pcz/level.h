@@ -91,6 +91,10 @@ PCZ_API pcz_status pcz_level_unload(pcz_level *level, pcz_part part);
  * up. Either is one file, which appears whole or not at all. */
 PCZ_API pcz_status pcz_level_save(pcz_level *level, const char *path);
 
+/* Whether a path leads, by any name or link, to a file that a loaded part was read from or refers
+ * to. Ask before you write a picture or the like there. */
+PCZ_API bool pcz_level_uses_file(const pcz_level *level, const char *path);
+
 typedef struct pcz_finding {
     pcz_log_level severity; /* an error is a fault that the level was opened in spite of */
     const char *kind;       /* for programs, such as "reversed-portal"; docs/format.md lists them */
@@ -174,7 +178,7 @@ typedef struct pcz_animation {
 PCZ_API const pcz_animation *pcz_level_animation(const pcz_level *level, uint32_t index);
 
 /* Sets the positions, rotations and scales that an animation has at a time, which is clamped to
- * its length. */
+ * its length. A shut portal opens as its door leaves it, unless you have set its openness. */
 PCZ_API pcz_status pcz_level_animate(pcz_level *level, uint32_t index, double seconds);
 
 PCZ_END_DECLS

@@ -80,7 +80,8 @@ typedef struct pcz_portal_info {
     pcz_portal other_side;
     bool is_first; /* false for the side that was made, or linked, second */
     double openness;
-    uint64_t reserved[4];
+    uint64_t openness_version; /* grows each time that is set, even to what it was */
+    uint64_t reserved[3];
 } pcz_portal_info;
 
 /* Its pointers are the world's, valid until that portal is next edited. */

@@ -73,7 +73,9 @@ typedef struct pcz_ray_desc {
     pcz_node ignore;
     pcz_refine_fn refine; /* null means that bounds are hits; one round the origin is at zero */
     void *user;
-    uint64_t reserved[4];
+    /* It hits nothing nearer than this, and until then goes through walls and shut doors. */
+    double min_distance;
+    uint64_t reserved[3];
 } pcz_ray_desc;
 
 /* A ray ends at a portal that stops it or leads nowhere. One that meets no portal ends just
@@ -82,9 +84,9 @@ typedef struct pcz_ray_desc {
 PCZ_API pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray_desc *desc,
                                  const pcz_hits **out);
 
-/* Sets the origin, direction and zone of `ray` to go through a point of the screen,
- * given as in pcz_rect, and leaves its other fields. It starts on the near plane, as the picture
- * does. */
+/* Sets the origin, direction, zone and `min_distance` of `ray` to go from the eye through a point
+ * of the screen, given as in pcz_rect, and to hit nothing before the near plane. If that plane is
+ * behind the eye, the ray starts on it. The other fields are left. */
 PCZ_API pcz_status pcz_camera_ray(const pcz_world *world, const pcz_camera *camera, double x,
                                   double y, pcz_ray_desc *ray);
 

@@ -1,4 +1,4 @@
-/* Draws a level with OpenGL 3.3, well enough to read it. Link libpcz-render. The conventions of
+/* Draws a world with OpenGL 3.3, well enough to read it. Link libpcz-render. The conventions of
  * <pcz/pcz.h> apply.
  *
  * A renderer draws into whatever context and framebuffer are current: a window's, or those of a
@@ -22,6 +22,20 @@ typedef struct pcz_renderer pcz_renderer;
  * world, whose allocator and log it uses, must outlive it. */
 PCZ_API pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out,
                                        pcz_error *error);
+
+typedef struct pcz_renderer_desc {
+    /* A node's mesh, or null. A mesh or an image is uploaded once for its `key`, so give each one
+     * of its own, and a new one when it changes. Each surface needs a material. */
+    const pcz_mesh *(*mesh_of)(void *user, pcz_node node);
+    void *user;
+    pcz_vec3 up; /* all zero means +Y */
+    uint64_t reserved[4];
+} pcz_renderer_desc;
+
+/* The same for a world that came from no level. */
+PCZ_API pcz_status pcz_renderer_create_for_world(const pcz_world *world,
+                                                 const pcz_renderer_desc *desc, pcz_renderer **out,
+                                                 pcz_error *error);
 
 /* With no context current, what it has on the GPU is left to go with its own. Null is ignored. */
 PCZ_API void pcz_renderer_destroy(pcz_renderer *renderer);
@@ -59,10 +73,9 @@ typedef struct pcz_draw_desc {
 } pcz_draw_desc;
 
 /* [updated] Clears the framebuffer and draws the objects, echoes and children of `visible`, and the
- * sky if it has that. But for fog, which fills the bounds of the visible zones, an object looks the
- * same whatever else is drawn, so culling changes no pixel of a sealed level. Colours come out as
- * sRGB. An image that cannot be decoded is logged and drawn white. A failure may leave part of a
- * picture. */
+ * sky if it has that. An object looks the same whatever else is drawn, so culling changes no pixel
+ * of a sealed level. Colours come out as sRGB. An image that cannot be decoded is logged and drawn
+ * white. A failure may leave part of a picture. */
 PCZ_API pcz_status pcz_renderer_draw(pcz_renderer *renderer, const pcz_draw_desc *desc);
 
 #define PCZ_MAX_TEXT 65536u /* bytes */

@@ -175,7 +175,8 @@ enum {
     PCZ_REASON_BESIDE_PORTAL = 5, /* its zone is seen through `portal`, but not that part of it */
     PCZ_REASON_PORTAL_SHUT = 6,   /* `portal`, on the way to its zone, stops sight */
     PCZ_REASON_PORTAL_UNSEEN = 7, /* `portal`, on the way to its zone, is out of view */
-    PCZ_REASON_UNCONNECTED = 8    /* no portals lead to its zone */
+    PCZ_REASON_UNCONNECTED = 8,   /* no portals lead to its zone */
+    PCZ_REASON_LIGHT_UNSEEN = 9   /* it has no bounds, and its lights touch nothing in view */
 };
 
 typedef uint32_t pcz_view_plane;
@@ -200,8 +201,9 @@ typedef struct pcz_explanation {
     uint32_t portal_count;
 } pcz_explanation;
 
-/* Why the view's last run did or did not list a node. The world must have had no update since. The
- * view owns the answer until its next call. */
+/* Why the view's last run did or did not list a node, as an object or an echo, itself or in a child
+ * view; or if it has no bounds, a light on it. The world must have had no update since. The view
+ * owns the answer until its next call. */
 PCZ_API pcz_status pcz_view_explain(pcz_view *view, const pcz_world *world, pcz_node node,
                                     const pcz_explanation **out);
 

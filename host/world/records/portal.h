@@ -28,6 +28,7 @@ typedef struct portal_side {
     uint32_t flags;
     pcz_channels blocks;
     double openness;
+    uint64_t openness_version;
     mount mount, own;
     char *name;
     uint64_t id;

@@ -47,7 +47,8 @@ typedef struct zone_record {
     box_tree point_tree; /* tracking points that no item in the index covers */
     ARRAY(zone_light) lights;
     pcz_zone_versions versions;
-    node_handles brought; /* by its content */
+    node_handles brought;         /* by its content */
+    struct patched_grid *patches; /* see zone/patches.h */
 
     pcz_transform to_volume; /* from the frame */
     pcz_box bounds;          /* of the volume, in the world */

@@ -50,7 +50,7 @@ static pcz_status choose_rooms(plan *map, pcz_box *shown) {
     pcz_box whole = *shown = box_nothing();
     for (uint32_t i = 0; i < all->rooms.count; i++) {
         const room *place = &all->rooms.items[i];
-        const span heights = heights_of(all, place->bounds);
+        const height_range heights = heights_of(all, place->bounds);
         whole = room_shapes_plan(all, place) ? box_union(whole, place->bounds) : whole;
         if (!room_is_outdoors(all, place) && heights.low <= map->desc->height &&
             map->desc->height <= heights.high) {
@@ -69,7 +69,7 @@ static sheet fit_page(pcz_vec3 up, pcz_box shown) {
     sheet page = {.right = {1, 0, 0}, .up = up};
     page.down = vec_cross(page.right, up);
     const pcz_vec3 size = vec_sub(shown.max, shown.min);
-    const point extent = {size.x, fabs(vec_dot(size, page.down))};
+    const page_point extent = {size.x, fabs(vec_dot(size, page.down))};
     page.scale = LONGEST_SIDE / fmax(fmax(extent.x, extent.y), 1e-9);
     page.size.x = round(fmax(extent.x * page.scale + 2 * MARGIN, LEAST_WIDTH));
     page.size.y = round(extent.y * page.scale + 2 * MARGIN);
@@ -111,8 +111,9 @@ static void draw_header(const plan *map) {
         message_append(&note, "; the camera sees %u of %u objects", map->visible->object_count,
                        map->all.objects.count);
     }
-    svg_label(map->out, "title", (point){MARGIN, 18}, 16, map->desc->title ? map->desc->title : "");
-    svg_label(map->out, "note", (point){MARGIN, 36}, 11, note.message);
+    svg_label(map->out, "title", (page_point){MARGIN, 18}, 16,
+              map->desc->title ? map->desc->title : "");
+    svg_label(map->out, "note", (page_point){MARGIN, 36}, 11, note.message);
 }
 
 static void draw_footer(const plan *map) {
@@ -121,12 +122,12 @@ static void draw_footer(const plan *map) {
     } keys[] = {
         {"portal open", "open"},         {"portal shut", "shut"}, {"portal unlinked", "unlinked"},
         {"portal occluder", "occluder"}, {"wall", "seen"},        {"wall culled", "culled"}};
-    point at = {MARGIN, HEADER + map->page.size.y + FOOTER / 2};
+    page_point at = {MARGIN, HEADER + map->page.size.y + FOOTER / 2};
     for (int i = 0; i < (map->visible ? 6 : 4); i++) {
         fprintf(map->out, "<path class=\"key %s\" d=\"", keys[i].style);
-        svg_line(map->out, (point[]){at, {at.x + 18, at.y}}, 2);
+        svg_line(map->out, (page_point[]){at, {at.x + 18, at.y}}, 2);
         fputs("\"/>\n", map->out);
-        svg_label(map->out, "note", (point){at.x + 24, at.y}, 11, keys[i].text);
+        svg_label(map->out, "note", (page_point){at.x + 24, at.y}, 11, keys[i].text);
         at.x += 40 + 11 * svg_label_width(keys[i].text);
     }
     const double decade = pow(10, floor(log10(120 / map->page.scale)));
@@ -135,10 +136,11 @@ static void draw_footer(const plan *map) {
                                                           : 5 * decade;
     const double right = map->page.size.x - MARGIN - 40, left = right - length * map->page.scale;
     fputs("<path class=\"key wall\" d=\"", map->out);
-    svg_line(map->out, (point[]){{left, at.y - 4}, {left, at.y}, {right, at.y}, {right, at.y - 4}},
-             4);
+    svg_line(map->out,
+             (page_point[]){{left, at.y - 4}, {left, at.y}, {right, at.y}, {right, at.y - 4}}, 4);
     fputs("\"/>\n", map->out);
-    svg_label(map->out, "note", (point){right + 6, at.y}, 11, number_words(length, length).text);
+    svg_label(map->out, "note", (page_point){right + 6, at.y}, 11,
+              number_words(length, length).text);
 }
 
 static pcz_status write_page(FILE *out, void *user, pcz_error *error) {
@@ -178,7 +180,7 @@ static pcz_status make_plan(plan *map, const pcz_level *level, const char *path,
         shown = box_with_point(shown, map->gaze.origin);
     }
     const double reach = STOREY_REACH * usual_height(&map->all);
-    map->storey = (span){map->desc->height - reach, map->desc->height + reach};
+    map->storey = (height_range){map->desc->height - reach, map->desc->height + reach};
     map->page = fit_page(pcz_level_up(level), shown);
     return whole_file_write(path, write_page, map, error);
 }
@@ -190,6 +192,9 @@ pcz_status pcz_level_map(const pcz_level *level, const pcz_map_desc *desc, const
     }
     if (!(fabs(desc->height) <= PCZ_MAX_COORDINATE)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "the height of the cut is not finite, or too large");
+    }
+    if (pcz_level_uses_file(level, path)) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "%s is one of the level's own files", path);
     }
     plan map = {.desc = desc};
     const pcz_status status = make_plan(&map, level, path, error);

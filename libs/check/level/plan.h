@@ -12,7 +12,7 @@ typedef struct plan {
     survey all;
     const pcz_map_desc *desc;
     sheet page;
-    span storey; /* the heights round the cut that portals and beams are shown for */
+    height_range storey; /* the heights round the cut that portals and beams are shown for */
     FILE *out;
 
     /* With a camera. */
@@ -24,7 +24,7 @@ typedef struct plan {
     ARRAY(const room *) rooms; /* that the cut may meet, those that win an overlap last */
 
     struct label_box {
-        point middle, half_size;
+        page_point middle, half_size;
     } labels[MAX_LABELS];
     uint32_t label_count;
 } plan;

@@ -8,7 +8,7 @@
 #define SMALLEST_LABEL 9.0
 #define LONGEST_PORTAL_LABEL 80.0 /* pixels */
 
-static bool claim_space(plan *map, point middle, point half_size) {
+static bool claim_space(plan *map, page_point middle, page_point half_size) {
     if (map->label_count == MAX_LABELS || middle.x < half_size.x || middle.y < half_size.y ||
         middle.x + half_size.x > map->page.size.x || middle.y + half_size.y > map->page.size.y) {
         return false;
@@ -25,22 +25,22 @@ static bool claim_space(plan *map, point middle, point half_size) {
 }
 
 typedef struct widest_piece {
-    point middle;
+    page_point middle;
     double width, roominess;
 } widest_piece;
 
-static void note_piece(void *user, const outline *piece) {
+static void note_piece(void *user, const page_polygon *piece) {
     widest_piece *best = user;
-    point low = piece->points[0], high = low, sum = {0};
+    page_point low = piece->points[0], high = low, sum = {0};
     for (uint32_t i = 0; i < piece->count; i++) {
-        const point at = piece->points[i];
-        low = (point){fmin(low.x, at.x), fmin(low.y, at.y)};
-        high = (point){fmax(high.x, at.x), fmax(high.y, at.y)};
-        sum = (point){sum.x + at.x, sum.y + at.y};
+        const page_point at = piece->points[i];
+        low = (page_point){fmin(low.x, at.x), fmin(low.y, at.y)};
+        high = (page_point){fmax(high.x, at.x), fmax(high.y, at.y)};
+        sum = (page_point){sum.x + at.x, sum.y + at.y};
     }
     const double roominess = fmin(high.x - low.x, 2 * (high.y - low.y));
     if (roominess > best->roominess) {
-        const point middle = {sum.x / piece->count, sum.y / piece->count};
+        const page_point middle = {sum.x / piece->count, sum.y / piece->count};
         *best = (widest_piece){middle, high.x - low.x, roominess};
     }
 }
@@ -60,10 +60,11 @@ static void label_room(plan *map, const room *place) {
         fmax(SMALLEST_LABEL + 1, fmin(LARGEST_ROOM_LABEL, 0.8 * spot.width / width));
     const double rise = slash ? 0.6 * size : 0;
     if (spot.roominess > 0 &&
-        claim_space(map, spot.middle, (point){size * width / 2, 0.6 * size + rise})) {
-        svg_label(map->out, "room", (point){spot.middle.x, spot.middle.y - rise}, size, lines[0]);
+        claim_space(map, spot.middle, (page_point){size * width / 2, 0.6 * size + rise})) {
+        svg_label(map->out, "room", (page_point){spot.middle.x, spot.middle.y - rise}, size,
+                  lines[0]);
         if (slash) {
-            svg_label(map->out, "room", (point){spot.middle.x, spot.middle.y + rise}, size,
+            svg_label(map->out, "room", (page_point){spot.middle.x, spot.middle.y + rise}, size,
                       lines[1]);
         }
     }
@@ -71,12 +72,14 @@ static void label_room(plan *map, const room *place) {
 
 static void label_portal(plan *map, pcz_portal side, const pcz_portal_place *place) {
     const words name = portal_words(map->all.world, side);
-    const point half_size = {SMALLEST_LABEL * svg_label_width(name.text) / 2, 0.6 * SMALLEST_LABEL};
-    const point middle = sheet_point(&map->page, place->center);
+    const page_point half_size = {SMALLEST_LABEL * svg_label_width(name.text) / 2,
+                                  0.6 * SMALLEST_LABEL};
+    const page_point middle = sheet_point(&map->page, place->center);
     const bool runs_across = fabs(vec_dot(place->plane.normal, map->page.right)) < 0.7;
     for (int way = -1; way <= 1 && 2 * half_size.x < LONGEST_PORTAL_LABEL; way += 2) {
-        const point at = runs_across ? (point){middle.x, middle.y + way * (half_size.y + 4)}
-                                     : (point){middle.x - way * (half_size.x + 4), middle.y};
+        const page_point at = runs_across
+                                  ? (page_point){middle.x, middle.y + way * (half_size.y + 4)}
+                                  : (page_point){middle.x - way * (half_size.x + 4), middle.y};
         if (claim_space(map, at, half_size)) {
             svg_label(map->out, "door", at, SMALLEST_LABEL, name.text);
             return;

@@ -8,7 +8,7 @@ enum { ROOM_COLORS = 6 };
 #define ARROW_PIXELS 16.0
 #define FURNITURE_DROP 0.6 /* of the way from the cut down to the bottom of the storey */
 
-static void write_piece(void *out, const outline *piece) {
+static void write_piece(void *out, const page_polygon *piece) {
     svg_loop(out, piece->points, piece->count);
 }
 
@@ -27,7 +27,7 @@ static void draw_beams(const plan *map, pcz_zone zone) {
         if (beam->zone.bits != zone.bits) {
             continue;
         }
-        const outline shape = section_of_beam(&map->page, beam, map->storey);
+        const page_polygon shape = section_of_beam(&map->page, beam, map->storey);
         if (shape.count >= 3) {
             fputs("<path class=\"beam\" d=\"", map->out);
             svg_loop(map->out, shape.points, shape.count);
@@ -38,7 +38,7 @@ static void draw_beams(const plan *map, pcz_zone zone) {
     }
 }
 
-static void count_piece(void *count, const outline *piece) {
+static void count_piece(void *count, const page_polygon *piece) {
     (void)piece;
     ++*(uint32_t *)count;
 }
@@ -90,7 +90,7 @@ static bool is_culled(const plan *map, pcz_node node) {
 
 /* What the cut passes over, such as furniture, is cut lower down and drawn finer. */
 static void draw_object(const plan *map, const object *item) {
-    const span heights = heights_of(&map->all, item->bounds);
+    const height_range heights = heights_of(&map->all, item->bounds);
     const double cut = map->desc->height;
     const bool tall = heights.high > cut;
     const double at = tall ? cut : cut - FURNITURE_DROP * (cut - map->storey.low);
@@ -116,7 +116,7 @@ bool plan_shows_portal(const plan *map, pcz_portal side, pcz_portal_info *info,
         (info->other_side.bits && !info->is_first)) {
         return false;
     }
-    const span heights = heights_of(&map->all, place->bounds);
+    const height_range heights = heights_of(&map->all, place->bounds);
     /* A hatch in the floor or the ceiling is shown, but not the windows of the next storey. */
     const double reach = map->storey.high - map->storey.low;
     const double slack = heights.high - heights.low < reach / 8 ? reach / 4 : 0;
@@ -138,7 +138,7 @@ void plan_draw_portals(plan *map) {
         pcz_portal_info info;
         pcz_portal_place place;
         if (plan_shows_portal(map, map->all.sides.items[i], &info, &place)) {
-            const outline shape = section_of_portal(&map->page, &place);
+            const page_polygon shape = section_of_portal(&map->page, &place);
             fprintf(map->out, "<path class=\"portal %s%s\" d=\"", portal_style(&info),
                     shape.count > 2 ? " hatch" : "");
             svg_loop(map->out, shape.points, shape.count);
@@ -148,11 +148,11 @@ void plan_draw_portals(plan *map) {
 }
 
 void plan_draw_camera(plan *map) {
-    const point eye = sheet_point(&map->page, map->gaze.origin);
+    const page_point eye = sheet_point(&map->page, map->gaze.origin);
     const double angle = atan2(vec_dot(map->gaze.direction, map->page.down),
                                vec_dot(map->gaze.direction, map->page.right));
-    const point arrow[] = {{1, 0}, {-0.5, 0.5}, {-0.2, 0}, {-0.5, -0.5}};
-    point placed[4];
+    const page_point arrow[] = {{1, 0}, {-0.5, 0.5}, {-0.2, 0}, {-0.5, -0.5}};
+    page_point placed[4];
     for (int i = 0; i < 4; i++) {
         placed[i].x = eye.x + ARROW_PIXELS * (arrow[i].x * cos(angle) - arrow[i].y * sin(angle));
         placed[i].y = eye.y + ARROW_PIXELS * (arrow[i].x * sin(angle) + arrow[i].y * cos(angle));

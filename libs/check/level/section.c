@@ -1,15 +1,16 @@
 #include "check/level/section.h"
+#include "geom/affine.h"
 
 enum { BEAM_CUTS = 9, SPHERE_STEPS = 32 };
 
 #define FULL_TURN 6.283185307179586
 
-point sheet_point(const sheet *page, pcz_vec3 world) {
+page_point sheet_point(const sheet *page, pcz_vec3 world) {
     const pcz_vec3 offset = vec_scale(vec_sub(world, page->corner), page->scale);
-    return (point){vec_dot(offset, page->right), vec_dot(offset, page->down)};
+    return (page_point){vec_dot(offset, page->right), vec_dot(offset, page->down)};
 }
 
-/* The page at one height, in some space: page point x, y is transform_point(&cut, {x, y, 0}). */
+/* The page at one height, in some space: page point x, y is affine_point(&cut, {x, y, 0}). */
 static pcz_transform cut_at(const sheet *page, double height) {
     return (pcz_transform){
         .x = vec_scale(page->right, 1 / page->scale),
@@ -37,46 +38,46 @@ static pcz_transform cut_in_node(const pcz_world *world, pcz_node node, pcz_tran
     };
 }
 
-static outline whole_page(const sheet *page) {
-    return (outline){{{0, 0}, {page->size.x, 0}, page->size, {0, page->size.y}}, 4};
+static page_polygon whole_page(const sheet *page) {
+    return (page_polygon){{{0, 0}, {page->size.x, 0}, page->size, {0, page->size.y}}, 4};
 }
 
-static void add_point(outline *shape, point at) {
+static void add_point(page_polygon *shape, page_point at) {
     if (shape->count < MAX_OUTLINE) {
         shape->points[shape->count++] = at;
     }
 }
 
-static double distance_from(pcz_plane plane, const pcz_transform *cut, point at) {
-    return vec_dot(plane.normal, transform_point(cut, (pcz_vec3){at.x, at.y, 0})) + plane.offset;
+static double distance_from(pcz_plane plane, const pcz_transform *cut, page_point at) {
+    return vec_dot(plane.normal, affine_point(cut, (pcz_vec3){at.x, at.y, 0})) + plane.offset;
 }
 
 /* Keeps what is strictly in front of the plane, or else the rest. */
-static void clip(outline *shape, const pcz_transform *cut, pcz_plane plane, bool front) {
-    outline kept;
+static void clip(page_polygon *shape, const pcz_transform *cut, pcz_plane plane, bool front) {
+    page_polygon kept;
     kept.count = 0;
     for (uint32_t i = 0; i < shape->count; i++) {
-        const point a = shape->points[i], b = shape->points[(i + 1) % shape->count];
+        const page_point a = shape->points[i], b = shape->points[(i + 1) % shape->count];
         const double at_a = distance_from(plane, cut, a), at_b = distance_from(plane, cut, b);
         if ((at_a > 0) == front) {
             add_point(&kept, a);
         }
         if ((at_a > 0) != (at_b > 0)) {
             const double share = at_a / (at_a - at_b);
-            add_point(&kept, (point){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)});
+            add_point(&kept, (page_point){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)});
         }
     }
     *shape = kept;
 }
 
-static void clip_by_all(outline *shape, const pcz_transform *cut, const pcz_plane *planes,
+static void clip_by_all(page_polygon *shape, const pcz_transform *cut, const pcz_plane *planes,
                         uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         clip(shape, cut, planes[i], true);
     }
 }
 
-static void clip_by_box(outline *shape, const pcz_transform *cut, pcz_box box) {
+static void clip_by_box(page_polygon *shape, const pcz_transform *cut, pcz_box box) {
     const pcz_plane planes[] = {{{1, 0, 0}, -box.min.x}, {{-1, 0, 0}, box.max.x},
                                 {{0, 1, 0}, -box.min.y}, {{0, -1, 0}, box.max.y},
                                 {{0, 0, 1}, -box.min.z}, {{0, 0, -1}, box.max.z}};
@@ -90,17 +91,17 @@ typedef struct cutter {
     void *user;
 } cutter;
 
-static void emit(const cutter *tool, const outline *shape) {
+static void emit(const cutter *tool, const page_polygon *shape) {
     if (shape->count >= 3) {
         tool->sink(tool->user, shape);
     }
 }
 
 /* Uses up `shape`. */
-static void cut_tree(const cutter *tool, int32_t child, outline *shape) {
+static void cut_tree(const cutter *tool, int32_t child, page_polygon *shape) {
     do {
         const pcz_branch *branch = &tool->volume->branches[child];
-        outline front = *shape;
+        page_polygon front = *shape;
         clip(&front, &tool->cut, branch->plane, true);
         if (branch->front > 0 && front.count >= 3) {
             cut_tree(tool, branch->front, &front);
@@ -115,10 +116,10 @@ static void cut_tree(const cutter *tool, int32_t child, outline *shape) {
     }
 }
 
-static void cut_pieces(const cutter *tool, const outline *limit) {
+static void cut_pieces(const cutter *tool, const page_polygon *limit) {
     const pcz_plane *planes = tool->volume->planes;
     for (uint32_t i = 0; i < tool->volume->piece_count; i++) {
-        outline shape = *limit;
+        page_polygon shape = *limit;
         clip_by_all(&shape, &tool->cut, planes, tool->volume->piece_sizes[i]);
         emit(tool, &shape);
         planes += tool->volume->piece_sizes[i];
@@ -134,7 +135,7 @@ void section_of_room(const survey *all, const sheet *page, const room *place, do
     if (box_thickness(place->bounds) < 0) {
         return;
     }
-    outline shape = whole_page(page);
+    page_polygon shape = whole_page(page);
     clip_by_box(&shape, &in_world, place->bounds);
     pcz_node_desc enclosure;
     if (volume->kind == PCZ_VOLUME_PIECES) {
@@ -152,20 +153,20 @@ void section_of_room(const survey *all, const sheet *page, const room *place, do
     }
 }
 
-static double turn_of(point a, point b, point c) {
+static double turn_of(page_point a, page_point b, page_point c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
 /* By wrapping a string round them. Points within a hair of an edge are passed over. */
-static outline hull_of(const point *points, uint32_t count) {
-    outline hull = {.count = 0};
+static page_polygon hull_of(const page_point *points, uint32_t count) {
+    page_polygon hull = {.count = 0};
     uint32_t first = 0;
     for (uint32_t i = 1; i < count; i++) {
         first =
             points[i].x + 1e-3 * points[i].y < points[first].x + 1e-3 * points[first].y ? i : first;
     }
     for (uint32_t at = first; count > 0 && hull.count < MAX_OUTLINE;) {
-        const point here = points[at];
+        const page_point here = points[at];
         add_point(&hull, here);
         for (uint32_t i = 0; i < count; i++) {
             const double turn = turn_of(here, points[at], points[i]);
@@ -180,13 +181,13 @@ static outline hull_of(const point *points, uint32_t count) {
     return hull;
 }
 
-outline section_of_beam(const sheet *page, const pcz_beam *beam, span heights) {
-    point points[BEAM_CUTS * MAX_OUTLINE];
+page_polygon section_of_beam(const sheet *page, const pcz_beam *beam, height_range heights) {
+    page_point points[BEAM_CUTS * MAX_OUTLINE];
     uint32_t count = 0;
     for (int i = 0; i < BEAM_CUTS; i++) {
         const pcz_transform cut =
             cut_at(page, heights.low + (heights.high - heights.low) * i / (BEAM_CUTS - 1));
-        outline shape = whole_page(page);
+        page_polygon shape = whole_page(page);
         clip_by_all(&shape, &cut, beam->planes, beam->plane_count);
         for (uint32_t k = 0; k < shape.count; k++) {
             points[count++] = shape.points[k];
@@ -201,13 +202,13 @@ static pcz_vec3 furthest_point(const pcz_portal_place *place, pcz_vec3 direction
     const pcz_vec3 local = {vec_dot(solid->x, direction), vec_dot(solid->y, direction),
                             vec_dot(solid->z, direction)};
     const pcz_vec3 corner = {copysign(1, local.x), copysign(1, local.y), copysign(1, local.z)};
-    return transform_point(solid, place->kind == PCZ_SHAPE_BOX ? corner : vec_unit(local));
+    return affine_point(solid, place->kind == PCZ_SHAPE_BOX ? corner : vec_unit(local));
 }
 
-outline section_of_portal(const sheet *page, const pcz_portal_place *place) {
+page_polygon section_of_portal(const sheet *page, const pcz_portal_place *place) {
     const bool flat = place->kind == PCZ_SHAPE_POLYGON;
     const uint32_t count = flat ? place->corner_count : SPHERE_STEPS;
-    point points[PCZ_MAX_CORNERS];
+    page_point points[PCZ_MAX_CORNERS];
     for (uint32_t i = 0; i < count; i++) {
         const double angle = FULL_TURN * i / count;
         const pcz_vec3 outwards =
@@ -218,7 +219,7 @@ outline section_of_portal(const sheet *page, const pcz_portal_place *place) {
 }
 
 static void cut_triangle(const sheet *page, const pcz_vec3 corners[3], double height, FILE *out) {
-    point ends[3];
+    page_point ends[3];
     uint32_t count = 0;
     for (int i = 0; i < 3; i++) {
         const pcz_vec3 a = corners[i], b = corners[(i + 1) % 3];
@@ -235,7 +236,7 @@ void section_of_object(const survey *all, const sheet *page, const object *item,
     const pcz_mesh *mesh = pcz_level_mesh(all->level, item->node);
     pcz_transform map;
     if (!mesh || pcz_node_world_transform(all->world, item->node, &map) != PCZ_OK) {
-        outline shape = whole_page(page);
+        page_polygon shape = whole_page(page);
         const pcz_transform cut = cut_at(page, height);
         clip_by_box(&shape, &cut, item->bounds);
         svg_loop(out, shape.points, shape.count);
@@ -248,7 +249,7 @@ void section_of_object(const survey *all, const sheet *page, const object *item,
             for (size_t k = 0; k < 3; k++) {
                 const float *at =
                     &surface->positions[3 * (size_t)surface->indices[3 * triangle + k]];
-                corners[k] = transform_point(&map, (pcz_vec3){at[0], at[1], at[2]});
+                corners[k] = affine_point(&map, (pcz_vec3){at[0], at[1], at[2]});
             }
             cut_triangle(page, corners, height, out);
         }

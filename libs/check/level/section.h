@@ -12,28 +12,28 @@ typedef struct sheet {
     pcz_vec3 corner;          /* the world point, at a height of zero, at the page's top left */
     pcz_vec3 right, down, up; /* unit length */
     double scale;             /* pixels to a unit */
-    point size;
+    page_point size;
 } sheet;
 
 /* Convex. */
-typedef struct outline {
-    point points[MAX_OUTLINE];
+typedef struct page_polygon {
+    page_point points[MAX_OUTLINE];
     uint32_t count;
-} outline;
+} page_polygon;
 
-typedef void (*outline_sink)(void *user, const outline *piece);
+typedef void (*outline_sink)(void *user, const page_polygon *piece);
 
-point sheet_point(const sheet *page, pcz_vec3 world);
+page_point sheet_point(const sheet *page, pcz_vec3 world);
 
 /* Gives the sink each convex piece that a room has at a height. */
 void section_of_room(const survey *all, const sheet *page, const room *place, double height,
                      outline_sink sink, void *user);
 
 /* What a beam covers, seen from above, between two heights. */
-outline section_of_beam(const sheet *page, const pcz_beam *beam, span heights);
+page_polygon section_of_beam(const sheet *page, const pcz_beam *beam, height_range heights);
 
 /* A portal seen from above, which for an upright one is a line. */
-outline section_of_portal(const sheet *page, const pcz_portal_place *place);
+page_polygon section_of_portal(const sheet *page, const pcz_portal_place *place);
 
 /* Writes, as path data, the lines in which an object's triangles meet a height. */
 void section_of_object(const survey *all, const sheet *page, const object *item, double height,

@@ -19,7 +19,7 @@ bool room_shapes_plan(const survey *all, const room *place) {
 double usual_height(const survey *all) {
     double count = 0, sum = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
-        const span heights = heights_of(all, all->rooms.items[i].bounds);
+        const height_range heights = heights_of(all, all->rooms.items[i].bounds);
         if (room_shapes_plan(all, &all->rooms.items[i]) && heights.high > heights.low) {
             sum += 1 / (heights.high - heights.low);
             count++;
@@ -29,32 +29,32 @@ double usual_height(const survey *all) {
 }
 
 static int by_top(const void *first, const void *second) {
-    const span *a = first, *b = second;
+    const height_range *a = first, *b = second;
     return (a->high > b->high) - (a->high < b->high);
 }
 
-static uint32_t list_bands(const survey *all, span *bands) {
+static uint32_t list_bands(const survey *all, height_range *bands) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
-        const span heights = heights_of(all, all->rooms.items[i].bounds);
+        const height_range heights = heights_of(all, all->rooms.items[i].bounds);
         const double height = heights.high - heights.low;
         if (room_shapes_plan(all, &all->rooms.items[i])) {
             bands[count++] =
-                (span){heights.low + BAND_LOW * height, heights.low + BAND_HIGH * height};
+                (height_range){heights.low + BAND_LOW * height, heights.low + BAND_HIGH * height};
         }
     }
     if (count == 0) {
-        bands[count++] = (span){0};
+        bands[count++] = (height_range){0};
     }
     qsort(bands, count, sizeof *bands, by_top);
     return count;
 }
 
 /* The fewest cuts that meet every band: each takes all that start below the lowest top left. */
-static uint32_t choose_cuts(const span *bands, uint32_t band_count, double *out,
+static uint32_t choose_cuts(const height_range *bands, uint32_t band_count, double *out,
                             uint32_t capacity) {
     uint32_t count = 0;
-    span common = bands[0];
+    height_range common = bands[0];
     for (uint32_t i = 1; i <= band_count; i++) {
         if (i < band_count && bands[i].low <= common.high) {
             common.low = fmax(common.low, bands[i].low);
@@ -76,8 +76,8 @@ pcz_status pcz_level_storeys(const pcz_level *level, double *out, uint32_t capac
     }
     survey all;
     pcz_status status = survey_take(level, &all, NULL);
-    const size_t size = all.rooms.count * sizeof(span);
-    span *bands = status == PCZ_OK ? memory_allocate(&all.allocator, size) : NULL;
+    const size_t size = all.rooms.count * sizeof(height_range);
+    height_range *bands = status == PCZ_OK ? memory_allocate(&all.allocator, size) : NULL;
     if (bands) {
         *count = choose_cuts(bands, list_bands(&all, bands), out, capacity);
     } else if (status == PCZ_OK) {

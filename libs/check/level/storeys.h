@@ -4,13 +4,13 @@
 
 #include "check/level/survey.h"
 
-typedef struct span {
+typedef struct height_range {
     double low, high;
-} span;
+} height_range;
 
-static inline span heights_of(const survey *all, pcz_box box) {
-    return pcz_level_up(all->level).z > 0 ? (span){box.min.z, box.max.z}
-                                          : (span){box.min.y, box.max.y};
+static inline height_range heights_of(const survey *all, pcz_box box) {
+    return pcz_level_up(all->level).z > 0 ? (height_range){box.min.z, box.max.z}
+                                          : (height_range){box.min.y, box.max.y};
 }
 
 /* Whether a plan is fitted to it: the outdoors only counts in a level with no other room. */

@@ -40,7 +40,7 @@ void svg_attribute(FILE *out, const char *name, double number) {
     fputc('"', out);
 }
 
-void svg_line(FILE *out, const point *points, uint32_t count) {
+void svg_line(FILE *out, const page_point *points, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         fputc(i ? 'L' : 'M', out);
         svg_number(out, points[i].x);
@@ -49,7 +49,7 @@ void svg_line(FILE *out, const point *points, uint32_t count) {
     }
 }
 
-void svg_loop(FILE *out, const point *points, uint32_t count) {
+void svg_loop(FILE *out, const page_point *points, uint32_t count) {
     svg_line(out, points, count);
     fputs(count ? "Z" : "", out);
 }
@@ -60,7 +60,7 @@ void svg_end_path(FILE *out, const char *title) {
     fputs("</title></path>\n", out);
 }
 
-void svg_label(FILE *out, const char *style, point at, double size, const char *text) {
+void svg_label(FILE *out, const char *style, page_point at, double size, const char *text) {
     fprintf(out, "<text class=\"%s\"", style);
     svg_attribute(out, "x", at.x);
     svg_attribute(out, "y", at.y + 0.35 * size);

@@ -5,9 +5,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
-typedef struct point {
+typedef struct page_point {
     double x, y;
-} point;
+} page_point;
 
 /* Escaped, so that it stays text. What XML cannot hold becomes U+FFFD. */
 void svg_text(FILE *out, const char *text);
@@ -17,13 +17,13 @@ void svg_number(FILE *out, double number);
 void svg_attribute(FILE *out, const char *name, double number);
 
 /* Path data: a line through the points, and one that also closes. */
-void svg_line(FILE *out, const point *points, uint32_t count);
-void svg_loop(FILE *out, const point *points, uint32_t count);
+void svg_line(FILE *out, const page_point *points, uint32_t count);
+void svg_loop(FILE *out, const page_point *points, uint32_t count);
 
 /* Ends the data of a <path>, and the element, with a name that shows under the pointer. */
 void svg_end_path(FILE *out, const char *title);
 
-void svg_label(FILE *out, const char *style, point at, double size, const char *text);
+void svg_label(FILE *out, const char *style, page_point at, double size, const char *text);
 
 /* About how wide a label is, for a size of one. */
 double svg_label_width(const char *text);

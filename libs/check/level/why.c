@@ -1,3 +1,4 @@
+#include "base/box.h"
 #include "base/message.h"
 #include "check/level/words.h"
 
@@ -22,8 +23,13 @@ static void describe_plane(pcz_view_plane plane, pcz_error *out) {
     }
 }
 
-static void describe_way(const pcz_world *world, const pcz_explanation *why, pcz_error *out) {
-    message_set(out, "it is in view%s", why->portal_count ? " through " : "");
+static void describe_way(const pcz_world *world, pcz_node node, const pcz_explanation *why,
+                         pcz_error *out) {
+    pcz_node_desc desc = {0};
+    pcz_node_get(world, node, &desc);
+    message_set(out, "%s%s",
+                box_is_zero(desc.bounds) ? "it lights what is in view" : "it is in view",
+                why->portal_count ? " through " : "");
     for (uint32_t i = 0; i < why->portal_count; i++) {
         message_append(out, "%s'%s'", i ? ", then " : "",
                        portal_words(world, why->portals[i]).text);
@@ -38,11 +44,14 @@ static const char *describe(const pcz_world *world, pcz_node node, const pcz_exp
     const words home = zone_words(world, zone), portal = portal_words(world, why->portal);
     switch (why->reason) {
     case PCZ_REASON_VISIBLE:
-        describe_way(world, why, out);
+        describe_way(world, node, why, out);
         return "visible";
     case PCZ_REASON_NO_BOUNDS:
         message_set(out, "it has no bounds, so no view lists it");
         return "no-bounds";
+    case PCZ_REASON_LIGHT_UNSEEN:
+        message_set(out, "its light, in '%s', reaches nothing that is in view", home.text);
+        return "light-unseen";
     case PCZ_REASON_MASK:
         message_set(out, "its mask shares no bit with the view's");
         return "mask";

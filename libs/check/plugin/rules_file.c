@@ -48,7 +48,9 @@ static void try_exports(trial *t) {
     const ElfW(Sym) *symbols = table.entries;
     for (size_t i = 0; i < table.size / sizeof *symbols; i++) {
         const char *name = table.strings + symbols[i].st_name;
-        if (symbols[i].st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbols[i].st_info) == STB_GLOBAL &&
+        const int binding = ELF64_ST_BIND(symbols[i].st_info);
+        if (symbols[i].st_shndx != SHN_UNDEF &&
+            (binding == STB_GLOBAL || binding == STB_GNU_UNIQUE) &&
             strcmp(name, "pcz_plugin_entry") != 0 && !is_from_toolchain(name)) {
             trial_fail(t, "it also exports `%s`", name);
         }

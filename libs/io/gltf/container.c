@@ -85,8 +85,8 @@ void gltf_parse(gltf_reader *r, span file) {
     if (!gltf_ok(r)) {
         return;
     }
-    text = span_without_mark(&r->doc->scratch, text);
-    if (!gltf_allocated(r, (void *)text.bytes)) {
+    gltf_check(r, span_drop_mark(&r->doc->scratch, &text, r->doc->error));
+    if (!gltf_ok(r)) {
         return;
     }
     /* Some writers pad with zeros, and DOS ended a file with a control-Z. */
@@ -170,6 +170,24 @@ const char *gltf_check_uri(gltf_reader *r, const char *uri) {
                    uri, fault);
     }
     return path;
+}
+
+/* Images that are never opened count too, since they are the author's all the same. */
+void gltf_note_files(gltf_reader *r) {
+    static const char *const lists[] = {"buffers", "images"};
+    for (size_t list = 0; list < 2; list++) {
+        const json_t *entries = json_object_get(r->root, lists[list]);
+        for (size_t i = 0; gltf_ok(r) && i < json_array_size(entries); i++) {
+            const char *uri = json_string_value(json_object_get(json_array_get(entries, i), "uri"));
+            char *path = uri && !span_starts_with(span_of(uri), "data:")
+                             ? gltf_allocated(r, arena_copy_text(&r->doc->scratch, uri))
+                             : NULL;
+            if (path) {
+                decode_path(path);
+                gltf_check(r, document_note_file(r->doc, r->path, path));
+            }
+        }
+    }
 }
 
 static bool decode_data(gltf_reader *r, const char *uri, span *out) {

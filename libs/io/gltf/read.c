@@ -72,6 +72,7 @@ static void read_scene(gltf_reader *r) {
     check_extensions(r);
     const json_t *scene = choose_scene(r);
     const json_t *world = find_saved_world(r, scene);
+    gltf_note_files(r);
     gltf_read_accessors(r);
     gltf_read_materials(r);
     gltf_read_meshes(r);

@@ -17,9 +17,9 @@ void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, u
     if (desc.kind == PCZ_LIGHT_SUN && light != saved) {
         desc.range = 0; /* the extension gives one only to the other kinds */
     }
-    desc.outer_angle = lesser(gltf_number(r, spot, "outerConeAngle", 0), HALF_TURN / 2);
+    desc.outer_angle = lesser(gltf_number(r, spot, "outerConeAngle", 0), PI / 2);
     desc.inner_angle = lesser(gltf_number(r, spot, "innerConeAngle", 0),
-                              desc.outer_angle > 0 ? desc.outer_angle : HALF_TURN / 4);
+                              desc.outer_angle > 0 ? desc.outer_angle : PI / 4);
     gltf_vector(r, light, "color", &desc.color);
     /* To a world, zero means the default; in glTF it means a light that is off. */
     if (desc.strength == 0 || vec_is_zero(desc.color)) {
@@ -43,8 +43,7 @@ static pcz_camera read_lens(gltf_reader *r, const json_t *camera) {
     if (kind == 0) {
         lens.fov = gltf_number(r, values, "yfov", 0);
         lens.aspect = gltf_number(r, values, "aspectRatio", 0);
-        valid =
-            valid && lens.fov >= NARROWEST && lens.fov <= HALF_TURN - NARROWEST && lens.aspect >= 0;
+        valid = valid && lens.fov >= NARROWEST && lens.fov <= PI - NARROWEST && lens.aspect >= 0;
     } else {
         lens.ortho_height = 2 * fabs(gltf_number(r, values, "ymag", 0));
         lens.aspect = 2 * fabs(gltf_number(r, values, "xmag", 0)) / lens.ortho_height;

@@ -1,9 +1,11 @@
 /* The nodes of one scene, parents first. Nothing here recurses, so depth is no limit. */
 #include "io/gltf/reader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { KEY_SIZE = 12 };
 enum { PROPERTY_SIZE = 512 }; /* about, with the finding that it may cause */
 
 typedef struct node_walk {
@@ -13,6 +15,8 @@ typedef struct node_walk {
     uint32_t stack_count;
     uint32_t *cameras; /* of each of the file's nodes */
     const json_t *lights;
+    json_t *
+        lost_lights; /* from a node's place, as text, to the saved state of a light that it lacks */
     uint32_t camera_count, light_count;
 } node_walk;
 
@@ -163,6 +167,23 @@ static json_t *read_properties(gltf_reader *r, const json_t *source, uint32_t me
     return own;
 }
 
+static const char *place_key(uint32_t place, char key[KEY_SIZE]) {
+    snprintf(key, KEY_SIZE, "%u", place);
+    return key;
+}
+
+/* Blender moves a light to a new child or grandchild of its node, and leaves the saved state, which
+ * has the range that it would lose, behind. */
+static const json_t *find_lost_light(const node_walk *w, uint32_t place) {
+    const json_t *saved = NULL;
+    for (int depth = 0; depth < 2 && !saved && place != NONE; depth++) {
+        char key[KEY_SIZE];
+        place = w->r->doc->nodes.items[place].parent;
+        saved = json_object_get(w->lost_lights, place_key(place, key));
+    }
+    return saved;
+}
+
 static void read_attachments(const node_walk *w, const json_t *source, uint32_t place) {
     gltf_reader *r = w->r;
     json_t *properties = r->doc->nodes.items[place].properties;
@@ -170,8 +191,15 @@ static void read_attachments(const node_walk *w, const json_t *source, uint32_t 
     const json_t *extensions = gltf_object(r, source, "extensions");
     const uint32_t light =
         gltf_index(r, gltf_object(r, extensions, LIGHTS_EXTENSION), "light", w->light_count);
+    const json_t *saved = gltf_object(r, state, "light");
+    if (light == NONE && saved) {
+        char key[KEY_SIZE];
+        if (json_object_set(w->lost_lights, place_key(place, key), (json_t *)saved) != 0) {
+            gltf_allocated(r, NULL);
+        }
+    }
     if (light != NONE) {
-        const json_t *saved = gltf_object(r, state, "light");
+        saved = state ? saved : find_lost_light(w, place);
         gltf_read_light(r, gltf_enter(r, w->lights, "lights", light), saved, place);
         gltf_leave(r);
     }
@@ -315,6 +343,8 @@ void gltf_read_nodes(gltf_reader *r, const json_t *scene) {
     }
     find_parents(&w);
     refuse_cycles(&w);
+    w.lost_lights = gltf_allocated(r, json_object());
     read_trees(&w, scene);
+    json_decref(w.lost_lights);
     gltf_read_cameras(r, w.cameras);
 }

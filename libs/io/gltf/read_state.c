@@ -69,9 +69,13 @@ static const double *read_rows(gltf_reader *r, const json_t *owner, const char *
 }
 
 /* Nodes are named by keys, because other programs put them in another order. */
+static uint32_t node_with_key(const gltf_reader *r, int64_t key) {
+    return key_map_find(&r->saved_keys, (uint64_t)(key + 1));
+}
+
 static uint32_t read_node_key(gltf_reader *r, const json_t *owner, const char *key) {
     const int64_t saved = gltf_integer(r, owner, key, 0, INT32_MAX, -1);
-    const uint32_t node = key_map_find(&r->saved_keys, (uint64_t)(saved + 1));
+    const uint32_t node = node_with_key(r, saved);
     if (saved >= 0 && node == NONE) {
         GLTF_FAULT(r,
                    "its \"%s\" is the node with the key %d, which has gone, or was exported "
@@ -95,6 +99,7 @@ void gltf_read_node_state(gltf_reader *r, const json_t *state, uint32_t node) {
     desc->id = gltf_saved_id(r, state, "id");
     desc->mask = ~(uint32_t)read_long(r, state, "mask_off", false, UINT32_MAX);
     desc->flags = read_bits(r, state, "flags", node_flags);
+    desc->flags |= gltf_flag(r, state, "outer_wall") ? PCZ_NODE_OUTER_WALL : 0;
     read_box(r, state, "bounds", &desc->bounds);
     gltf_vector(r, state, "tracking_point", &desc->tracking_point);
     const uint32_t light_count = gltf_count(r, state, "lights");
@@ -170,6 +175,20 @@ static void read_tree(gltf_reader *r, const json_t *source, pcz_volume *volume) 
     volume->label = (uint32_t)gltf_integer(r, source, "label", 0, INT32_MAX, 0);
 }
 
+/* A node that an editor has deleted is left out. */
+static void read_content(gltf_reader *r, const json_t *source, doc_zone *zone) {
+    const json_t *keys = gltf_array(r, source, "content");
+    uint32_t *nodes = GLTF_SCRATCH(r, uint32_t, json_array_size(keys));
+    for (size_t i = 0; gltf_ok(r) && i < json_array_size(keys); i++) {
+        const uint32_t node =
+            node_with_key(r, gltf_as_index(r, json_array_get(keys, i), "content", INT32_MAX));
+        if (node != NONE) {
+            nodes[zone->content_count++] = node;
+        }
+    }
+    zone->content = nodes;
+}
+
 static doc_zone read_zone(gltf_reader *r, const json_t *source) {
     doc_zone zone = doc_zone_named(read_name(r, source, "name"));
     pcz_zone_desc *desc = &zone.desc;
@@ -181,6 +200,7 @@ static doc_zone read_zone(gltf_reader *r, const json_t *source) {
     gltf_vector(r, source, "fog_color", &desc->air.fog_color);
     desc->air.fog_density = gltf_number(r, source, "fog_density", 0);
     zone.carrier = read_node_key(r, source, "carrier");
+    read_content(r, source, &zone);
 
     desc->option_count = gltf_count(r, source, "options");
     pcz_option *options = GLTF_SCRATCH(r, pcz_option, desc->option_count);
@@ -237,6 +257,7 @@ static doc_portal read_portal(gltf_reader *r, const json_t *source, uint32_t cou
                                          gltf_needed_index(r, source, "zone", r->saved_zone_count));
     portal.target = gltf_index(r, source, "target", r->saved_zone_count);
     portal.node = read_node_key(r, source, "node");
+    portal.door = node_with_key(r, gltf_integer(r, source, "door", 0, INT32_MAX, -1));
     portal.openness = gltf_number(r, source, "openness", 1);
     portal.desc.id = gltf_saved_id(r, source, "id");
     portal.desc.flags = read_bits(r, source, "flags", portal_flags);

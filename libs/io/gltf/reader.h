@@ -6,9 +6,9 @@
 #ifndef PCZ_IO_GLTF_READER_H
 #define PCZ_IO_GLTF_READER_H
 
+#include "base/key_map.h"
 #include "io/gltf/gltf.h"
 #include "io/gltf/vocabulary.h"
-#include "io/support/key_map.h"
 
 enum { MAX_PLACE_DEPTH = 4 };
 
@@ -105,6 +105,7 @@ uint32_t gltf_as_choice(gltf_reader *r, const json_t *value, const char *what,
 /* container.c */
 
 void gltf_parse(gltf_reader *r, span file);
+void gltf_note_files(gltf_reader *r);
 
 /* Fails if it names anything but data in itself, or a file in or under the level's folder. Returns
  * the file's name, or null. */

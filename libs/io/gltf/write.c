@@ -125,7 +125,7 @@ static void write_camera(gltf_writer *w, const doc_camera *camera) {
         gltf_put_number(w, values, "xmag", (float)(lens->aspect * lens->ortho_height / 2));
         gltf_put_number(w, values, "ymag", lens->ortho_height / 2);
     } else {
-        gltf_put_number(w, values, "yfov", lens->fov > 0 ? lens->fov : HALF_TURN / 3);
+        gltf_put_number(w, values, "yfov", lens->fov > 0 ? lens->fov : PI / 3);
     }
     if (!flat && lens->aspect > 0) {
         gltf_put_number(w, values, "aspectRatio", lens->aspect);

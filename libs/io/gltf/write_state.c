@@ -47,6 +47,9 @@ void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     gltf_put_id(w, state, "id", desc->id);
     gltf_put_id(w, state, "mask_off", ~desc->mask);
     put_bits(w, state, "flags", desc->flags, node_flags);
+    if (desc->flags & PCZ_NODE_OUTER_WALL) {
+        gltf_put(w, state, "outer_wall", json_true()); /* format 1's list of flags is closed */
+    }
     const pcz_box bounds = box_is_empty(&desc->bounds) ? (pcz_box){0} : desc->bounds;
     if (!box_equal(bounds, usual.desc.bounds)) {
         put_box(w, state, "bounds", bounds);
@@ -110,6 +113,9 @@ static void write_zone(gltf_writer *w, json_t *object, const doc_zone *zone) {
         gltf_put_number(w, object, "fog_density", desc->air.fog_density);
     }
     put_index(w, object, "carrier", zone->carrier);
+    for (uint32_t i = 0; i < zone->content_count; i++) {
+        gltf_append(w, object, "content", json_integer(zone->content[i]), NULL);
+    }
     if (desc->volume.kind != PCZ_VOLUME_NONE) {
         write_volume(w, gltf_member(w, object, "volume"), &desc->volume, zone->volume_node);
     }
@@ -142,6 +148,7 @@ static void write_portal(gltf_writer *w, json_t *object, const doc_portal *porta
     put_bits(w, object, "flags", portal->desc.flags, portal_flags);
     put_bits(w, object, "blocks", portal->desc.blocks, channels);
     gltf_put_number(w, object, "openness", portal->openness);
+    put_index(w, object, "door", portal->door);
     put_index(w, object, "warp", portal->warp);
     write_shape(w, gltf_member(w, object, "shape"), &portal->desc.shape);
     if (portal->joined) {

@@ -3,9 +3,9 @@
 #ifndef PCZ_IO_GLTF_WRITER_H
 #define PCZ_IO_GLTF_WRITER_H
 
+#include "base/key_map.h"
 #include "io/gltf/gltf.h"
 #include "io/gltf/vocabulary.h"
-#include "io/support/key_map.h"
 
 typedef ARRAY(char) byte_array;
 

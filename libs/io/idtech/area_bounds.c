@@ -2,7 +2,7 @@
  * leaves of the plane tree do. */
 #include "io/idtech/idtech.h"
 
-#define FAR_AWAY 1e9
+#define FAR_OUT 1e9
 
 /* Each pass over a leaf's planes tightens the box where they slant. */
 enum { PASSES = 4 };
@@ -25,7 +25,7 @@ static pcz_box clipped(pcz_box box, pcz_plane plane) {
 
 /* A side is twice the number of a branch, plus one for its back. */
 static pcz_box leaf_bounds(const pcz_branch *branches, const uint32_t *sides_above, uint32_t leaf) {
-    pcz_box box = box_grown((pcz_box){0}, FAR_AWAY);
+    pcz_box box = box_grown((pcz_box){0}, FAR_OUT);
     for (uint32_t pass = 0; pass < PASSES; pass++) {
         uint32_t side = leaf;
         for (uint32_t depth = 0; side != NONE && depth < PCZ_MAX_TREE_DEPTH; depth++) {
@@ -64,7 +64,7 @@ pcz_status area_bounds_find(document *doc, const proc_extras *extras) {
     }
     for (uint32_t zone = 0; zone < doc->zones.count; zone++) {
         pcz_box *box = &doc->zones.items[zone].desc.volume.box;
-        if (!(box_volume(*box) > 0 && box_diagonal(*box) < FAR_AWAY / 100)) {
+        if (!(box_volume(*box) > 0 && box_diagonal(*box) < FAR_OUT / 100)) {
             *box = (pcz_box){0};
         }
     }

@@ -18,6 +18,7 @@ static pcz_status read_map_beside(document *doc, const char *proc_path, const pr
         if (status == PCZ_ERROR_NOT_FOUND) {
             continue;
         }
+        TRY(document_note_file(doc, NULL, path));
         status = status == PCZ_OK ? map_read(doc, file, extras, open_doors) : status;
         if (status != PCZ_OK) {
             const char *slash = strrchr(path, '/');

@@ -1,8 +1,8 @@
 /* Reads the entities of a .map. Each becomes a node, with its keys as properties. Brushes are
  * passed over, since the .proc has them compiled. */
+#include "geom/static_tree.h"
 #include "io/idtech/idtech.h"
 #include "io/idtech/tokens.h"
-#include "io/support/box_tree.h"
 
 #include <float.h>
 #include <string.h>
@@ -17,7 +17,7 @@ typedef struct map_reader {
     tokens in;
     const proc_extras *proc;
     bool open_doors;
-    box_tree portals;
+    static_tree portals;
     uint32_t *pending; /* room for a walk of the whole plane tree */
     json_t *keys;      /* of the entity being read, in lower case */
     uint32_t entity;
@@ -83,13 +83,13 @@ static uint32_t zone_meeting(const map_reader *r, pcz_box box) {
 }
 
 static pcz_transform place_of(const doc_node *node) {
-    return transform_make(node->desc.position, node->desc.rotation, node->desc.scale);
+    return node_desc_transform(&node->desc);
 }
 
 /* Editors leave many an origin on a floor or in a wall. Those are anchored in the nearest area. */
 static void find_home(const map_reader *r, doc_node *node) {
     const pcz_transform place = place_of(node);
-    const pcz_vec3 point = transform_point(&place, node->desc.tracking_point);
+    const pcz_vec3 point = affine_point(&place, node->desc.tracking_point);
     node->home = zone_meeting(r, (pcz_box){point, point});
     for (int power = 0; node->home == NONE && power < 20; power++) {
         node->home = zone_meeting(r, box_grown((pcz_box){point, point}, ldexp(1, power)));
@@ -101,7 +101,7 @@ static void find_home(const map_reader *r, doc_node *node) {
 static pcz_status read_place(const map_reader *r, pcz_node_desc *desc) {
     double degrees = 0;
     TRY(numbers_of(r, "angle", 1, &degrees));
-    const double cosine = cos(degrees * HALF_TURN / 180), sine = sin(degrees * HALF_TURN / 180);
+    const double cosine = cos(degrees * PI / 180), sine = sin(degrees * PI / 180);
     double m[9] = {cosine, sine, 0, -sine, cosine, 0, 0, 0, 1};
     TRY(numbers_of(r, "rotation", 9, m));
     const pcz_transform axes = {
@@ -139,7 +139,7 @@ static pcz_status read_spot(const map_reader *r, doc_node *node, pcz_light_desc 
     if (!node->mesh) {
         light->kind = PCZ_LIGHT_SPOT;
         light->outer_angle = atan2(spread, vec_length(target));
-        node->desc.rotation = quat_product(node->desc.rotation, quat_looking(target, UP));
+        node->desc.rotation = quat_multiply(node->desc.rotation, quat_looking(target, UP));
     }
     return PCZ_OK;
 }
@@ -189,11 +189,11 @@ static pcz_box portal_box(const void *doc, uint32_t index) {
  * or a drawer from blacking out a larger opening beside it. */
 static pcz_status hang_door(const map_reader *r, const doc_node *door) {
     const pcz_transform place = place_of(door);
-    const pcz_box leaf = box_grown(transform_box(&place, door->mesh->bounds), DOOR_MARGIN);
+    const pcz_box leaf = box_grown(affine_box(&place, &door->mesh->bounds), DOOR_MARGIN);
     const bool open = r->open_doors || is_set(r, "open") || is_set(r, "start_open");
-    box_search search;
-    box_search_begin(&search, &r->portals, leaf);
-    for (uint32_t index = 0; box_search_next(&search, &index);) {
+    tree_search search;
+    tree_search_begin(&search, &r->portals, leaf);
+    for (uint32_t index = 0; tree_search_next(&search, &index);) {
         const pcz_box opening = portal_box(r->doc, index);
         doc_portal *portal = &r->doc->portals.items[index];
         if (!box_holds(&leaf, box_center(&opening))) {
@@ -270,8 +270,7 @@ static pcz_status read_entity(map_reader *r) {
 pcz_status map_read(document *doc, span file, const proc_extras *extras, bool open_doors) {
     map_reader r = {.doc = doc, .proc = extras, .open_doors = open_doors};
     r.pending = ARENA_NEW(&doc->scratch, uint32_t, extras->branch_count + 1);
-    if (!r.pending ||
-        !box_tree_build(&doc->scratch, doc->portals.count, portal_box, doc, &r.portals)) {
+    if (!r.pending || !arena_tree(&doc->scratch, doc->portals.count, portal_box, doc, &r.portals)) {
         return FAIL_MEMORY(doc->error);
     }
     TRY(tokens_begin(&r.in, &doc->scratch, file, doc->error));

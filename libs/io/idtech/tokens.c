@@ -96,8 +96,9 @@ pcz_status tokens_advance(tokens *in) {
 }
 
 pcz_status tokens_begin(tokens *in, arena *memory, span file, pcz_error *error) {
-    *in = (tokens){.rest = span_without_mark(memory, file), .line = 1, .error = error};
-    return in->rest.bytes ? tokens_advance(in) : FAIL_MEMORY(error);
+    *in = (tokens){.rest = file, .line = 1, .error = error};
+    TRY(span_drop_mark(memory, &in->rest, error));
+    return tokens_advance(in);
 }
 
 void tokens_enter(tokens *in, const char *block) {

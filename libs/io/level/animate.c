@@ -21,5 +21,6 @@ pcz_status pcz_level_animate(pcz_level *level, uint32_t index, double seconds) {
         /* A node that has gone is no reason to stop the others. */
         TRY(status == PCZ_ERROR_HANDLE ? PCZ_OK : level_check(level, status));
     }
+    doors_follow_leaves(level, played->part);
     return PCZ_OK;
 }

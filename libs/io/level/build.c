@@ -50,9 +50,11 @@ static pcz_status allocate_part(builder *b) {
                            .nodes = ARENA_NEW(memory, pcz_node, doc->nodes.count),
                            .zones = ARENA_NEW(memory, pcz_zone, doc->zones.count),
                            .portals = ARENA_NEW(memory, pcz_portal, 2 * (size_t)doc->portals.count),
-                           .stand_ins = ARENA_NEW(memory, stand_in, doc->zones.count)};
+                           .stand_ins = ARENA_NEW(memory, stand_in, doc->zones.count),
+                           .files = ARENA_COPY(memory, doc->files.items, doc->files.count),
+                           .file_count = doc->files.count};
     const level_part *made = &b->made;
-    return b->zones && made->nodes && made->zones && made->portals && made->stand_ins
+    return b->zones && made->nodes && made->zones && made->portals && made->stand_ins && made->files
                ? PCZ_OK
                : FAIL_MEMORY(doc->error);
 }
@@ -199,7 +201,8 @@ static pcz_status build_portals(builder *b) {
         }
         TRY(status);
     }
-    return link_warps(b, made);
+    TRY(link_warps(b, made));
+    return doors_hang(b->level, b->doc, &b->made, made);
 }
 
 static pcz_status build_scene(builder *b) {
@@ -216,6 +219,13 @@ static pcz_status build_scene(builder *b) {
         if (node->home != NONE) {
             TRY(blame(b, pcz_node_set_zone(b->world, b->made.nodes[i], b->zones[node->home]),
                       "node", node->name));
+        }
+    }
+    for (uint32_t i = 0; i < doc->zones.count; i++) {
+        const doc_zone *zone = &doc->zones.items[i];
+        for (uint32_t k = 0; k < zone->content_count; k++) {
+            TRY(blame(b, pcz_zone_adopt(b->world, b->zones[i], b->made.nodes[zone->content[k]]),
+                      "zone", zone->desc.name));
         }
     }
     for (uint32_t i = 0; i < doc->lights.count; i++) {
@@ -333,8 +343,10 @@ static pcz_status build_all(builder *b) {
 
 pcz_status part_build(pcz_level *level, document *doc, const char *zone_type, pcz_part *out) {
     builder b = {.level = level, .world = level->world, .doc = doc, .zone_type = zone_type};
+    const uint32_t door_count = level->doors.count;
     const pcz_status status = build_all(&b);
     if (status != PCZ_OK) {
+        level->doors.count = door_count;
         part_destroy_contents(level, &b.made);
         return status;
     }

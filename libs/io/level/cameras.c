@@ -60,8 +60,8 @@ static bool is_in(const room *place, pcz_vec3 point) {
 }
 
 static pcz_vec3 heading(const pcz_level *level, uint32_t index) {
-    const double x = cos(2 * HALF_TURN * index / HEADINGS);
-    const double other = sin(2 * HALF_TURN * index / HEADINGS);
+    const double x = cos(2 * PI * index / HEADINGS);
+    const double other = sin(2 * PI * index / HEADINGS);
     return level->z_up ? (pcz_vec3){x, other, 0} : (pcz_vec3){x, 0, -other};
 }
 

@@ -66,6 +66,23 @@ static pcz_status list_roots(capture *c) {
     return PCZ_OK;
 }
 
+static pcz_status describe_content(const capture *c, pcz_zone zone, doc_zone *out) {
+    uint32_t count = 0;
+    pcz_zone_content(c->world, zone, NULL, 0, &count);
+    pcz_node *handles = ARENA_NEW(&c->doc->scratch, pcz_node, count);
+    uint32_t *nodes = ARENA_NEW(&c->doc->scratch, uint32_t, count);
+    if (!handles || !nodes) {
+        return FAIL_MEMORY(c->doc->error);
+    }
+    pcz_zone_content(c->world, zone, handles, count, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        nodes[out->content_count] = node_index(c, handles[i]);
+        out->content_count += nodes[out->content_count] != NONE;
+    }
+    out->content = nodes;
+    return PCZ_OK;
+}
+
 static pcz_status describe_zone(const capture *c, pcz_zone zone, doc_zone *out) {
     arena *scratch = &c->doc->scratch;
     pcz_zone_desc *desc = &out->desc;
@@ -76,6 +93,7 @@ static pcz_status describe_zone(const capture *c, pcz_zone zone, doc_zone *out) 
         desc->options = missing->options;
         desc->option_count = missing->option_count;
     }
+    TRY(describe_content(c, zone, out));
     out->carrier = node_index(c, desc->carrier);
     out->volume_node = node_index(c, desc->volume.node);
     return volume_copy_arrays(scratch, &desc->volume) &&
@@ -198,11 +216,18 @@ static pcz_status add_portal(capture *c, doc_portal portal) {
     return shape->corners ? DOCUMENT_ADD(c->doc, portals, portal) : FAIL_MEMORY(c->doc->error);
 }
 
-static doc_portal portal_of(const capture *c, const pcz_portal_info *info, uint32_t warp) {
+static doc_portal portal_of(const capture *c, pcz_portal handle, const pcz_portal_info *info,
+                            uint32_t warp) {
     doc_portal portal = {.desc = info->desc,
                          .node = node_index(c, info->desc.node),
                          .openness = info->openness,
+                         .door = NONE,
                          .warp = warp};
+    const level_door *door = doors_find(c->level, handle, info->other_side);
+    if (door) {
+        portal.openness = door_is_free(c->level, door) ? door->least_openness : info->openness;
+        portal.door = node_index(c, door->named_leaf);
+    }
     /* Both are made with no target. */
     if (info->desc.flags & (PCZ_PORTAL_WARP | PCZ_PORTAL_MIRROR)) {
         portal.desc.flags &= ~(uint32_t)PCZ_PORTAL_WARP;
@@ -216,10 +241,10 @@ static pcz_status capture_teleporter(capture *c, const pcz_portal_info *near,
                                      const pcz_portal_info *far) {
     const uint32_t first = c->doc->portals.count;
     if (!is_wanted(c, far)) {
-        return add_portal(c, portal_of(c, near, NONE));
+        return add_portal(c, portal_of(c, far->other_side, near, NONE));
     }
-    TRY(near->is_first ? add_portal(c, portal_of(c, near, first + 1)) : PCZ_OK);
-    return near->is_first ? add_portal(c, portal_of(c, far, first)) : PCZ_OK;
+    TRY(near->is_first ? add_portal(c, portal_of(c, far->other_side, near, first + 1)) : PCZ_OK);
+    return near->is_first ? add_portal(c, portal_of(c, near->other_side, far, first)) : PCZ_OK;
 }
 
 static pcz_status capture_portal(capture *c, pcz_portal handle) {
@@ -232,7 +257,7 @@ static pcz_status capture_portal(capture *c, pcz_portal handle) {
     if (linked && (info.desc.flags & PCZ_PORTAL_WARP)) {
         return capture_teleporter(c, &info, &far);
     }
-    doc_portal portal = portal_of(c, &info, NONE);
+    doc_portal portal = portal_of(c, handle, &info, NONE);
     if (linked) {
         portal.joined = far.desc.id != info.desc.id || !same_text(far.desc.name, info.desc.name);
         portal.far_name = portal.joined ? far.desc.name : NULL;

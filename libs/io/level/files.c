@@ -28,6 +28,7 @@ static pcz_status read_document(document *doc, const char *path, const pcz_load_
     span file = {desc->bytes, (size_t)desc->byte_count};
     if (!file.bytes) {
         TRY(file_read(&doc->scratch, path, &file, doc->error));
+        TRY(document_note_file(doc, NULL, path));
     }
     if (is_heightmap(path)) {
         const heightmap_layout layout = {.size = desc->terrain_size,
@@ -106,6 +107,18 @@ pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_load_des
     return status;
 }
 
+bool pcz_level_uses_file(const pcz_level *level, const char *path) {
+    for (uint32_t i = 0; level && path && i < level->parts.count; i++) {
+        const level_part *part = &level->parts.items[i];
+        for (uint32_t k = 0; k < part->file_count; k++) {
+            if (file_is_same(part->files[k], path)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Lists the part's nodes with what has been put under them, each once. */
 static pcz_status list_doomed(pcz_level *level, const level_part *gone, node_array *doomed) {
     key_map listed = {0};
@@ -158,6 +171,7 @@ pcz_status pcz_level_unload(pcz_level *level, pcz_part handle) {
         part_destroy_contents(level, &gone);
         DROP_THOSE_OF(&level->findings, part, handle);
         DROP_THOSE_OF(&level->animations, part, handle);
+        DROP_THOSE_OF(&level->doors, part, handle);
         DROP_THOSE_OF(&level->parts, handle, handle);
         assets_drop(gone.store);
     }

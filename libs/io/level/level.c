@@ -40,6 +40,7 @@ void pcz_level_destroy(pcz_level *level) {
     array_release(&allocator, &level->added_meshes);
     array_release(&allocator, &level->cameras);
     array_release(&allocator, &level->animations);
+    array_release(&allocator, &level->doors);
     array_release(&allocator, &level->findings);
     array_release(&allocator, &level->subtree);
     memory_release(&allocator, level, sizeof *level);

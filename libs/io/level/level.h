@@ -2,8 +2,8 @@
 #ifndef PCZ_IO_LEVEL_LEVEL_H
 #define PCZ_IO_LEVEL_LEVEL_H
 
+#include "base/key_map.h"
 #include "io/model/document.h"
-#include "io/support/key_map.h"
 
 typedef ARRAY(pcz_node) node_array;
 
@@ -34,6 +34,23 @@ typedef struct animation {
     const pcz_node *nodes;
 } animation;
 
+typedef struct door_leaf {
+    pcz_node node;
+    pcz_transform shut; /* from its coordinates to the portal's, when it fills the opening */
+} door_leaf;
+
+/* A portal that opens as its leaves move away. */
+typedef struct level_door {
+    pcz_portal portal;
+    pcz_part part;
+    pcz_node named_leaf; /* null if the leaves were found by their places */
+    const door_leaf *leaves;
+    uint32_t leaf_count;
+    double least_openness; /* the file's */
+    double shut_cover;     /* the share of the opening that they then fill */
+    uint64_t version;      /* of the openness that the level last set */
+} level_door;
+
 /* Its arrays are in its assets. */
 typedef struct level_part {
     pcz_part handle;
@@ -42,7 +59,8 @@ typedef struct level_part {
     pcz_zone *zones;
     pcz_portal *portals;
     stand_in *stand_ins;
-    uint32_t node_count, zone_count, portal_count, stand_in_count;
+    const char **files;
+    uint32_t node_count, zone_count, portal_count, stand_in_count, file_count;
 } level_part;
 
 struct pcz_level {
@@ -59,6 +77,7 @@ struct pcz_level {
     ARRAY(assets *) added_meshes;
     ARRAY(pcz_camera) cameras;
     ARRAY(animation) animations;
+    ARRAY(level_door) doors;
     ARRAY(pcz_finding) findings;
     node_array subtree; /* scratch */
 };
@@ -90,6 +109,19 @@ const stand_in *level_stand_in(const pcz_level *level, pcz_zone zone);
 
 /* Builds a document into the world, all or none. `zone_type` may be null. */
 pcz_status part_build(pcz_level *level, document *doc, const char *zone_type, pcz_part *out);
+
+/* Adds the doors of a part that is being built. `portals` has one for each of the document's. */
+pcz_status doors_hang(pcz_level *level, document *doc, const level_part *part,
+                      const pcz_portal *portals);
+
+/* Opens each of a part's doors as far as its leaves have moved. */
+void doors_follow_leaves(pcz_level *level, pcz_part part);
+
+/* By either side; null if it is no door. */
+const level_door *doors_find(const pcz_level *level, pcz_portal side, pcz_portal other_side);
+
+/* Whether the program has left its openness to the level. */
+bool door_is_free(const pcz_level *level, const level_door *door);
 
 /* Destroys the nodes, zones and portals of a part, of which any may have gone. */
 void part_destroy_contents(pcz_level *level, const level_part *contents);

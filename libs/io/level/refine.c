@@ -14,20 +14,19 @@ bool pcz_level_refine(void *level, pcz_object object, const pcz_ray_part *part, 
     double from = part->from, to = part->to;
     if (!mesh) {
         pcz_box bounds;
-        const bool hit = pcz_node_world_bounds(world, object.node, &bounds) == PCZ_OK &&
-                         box_clip_ray(bounds, part->origin, part->direction, &from, &to);
-        *distance = hit ? from : *distance;
-        return hit;
+        if (pcz_node_world_bounds(world, object.node, &bounds) != PCZ_OK) {
+            return false;
+        }
+        const line3 path = line_make(part->origin, part->direction);
+        const interval inside = line_within_box(&path, (interval){from, to}, &bounds);
+        *distance = inside.from <= inside.to ? inside.from : *distance;
+        return inside.from <= inside.to;
     }
     pcz_transform place;
     if (pcz_node_world_transform(world, object.node, &place) != PCZ_OK) {
         return false;
     }
-    /* The direction is left as long as the transform makes it, so distances stay the world's. */
-    const pcz_transform back = transform_inverse(&place);
-    const pcz_vec3 origin = transform_direction(&back, vec_sub(part->origin, place.origin));
-    const bool hit =
-        mesh_cast_ray(mesh, origin, transform_direction(&back, part->direction), from, &to);
+    const bool hit = mesh_cast_placed(mesh, &place, part->origin, part->direction, from, &to);
     *distance = hit ? to : *distance;
     return hit;
 }

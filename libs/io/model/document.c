@@ -1,5 +1,7 @@
 #include "io/model/document.h"
 
+#include "io/support/file.h"
+
 pcz_status document_init(document *doc, const pcz_allocator *allocator, uint64_t *last_key,
                          pcz_progress progress, pcz_error *error) {
     *doc = (document){.scratch.allocator = *allocator, .progress = progress, .error = error};
@@ -19,9 +21,25 @@ void document_release(document *doc) {
     array_release(allocator, &doc->cameras);
     array_release(allocator, &doc->animations);
     array_release(allocator, &doc->findings);
+    array_release(allocator, &doc->files);
     name_map_release(allocator, &doc->node_names);
     assets_drop(doc->store);
     arena_clear(&doc->scratch);
+}
+
+bool transform_split(const pcz_transform *map, pcz_quat *rotation, pcz_vec3 *scale) {
+    const double sign = affine_determinant(map) < 0 ? -1 : 1;
+    *scale = (pcz_vec3){sign * vec_length(map->x), vec_length(map->y), vec_length(map->z)};
+    pcz_vec3 axes[3] = {vec_scale(vec_unit(map->x), sign), vec_unit(map->y), vec_unit(map->z)};
+    double shear = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        if (vec_is_zero(axes[i])) {
+            axes[i] = vec_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
+        }
+        shear = greater(shear, fabs(vec_dot(axes[i], axes[(i + 1) % 3])));
+    }
+    *rotation = quat_of_rigid(&(pcz_transform){.x = axes[0], .y = axes[1], .z = axes[2]});
+    return shear < 1e-3;
 }
 
 doc_node doc_node_named(const char *name) {
@@ -42,8 +60,13 @@ doc_zone doc_zone_named(const char *name) {
 }
 
 doc_portal doc_portal_named(const char *name, uint32_t zone) {
-    return (doc_portal){
-        .desc.name = name, .zone = zone, .target = NONE, .node = NONE, .openness = 1, .warp = NONE};
+    return (doc_portal){.desc.name = name,
+                        .zone = zone,
+                        .target = NONE,
+                        .node = NONE,
+                        .openness = 1,
+                        .warp = NONE,
+                        .door = NONE};
 }
 
 void doc_portal_turn_round(doc_portal *portal) {
@@ -131,4 +154,28 @@ bool options_copy_into(arena *memory, const pcz_option **options, uint32_t count
     }
     *options = copies;
     return copies != NULL;
+}
+
+pcz_status document_note_file(document *doc, const char *beside, const char *name) {
+    const char *path = file_real_path(&doc->store->memory, beside, name);
+    return path ? DOCUMENT_ADD(doc, files, path) : FAIL_MEMORY(doc->error);
+}
+
+uint32_t *document_find_movers(document *doc) {
+    uint32_t *movers = ARENA_NEW(&doc->scratch, uint32_t, doc->nodes.count);
+    if (!movers) {
+        return NULL;
+    }
+    memset(movers, 0xff, doc->nodes.count * sizeof *movers);
+    for (uint32_t i = 0; i < doc->animations.count; i++) {
+        for (uint32_t k = 0; k < doc->animations.items[i].channel_count; k++) {
+            const uint32_t node = doc->animations.items[i].channels[k].node;
+            movers[node] = node;
+        }
+    }
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        const uint32_t parent = doc->nodes.items[i].parent;
+        movers[i] = movers[i] == NONE && parent != NONE ? movers[parent] : movers[i];
+    }
+    return movers;
 }

@@ -30,6 +30,8 @@ typedef struct doc_node {
 typedef struct doc_zone {
     pcz_zone_desc desc;
     uint32_t carrier, volume_node;
+    const uint32_t *content; /* the nodes that came with its content */
+    uint32_t content_count;
     pcz_zone existing; /* if not null, it stands for this zone and makes none */
 } doc_zone;
 
@@ -42,6 +44,7 @@ typedef struct doc_portal {
     const char *far_name;
     uint64_t far_id;
     uint32_t warp; /* the half at the other end of a teleporter, or NONE */
+    uint32_t door; /* the node that is its leaf, or NONE to look for one */
     uint32_t line; /* in its file, if that has lines */
 } doc_portal;
 
@@ -83,8 +86,9 @@ typedef struct document {
     ARRAY(doc_camera) cameras;
     ARRAY(doc_animation) animations; /* their keys are in `store` */
     ARRAY(pcz_finding) findings;
-    uint64_t height_count; /* of all the heightmaps that were read for it */
-    name_map node_names;   /* to the number that the next repeat of each gets */
+    ARRAY(const char *) files; /* that it was read from or names; the text is in `store` */
+    uint64_t height_count;     /* of all the heightmaps that were read for it */
+    name_map node_names;       /* to the number that the next repeat of each gets */
 } document;
 
 /* Appends to one of its arrays, and gives a status. */
@@ -96,6 +100,15 @@ typedef struct document {
 pcz_status document_init(document *doc, const pcz_allocator *allocator, uint64_t *last_key,
                          pcz_progress progress, pcz_error *error);
 void document_release(document *doc);
+
+/* From a node's coordinates to its parent's. */
+static inline pcz_transform node_desc_transform(const pcz_node_desc *desc) {
+    return affine_make(desc->position, quat_unit(desc->rotation), desc->scale);
+}
+
+/* The rotation and scale of a file's matrix, in which an axis may be zero. A mirror goes to the
+ * scale's x. False if it has a shear, which is lost. */
+bool transform_split(const pcz_transform *map, pcz_quat *rotation, pcz_vec3 *scale);
 
 /* A root at the origin, with no home yet. */
 doc_node doc_node_named(const char *name);
@@ -118,6 +131,13 @@ const char *document_unique_name(document *doc, name_map *taken, const char *nam
 PRINTF_LIKE(5)
 pcz_status document_report(document *doc, pcz_log_level severity, const char *kind,
                            const char *subject, const char *format, ...);
+
+/* For each node, itself or its nearest ancestor that is animated, or NONE. Null if memory ran out.
+ */
+uint32_t *document_find_movers(document *doc);
+
+/* As for file_real_path. */
+pcz_status document_note_file(document *doc, const char *beside, const char *name);
 
 /* Replaces borrowed arrays and text with copies in `memory`. False if memory ran out. */
 bool volume_copy_arrays(arena *memory, pcz_volume *volume);

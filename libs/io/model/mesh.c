@@ -1,6 +1,6 @@
 #include "io/model/mesh.h"
 
-#include "io/support/box_tree.h"
+#include "geom/static_tree.h"
 
 /* Below this many triangles, testing them all is as quick as searching. */
 enum { FEWEST_TRIANGLES_FOR_TREE = 24 };
@@ -8,7 +8,7 @@ enum { FEWEST_TRIANGLES_FOR_TREE = 24 };
 typedef struct stored_mesh {
     pcz_mesh mesh;
     assets *store;
-    const box_tree *trees; /* one for each surface; empty for a small one */
+    const static_tree *trees; /* one for each surface; empty for a small one */
 } stored_mesh;
 
 const pcz_material plain_material = {
@@ -50,7 +50,7 @@ static pcz_box triangle_box(const void *surface, uint32_t triangle) {
     return box;
 }
 
-static bool finish_surface(arena *memory, pcz_surface *surface, box_tree *tree) {
+static bool finish_surface(arena *memory, pcz_surface *surface, static_tree *tree) {
     if (!surface->material) {
         surface->material = &plain_material;
     }
@@ -61,7 +61,7 @@ static bool finish_surface(arena *memory, pcz_surface *surface, box_tree *tree) 
         }
     }
     return surface->triangle_count < FEWEST_TRIANGLES_FOR_TREE ||
-           box_tree_build(memory, surface->triangle_count, triangle_box, surface, tree);
+           arena_tree(memory, surface->triangle_count, triangle_box, surface, tree);
 }
 
 pcz_status mesh_create(assets *store, const char *name, const pcz_surface *surfaces, uint32_t count,
@@ -69,7 +69,7 @@ pcz_status mesh_create(assets *store, const char *name, const pcz_surface *surfa
     arena *memory = &store->memory;
     stored_mesh *stored = ARENA_NEW(memory, stored_mesh, 1);
     pcz_surface *kept = ARENA_NEW(memory, pcz_surface, count);
-    box_tree *trees = ARENA_NEW(memory, box_tree, count);
+    static_tree *trees = ARENA_NEW(memory, static_tree, count);
     pcz_mesh mesh = {++*store->last_key, arena_copy_text(memory, name), kept, 0, 0, box_nothing()};
     if (!stored || !kept || !trees || !mesh.name) {
         return FAIL_MEMORY(error);
@@ -116,28 +116,28 @@ assets *mesh_assets(const pcz_mesh *mesh) {
 }
 
 /* Neighbours work out the same volume for the edge that they share, so no ray slips between. */
-static bool cast_at_triangle(const pcz_surface *surface, uint32_t triangle, box_search *ray) {
-    const pcz_vec3 a = vec_sub(surface_corner(surface, triangle, 0), ray->origin);
-    const pcz_vec3 b = vec_sub(surface_corner(surface, triangle, 1), ray->origin);
-    const pcz_vec3 c = vec_sub(surface_corner(surface, triangle, 2), ray->origin);
-    const double u = vec_dot(ray->direction, vec_cross(b, c));
-    const double v = vec_dot(ray->direction, vec_cross(c, a));
-    const double w = vec_dot(ray->direction, vec_cross(a, b));
+static bool cast_at_triangle(const pcz_surface *surface, uint32_t triangle, tree_search *search) {
+    const pcz_vec3 a = vec_sub(surface_corner(surface, triangle, 0), search->ray.origin);
+    const pcz_vec3 b = vec_sub(surface_corner(surface, triangle, 1), search->ray.origin);
+    const pcz_vec3 c = vec_sub(surface_corner(surface, triangle, 2), search->ray.origin);
+    const double u = vec_dot(search->ray.step, vec_cross(b, c));
+    const double v = vec_dot(search->ray.step, vec_cross(c, a));
+    const double w = vec_dot(search->ray.step, vec_cross(a, b));
     if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) {
         return false;
     }
     const pcz_vec3 normal = triangle_normal(a, b, c);
-    const double speed = vec_dot(normal, ray->direction);
+    const double speed = vec_dot(normal, search->ray.step);
     /* A triangle with no area, or one seen edge on, has only rounding for a distance. */
     if (fabs(speed) <= 1e-12 * vec_length(vec_sub(b, a)) * vec_length(vec_sub(c, a)) *
-                           vec_length(ray->direction)) {
+                           vec_length(search->ray.step)) {
         return false;
     }
     const double distance = vec_dot(normal, a) / speed;
-    if (!(distance >= ray->from && distance <= ray->to)) {
+    if (!(distance >= search->from && distance <= search->to)) {
         return false;
     }
-    ray->to = distance;
+    search->to = distance;
     return true;
 }
 
@@ -146,17 +146,34 @@ bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, do
     bool hit = false;
     for (uint32_t i = 0; i < mesh->surface_count; i++) {
         const pcz_surface *surface = &mesh->surfaces[i];
-        const box_tree *tree = &((const stored_mesh *)mesh)->trees[i];
-        box_search ray;
-        box_search_begin_ray(&ray, tree, origin, direction, from, *to);
+        const static_tree *tree = &((const stored_mesh *)mesh)->trees[i];
+        tree_search ray;
+        tree_search_begin_ray(&ray, tree, origin, direction, from, *to);
         uint32_t triangle = 0;
         for (; tree->count == 0 && triangle < surface->triangle_count; triangle++) {
             hit |= cast_at_triangle(surface, triangle, &ray);
         }
-        while (box_search_next(&ray, &triangle)) {
+        while (tree_search_next(&ray, &triangle)) {
             hit |= cast_at_triangle(surface, triangle, &ray);
         }
         *to = ray.to;
     }
     return hit;
+}
+
+bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *place, pcz_vec3 origin,
+                      pcz_vec3 direction, double from, double *to) {
+    /* The direction is left as long as the transform makes it, so distances stay the world's. */
+    const pcz_transform back = affine_inverse(place);
+    return mesh_cast_ray(mesh, affine_vector(&back, vec_sub(origin, place->origin)),
+                         affine_vector(&back, direction), from, to);
+}
+
+bool mesh_is_opaque(const pcz_mesh *mesh) {
+    for (uint32_t i = 0; i < mesh->surface_count; i++) {
+        if (mesh->surfaces[i].material->alpha_mode != PCZ_ALPHA_OPAQUE) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -2,8 +2,9 @@
 #ifndef PCZ_IO_MODEL_MESH_H
 #define PCZ_IO_MODEL_MESH_H
 
+#include "geom/affine.h"
+#include "geom/polygon.h"
 #include "io/model/assets.h"
-#include "io/support/space.h"
 
 #include <pcz/mesh.h>
 
@@ -23,6 +24,13 @@ assets *mesh_assets(const pcz_mesh *mesh);
 /* Lowers `to` to the first t from `from` on at which origin + t * direction is on a triangle. */
 bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, double from,
                    double *to);
+
+/* The same for a world ray, and a mesh that `place` puts in the world. */
+bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *place, pcz_vec3 origin,
+                      pcz_vec3 direction, double from, double *to);
+
+/* Whether none of it is glass or a cut-out. */
+bool mesh_is_opaque(const pcz_mesh *mesh);
 
 static inline pcz_vec3 surface_vertex(const pcz_surface *surface, uint32_t vertex) {
     return vec_of_floats(surface->positions + 3 * (size_t)vertex);

@@ -1,7 +1,7 @@
 /* Changes a document's up axis by exchanging coordinates everywhere, local ones too. A rotation
  * at the root would be less work, but it would round every plane and corner. */
+#include "base/key_map.h"
 #include "io/model/heightmap.h"
-#include "io/support/key_map.h"
 
 typedef struct turning {
     document *doc;
@@ -179,7 +179,7 @@ static pcz_status aim(const turning *t, const bool *in_use, uint32_t *mounts, ui
             TRY(child.name ? DOCUMENT_ADD(doc, nodes, child) : FAIL_MEMORY(doc->error));
         }
         pcz_node_desc *desc = &doc->nodes.items[mount].desc;
-        desc->rotation = quat_product(desc->rotation, quat_unit((pcz_quat){-t->sign, 0, 0, 1}));
+        desc->rotation = quat_multiply(desc->rotation, quat_unit((pcz_quat){-t->sign, 0, 0, 1}));
         desc->scale = turn_size(desc->scale);
         mounts[owner] = mount + 1;
     }

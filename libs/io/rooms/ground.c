@@ -21,6 +21,7 @@ pcz_status room_read_ground(survey *s, uint32_t node) {
         return PCZ_OK;
     }
     TRY(property_size(s, node, "pcz_size", &layout.size));
+    TRY(document_note_file(doc, s->path, name));
     span file = {0};
     pcz_status status = file_read_within(&doc->scratch, s->path, name, &file, doc->error);
     if (status == PCZ_OK) {

@@ -5,9 +5,9 @@
 #define INDOOR_FRACTION 0.5
 
 static bool meets_a_room(const survey *s, pcz_box box) {
-    box_search search;
-    box_search_begin(&search, &s->room_boxes, box);
-    for (uint32_t index = 0; box_search_next(&search, &index);) {
+    tree_search search;
+    tree_search_begin(&search, &s->room_boxes, box);
+    for (uint32_t index = 0; tree_search_next(&search, &index);) {
         if (box_meets(&box, &s->rooms.items[index].box)) {
             return true;
         }

@@ -3,7 +3,7 @@
 #define PCZ_IO_ROOMS_HULL_H
 
 #include "base/array.h"
-#include "io/support/space.h"
+#include "geom/polygon.h"
 
 enum { HULL_MAX_CORNERS = 256, HULL_MAX_FACES = 2 * HULL_MAX_CORNERS };
 

@@ -19,12 +19,12 @@ typedef struct flat_point {
 
 static triangle *list_triangles(arena *memory, const pcz_mesh *mesh, const pcz_transform *place) {
     triangle *all = ARENA_NEW(memory, triangle, mesh->triangle_count), *next = all;
-    const double facing = transform_determinant(place) < 0 ? -0.5 : 0.5;
+    const double facing = affine_determinant(place) < 0 ? -0.5 : 0.5;
     for (uint32_t s = 0; all && s < mesh->surface_count; s++) {
         for (uint32_t t = 0; t < mesh->surfaces[s].triangle_count; t++, next++) {
             pcz_vec3 *corners = next->corners;
             for (uint32_t i = 0; i < 3; i++) {
-                corners[i] = transform_point(place, surface_corner(&mesh->surfaces[s], t, i));
+                corners[i] = affine_point(place, surface_corner(&mesh->surfaces[s], t, i));
             }
             next->normal = vec_scale(triangle_normal(corners[0], corners[1], corners[2]), facing);
         }
@@ -82,7 +82,7 @@ static size_t straighten(flat_point *ring, size_t count, double tolerance) {
 
 /* Replaces a ring that has too many corners with the crossings of tangents all round it. */
 static void circumscribe(flat_point *ring, size_t count) {
-    const double step = 2 * HALF_TURN / PCZ_MAX_CORNERS;
+    const double step = 2 * PI / PCZ_MAX_CORNERS;
     double reach[PCZ_MAX_CORNERS];
     for (uint32_t side = 0; side < PCZ_MAX_CORNERS; side++) {
         reach[side] = -INFINITY;

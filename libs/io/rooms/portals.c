@@ -20,15 +20,15 @@ typedef ARRAY(opening) opening_array;
 static pcz_status set_corners(const survey *s, uint32_t node, const outline *shape,
                               doc_portal *portal) {
     const pcz_transform *place = &s->nodes[node].place;
-    const pcz_transform back = transform_inverse(place);
+    const pcz_transform back = affine_inverse(place);
     pcz_vec3 *corners = ARENA_NEW(&s->doc->scratch, pcz_vec3, shape->count);
     if (!corners) {
         return FAIL_MEMORY(s->doc->error);
     }
     for (uint32_t i = 0; i < shape->count; i++) {
-        corners[i] = transform_direction(&back, vec_sub(shape->corners[i], place->origin));
+        corners[i] = affine_vector(&back, vec_sub(shape->corners[i], place->origin));
     }
-    if (transform_determinant(place) > 0) {
+    if (affine_determinant(place) > 0) {
         corners_reverse(corners, shape->count);
     }
     portal->desc.shape = (pcz_shape){.corners = corners, .corner_count = shape->count};
@@ -92,11 +92,29 @@ static pcz_status read_kind(survey *s, uint32_t node, pcz_shape_kind *out) {
                       "its pcz_shape is ignored; make it box or sphere");
 }
 
+/* A portal that names a solid leaf starts shut, unless it says otherwise. */
+static pcz_status read_door(survey *s, uint32_t node, doc_portal *portal) {
+    const char *name = NULL;
+    TRY(property_text(s, node, "pcz_door", &name));
+    if (!name) {
+        return PCZ_OK;
+    }
+    TRY(survey_find_node(s, name, &portal->door));
+    if (portal->door == NONE) {
+        return WARN(s, "bad-property", portal->desc.name,
+                    "its pcz_door is ignored; no node is named \"%s\"", name);
+    }
+    const pcz_mesh *leaf = s->doc->nodes.items[portal->door].mesh;
+    portal->openness = !leaf || mesh_is_opaque(leaf) ? 0 : 1;
+    return PCZ_OK;
+}
+
 /* Leaves the portal in no zone if its mesh is of no use. */
 static pcz_status read_opening(survey *s, opening *made, bool is_exit) {
     const uint32_t node = made->node;
     bool one_way = false, mirror = false;
     pcz_shape_kind kind = PCZ_SHAPE_POLYGON;
+    TRY(read_door(s, node, &made->portal));
     TRY(property_number(s, node, "pcz_open", 0, 1, &made->portal.openness));
     TRY(property_flag(s, node, "pcz_one_way", &one_way));
     TRY(property_flag(s, node, "pcz_mirror", &mirror));
@@ -179,15 +197,16 @@ static pcz_box middle_of(const void *user, uint32_t index) {
     return (pcz_box){center, center};
 }
 
-static pcz_status merge_twins_into(survey *s, opening_array *all, const box_tree *middles,
+static pcz_status merge_twins_into(survey *s, opening_array *all, const static_tree *middles,
                                    uint32_t index) {
     opening *kept = &all->items[index];
-    box_search search;
-    box_search_begin(&search, middles, box_grown(middle_of(all, index), twin_reach(kept)));
-    for (uint32_t other = 0; box_search_next(&search, &other);) {
+    tree_search search;
+    tree_search_begin(&search, middles, box_grown(middle_of(all, index), twin_reach(kept)));
+    for (uint32_t other = 0; tree_search_next(&search, &other);) {
         opening *twin = &all->items[other];
         if (other > index && can_merge(twin) && are_twins(kept, twin)) {
             twin->merged = true;
+            kept->portal.door = kept->portal.door == NONE ? twin->portal.door : kept->portal.door;
             kept->portal.openness = lesser(kept->portal.openness, twin->portal.openness);
             TRY(WARN(s, "duplicate-portal", twin->portal.desc.name,
                      "it is the same opening as \"%s\", so the two were merged; delete it, since "
@@ -294,8 +313,8 @@ static pcz_status add_openings(survey *s, opening_array *all, name_map *exits) {
     TRY(reopen_saved_portals(s));
     TRY(find_exits(s, exits));
     TRY(read_openings(s, all, exits));
-    box_tree middles;
-    if (!box_tree_build(&s->doc->scratch, all->count, middle_of, all, &middles)) {
+    static_tree middles;
+    if (!arena_tree(&s->doc->scratch, all->count, middle_of, all, &middles)) {
         return FAIL_MEMORY(s->doc->error);
     }
     for (uint32_t i = 0; i < all->count; i++) {

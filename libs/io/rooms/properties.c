@@ -113,7 +113,7 @@ static const role *role_for(const char *key) {
         {"pcz_heightmap", ROLE_ROOM}, {"pcz_size", ROLE_ROOM},      {"pcz_ambient", ROLE_ROOM},
         {"pcz_fog", ROLE_ROOM},       {"pcz_fog_color", ROLE_ROOM}, {"pcz_open", ROLE_PORTAL},
         {"pcz_one_way", ROLE_PORTAL}, {"pcz_shape", ROLE_PORTAL},   {"pcz_mirror", ROLE_PORTAL},
-        {"pcz_warp", ROLE_PORTAL},    {"pcz_occluder", ROLE_PLAIN}};
+        {"pcz_warp", ROLE_PORTAL},    {"pcz_door", ROLE_PORTAL},    {"pcz_occluder", ROLE_PLAIN}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (span_is(span_of(key), known[i].key)) {
             return &known[i].role;

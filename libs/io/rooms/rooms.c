@@ -44,8 +44,23 @@ pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *o
     return PCZ_OK;
 }
 
+pcz_status survey_find_node(survey *s, const char *name, uint32_t *out) {
+    for (uint32_t i = s->node_names.table.count; i < s->doc->nodes.count; i++) {
+        if (!name_map_reserve(&s->doc->scratch.allocator, &s->node_names)) {
+            return FAIL_MEMORY(s->doc->error);
+        }
+        name_map_put(&s->node_names, s->doc->nodes.items[i].name, i);
+    }
+    *out = name_map_find(&s->node_names, name);
+    return PCZ_OK;
+}
+
 static pcz_status add_room(survey *s, uint32_t node) {
-    const room added = {node, NONE, -INFINITY, box_nothing(), box_nothing(), {0}, false};
+    const room added = {.node = node,
+                        .first_mesh = NONE,
+                        .door_top = -INFINITY,
+                        .box = box_nothing(),
+                        .ground = box_nothing()};
     return array_push(&s->doc->scratch.allocator, &s->rooms, added) ? PCZ_OK
                                                                     : FAIL_MEMORY(s->doc->error);
 }
@@ -94,11 +109,39 @@ static bool has_children(const document *doc, uint32_t node) {
     return node + 1 < doc->nodes.count && doc->nodes.items[node + 1].parent == node;
 }
 
+/* What grows from a scale of zero, as a shutter does, is surveyed at the largest that it becomes.
+ */
+static pcz_vec3 *find_grown_scales(document *doc) {
+    pcz_vec3 *scales = ARENA_NEW(&doc->scratch, pcz_vec3, doc->nodes.count);
+    for (uint32_t i = 0; scales && i < doc->nodes.count; i++) {
+        scales[i] = doc->nodes.items[i].desc.scale;
+    }
+    for (uint32_t i = 0; scales && i < doc->animations.count; i++) {
+        const doc_animation *played = &doc->animations.items[i];
+        for (const doc_channel *c = played->channels; c < played->channels + played->channel_count;
+             c++) {
+            const pcz_vec3 rest = vec_abs(doc->nodes.items[c->node].desc.scale);
+            const bool is_flat = lesser(lesser(rest.x, rest.y), rest.z) < 1e-4;
+            for (uint32_t k = 0;
+                 is_flat && c->keys.property == PCZ_KEYED_SCALE && k < c->keys.count; k++) {
+                double v[4] = {0};
+                pcz_keys_sample(&c->keys, c->keys.times[k], v);
+                pcz_vec3 *best = &scales[c->node];
+                *best = fabs(v[0] * v[1] * v[2]) > fabs(best->x * best->y * best->z)
+                            ? (pcz_vec3){v[0], v[1], v[2]}
+                            : *best;
+            }
+        }
+    }
+    return scales;
+}
+
 static pcz_status find_rooms(survey *s) {
     document *doc = s->doc;
     s->nodes = ARENA_NEW(&doc->scratch, surveyed_node, doc->nodes.count);
     uint32_t *groups = ARENA_NEW(&doc->scratch, uint32_t, doc->nodes.count);
-    if (!s->nodes || !groups) {
+    const pcz_vec3 *scales = find_grown_scales(doc);
+    if (!s->nodes || !groups || !scales) {
         return FAIL_MEMORY(doc->error);
     }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
@@ -106,16 +149,16 @@ static pcz_status find_rooms(survey *s) {
         const node_name name = node->settled ? (node_name){0} : node_name_parse(node->name);
         surveyed_node *own = &s->nodes[i];
         *own = (surveyed_node){
-            transform_make(node->desc.position, node->desc.rotation, node->desc.scale),
+            affine_make(node->desc.position, quat_unit(node->desc.rotation), scales[i]),
             .role = name.role, .room = NONE, .next_in_room = NONE};
         groups[i] = name.role == ROLE_GROUP ? i
                     : node->parent == NONE  ? NONE
                                             : groups[node->parent];
         if (node->parent != NONE) {
-            own->place = transform_product(&s->nodes[node->parent].place, &own->place);
+            own->place = affine_compose(&s->nodes[node->parent].place, &own->place);
             own->room = s->nodes[node->parent].room;
         }
-        own->box = transform_box(&own->place, node->desc.bounds);
+        own->box = affine_box(&own->place, &node->desc.bounds);
         if (name.role == ROLE_ROOM && name.by_prefix && node->mesh && !has_children(doc, i)) {
             own->role = ROLE_PLAIN; /* a prop such as "room_divider" */
         } else if (name.role == ROLE_ROOM) {
@@ -221,6 +264,19 @@ static void decide_sky(document *doc) {
     }
 }
 
+static pcz_box mesh_box(const void *user, uint32_t index) {
+    const survey *s = user;
+    return s->doc->nodes.items[index].mesh ? s->nodes[index].box : box_nothing();
+}
+
+static pcz_status index_meshes(survey *s) {
+    s->movers = document_find_movers(s->doc);
+    return s->movers &&
+                   arena_tree(&s->doc->scratch, s->doc->nodes.count, mesh_box, s, &s->mesh_boxes)
+               ? PCZ_OK
+               : FAIL_MEMORY(s->doc->error);
+}
+
 static pcz_status interpret(survey *s) {
     document *doc = s->doc;
     for (uint32_t i = 0; i < doc->zones.count; i++) {
@@ -230,9 +286,11 @@ static pcz_status interpret(survey *s) {
     TRY(find_rooms(s));
     TRY(list_targets(s));
     TRY(sort_out_nodes(s));
+    TRY(s->has_rooms ? index_meshes(s) : PCZ_OK);
     TRY(rooms_find_strays(s));
     TRY(rooms_find_volumes(s));
     rooms_find_homes(s);
+    rooms_find_outer_walls(s);
     TRY(rooms_add_portals(s));
     decide_sky(doc);
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
@@ -249,5 +307,6 @@ pcz_status rooms_interpret(document *doc, const char *path) {
     array_release(&doc->scratch.allocator, &s.rooms);
     name_map_release(&doc->scratch.allocator, &s.zone_names);
     name_map_release(&doc->scratch.allocator, &s.targets);
+    name_map_release(&doc->scratch.allocator, &s.node_names);
     return status;
 }

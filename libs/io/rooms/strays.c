@@ -31,13 +31,13 @@ static pcz_box box_at(const void *boxes, uint32_t index) {
 }
 
 /* A room that holds the whole of the prop's own is no evidence: the prop may be a lamp above it. */
-static bool is_stray(const box_tree *tree, const pcz_box *fabrics, uint32_t own, pcz_box prop) {
+static bool is_stray(const static_tree *tree, const pcz_box *fabrics, uint32_t own, pcz_box prop) {
     if (box_meets(&prop, &fabrics[own])) {
         return false;
     }
-    box_search search;
-    box_search_begin(&search, tree, prop);
-    for (uint32_t other = 0; box_search_next(&search, &other);) {
+    tree_search search;
+    tree_search_begin(&search, tree, prop);
+    for (uint32_t other = 0; tree_search_next(&search, &other);) {
         if (box_holds(&fabrics[other], box_center(&prop)) &&
             !box_encloses(&fabrics[other], &fabrics[own])) {
             return true;
@@ -87,8 +87,8 @@ pcz_status rooms_find_strays(survey *s) {
     for (uint32_t i = 0; fabrics && i < s->rooms.count; i++) {
         fabrics[i] = i == DEFAULT_ZONE ? box_nothing() : fabric_of(s, &s->rooms.items[i]);
     }
-    box_tree tree;
-    if (!fabrics || !box_tree_build(&s->doc->scratch, s->rooms.count, box_at, fabrics, &tree)) {
+    static_tree tree;
+    if (!fabrics || !arena_tree(&s->doc->scratch, s->rooms.count, box_at, fabrics, &tree)) {
         return FAIL_MEMORY(s->doc->error);
     }
     for (uint32_t i = DEFAULT_ZONE + 1; i < s->rooms.count; i++) {

@@ -3,10 +3,11 @@
 #ifndef PCZ_IO_ROOMS_SURVEY_H
 #define PCZ_IO_ROOMS_SURVEY_H
 
+#include "geom/static_tree.h"
 #include "io/model/document.h"
+#include "io/rooms/hull.h"
 #include "io/rooms/names.h"
 #include "io/rooms/outline.h"
-#include "io/support/box_tree.h"
 
 typedef struct surveyed_node {
     pcz_transform place;
@@ -26,6 +27,8 @@ typedef struct room {
     pcz_box ground;      /* the space of its terrain; empty if it has none */
     pcz_volume volume;
     bool nested; /* in another room */
+    bool has_outer_wall;
+    bool is_open; /* it is only a floor */
 } room;
 
 typedef struct survey {
@@ -33,10 +36,13 @@ typedef struct survey {
     const char *path;
     surveyed_node *nodes;
     ARRAY(room) rooms;
-    bool has_rooms;      /* by their names */
-    name_map zone_names; /* that are taken */
-    name_map targets;    /* from each way of naming a room */
-    box_tree room_boxes;
+    bool has_rooms;         /* by their names */
+    name_map zone_names;    /* that are taken */
+    name_map node_names;    /* filled when it is first needed */
+    const uint32_t *movers; /* see document_find_movers */
+    static_tree mesh_boxes; /* of all nodes, by where they are at rest */
+    name_map targets;       /* from each way of naming a room */
+    static_tree room_boxes;
 } survey;
 
 #define WARN(s, kind, subject, ...)                                                                \
@@ -49,6 +55,9 @@ static inline const char *room_name(const survey *s, uint32_t index) {
 
 /* rooms.c: the room that a portal's name gives, or NONE. `named` says if it gives any name. */
 pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *out);
+
+/* NONE if no node has the name. */
+pcz_status survey_find_node(survey *s, const char *name, uint32_t *out);
 
 /* properties.c: a value of the wrong kind is reported, and leaves `out` as it is. */
 pcz_status property_number(survey *s, uint32_t node, const char *key, double low, double high,
@@ -74,6 +83,21 @@ bool room_has_point(const survey *s, uint32_t index, pcz_vec3 point);
 
 /* NONE if no room but `except`, which may be NONE, holds it. */
 uint32_t room_at(const survey *s, pcz_vec3 point, uint32_t except);
+
+/* footprint.c: the convex parts of a room's plan, each as the vertical planes that cut it from the
+ * room's hull. A room that fills its hull has one part, with none. */
+enum { MOST_FOOTPRINT_PARTS = 32, MOST_PART_PLANES = 16 };
+
+typedef struct footprint {
+    uint32_t part_count;
+    uint32_t sizes[MOST_FOOTPRINT_PARTS];
+    pcz_plane planes[MOST_FOOTPRINT_PARTS][MOST_PART_PLANES];
+} footprint;
+
+void room_find_footprint(const survey *s, uint32_t index, const hull *wrapped, footprint *out);
+
+/* outer_walls.c */
+void rooms_find_outer_walls(survey *s);
 
 /* homes.c */
 void rooms_find_homes(survey *s);

@@ -1,7 +1,7 @@
 /* The space that each room fills: the hulls of its bounds, or else the hull of all that it has. */
+#include "base/key_map.h"
 #include "io/rooms/hull.h"
 #include "io/rooms/survey.h"
-#include "io/support/key_map.h"
 
 enum {
     CONTENTS_CORNERS = 34,   /* which gives at most 64 planes */
@@ -75,27 +75,39 @@ static bool add_mesh(measurer *m, uint32_t node) {
     bool done = true;
     for (uint32_t i = 0; done && i < (boxed ? 8 : known.count); i++) {
         const pcz_vec3 local = boxed ? box_corner(&mesh->bounds, (int)i) : known.points[i];
-        done = add_point(m, m->room_hull, transform_point(&m->s->nodes[node].place, local));
+        done = add_point(m, m->room_hull, affine_point(&m->s->nodes[node].place, local));
     }
     return done;
 }
 
-/* Adds the hull of the gathered points to a room, unless they are flat. */
-static bool add_piece(measurer *m, room *place, uint32_t corner_limit) {
+/* Adds the hull of the gathered points to a room, unless they are flat. One that the room's own
+ * meshes gave is cut down to their footprint. */
+static bool add_piece(measurer *m, room *place, bool is_bound) {
     hull *h = m->room_hull;
-    const uint32_t count = hull_wrap(h, corner_limit) ? hull_planes(h) : 0;
+    const uint32_t count =
+        hull_wrap(h, is_bound ? HULL_MAX_CORNERS : CONTENTS_CORNERS) ? hull_planes(h) : 0;
     h->points.count = 0;
     if (count == 0) {
         return true;
     }
-    if (!array_reserve(m->allocator, &m->planes, count)) {
-        return false;
+    footprint plan;
+    plan.part_count = 1;
+    plan.sizes[0] = 0;
+    if (!is_bound && box_is_empty(&place->ground)) {
+        room_find_footprint(m->s, (uint32_t)(place - m->s->rooms.items), h, &plan);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        array_put(&m->planes, h->planes[i]);
+    for (uint32_t part = 0; part < plan.part_count; part++) {
+        const uint32_t size = count + plan.sizes[part];
+        if (!array_reserve(m->allocator, &m->planes, size) ||
+            !array_push(m->allocator, &m->piece_sizes, size)) {
+            return false;
+        }
+        for (uint32_t i = 0; i < size; i++) {
+            array_put(&m->planes, i < count ? h->planes[i] : plan.planes[part][i - count]);
+        }
     }
     place->box = box_union(place->box, h->box);
-    return array_push(m->allocator, &m->piece_sizes, count);
+    return true;
 }
 
 static pcz_status measure_bounds(measurer *m, room *place) {
@@ -105,7 +117,7 @@ static pcz_status measure_bounds(measurer *m, room *place) {
         if (s->nodes[node].role != ROLE_BOUND) {
             continue;
         }
-        if (!add_mesh(m, node) || !add_piece(m, place, HULL_MAX_CORNERS)) {
+        if (!add_mesh(m, node) || !add_piece(m, place, true)) {
             return FAIL_MEMORY(s->doc->error);
         }
         if (m->piece_sizes.count == before) {
@@ -116,7 +128,29 @@ static pcz_status measure_bounds(measurer *m, room *place) {
     return PCZ_OK;
 }
 
-/* A yard that is only a floor and doors is raised to the top of the doors, all over. */
+/* How high a room that is only a floor and doors reaches: as high as it is wide, so that an eye
+ * over its doors is still in it, but not past the next storey. */
+static double headroom_over(const survey *s, const room *place, pcz_box floor) {
+    const pcz_vec3 half = box_half_size(&floor);
+    const pcz_vec3 middle = box_center(&floor);
+    double top = floor.min.y + 2 * greater(place->door_top - floor.min.y, lesser(half.x, half.z));
+    tree_search search;
+    tree_search_begin(
+        &search, &s->mesh_boxes,
+        (pcz_box){{floor.min.x, place->door_top, floor.min.z}, {floor.max.x, top, floor.max.z}});
+    for (uint32_t node = 0; tree_search_next(&search, &node);) {
+        const pcz_box *box = &s->nodes[node].box;
+        const pcz_vec3 at = box_center(box);
+        const bool is_over = box_holds(box, (pcz_vec3){middle.x, at.y, middle.z}) ||
+                             box_holds(&floor, (pcz_vec3){at.x, middle.y, at.z});
+        if (s->doc->nodes.items[node].mesh && s->nodes[node].room != NONE && is_over &&
+            box->min.y >= place->door_top) {
+            top = lesser(top, box->min.y);
+        }
+    }
+    return top;
+}
+
 static bool raise_to(const measurer *m, double height) {
     hull *h = m->room_hull;
     bool done = true;
@@ -148,8 +182,9 @@ static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone
     }
     const bool is_low = place->door_top - solid.max.y > 0.5 * (place->door_top - solid.min.y) &&
                         place->door_top > solid.max.y && !box_is_empty(&solid);
+    place->is_open = is_low;
     zone->flags |= is_low ? PCZ_ZONE_ROUGH_VOLUME : 0;
-    return (!is_low || raise_to(m, place->door_top)) && add_piece(m, place, CONTENTS_CORNERS)
+    return (!is_low || raise_to(m, headroom_over(s, place, solid))) && add_piece(m, place, false)
                ? PCZ_OK
                : FAIL_MEMORY(s->doc->error);
 }
@@ -166,7 +201,8 @@ static pcz_status keep_volume(const measurer *m, room *place, doc_zone *zone) {
         return FAIL_MEMORY(doc->error);
     }
     for (uint32_t i = 0; i < m->planes.count; i++) {
-        local[i] = transform_plane_back(&m->s->nodes[place->node].place, m->planes.items[i]);
+        local[i] =
+            plane_unit(affine_plane_back(&m->s->nodes[place->node].place, m->planes.items[i]));
     }
     zone->volume_node = place->node;
     zone->desc.volume = place->volume;
@@ -218,7 +254,7 @@ static pcz_status measure_rooms(measurer *m) {
         TRY(s->rooms.items[i].node == NONE ? PCZ_OK : measure_room(m, i));
         progress_report(&s->doc->progress, "measuring rooms", i + 1, s->rooms.count);
     }
-    return box_tree_build(&s->doc->scratch, s->rooms.count, room_box, s, &s->room_boxes)
+    return arena_tree(&s->doc->scratch, s->rooms.count, room_box, s, &s->room_boxes)
                ? PCZ_OK
                : FAIL_MEMORY(s->doc->error);
 }
@@ -273,9 +309,9 @@ static bool room_outranks(const survey *s, uint32_t index, uint32_t other) {
 
 uint32_t room_at(const survey *s, pcz_vec3 point, uint32_t except) {
     uint32_t best = NONE;
-    box_search search;
-    box_search_begin(&search, &s->room_boxes, (pcz_box){point, point});
-    for (uint32_t index = 0; box_search_next(&search, &index);) {
+    tree_search search;
+    tree_search_begin(&search, &s->room_boxes, (pcz_box){point, point});
+    for (uint32_t index = 0; tree_search_next(&search, &index);) {
         if (index != except && room_has_point(s, index, point) && room_outranks(s, index, best)) {
             best = index;
         }

@@ -108,3 +108,9 @@ void arena_clear(arena *memory) {
     }
     *memory = (arena){.allocator = allocator};
 }
+
+bool arena_tree(arena *memory, uint32_t count, box_of_item box_of, const void *user,
+                static_tree *out) {
+    double *storage = ARENA_NEW(memory, double, static_tree_size(count) / sizeof(double) + 1);
+    return storage && static_tree_build(&memory->allocator, storage, count, box_of, user, out);
+}

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "geom/static_tree.h"
 
 #include <stdarg.h>
 
@@ -28,5 +29,9 @@ void arena_clear(arena *memory);
 
 #define ARENA_NEW(memory, type, count) ((type *)arena_zeroed(memory, count, sizeof(type)))
 #define ARENA_COPY(memory, items, count) arena_copy(memory, items, count, sizeof *(items))
+
+/* A tree that lives in the arena. False if memory ran out. */
+bool arena_tree(arena *memory, uint32_t count, box_of_item box_of, const void *user,
+                static_tree *out);
 
 #endif

@@ -92,29 +92,33 @@ pcz_status file_read_within(arena *memory, const char *beside, const char *name,
 typedef struct contents {
     const span *pieces;
     size_t count;
-    const struct stat *replaced; /* null if the file is new */
 } contents;
 
 static pcz_status write_contents(FILE *stream, void *user, pcz_error *error) {
+    (void)error;
     const contents *file = user;
-    if (file->replaced) {
-        (void)fchmod(fileno(stream), file->replaced->st_mode & 0777);
-    }
     for (const span *piece = file->pieces; piece < file->pieces + file->count; piece++) {
         if (piece->size > 0) {
             fwrite(piece->bytes, 1, piece->size, stream);
         }
     }
-    /* Otherwise a power cut could leave the new name on an empty file. A pipe gives EINVAL. */
-    const bool stored = fflush(stream) == 0 && (fsync(fileno(stream)) == 0 || errno == EINVAL);
-    return stored ? PCZ_OK : fail_with_errno(error, "write");
+    return PCZ_OK;
 }
 
 pcz_status file_replace(const char *path, const span *pieces, size_t count, pcz_error *error) {
+    return whole_file_write(path, write_contents, &(contents){pieces, count}, error);
+}
+
+const char *file_real_path(arena *memory, const char *beside, const char *name) {
+    const char *folder = beside ? folder_of(memory, beside) : "";
+    const char *path =
+        folder ? arena_format(memory, "%s%s", name[0] == '/' ? "" : folder, name) : NULL;
     char real_path[PATH_MAX];
-    struct stat old;
-    const bool exists =
-        realpath(path, real_path) && stat(real_path, &old) == 0 && S_ISREG(old.st_mode);
-    contents file = {pieces, count, exists ? &old : NULL};
-    return whole_file_write(exists ? real_path : path, write_contents, &file, error);
+    return path && realpath(path, real_path) ? arena_copy_text(memory, real_path) : path;
+}
+
+bool file_is_same(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }

@@ -1,8 +1,12 @@
 #include "io/support/text.h"
 
+#include "base/message.h"
+#include "base/plain_numbers.h"
 #include "base/utf8.h"
 
+#include <iconv.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 span span_of(const char *text) {
@@ -44,59 +48,20 @@ bool span_contains(span text, const char *word) {
     return false;
 }
 
-static bool take(span *text, char wanted) {
-    const bool found = text->size && lower(text->bytes[0]) == wanted;
-    *text = span_after(*text, found);
-    return found;
-}
-
-static double take_sign(span *text) {
-    return !take(text, '+') && take(text, '-') ? -1 : 1;
-}
-
-/* Appends digits to `value` while it can hold them, and counts those kept and those dropped. */
-static void take_digits(span *text, uint64_t *value, double *kept, double *dropped) {
-    for (; text->size && text->bytes[0] >= '0' && text->bytes[0] <= '9';
-         *text = span_after(*text, 1)) {
-        if (*value < UINT64_MAX / 10 - 1) {
-            *value = *value * 10 + (uint64_t)(text->bytes[0] - '0');
-            ++*kept;
-        } else {
-            ++*dropped;
-        }
-    }
-}
-
-/* Exact up to 22, so that a number of up to 15 digits is rounded only once. */
-static double power_of_ten(double exponent) {
-    static const double exact[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    return exponent <= 22 ? exact[(int)exponent] : pow(10, exponent);
-}
-
 bool span_to_number(span text, double *out) {
-    const double sign = take_sign(&text);
-    uint64_t digits = 0;
-    double whole = 0, fraction = 0, exponent = 0, ignored = 0;
-    take_digits(&text, &digits, &whole, &exponent);
-    if (take(&text, '.')) {
-        take_digits(&text, &digits, &fraction, &ignored);
+    char digits[512];
+    if (text.size == 0 || text.size >= sizeof digits) {
+        return false;
     }
-    exponent -= fraction;
-    if (take(&text, 'e')) {
-        const double exponent_sign = take_sign(&text);
-        uint64_t written = 0;
-        double length = 0;
-        take_digits(&text, &written, &length, &ignored);
-        if (length == 0) {
-            return false;
-        }
-        exponent += exponent_sign * (double)written;
-    }
-    const double scale = power_of_ten(fabs(exponent));
-    *out = sign * (exponent < 0 ? (double)digits / scale : (double)digits * scale);
-    return whole + fraction > 0 && text.size == 0 && isfinite(*out);
+    memcpy(digits, text.bytes, text.size);
+    digits[text.size] = '\0';
+    char *end = NULL;
+    const number_habits habits = plain_numbers_begin();
+    *out = strtod(digits, &end);
+    plain_numbers_end(habits);
+    /* strtod would also take spaces, hexadecimal and words. */
+    return end == digits + text.size && strspn(digits, "+-.0123456789eE") == text.size &&
+           isfinite(*out);
 }
 
 char *span_to_lower(arena *memory, span text) {
@@ -116,16 +81,6 @@ bool text_is_utf8(const char *text) {
     return true;
 }
 
-static char *put_character(char *out, uint32_t code) {
-    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    uint32_t extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    *out++ = (char)(lead[extra] | code >> 6 * extra);
-    while (extra-- > 0) {
-        *out++ = (char)(0x80 | (code >> 6 * extra & 0x3f));
-    }
-    return out;
-}
-
 char *span_to_utf8(arena *memory, span text) {
     char *copy = arena_text(memory, text.bytes, text.size);
     if (!copy || text_is_utf8(copy)) {
@@ -134,42 +89,41 @@ char *span_to_utf8(arena *memory, span text) {
     char *converted = ARENA_NEW(memory, char, 2 * text.size + 1);
     char *out = converted;
     for (const char *at = copy; converted && *at;) {
-        const unsigned char first = (unsigned char)*at;
-        const uint32_t code = utf8_next(&at);
-        out = put_character(out, code == UTF8_INVALID ? first : code);
+        const char *start = at;
+        if (utf8_next(&at) == UTF8_INVALID) {
+            *out++ = (char)(0xc0 | (unsigned char)*start >> 6);
+            *out++ = (char)(0x80 | (*start & 0x3f));
+        } else {
+            out = (char *)memcpy(out, start, (size_t)(at - start)) + (at - start);
+        }
     }
     return converted;
 }
 
-static uint32_t utf16_unit(span text, size_t at, bool big_endian) {
-    const unsigned char *bytes = (const unsigned char *)text.bytes + at;
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-static span from_utf16(arena *memory, span text, bool big_endian) {
-    char *converted = ARENA_NEW(memory, char, text.size / 2 * 3);
-    if (!converted) {
-        return (span){0};
-    }
+static pcz_status from_utf16(arena *memory, span *text, pcz_error *error) {
+    size_t left = text->size, room = text->size / 2 * 3;
+    char *in = (char *)text->bytes;
+    char *converted = ARENA_NEW(memory, char, room);
     char *out = converted;
-    for (size_t at = 2; at + 2 <= text.size; at += 2) {
-        uint32_t code = utf16_unit(text, at, big_endian);
-        const uint32_t next = at + 4 <= text.size ? utf16_unit(text, at + 2, big_endian) : 0;
-        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
-        }
-        out = put_character(out, code);
+    iconv_t decoder = converted ? iconv_open("UTF-8", "UTF-16") : NULL;
+    if (!converted || (intptr_t)decoder == -1) {
+        return FAIL_MEMORY(error);
     }
-    return (span){converted, (size_t)(out - converted)};
+    iconv(decoder, &in, &left, &out, &room);
+    iconv_close(decoder);
+    if (left > 1) {
+        return FAIL(error, PCZ_ERROR_FORMAT, "byte %zu is not valid UTF-16", text->size - left);
+    }
+    *text = (span){converted, (size_t)(out - converted)};
+    return PCZ_OK;
 }
 
-span span_without_mark(arena *memory, span text) {
-    if (span_starts_with(text, "\xff\xfe") || span_starts_with(text, "\xfe\xff")) {
-        return from_utf16(memory, text, text.bytes[0] == '\xfe');
+pcz_status span_drop_mark(arena *memory, span *text, pcz_error *error) {
+    if (span_starts_with(*text, "\xff\xfe") || span_starts_with(*text, "\xfe\xff")) {
+        return from_utf16(memory, text, error);
     }
-    while (span_starts_with(text, "\xef\xbb\xbf")) {
-        text = span_after(text, 3);
+    while (span_starts_with(*text, "\xef\xbb\xbf")) {
+        *text = span_after(*text, 3);
     }
-    return text;
+    return PCZ_OK;
 }

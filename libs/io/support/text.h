@@ -22,12 +22,13 @@ bool span_contains(span text, const char *word);
 /* A finite decimal number, and nothing else. */
 bool span_to_number(span text, double *out);
 
-/* These three give null, or no bytes, if memory ran out. */
+/* These two give null if memory ran out. */
 char *span_to_lower(arena *memory, span text);
 /* A byte that is not part of UTF-8 is taken as Latin-1. */
 char *span_to_utf8(arena *memory, span text);
+
 /* Drops a byte-order mark, and converts text that has the mark of UTF-16. */
-span span_without_mark(arena *memory, span text);
+pcz_status span_drop_mark(arena *memory, span *text, pcz_error *error);
 
 bool text_is_utf8(const char *text);
 

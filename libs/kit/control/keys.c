@@ -89,6 +89,7 @@ pcz_status pcz_keys_sample(const pcz_keys *keys, double seconds, double out[4]) 
     return PCZ_OK;
 }
 
+/* Larger than a setter would make it, so that the node's children stay within range. */
 static double as_scale(double factor) {
     return fabs(factor) < PCZ_MIN_SCALE ? NEXT_TO_NOTHING : factor;
 }

@@ -101,7 +101,7 @@ pcz_vec3 solid_crossing(const solid_door *door, pcz_vec3 a, pcz_vec3 b) {
     if (starts_inside == (unit_size(door, to) <= 1)) {
         return a;
     }
-    span around = {0, 1};
+    interval around = {0, 1};
     for (int i = 0; i < 40; i++) {
         const double middle = (around.from + around.to) / 2;
         const bool inside = unit_size(door, vec_lerp(from, to, middle)) <= 1;

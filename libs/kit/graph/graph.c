@@ -61,24 +61,32 @@ pcz_status graph_begin(pcz_graph *graph, const pcz_world *world, const void *des
     return PCZ_OK;
 }
 
-static pcz_status find_spot(const pcz_world *world, pcz_spot *spot) {
+/* A trace that goes nowhere ends where an eye or a ray would start. */
+static pcz_status find_spot(const pcz_graph *graph, pcz_spot *spot) {
     if (spot->node.bits) {
         pcz_transform pose;
-        TRY(pcz_node_world_transform(world, spot->node, &pose));
+        TRY(pcz_node_world_transform(graph->world, spot->node, &pose));
+        TRY(pcz_node_home(graph->world, spot->node, &spot->zone));
         spot->position = pose.origin;
-        return pcz_node_home(world, spot->node, &spot->zone);
     }
-    pcz_zone_versions unused;
-    TRY(vec_is_valid(spot->position) ? PCZ_OK : PCZ_ERROR_ARGUMENT);
-    return spot->zone.bits ? pcz_zone_get_versions(world, spot->zone, &unused)
-                           : pcz_world_locate(world, spot->position, &spot->zone);
+    const pcz_trace_desc nowhere = {
+        .from = spot->position, .to = spot->position, .zone = spot->zone};
+    const pcz_trace *found = NULL;
+    const pcz_status status = pcz_query_trace(graph->query, graph->world, &nowhere, &found);
+    if (status == PCZ_OK) {
+        spot->zone = found->zone;
+    }
+    /* A node is still in a zone that has been destroyed since the update. */
+    return status == PCZ_ERROR_HANDLE && spot->node.bits ? PCZ_OK : status;
 }
 
 pcz_status graph_resolve(pcz_graph *graph, pcz_spot *spot, const char *what) {
-    const pcz_status status = find_spot(graph->world, spot);
+    const pcz_status status = find_spot(graph, spot);
     switch (status) {
     case PCZ_OK:
         return PCZ_OK;
+    case PCZ_ERROR_MEMORY:
+        return FAIL_MEMORY(&graph->error);
     case PCZ_ERROR_ARGUMENT:
         return FAIL(&graph->error, status, "the position of %s " NOT_A_COORDINATE, what);
     case PCZ_ERROR_HANDLE:

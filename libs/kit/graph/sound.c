@@ -3,13 +3,27 @@
 
 #include <pcz/kit/sound.h>
 
-enum { ROUTES_PER_DOOR = 2 };
+enum { ROUTES_PER_DOOR = 2, MOST_BLENDED = 8 };
 
 #define USUAL_SHUT_GAIN 0.2
 #define PRECISION 2e-3
 
 /* Estimates err, so routes that seem this much worse than the best are still tried. */
 #define BENEFIT_OF_DOUBT 1.02
+
+#define NEARLY_AS_LOUD 0.1
+
+/* One way by which a source is heard. */
+typedef struct arrival_way {
+    uint32_t first_door;
+    double faintness; /* its length over its gain */
+    pcz_vec3 direction;
+} arrival_way;
+
+typedef struct arrivals {
+    uint32_t count;
+    arrival_way ways[MOST_BLENDED];
+} arrivals;
 
 typedef struct zone_environment {
     pcz_zone zone;
@@ -177,27 +191,78 @@ static bool list_candidates(pcz_soundscape *scape, const route_search *job, pcz_
     return true;
 }
 
+/* A way that leaves the listener's zone only to come back is an echo, and not where it comes from.
+ */
+static bool comes_back(const pcz_graph *graph, const route *way) {
+    bool found = false;
+    for (const route *at = way; at->door != NONE; at = &graph->routes.items[at->parent]) {
+        found = found || (at->zone.bits == graph->routes.items[0].zone.bits &&
+                          graph->doors.items[at->door].far_space == NONE);
+    }
+    return found;
+}
+
+/* Ways that share their first door count once, so that finding one more changes nothing. */
+static void note_arrival(arrivals *all, arrival_way next) {
+    uint32_t at = 0;
+    while (at < all->count && all->ways[at].first_door != next.first_door) {
+        at++;
+    }
+    if (at == all->count ? all->count < MOST_BLENDED : next.faintness < all->ways[at].faintness) {
+        all->ways[at] = next;
+        all->count += at == all->count;
+    }
+}
+
+/* How much fainter than the loudest a way can be, and still be heard to come from its side. */
+static double blend_margin(const route_search *job, double least_faintness) {
+    return lesser(NEARLY_AS_LOUD * least_faintness, job->blend);
+}
+
+static pcz_vec3 blend_directions(const route_search *job, const arrivals *all, double best,
+                                 pcz_vec3 loudest) {
+    pcz_vec3 sum = vec_splat(0);
+    for (uint32_t i = 0; all->count > 1 && i < all->count; i++) {
+        const double weight = 1 - (all->ways[i].faintness - best) / blend_margin(job, best);
+        sum = vec_along(sum, all->ways[i].direction, greater(0, weight));
+    }
+    return vec_length2(sum) > 1e-12 ? vec_unit(sum) : loudest;
+}
+
 static pcz_status hear(pcz_soundscape *scape, const route_search *job, pcz_spot source,
                        pcz_heard *out, uint32_t *chosen) {
     pcz_graph *graph = job->graph;
     TRY(graph_memory(graph, list_candidates(scape, job, source)));
     *out = (pcz_heard){0};
+    arrivals all;
+    all.count = 0;
     double best = INFINITY;
     while (scape->candidates.count > 0 &&
-           scape->candidates.items[0].key < BENEFIT_OF_DOUBT * best) {
+           scape->candidates.items[0].key < BENEFIT_OF_DOUBT * (best + blend_margin(job, best))) {
         const uint32_t index = heap_pop(&scape->candidates).item;
         const route *way = &graph->routes.items[index];
         double length;
         TRY(route_tighten(job, index, route_unfold(graph, way, source.position), PRECISION,
                           &length));
+        if (length > job->max_length) {
+            continue;
+        }
         const double gain = way->all_open ? 1 : gain_along(job, length);
-        if (length <= job->max_length && length / gain < best) {
-            const pcz_vec3 direction = first_direction(graph, length);
-            *out = (pcz_heard){true, way->door_count, length,
-                               gain, direction,       vec_along(job->start, direction, length)};
+        const pcz_vec3 direction = first_direction(graph, length);
+        if (length / gain < best || !comes_back(graph, way)) {
+            note_arrival(&all, (arrival_way){way->door == NONE ? NONE : graph->route_doors.items[0],
+                                             length / gain, direction});
+        }
+        if (length / gain < best) {
+            *out = (pcz_heard){true, way->door_count, length, gain, direction, {0, 0, 0}};
             *chosen = index;
             best = length / gain;
         }
+    }
+    if (out->audible) {
+        out->direction =
+            best > 0 ? blend_directions(job, &all, best, out->direction) : out->direction;
+        out->position = vec_along(job->start, out->direction, out->length);
     }
     return PCZ_OK;
 }

@@ -30,7 +30,7 @@ typedef struct set_search {
 /* Keeps what is in front of a unit plane, or within `margin` of it. False if nothing is. */
 static bool clip(polygon *shape, pcz_plane plane, double margin) {
     plane.offset += margin;
-    const span range = points_span(shape->points, shape->count, &plane);
+    const interval range = points_interval(shape->points, shape->count, &plane);
     return range.from >= 0 || (range.to >= 0 && polygon_clip(shape, &plane, 0));
 }
 
@@ -51,10 +51,10 @@ static bool separator(const polygon *near, uint32_t edge, const polygon *far, do
         }
     }
     const pcz_plane plane = plane_through(from, vec_unit(normal));
-    const span behind = points_span(near->points, near->count, &plane);
+    const interval behind = points_interval(near->points, near->count, &plane);
     *out = plane_scale(plane, sign);
     return behind.to <= tolerance && behind.from < -100 * tolerance &&
-           points_span(far->points, far->count, &plane).from >= -tolerance;
+           points_interval(far->points, far->count, &plane).from >= -tolerance;
 }
 
 /* Planes that have in front of them all that lies beyond `second` on lines from `first`. */
@@ -113,7 +113,7 @@ static bool push_flow(pcz_graph *graph, const pcz_exit *way, const polygon *sour
 
 /* A portal in the plane of the last is gone through only if it leads the same way. */
 static bool lies_beyond(const pcz_exit *way, const pcz_plane *last, double margin) {
-    const span range = points_span(way->corners, way->corner_count, last);
+    const interval range = points_interval(way->corners, way->corner_count, last);
     return range.to > margin ||
            (range.to >= -margin && vec_dot(way->plane.normal, last->normal) < -0.999);
 }

@@ -1,5 +1,5 @@
 /* Choosing what one view draws. Each ancestor is worked out once a run, however many share it. */
-#include "base/vec3.h"
+#include "base/box.h"
 #include "kit/tree/tree.h"
 
 typedef struct verdict {
@@ -13,7 +13,8 @@ struct pcz_selection {
     pcz_allocator allocator;
     uint64_t run;
     ARRAY(verdict) verdicts;
-    ARRAY(pcz_node) chain;
+    ARRAY(pcz_node) chain, below;
+    bool out_of_memory;
     ARRAY(pcz_shown_object) shown;
     pcz_shown answer;
     pcz_error error;
@@ -33,6 +34,7 @@ void pcz_selection_destroy(pcz_selection *selection) {
     const pcz_allocator allocator = selection->allocator;
     array_release(&allocator, &selection->verdicts);
     array_release(&allocator, &selection->chain);
+    array_release(&allocator, &selection->below);
     array_release(&allocator, &selection->shown);
     memory_release(&allocator, selection, sizeof *selection);
 }
@@ -41,12 +43,42 @@ const char *pcz_selection_error(const pcz_selection *selection) {
     return selection ? selection->error.message : "the selection is null";
 }
 
-static pcz_node level_for(const pcz_tree *tree, const tree_entry *entry,
+/* To the nearest bounds of all that is under a node, so that each level is judged alike; or if
+ * there are none, to the node. Negative if memory ran out. */
+static double distance_to_subtree(pcz_selection *selection, const pcz_world *world, pcz_node root,
+                                  pcz_vec3 eye) {
+    double least = INFINITY;
+    selection->below.count = 0;
+    for (pcz_node node = root; least > 0; node = selection->below.items[--selection->below.count]) {
+        pcz_box box;
+        if (pcz_node_world_bounds(world, node, &box) == PCZ_OK && !vec_equal(box.min, box.max)) {
+            least = lesser(least, box_distance2(&box, eye));
+        }
+        uint32_t count = 0;
+        pcz_node_children(world, node, NULL, 0, &count);
+        if (!array_reserve(&selection->allocator, &selection->below, count + 1)) {
+            return -1;
+        }
+        pcz_node_children(world, node, selection->below.items + selection->below.count, count,
+                          &count);
+        selection->below.count += count;
+        if (selection->below.count == 0) {
+            break;
+        }
+    }
+    pcz_transform pose = {.origin = eye};
+    pcz_node_world_transform(world, root, &pose);
+    return isinf(least) ? vec_distance(pose.origin, eye) : sqrt(least);
+}
+
+static pcz_node level_for(pcz_selection *selection, const pcz_tree *tree, const tree_entry *entry,
                           const pcz_selection_desc *desc) {
-    pcz_transform pose = {.origin = desc->eye};
-    pcz_node_world_transform(tree->world, entry->node, &pose);
-    const double distance = vec_distance(pose.origin, desc->eye) *
-                            (desc->distance_scale > 0 ? desc->distance_scale : 1);
+    const bool is_switch = isinf(entry->levels[0].distance);
+    const double distance =
+        is_switch ? 0
+                  : distance_to_subtree(selection, tree->world, entry->node, desc->eye) *
+                        (desc->distance_scale > 0 ? desc->distance_scale : 1);
+    selection->out_of_memory = selection->out_of_memory || distance < 0;
     for (uint32_t i = 0; i < entry->level_count; i++) {
         if (distance <= entry->levels[i].distance) {
             return entry->levels[i].child;
@@ -56,8 +88,8 @@ static pcz_node level_for(const pcz_tree *tree, const tree_entry *entry,
 }
 
 /* `above` is null for a root. */
-static void judge(const pcz_selection *selection, const pcz_tree *tree,
-                  const pcz_selection_desc *desc, pcz_node node, const verdict *above) {
+static void judge(pcz_selection *selection, const pcz_tree *tree, const pcz_selection_desc *desc,
+                  pcz_node node, const verdict *above) {
     verdict *own = &selection->verdicts.items[PCZ_SLOT(node)];
     const tree_entry *entry = tree_find(tree, node);
     own->run = selection->run;
@@ -69,7 +101,7 @@ static void judge(const pcz_selection *selection, const pcz_tree *tree,
     }
     if (own->overridden_in != selection->run) {
         own->chooses = entry && entry->level_count > 0;
-        own->chosen = own->chooses ? level_for(tree, entry, desc) : (pcz_node){0};
+        own->chosen = own->chooses ? level_for(selection, tree, entry, desc) : (pcz_node){0};
     }
 }
 
@@ -107,7 +139,7 @@ static pcz_status judge_with_ancestors(pcz_selection *selection, const pcz_tree 
               at.bits ? &selection->verdicts.items[PCZ_SLOT(at)] : NULL);
         at = next;
     }
-    return PCZ_OK;
+    return selection->out_of_memory ? FAIL_MEMORY(&selection->error) : PCZ_OK;
 }
 
 static pcz_status begin(pcz_selection *selection, const pcz_tree *tree,
@@ -122,6 +154,7 @@ static pcz_status begin(pcz_selection *selection, const pcz_tree *tree,
                     "eye " NOT_A_COORDINATE);
     }
     selection->run++;
+    selection->out_of_memory = false;
     selection->shown.count = 0;
     for (uint32_t i = 0; i < desc->choice_count; i++) {
         verdict *known;

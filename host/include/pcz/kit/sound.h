@@ -43,6 +43,7 @@ PCZ_API pcz_status pcz_soundscape_set_environment(pcz_soundscape *scape, const p
                                                   const pcz_environment *environment);
 
 /* A source, by its loudest way: that with the greatest gain over length. All zero if it has none.
+ * Ways that are nearly as loud, within a tenth and within `blend`, have a share in its direction.
  */
 typedef struct pcz_heard {
     bool audible;

@@ -44,7 +44,8 @@ typedef struct pcz_detail_level {
 } pcz_detail_level;
 
 /* Makes a node show one of its children and hide the rest: the first level that the eye is within,
- * and none beyond the last. Distances rise, and may end with infinity. A count of zero undoes it.
+ * and none beyond the last. The eye's distance is to the nearest bounds at or under the node.
+ * Distances rise, and may end with infinity. A count of zero undoes it.
  */
 PCZ_API pcz_status pcz_tree_set_levels(pcz_tree *tree, pcz_node node,
                                        const pcz_detail_level *levels, uint32_t count);

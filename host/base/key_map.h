@@ -1,17 +1,11 @@
-/* A hashed map from handles or addresses, which are never zero, to ids. All zero is empty. */
-#ifndef PCZ_IO_SUPPORT_KEY_MAP_H
-#define PCZ_IO_SUPPORT_KEY_MAP_H
+/* A hashed map from handles or addresses to ids. All zero is empty. */
+#ifndef PCZ_BASE_KEY_MAP_H
+#define PCZ_BASE_KEY_MAP_H
 
 #include "base/id_set.h"
 
-typedef struct key_cell {
-    uint64_t key;
-    uint32_t id;
-} key_cell;
-
 typedef struct key_map {
-    key_cell *cells;
-    uint32_t count, capacity;
+    hash_table table;
 } key_map;
 
 /* After it succeeds, the next `extra` additions cannot fail. */
