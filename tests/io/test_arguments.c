@@ -64,6 +64,8 @@ ONE_LEVEL_TEST(other_nulls) {
     assert_argument(pcz_level_load(level, NULL, NULL, NULL));
     assert_argument(pcz_level_load(level, FORMAT_1, &(pcz_load_desc){.byte_count = 9}, NULL));
     assert_argument(pcz_level_save(level, NULL));
+    assert_false(pcz_level_uses_file(level, NULL));
+    assert_false(pcz_level_uses_file(NULL, "any.glb"));
     assert_argument(pcz_level_find(level, NULL, &(pcz_node){0}));
     assert_argument(pcz_level_find(level, "poster", NULL));
     assert_argument(pcz_level_property(level, node, NULL, &(pcz_option){0}));

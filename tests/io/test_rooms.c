@@ -356,8 +356,24 @@ static double depth_in_hull(const pcz_vec3 points[POINTS], pcz_vec3 probe) {
     return depth;
 }
 
-LEVEL_TEST(a_room_is_the_hull_of_its_meshes) {
+static bool is_over_a_triangle(const pcz_vec3 *points, pcz_vec3 probe) {
+    for (size_t first = 0; first < POINTS; first += 3) {
+        int turns = 0;
+        for (size_t i = 0; i < 3; i++) {
+            const pcz_vec3 from = points[first + i];
+            const double turn =
+                v3_cross(v3_sub(points[first + (i + 1) % 3], from), v3_sub(probe, from)).y;
+            turns += (turn > 0) - (turn < 0);
+        }
+        if (abs(turns) == 3) {
+            return true;
+        }
+    }
+    return false;
+}
 
+/* What has nothing of the room above or below it may be a notch, which is cut out. */
+LEVEL_TEST(a_room_is_the_hull_of_its_meshes_less_its_notches) {
     for (uint32_t seed = 0; seed < seed_count(12); seed++) {
         rng random = {seed};
         const pcz_quat turn = rng_rotation(&random);
@@ -382,7 +398,7 @@ LEVEL_TEST(a_room_is_the_hull_of_its_meshes) {
         for (uint32_t i = 0; i < 40; i++) {
             const pcz_vec3 probe = rng_in_box(&random, cube_of(2.2));
             const double depth = depth_in_hull(points, probe);
-            if (fabs(depth) > 1e-4) {
+            if (depth < -1e-4 || (depth > 1e-4 && is_over_a_triangle(points, probe))) {
                 assert_string_equal(zone_name_at(s, probe), depth > 0 ? "R" : "default");
             }
         }
@@ -407,7 +423,7 @@ int main(void) {
         world_test(properties_say_what_names_cannot),
         world_test(a_box_or_a_sphere_is_entered_from_either_owner),
         world_test(an_occluder_hides_only_what_its_mesh_does),
-        world_test(a_room_is_the_hull_of_its_meshes),
+        world_test(a_room_is_the_hull_of_its_meshes_less_its_notches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,7 +57,7 @@ float map_share(sampler2DShadow map, mat4 to_map, float width, vec3 normal, floa
     vec3 lifted = position + 1.5 * width * (normal + sun_direction);
     vec3 at = (to_map * vec4(lifted, 1.0)).xyz;
     float beyond = smoothstep(0.9, 0.99, max(abs(at.x), max(abs(at.y), abs(at.z))));
-    if (width == 0.0 || beyond == 1.0) {
+    if (width == 0.0) {
         return otherwise;
     }
     vec2 texel = 1.0 / vec2(textureSize(map, 0));
