@@ -7,8 +7,6 @@
 
 enum { MAX_LINE = 8192 };
 
-static char failure[MAX_LINE];
-
 void write_safely(FILE *stream, const char *text) {
     while (*text) {
         const char *start = text;
@@ -44,14 +42,7 @@ int fail(const char *format, ...) {
     va_start(values, format);
     write_line(stderr, "pcz: error: ", format, values);
     va_end(values);
-    va_start(values, format);
-    vsnprintf(failure, sizeof failure, format, values);
-    va_end(values);
     return EXIT_BAD_INPUT;
-}
-
-const char *last_failure(void) {
-    return failure;
 }
 
 int fail_usage(const command *of, const char *format, ...) {

@@ -21,9 +21,6 @@ PRINTF_LIKE(1) int fail(const char *format, ...);
 PRINTF_LIKE(2) int fail_usage(const struct command *of, const char *format, ...);
 PRINTF_LIKE(1) void warn(const char *format, ...);
 
-/* What `fail` last said, for a window to show too. */
-const char *last_failure(void);
-
 /* Sends the libraries' errors and warnings to standard error. */
 pcz_log terminal_log(void);
 

@@ -58,7 +58,7 @@ pcz_status find_casters_in(const frame *picture, const pcz_camera *camera,
 }
 
 /* Only a lens that looks along an axis, as a lamp's do, is asked. */
-static bool is_behind(const lens *view, const pcz_box *box) {
+static bool is_behind(const picture_lens *view, const pcz_box *box) {
     const pcz_vec3 ahead = {view->to_clip[0][3], view->to_clip[1][3], view->to_clip[2][3]};
     return !view->orthographic && vec_dot(ahead, vec_sub(box->min, view->eye)) < 0 &&
            vec_dot(ahead, vec_sub(box->max, view->eye)) < 0;

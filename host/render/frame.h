@@ -38,7 +38,7 @@ typedef struct shadow_map {
     GLsizei side;
     uint64_t filled_in; /* which picture */
     pcz_vec3 middle;
-    lens lens;
+    picture_lens lens;
     float texel; /* its width in the world; zero if it is not in use */
 } shadow_map;
 
@@ -131,8 +131,8 @@ typedef struct frame {
     const pcz_draw_desc *desc;
     const pcz_visible *visible;
     const pcz_child_view *child; /* null for the top view */
-    lens lens;                   /* where the camera seems to be from the view's objects */
-    const lens *top_lens;
+    picture_lens lens;           /* where the camera seems to be from the view's objects */
+    const picture_lens *top_lens;
     double metre;
     sunlight sun;
     fog_banks fog;

@@ -79,11 +79,11 @@ static bool find_casters(const frame *picture, pcz_light light, pcz_vec3 origin,
 }
 
 /* Face 2 * axis looks along that axis, and the next one against it. */
-static lens face_lens(pcz_vec3 origin, double reach, double nearest, int face) {
+static picture_lens face_lens(pcz_vec3 origin, double reach, double nearest, int face) {
     const int axis = face / 2;
     const double sign = face % 2 ? -1 : 1;
     const double share = 1 / (1 - nearest);
-    lens made = {.eye = origin};
+    picture_lens made = {.eye = origin};
     made.to_clip[(axis + 1) % 3][0] = made.to_clip[(axis + 2) % 3][1] = (float)ZOOM;
     made.to_clip[axis][2] = (float)(sign * (2 * share - 1));
     made.to_clip[3][2] = (float)(-2 * share * nearest * reach);

@@ -29,7 +29,7 @@ static pcz_vec3 screen_axis(pcz_vec3 middle, pcz_vec3 low, pcz_vec3 high) {
     return vec_sub(vec_scale(high, stretch), middle);
 }
 
-static void set_axes(const screen_rays *rays, lens *out) {
+static void set_axes(const screen_rays *rays, picture_lens *out) {
     out->eye = rays->middle.origin;
     out->forward = vec_unit(rays->middle.direction);
     out->right = vec_sub(rays->right.origin, out->eye);
@@ -58,7 +58,7 @@ static void depth_mapping(bool orthographic, double z_near, double z_far, mat4 o
 }
 
 pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, double metre,
-                            lens *out) {
+                            picture_lens *out) {
     screen_rays rays;
     pcz_camera from_eye = *camera; /* rays would start on a near plane that is behind it */
     from_eye.z_near =
@@ -88,12 +88,12 @@ pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, do
     return PCZ_OK;
 }
 
-lens lens_beyond(const lens *view, const pcz_transform *map) {
-    lens moved = {.eye = affine_transposed(map, vec_sub(view->eye, map->origin)),
-                  .forward = affine_transposed(map, view->forward),
-                  .right = affine_transposed(map, view->right),
-                  .up = affine_transposed(map, view->up),
-                  .orthographic = view->orthographic};
+picture_lens lens_beyond(const picture_lens *view, const pcz_transform *map) {
+    picture_lens moved = {.eye = affine_transposed(map, vec_sub(view->eye, map->origin)),
+                          .forward = affine_transposed(map, view->forward),
+                          .right = affine_transposed(map, view->right),
+                          .up = affine_transposed(map, view->up),
+                          .orthographic = view->orthographic};
     moved.mirrored = vec_dot(vec_cross(moved.right, moved.up), moved.forward) > 0;
     mat4 turn;
     lens_transform(view, &(pcz_transform){map->x, map->y, map->z, view->eye}, turn);
@@ -101,11 +101,11 @@ lens lens_beyond(const lens *view, const pcz_transform *map) {
     return moved;
 }
 
-void lens_point(const lens *view, pcz_vec3 point, vec3 out) {
+void lens_point(const picture_lens *view, pcz_vec3 point, vec3 out) {
     to_floats(vec_sub(point, view->eye), out);
 }
 
-void lens_transform(const lens *view, const pcz_transform *transform, mat4 out) {
+void lens_transform(const picture_lens *view, const pcz_transform *transform, mat4 out) {
     glm_mat4_identity(out);
     to_floats(transform->x, out[0]);
     to_floats(transform->y, out[1]);

@@ -7,7 +7,7 @@
 
 #include <cglm/cglm.h>
 
-typedef struct lens {
+typedef struct picture_lens {
     pcz_vec3 eye;
     /* Screen point x, y is along forward + x * right + y * up; or, if orthographic, along forward
      * from x * right + y * up. */
@@ -15,16 +15,16 @@ typedef struct lens {
     bool orthographic;
     bool mirrored; /* so that fronts are clockwise */
     mat4 to_clip;
-} lens;
+} picture_lens;
 
 pcz_status lens_from_camera(const pcz_world *world, const pcz_camera *camera, double metre,
-                            lens *out);
+                            picture_lens *out);
 
 /* The lens that sees things where they are as `view` sees them after a rigid map. */
-lens lens_beyond(const lens *view, const pcz_transform *map);
+picture_lens lens_beyond(const picture_lens *view, const pcz_transform *map);
 
-void lens_point(const lens *view, pcz_vec3 point, vec3 out);
-void lens_transform(const lens *view, const pcz_transform *transform, mat4 out);
+void lens_point(const picture_lens *view, pcz_vec3 point, vec3 out);
+void lens_transform(const picture_lens *view, const pcz_transform *transform, mat4 out);
 
 static inline void to_floats(pcz_vec3 vector, vec3 out) {
     glm_vec3_copy((vec3){(float)vector.x, (float)vector.y, (float)vector.z}, out);

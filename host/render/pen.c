@@ -22,7 +22,7 @@ void pen_choose(pen *ink, const float color[3], double pixels) {
 /* These three take points relative to the eye. */
 
 static void add_vertex(pen *ink, pcz_vec3 point, float opacity) {
-    const lens *view = &ink->picture->lens;
+    const picture_lens *view = &ink->picture->lens;
     pcz_renderer *renderer = ink->picture->renderer;
     overlay_vertex vertex = {.color = {ink->color[0], ink->color[1], ink->color[2], opacity}};
     to_floats(view->orthographic ? vec_along(point, view->forward, -LIFT * vec_length(view->up))
@@ -34,7 +34,7 @@ static void add_vertex(pen *ink, pcz_vec3 point, float opacity) {
 /* Half a line's width at `point`, across a line that runs along `run`. */
 static pcz_vec3 half_width(const pen *ink, pcz_vec3 point, pcz_vec3 run) {
     const frame *picture = ink->picture;
-    const lens *view = &picture->lens;
+    const picture_lens *view = &picture->lens;
     const double depth = view->orthographic ? 1 : fabs(vec_dot(point, view->forward));
     const pcz_vec3 across = vec_cross(run, view->orthographic ? view->forward : point);
     return vec_scale(vec_unit(across),

@@ -74,7 +74,7 @@ static pcz_status draw_cascade(const frame *picture, int cascade, pcz_vec3 middl
  * that one's map, which saves drawing it again. */
 static pcz_vec3 middle_of(const frame *picture, int cascade) {
     const double half_width = half_widths[cascade] * picture->metre;
-    const lens *top = picture->top_lens;
+    const picture_lens *top = picture->top_lens;
     const pcz_vec3 ahead = vec_along(top->eye, top->forward, 0.8 * half_width);
     if (!picture->child) {
         return ahead;

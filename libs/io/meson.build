@@ -31,7 +31,7 @@ io_sources = files(
   'level/animate.c', 'level/build.c', 'level/cameras.c', 'level/capture.c', 'level/doors.c',
   'level/edit.c',
   'level/files.c', 'level/level.c', 'level/place.c', 'level/records.c', 'level/refine.c',
-  'level/replicate.c',
+  'level/replicate.c', 'level/zones_only.c',
 )
 
 pcz_io_lib = library('pcz-io', io_sources,

@@ -42,9 +42,13 @@ static void read_cameras(const uint8_t *data, size_t size) {
     fuzz_write_file("input.txt", data, size);
     const pcz_allocator allocator = memory_allocator_or_default(NULL);
     pose_array poses = {0};
+    char said[256] = "";
+    FILE *const terminal = stderr;
+    stderr = fmemopen(said, sizeof said - 1, "w");
     fuzz_accepted = camera_file_read("input.txt", &allocator, &poses) == 0;
-    fuzz_require(fuzz_accepted || strstr(last_failure(), "input.txt:"), "the error names no file",
-                 last_failure());
+    fclose(stderr);
+    stderr = terminal;
+    fuzz_require(fuzz_accepted || strstr(said, "input.txt:"), "the error names no file", said);
     array_release(&allocator, &poses);
 }
 

@@ -196,9 +196,25 @@ LEVEL_TEST(an_outdoor_occluder_starts_in_the_right_zone_and_says_that_it_stays_t
     assert_false(sees_named(s, v3(500, 0, 25), AHEAD, "barn/bin"));
 }
 
+LEVEL_TEST(zones_and_portals_load_without_the_objects) {
+    write_house(s);
+    load_with(s, "house.gltf", (pcz_load_desc){.flags = PCZ_LOAD_ZONES_ONLY});
+    assert_string_equal(zone_name_at(s, v3(0, 0, -5)), "B");
+    assert_joins(s, "B-portal", "A", "B");
+    assert_joins(s, "default-portal", "A", "default");
+    assert_int_equal(pcz_world_nodes(s->f->world, NULL, 0), 4); /* two rooms and two portals */
+    assert_int_equal(pcz_world_lights(s->f->world, NULL, 0), 0);
+    assert_null(pcz_level_animation(s->level, 0));
+    assert_false(sees_named(s, v3(0, 0, 5), AHEAD, "B-portal"));
+    add_named(s, "mine", (pcz_node_desc){.position = {0, 0, -5}, .bounds = {.max = {1, 1, 1}}});
+    update(s->f);
+    assert_true(sees_named(s, v3(0, 0, 15), AHEAD, "mine"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(buildings_are_placed_moved_saved_and_removed),
+        world_test(zones_and_portals_load_without_the_objects),
         world_test(a_saved_town_is_placed_whole),
         world_test(a_portal_that_was_made_from_outside_joins_the_new_surroundings),
         world_test(a_name_cannot_be_placed_twice),

@@ -83,7 +83,7 @@ GRAPH_TEST(no_path_is_two_percent_longer_than_brute_force) {
         }
         uint32_t zone;
         const pcz_spot from = open_spot(m, &random, &zone);
-        const survey *found = survey_from(m, zone, from.position, PCZ_CHANNEL_MOVEMENT);
+        const route_survey *found = survey_from(m, zone, from.position, PCZ_CHANNEL_MOVEMENT);
         for (uint32_t k = 0; k < 200; k++) {
             const pcz_path_desc desc = {from, .to = open_spot(m, &random, &zone)};
             const pcz_path *path = NULL;

@@ -121,7 +121,8 @@ static void compare_lengths(stage *s, pcz_graph *graph, pcz_soundscape *scape, w
     const pcz_vec3 start = generate_point(m, &s->random);
     const pcz_spot from = {.position = stage_point(s, start),
                            .zone = m->zones[model_zone_at(m, start)].handle};
-    const survey *found = survey_from(m, model_zone_at(m, start), start, PCZ_CHANNEL_MOVEMENT);
+    const route_survey *found =
+        survey_from(m, model_zone_at(m, start), start, PCZ_CHANNEL_MOVEMENT);
     for (uint32_t i = 0; i < 60; i++) {
         const pcz_vec3 end = generate_point(m, &s->random);
         const uint32_t zone = model_zone_at(m, end);

@@ -12,12 +12,12 @@ typedef struct sample {
     bool done;
 } sample;
 
-struct survey {
+struct route_survey {
     uint32_t count;
     sample samples[MAX_SAMPLES];
 };
 
-static void add_sample(survey *found, const polygon *outline, uint32_t from, uint32_t zone,
+static void add_sample(route_survey *found, const polygon *outline, uint32_t from, uint32_t zone,
                        pcz_vec3 point) {
     if (found->count < MAX_SAMPLES) {
         found->samples[found->count++] =
@@ -26,7 +26,7 @@ static void add_sample(survey *found, const polygon *outline, uint32_t from, uin
 }
 
 /* Rings, each a smaller copy of the outline. */
-static void cover(survey *found, const polygon *outline, uint32_t from, uint32_t zone) {
+static void cover(route_survey *found, const polygon *outline, uint32_t from, uint32_t zone) {
     const pcz_vec3 center = polygon_center(outline);
     add_sample(found, outline, from, zone, center);
     for (uint32_t steps = STEPS; steps > 0; steps -= 4) {
@@ -39,7 +39,7 @@ static void cover(survey *found, const polygon *outline, uint32_t from, uint32_t
     }
 }
 
-static sample *nearest_undone(survey *found) {
+static sample *nearest_undone(route_survey *found) {
     sample *best = NULL;
     for (sample *at = found->samples; at < found->samples + found->count; at++) {
         best = !at->done && at->distance < (best ? best->distance : HUGE_VAL) ? at : best;
@@ -47,8 +47,9 @@ static sample *nearest_undone(survey *found) {
     return best;
 }
 
-const survey *survey_from(const model *m, uint32_t zone, pcz_vec3 start, pcz_channels channels) {
-    static survey found;
+const route_survey *survey_from(const model *m, uint32_t zone, pcz_vec3 start,
+                                pcz_channels channels) {
+    static route_survey found;
     found.count = 0;
     add_sample(&found, NULL, NONE, zone, start);
     found.samples[0].distance = 0;
@@ -106,7 +107,7 @@ static double polished_length(const sample *last, pcz_vec3 end) {
     return length;
 }
 
-double survey_length(const survey *found, uint32_t zone, pcz_vec3 end) {
+double survey_length(const route_survey *found, uint32_t zone, pcz_vec3 end) {
     const sample *best = NULL;
     double least = HUGE_VAL;
     for (const sample *at = found->samples; at < found->samples + found->count; at++) {

@@ -5,11 +5,12 @@
 #include "model.h"
 
 /* Distances from one point to points all over every portal. There is room for one at a time. */
-typedef struct survey survey;
+typedef struct route_survey route_survey;
 
-const survey *survey_from(const model *m, uint32_t zone, pcz_vec3 start, pcz_channels channels);
+const route_survey *survey_from(const model *m, uint32_t zone, pcz_vec3 start,
+                                pcz_channels channels);
 
 /* Infinite if there is no way. It is never less than the true length. */
-double survey_length(const survey *found, uint32_t zone, pcz_vec3 end);
+double survey_length(const route_survey *found, uint32_t zone, pcz_vec3 end);
 
 #endif

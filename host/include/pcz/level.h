@@ -56,7 +56,10 @@ typedef struct pcz_part {
 
 enum {
     PCZ_LOAD_NO_ENTITIES = 1 << 0, /* ignore the .map beside a .proc */
-    PCZ_LOAD_OPEN_DOORS = 1 << 1   /* a .map's doors leave their portals open */
+    PCZ_LOAD_OPEN_DOORS = 1 << 1,  /* a .map's doors leave their portals open */
+    /* For a program that has the objects already: makes only zones, portals and the nodes that
+     * these ride on, with their animations. Those nodes have no mesh, and a mask of zero. */
+    PCZ_LOAD_ZONES_ONLY = 1 << 2
 };
 
 typedef struct pcz_load_desc {

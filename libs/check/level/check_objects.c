@@ -5,22 +5,22 @@
 #define STRAY 0.25 /* of a room's least width: walls and floors may lie this far outside it */
 
 /* Half its corners are enough, since a prop may be sunk into a floor or a wall. */
-static bool stands_in(const survey *all, const object *item, const room *place) {
-    if (!room_contains(all, place, box_center(&item->bounds))) {
+static bool stands_in(const inventory *all, const object_entry *object, const room_entry *room) {
+    if (!room_contains(all, room, box_center(&object->bounds))) {
         return false;
     }
     int corners = 0;
     for (int i = 0; i < 8; i++) {
-        corners += room_contains(all, place, box_corner(&item->bounds, i));
+        corners += room_contains(all, room, box_corner(&object->bounds, i));
     }
     return corners >= 4;
 }
 
-static bool touches_home(const survey *all, const object *item) {
-    const pcz_box reach = box_grown(item->bounds, NUDGE * box_diagonal(item->bounds));
+static bool touches_home(const inventory *all, const object_entry *object) {
+    const pcz_box reach = box_grown(object->bounds, NUDGE * box_diagonal(object->bounds));
     for (int i = 0; i < 27; i++) {
         const int x = (i + 1) % 3, y = (i / 3 + 1) % 3, z = (i / 9 + 1) % 3; /* the middle first */
-        if (room_contains(all, item->home,
+        if (room_contains(all, object->home,
                           box_point(reach, (pcz_vec3){x / 2.0, y / 2.0, z / 2.0}))) {
             return true;
         }
@@ -28,15 +28,15 @@ static bool touches_home(const survey *all, const object *item) {
     return false;
 }
 
-static bool is_behind(const survey *all, const object *item, pcz_portal side) {
-    pcz_portal_place place;
-    if (pcz_portal_world_place(all->world, side, &place) != PCZ_OK ||
-        place.kind != PCZ_SHAPE_POLYGON) {
+static bool is_behind(const inventory *all, const object_entry *object, pcz_portal side) {
+    pcz_portal_place placement;
+    if (pcz_portal_world_place(all->world, side, &placement) != PCZ_OK ||
+        placement.kind != PCZ_SHAPE_POLYGON) {
         return false;
     }
-    const pcz_box reach = box_grown(item->bounds, NUDGE * box_diagonal(item->bounds));
+    const pcz_box reach = box_grown(object->bounds, NUDGE * box_diagonal(object->bounds));
     for (int i = 0; i < 8; i++) {
-        if (vec_dot(place.plane.normal, box_corner(&reach, i)) + place.plane.offset >= 0) {
+        if (vec_dot(placement.plane.normal, box_corner(&reach, i)) + placement.plane.offset >= 0) {
             return false;
         }
     }
@@ -45,15 +45,15 @@ static bool is_behind(const survey *all, const object *item, pcz_portal side) {
 
 /* A volume that was wrapped round a room's meshes takes in a stray one too. The portals still tell:
  * the object is in a neighbour, and behind every portal to it. */
-static const room *neighbour_holding(const survey *all, const object *item) {
-    const room *found = NULL;
-    for (uint32_t i = 0; i < item->home->side_count; i++) {
-        const pcz_portal side = all->sides.items[item->home->first_side + i];
+static const room_entry *neighbour_holding(const inventory *all, const object_entry *object) {
+    const room_entry *found = NULL;
+    for (uint32_t i = 0; i < object->home->side_count; i++) {
+        const pcz_portal side = all->sides.items[object->home->first_side + i];
         pcz_portal_info info = {0};
         pcz_portal_get(all->world, side, &info);
-        const room *target = survey_room(all, info.desc.target);
-        if (stands_in(all, item, target)) {
-            if (!is_behind(all, item, side)) {
+        const room_entry *target = inventory_room(all, info.desc.target);
+        if (stands_in(all, object, target)) {
+            if (!is_behind(all, object, side)) {
                 return NULL;
             }
             found = target;
@@ -63,59 +63,59 @@ static const room *neighbour_holding(const survey *all, const object *item) {
 }
 
 /* Null if it is where it should be. */
-static const room *true_home(const survey *all, const object *item) {
-    const room *home = item->home;
+static const room_entry *true_home(const inventory *all, const object_entry *object) {
+    const room_entry *home = object->home;
     const bool cut_to_fit =
-        home->desc.volume.kind == PCZ_VOLUME_TREE && (item->flags & PCZ_NODE_NO_VISITS);
-    const bool is_shell = !room_has_volume(home) && (item->flags & PCZ_NODE_FOLLOWS_PARENT);
+        home->desc.volume.kind == PCZ_VOLUME_TREE && (object->flags & PCZ_NODE_NO_VISITS);
+    const bool is_shell = !room_has_volume(home) && (object->flags & PCZ_NODE_FOLLOWS_PARENT);
     if (cut_to_fit || is_shell || !(room_has_volume(home) || room_is_outdoors(all, home))) {
         return NULL;
     }
-    if (touches_home(all, item)) {
-        return neighbour_holding(all, item);
+    if (touches_home(all, object)) {
+        return neighbour_holding(all, object);
     }
-    const room *there = survey_room_at(all, box_center(&item->bounds));
+    const room_entry *there = inventory_room_at(all, box_center(&object->bounds));
     if (there == home || !room_is_outdoors(all, there)) {
-        return there != home && stands_in(all, item, there) ? there : NULL;
+        return there != home && stands_in(all, object, there) ? there : NULL;
     }
     if (home->desc.volume.kind == PCZ_VOLUME_TREE) {
         return NULL; /* what is in no leaf is in solid rock, where no other room can see it */
     }
     const pcz_box near_home = box_grown(home->bounds, STRAY * box_thickness(home->bounds));
-    return home->bounded && box_thickness(box_intersection(near_home, item->bounds)) < 0 ? there
-                                                                                         : NULL;
+    return home->bounded && box_thickness(box_intersection(near_home, object->bounds)) < 0 ? there
+                                                                                           : NULL;
 }
 
-static pcz_status check_home(const survey *all, const object *item, const char *effect,
+static pcz_status check_home(const inventory *all, const object_entry *object, const char *effect,
                              pcz_faults *faults) {
-    const room *there = true_home(all, item);
+    const room_entry *there = true_home(all, object);
     if (!there) {
         return PCZ_OK;
     }
     const words right = zone_words(all->world, there->zone);
     return faults_add(
-        faults, PCZ_LOG_ERROR, "misfiled-object", node_words(all->level, item->node).text,
+        faults, PCZ_LOG_ERROR, "misfiled-object", node_words(all->level, object->node).text,
         "it is filed under '%s' but stands in '%s', so it will %s. File it under "
         "'%s', or move it",
-        zone_words(all->world, item->home->zone).text, right.text, effect, right.text);
+        zone_words(all->world, object->home->zone).text, right.text, effect, right.text);
 }
 
-/* A sun's place means nothing, and a light on an object is checked with that object. */
-static pcz_status check_light(const survey *all, pcz_light light, pcz_faults *faults) {
+/* A sun's position means nothing, and a light on an object is checked with that object. */
+static pcz_status check_light(const inventory *all, pcz_light light, pcz_faults *faults) {
     pcz_light_desc desc;
     pcz_zone home;
-    object lamp = {0};
+    object_entry holder = {0};
     TRY(pcz_light_get(all->world, light, &desc));
     TRY(pcz_node_home(all->world, desc.node, &home));
-    TRY(pcz_node_world_bounds(all->world, desc.node, &lamp.bounds));
-    lamp.node = desc.node;
-    lamp.home = survey_room(all, home);
-    return desc.kind == PCZ_LIGHT_SUN || box_diagonal(lamp.bounds) > 0 || !lamp.home
+    TRY(pcz_node_world_bounds(all->world, desc.node, &holder.bounds));
+    holder.node = desc.node;
+    holder.home = inventory_room(all, home);
+    return desc.kind == PCZ_LIGHT_SUN || box_diagonal(holder.bounds) > 0 || !holder.home
                ? PCZ_OK
-               : check_home(all, &lamp, "light the wrong room", faults);
+               : check_home(all, &holder, "light the wrong room", faults);
 }
 
-pcz_status check_objects(const survey *all, pcz_faults *faults) {
+pcz_status check_objects(const inventory *all, pcz_faults *faults) {
     for (uint32_t i = 0; i < all->objects.count; i++) {
         TRY(check_home(all, &all->objects.items[i], "vanish from some angles", faults));
     }

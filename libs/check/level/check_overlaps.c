@@ -8,11 +8,12 @@ enum { SAMPLES = 512 };
 /* Of the thinner room's least width. Rooms often both enclose the wall between them. */
 #define HARMLESS_DEPTH 0.02
 
-static bool holds_with_margin(const survey *all, const room *place, pcz_vec3 point, double margin) {
+static bool holds_with_margin(const inventory *all, const room_entry *room, pcz_vec3 point,
+                              double margin) {
     const pcz_vec3 steps[] = {{margin, 0, 0}, {0, margin, 0}, {0, 0, margin}};
     for (int i = 0; i < 3; i++) {
-        if (!room_contains(all, place, vec_add(point, steps[i])) ||
-            !room_contains(all, place, vec_sub(point, steps[i]))) {
+        if (!room_contains(all, room, vec_add(point, steps[i])) ||
+            !room_contains(all, room, vec_sub(point, steps[i]))) {
             return false;
         }
     }
@@ -20,7 +21,7 @@ static bool holds_with_margin(const survey *all, const room *place, pcz_vec3 poi
 }
 
 /* A room within a room is no fault: the smaller wins. */
-static bool is_nested(const survey *all, const room *inner, const room *outer) {
+static bool is_nested(const inventory *all, const room_entry *inner, const room_entry *outer) {
     const double margin = HARMLESS_DEPTH * box_thickness(inner->bounds);
     for (uint32_t i = 0; i < SAMPLES; i++) {
         const pcz_vec3 point = box_point(inner->bounds, spread_point(i));
@@ -31,7 +32,8 @@ static bool is_nested(const survey *all, const room *inner, const room *outer) {
     return true;
 }
 
-static bool find_shared_point(const survey *all, const room *a, const room *b, pcz_vec3 *out) {
+static bool find_shared_point(const inventory *all, const room_entry *a, const room_entry *b,
+                              pcz_vec3 *out) {
     const pcz_box shared = box_intersection(a->bounds, b->bounds);
     const double depth = HARMLESS_DEPTH * fmin(box_thickness(a->bounds), box_thickness(b->bounds));
     for (uint32_t i = 0; i < SAMPLES && box_thickness(shared) > depth; i++) {
@@ -44,7 +46,8 @@ static bool find_shared_point(const survey *all, const room *a, const room *b, p
     return false;
 }
 
-static pcz_status check_pair(const survey *all, const room *a, const room *b, pcz_faults *faults) {
+static pcz_status check_pair(const inventory *all, const room_entry *a, const room_entry *b,
+                             pcz_faults *faults) {
     pcz_vec3 point;
     if (a->desc.priority != b->desc.priority || !find_shared_point(all, a, b, &point) ||
         is_nested(all, a, b) != is_nested(all, b, a)) {
@@ -61,14 +64,15 @@ static pcz_status check_pair(const survey *all, const room *a, const room *b, pc
 }
 
 static int by_least_x(const void *first, const void *second) {
-    const room *a = *(const room *const *)first, *b = *(const room *const *)second;
+    const room_entry *a = *(const room_entry *const *)first,
+                     *b = *(const room_entry *const *)second;
     if (a->bounds.min.x != b->bounds.min.x) {
         return a->bounds.min.x < b->bounds.min.x ? -1 : 1;
     }
     return (a > b) - (a < b);
 }
 
-static pcz_status sweep(const survey *all, const room **rooms, pcz_faults *faults) {
+static pcz_status sweep(const inventory *all, const room_entry **rooms, pcz_faults *faults) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
         if (all->rooms.items[i].bounded) {
@@ -85,9 +89,9 @@ static pcz_status sweep(const survey *all, const room **rooms, pcz_faults *fault
     return PCZ_OK;
 }
 
-pcz_status check_overlaps(const survey *all, pcz_faults *faults) {
-    const size_t size = all->rooms.count * sizeof(const room *);
-    const room **rooms = memory_allocate(&all->allocator, size);
+pcz_status check_overlaps(const inventory *all, pcz_faults *faults) {
+    const size_t size = all->rooms.count * sizeof(const room_entry *);
+    const room_entry **rooms = memory_allocate(&all->allocator, size);
     const pcz_status status = rooms ? sweep(all, rooms, faults) : PCZ_ERROR_MEMORY;
     memory_release(&all->allocator, rooms, size);
     return status;

@@ -9,48 +9,52 @@ enum { SPOTS = 400, STEPS = 12, HALVINGS = 20 };
 #define HARMLESS_GAP 0.01
 #define THICK_WALL 0.2
 
-typedef struct opening {
-    const survey *all;
+typedef struct checked_portal {
+    const inventory *all;
     pcz_portal side;
     pcz_portal_info info;
-    pcz_portal_place place;
-    const room *own, *target; /* the target may be null */
-    double size;              /* from its centre to its furthest corner */
-} opening;
+    pcz_portal_place placement;
+    const room_entry *own, *target; /* the target may be null */
+    double size;                    /* from its centre to its furthest corner */
+} checked_portal;
 
-static pcz_vec3 spot_on(const opening *door, uint32_t index) {
-    const pcz_portal_place *place = &door->place;
+static pcz_vec3 spot_on(const checked_portal *portal, uint32_t index) {
+    const pcz_portal_place *placement = &portal->placement;
     const pcz_vec3 spread = spread_point(index);
-    const uint32_t edge = (uint32_t)(spread.x * place->corner_count);
-    const pcz_vec3 from = place->corners[edge];
-    const pcz_vec3 to = place->corners[edge + 1 < place->corner_count ? edge + 1 : 0];
+    const uint32_t edge = (uint32_t)(spread.x * placement->corner_count);
+    const pcz_vec3 from = placement->corners[edge];
+    const pcz_vec3 to = placement->corners[edge + 1 < placement->corner_count ? edge + 1 : 0];
     const pcz_vec3 rim = vec_along(from, vec_sub(to, from), spread.y);
-    return vec_along(place->center, vec_sub(rim, place->center), index ? sqrt(spread.z) : 0);
+    return vec_along(placement->center, vec_sub(rim, placement->center),
+                     index ? sqrt(spread.z) : 0);
 }
 
 /* Each is twice the last, from nearly touching. */
-static double step_length(const opening *door, int step) {
-    return ldexp(FURTHEST_PROBE * door->size, step + 1 - STEPS);
+static double step_length(const checked_portal *portal, int step) {
+    return ldexp(FURTHEST_PROBE * portal->size, step + 1 - STEPS);
 }
 
 /* Whether the room holds the point so far in front of a spot. */
-static bool holds_at(const opening *door, const room *place, pcz_vec3 spot, double distance) {
-    return room_contains(door->all, place, vec_along(spot, door->place.plane.normal, distance));
+static bool holds_at(const checked_portal *portal, const room_entry *room, pcz_vec3 spot,
+                     double distance) {
+    return room_contains(portal->all, room,
+                         vec_along(spot, portal->placement.plane.normal, distance));
 }
 
 /* Above zero if its own room is in front and its target behind; below if the other way round. */
-static int facing_at(const opening *door, pcz_vec3 spot, double distance) {
-    return holds_at(door, door->own, spot, distance) - holds_at(door, door->own, spot, -distance) +
-           holds_at(door, door->target, spot, -distance) -
-           holds_at(door, door->target, spot, distance);
+static int facing_at(const checked_portal *portal, pcz_vec3 spot, double distance) {
+    return holds_at(portal, portal->own, spot, distance) -
+           holds_at(portal, portal->own, spot, -distance) +
+           holds_at(portal, portal->target, spot, -distance) -
+           holds_at(portal, portal->target, spot, distance);
 }
 
 /* The nearest evidence decides. Zero if there is none. */
-static int facing_of(const opening *door) {
+static int facing_of(const checked_portal *portal) {
     for (int step = 0; step < STEPS; step++) {
         int worst = 0;
         for (uint32_t i = 0; i < SPOTS; i++) {
-            const int facing = facing_at(door, spot_on(door, i), step_length(door, step));
+            const int facing = facing_at(portal, spot_on(portal, i), step_length(portal, step));
             if (facing > 0) {
                 return facing;
             }
@@ -63,193 +67,201 @@ static int facing_of(const opening *door) {
     return 0;
 }
 
-static double first_inside(const opening *door, const room *place, pcz_vec3 spot, double inside) {
+static double first_inside(const checked_portal *portal, const room_entry *room, pcz_vec3 spot,
+                           double inside) {
     double outside = 0;
     for (int i = 0; i < HALVINGS; i++) {
         const double middle = (inside + outside) / 2;
-        *(holds_at(door, place, spot, middle) ? &inside : &outside) = middle;
+        *(holds_at(portal, room, spot, middle) ? &inside : &outside) = middle;
     }
     return fabs(inside);
 }
 
 /* How far a room stops short of the portal: in front for a `way` of 1, and behind for -1. */
-static double distance_to(const opening *door, const room *place, double way) {
-    for (int step = 0; step < STEPS && room_has_volume(place); step++) {
-        const double distance = way * step_length(door, step);
+static double distance_to(const checked_portal *portal, const room_entry *room, double way) {
+    for (int step = 0; step < STEPS && room_has_volume(room); step++) {
+        const double distance = way * step_length(portal, step);
         for (uint32_t i = 0; i < SPOTS; i++) {
-            if (holds_at(door, place, spot_on(door, i), distance)) {
-                return first_inside(door, place, spot_on(door, i), distance);
+            if (holds_at(portal, room, spot_on(portal, i), distance)) {
+                return first_inside(portal, room, spot_on(portal, i), distance);
             }
         }
     }
-    return room_has_volume(place) ? INFINITY : 0;
+    return room_has_volume(room) ? INFINITY : 0;
 }
 
 /* The first room but its own on one side of it, else the default zone. */
-static const room *room_beside(const opening *door, double way) {
-    const survey *all = door->all;
+static const room_entry *room_beside(const checked_portal *portal, double way) {
+    const inventory *all = portal->all;
     for (int step = 0; step < STEPS; step++) {
-        const room *found =
-            survey_room_at(all, vec_along(door->place.center, door->place.plane.normal,
-                                          way * step_length(door, step)));
-        if (found != door->own && !room_is_outdoors(all, found)) {
+        const room_entry *found = inventory_room_at(
+            all, vec_along(portal->placement.center, portal->placement.plane.normal,
+                           way * step_length(portal, step)));
+        if (found != portal->own && !room_is_outdoors(all, found)) {
             return found;
         }
     }
-    return survey_room(all, pcz_world_default_zone(all->world));
+    return inventory_room(all, pcz_world_default_zone(all->world));
 }
 
 /* A portal of another room that lies where this one does, and faces the same way. */
-static pcz_portal twin_in(const opening *door, const room *place) {
-    for (uint32_t i = 0; place != door->own && i < place->side_count; i++) {
-        const pcz_portal side = door->all->sides.items[place->first_side + i];
+static pcz_portal twin_in(const checked_portal *portal, const room_entry *room) {
+    for (uint32_t i = 0; room != portal->own && i < room->side_count; i++) {
+        const pcz_portal side = portal->all->sides.items[room->first_side + i];
         pcz_portal_place other;
-        if (pcz_portal_world_place(door->all->world, side, &other) == PCZ_OK &&
+        if (pcz_portal_world_place(portal->all->world, side, &other) == PCZ_OK &&
             other.kind == PCZ_SHAPE_POLYGON &&
-            vec_length(vec_sub(other.center, door->place.center)) < door->size / 4 &&
-            vec_dot(other.plane.normal, door->place.plane.normal) > 0.9) {
+            vec_length(vec_sub(other.center, portal->placement.center)) < portal->size / 4 &&
+            vec_dot(other.plane.normal, portal->placement.plane.normal) > 0.9) {
             return side;
         }
     }
     return (pcz_portal){0};
 }
 
-static words name_of(const opening *door, const room *place) {
-    return zone_words(door->all->world, place->zone);
+static words name_of(const checked_portal *portal, const room_entry *room) {
+    return zone_words(portal->all->world, room->zone);
 }
 
-#define FAULT(door, faults, severity, kind, ...)                                                   \
-    faults_add(faults, severity, kind, portal_words((door)->all->world, (door)->side).text,        \
+#define FAULT(portal, faults, severity, kind, ...)                                                 \
+    faults_add(faults, severity, kind, portal_words((portal)->all->world, (portal)->side).text,    \
                __VA_ARGS__)
 
-static pcz_status report_reversed(const opening *door, pcz_faults *faults) {
-    const room *other = door->target ? door->target : room_beside(door, 1);
-    const pcz_portal twin = twin_in(door, other);
+static pcz_status report_reversed(const checked_portal *portal, pcz_faults *faults) {
+    const room_entry *other = portal->target ? portal->target : room_beside(portal, 1);
+    const pcz_portal twin = twin_in(portal, other);
     if (twin.bits) {
-        return FAULT(door, faults, PCZ_LOG_ERROR, "reversed-portal",
+        return FAULT(portal, faults, PCZ_LOG_ERROR, "reversed-portal",
                      "it faces the wrong way: the same way as '%s', its twin in '%s'. Flip it",
-                     portal_words(door->all->world, twin).text, name_of(door, other).text);
+                     portal_words(portal->all->world, twin).text, name_of(portal, other).text);
     }
-    return FAULT(door, faults, PCZ_LOG_ERROR, "reversed-portal",
+    return FAULT(portal, faults, PCZ_LOG_ERROR, "reversed-portal",
                  "it faces the wrong way, so nothing shows through it from '%s'. Flip it",
-                 name_of(door, door->own).text);
+                 name_of(portal, portal->own).text);
 }
 
-static pcz_status report_unlinked(const opening *door, pcz_faults *faults) {
-    const room *beyond = door->place.kind == PCZ_SHAPE_POLYGON ? room_beside(door, -1) : NULL;
-    if (beyond && !room_is_outdoors(door->all, beyond)) {
-        return FAULT(door, faults, PCZ_LOG_ERROR, "unlinked-portal",
+static pcz_status report_unlinked(const checked_portal *portal, pcz_faults *faults) {
+    const room_entry *beyond =
+        portal->placement.kind == PCZ_SHAPE_POLYGON ? room_beside(portal, -1) : NULL;
+    if (beyond && !room_is_outdoors(portal->all, beyond)) {
+        return FAULT(portal, faults, PCZ_LOG_ERROR, "unlinked-portal",
                      "it leads nowhere from '%s', and acts as a wall. Link it to '%s', which lies "
                      "beyond it",
-                     name_of(door, door->own).text, name_of(door, beyond).text);
+                     name_of(portal, portal->own).text, name_of(portal, beyond).text);
     }
-    return FAULT(door, faults, PCZ_LOG_ERROR, "unlinked-portal",
+    return FAULT(portal, faults, PCZ_LOG_ERROR, "unlinked-portal",
                  "it leads nowhere from '%s', and acts as a wall. Link it to a room, or to "
                  "'default' for the outdoors, or remove it",
-                 name_of(door, door->own).text);
+                 name_of(portal, portal->own).text);
 }
 
-static pcz_status report_apart(const opening *door, const room *missed, pcz_faults *faults) {
-    const words at = point_words(door->place.center, door->size);
-    const room *beyond = door->place.kind == PCZ_SHAPE_POLYGON ? room_beside(door, -1) : NULL;
-    if (missed == door->target && beyond && !room_is_outdoors(door->all, beyond)) {
-        return FAULT(door, faults, PCZ_LOG_ERROR, "misplaced-portal",
+static pcz_status report_apart(const checked_portal *portal, const room_entry *missed,
+                               pcz_faults *faults) {
+    const words at = point_words(portal->placement.center, portal->size);
+    const room_entry *beyond =
+        portal->placement.kind == PCZ_SHAPE_POLYGON ? room_beside(portal, -1) : NULL;
+    if (missed == portal->target && beyond && !room_is_outdoors(portal->all, beyond)) {
+        return FAULT(portal, faults, PCZ_LOG_ERROR, "misplaced-portal",
                      "it leads to '%s', but what lies beyond it at %s is '%s'. Link it to that, or "
                      "move it",
-                     name_of(door, missed).text, at.text, name_of(door, beyond).text);
+                     name_of(portal, missed).text, at.text, name_of(portal, beyond).text);
     }
-    return FAULT(door, faults, PCZ_LOG_ERROR, "misplaced-portal",
+    return FAULT(portal, faults, PCZ_LOG_ERROR, "misplaced-portal",
                  "at %s it is nowhere near '%s'. Move it into the opening between '%s' and '%s'",
-                 at.text, name_of(door, missed).text, name_of(door, door->own).text,
-                 name_of(door, door->target).text);
+                 at.text, name_of(portal, missed).text, name_of(portal, portal->own).text,
+                 name_of(portal, portal->target).text);
 }
 
 /* A window may look on to an alley, so only a room that is right behind it counts. */
-static bool has_room_for_outdoors(const opening *door) {
-    if (!room_is_outdoors(door->all, door->target) || room_has_volume(door->target)) {
+static bool has_room_for_outdoors(const checked_portal *portal) {
+    if (!room_is_outdoors(portal->all, portal->target) || room_has_volume(portal->target)) {
         return false;
     }
-    const room *found =
-        survey_room_at(door->all, vec_along(door->place.center, door->place.plane.normal,
-                                            -THICK_WALL * door->size));
-    return found != door->own && found != door->target;
+    const room_entry *found = inventory_room_at(
+        portal->all, vec_along(portal->placement.center, portal->placement.plane.normal,
+                               -THICK_WALL * portal->size));
+    return found != portal->own && found != portal->target;
 }
 
-static pcz_status check_linked_polygon(const opening *door, int facing, pcz_faults *faults) {
-    if (has_room_for_outdoors(door)) {
-        return report_apart(door, door->target, faults);
+static pcz_status check_linked_polygon(const checked_portal *portal, int facing,
+                                       pcz_faults *faults) {
+    if (has_room_for_outdoors(portal)) {
+        return report_apart(portal, portal->target, faults);
     }
-    const double to_own = distance_to(door, door->own, 1);
-    const double to_target = distance_to(door, door->target, -1);
+    const double to_own = distance_to(portal, portal->own, 1);
+    const double to_target = distance_to(portal, portal->target, -1);
     if (isinf(to_own) || isinf(to_target)) {
-        return report_apart(door, isinf(to_own) ? door->own : door->target, faults);
+        return report_apart(portal, isinf(to_own) ? portal->own : portal->target, faults);
     }
     if (facing == 0) {
-        return FAULT(door, faults, PCZ_LOG_ERROR, "misplaced-portal",
+        return FAULT(portal, faults, PCZ_LOG_ERROR, "misplaced-portal",
                      "at %s it is well inside a room. Move it into the opening between '%s' and "
                      "'%s'",
-                     point_words(door->place.center, door->size).text,
-                     name_of(door, door->own).text, name_of(door, door->target).text);
+                     point_words(portal->placement.center, portal->size).text,
+                     name_of(portal, portal->own).text, name_of(portal, portal->target).text);
     }
-    if (to_own + to_target > HARMLESS_GAP * door->size) {
-        return FAULT(door, faults, PCZ_LOG_WARNING, "gap",
+    if (to_own + to_target > HARMLESS_GAP * portal->size) {
+        return FAULT(portal, faults, PCZ_LOG_WARNING, "gap",
                      "there is a gap of %s between '%s' and '%s'. Stretch the bounds of '%s' to "
                      "the portal",
-                     number_words(to_own + to_target, door->size).text,
-                     name_of(door, door->own).text, name_of(door, door->target).text,
-                     name_of(door, to_own > to_target ? door->own : door->target).text);
+                     number_words(to_own + to_target, portal->size).text,
+                     name_of(portal, portal->own).text, name_of(portal, portal->target).text,
+                     name_of(portal, to_own > to_target ? portal->own : portal->target).text);
     }
     return PCZ_OK;
 }
 
-static pcz_status check_polygon(const opening *door, pcz_faults *faults) {
-    if (!room_has_volume(door->own) && !room_has_volume(door->target)) {
+static pcz_status check_polygon(const checked_portal *portal, pcz_faults *faults) {
+    if (!room_has_volume(portal->own) && !room_has_volume(portal->target)) {
         return PCZ_OK;
     }
-    const int facing = facing_of(door);
+    const int facing = facing_of(portal);
     if (facing < 0) {
-        return report_reversed(door, faults);
+        return report_reversed(portal, faults);
     }
-    return door->target ? check_linked_polygon(door, facing, faults) : PCZ_OK;
+    return portal->target ? check_linked_polygon(portal, facing, faults) : PCZ_OK;
 }
 
 /* The zone that is inside a box or a sphere should hold some of it. */
-static pcz_status check_solid(const opening *door, pcz_faults *faults) {
-    const room *inner = door->info.desc.shape.inward ? door->own : door->target;
-    if (!door->target || !room_has_volume(inner)) {
+static pcz_status check_solid(const checked_portal *portal, pcz_faults *faults) {
+    const room_entry *inner = portal->info.desc.shape.inward ? portal->own : portal->target;
+    if (!portal->target || !room_has_volume(inner)) {
         return PCZ_OK;
     }
     for (uint32_t i = 0; i < SPOTS; i++) {
-        if (room_contains(door->all, inner, box_point(door->place.bounds, spread_point(i)))) {
+        if (room_contains(portal->all, inner,
+                          box_point(portal->placement.bounds, spread_point(i)))) {
             return PCZ_OK;
         }
     }
-    return report_apart(door, inner, faults);
+    return report_apart(portal, inner, faults);
 }
 
-static pcz_status check_side(const survey *all, pcz_portal side, pcz_faults *faults) {
-    opening door = {.all = all, .side = side};
-    if (pcz_portal_get(all->world, side, &door.info) != PCZ_OK ||
-        pcz_portal_world_place(all->world, side, &door.place) != PCZ_OK ||
-        (door.info.desc.flags & (PCZ_PORTAL_ANTI | PCZ_PORTAL_MIRROR | PCZ_PORTAL_WARP)) ||
-        (door.info.other_side.bits && !door.info.is_first)) {
+static pcz_status check_side(const inventory *all, pcz_portal side, pcz_faults *faults) {
+    checked_portal portal = {.all = all, .side = side};
+    if (pcz_portal_get(all->world, side, &portal.info) != PCZ_OK ||
+        pcz_portal_world_place(all->world, side, &portal.placement) != PCZ_OK ||
+        (portal.info.desc.flags & (PCZ_PORTAL_ANTI | PCZ_PORTAL_MIRROR | PCZ_PORTAL_WARP)) ||
+        (portal.info.other_side.bits && !portal.info.is_first)) {
         return PCZ_OK;
     }
-    door.own = survey_room(all, door.info.desc.zone);
-    door.target = survey_room(all, door.info.desc.target);
-    if (door.place.kind != PCZ_SHAPE_POLYGON) {
-        door.size = box_diagonal(door.place.bounds) / 2;
+    portal.own = inventory_room(all, portal.info.desc.zone);
+    portal.target = inventory_room(all, portal.info.desc.target);
+    if (portal.placement.kind != PCZ_SHAPE_POLYGON) {
+        portal.size = box_diagonal(portal.placement.bounds) / 2;
     }
-    for (uint32_t i = 0; i < door.place.corner_count; i++) {
-        door.size = fmax(door.size, vec_length(vec_sub(door.place.corners[i], door.place.center)));
+    for (uint32_t i = 0; i < portal.placement.corner_count; i++) {
+        portal.size = fmax(
+            portal.size, vec_length(vec_sub(portal.placement.corners[i], portal.placement.center)));
     }
-    if (!door.target) {
-        TRY(report_unlinked(&door, faults));
+    if (!portal.target) {
+        TRY(report_unlinked(&portal, faults));
     }
-    return (door.place.kind == PCZ_SHAPE_POLYGON ? check_polygon : check_solid)(&door, faults);
+    return (portal.placement.kind == PCZ_SHAPE_POLYGON ? check_polygon : check_solid)(&portal,
+                                                                                      faults);
 }
 
-pcz_status check_portals(const survey *all, pcz_faults *faults) {
+pcz_status check_portals(const inventory *all, pcz_faults *faults) {
     for (uint32_t i = 0; i < all->sides.count; i++) {
         TRY(check_side(all, all->sides.items[i], faults));
     }

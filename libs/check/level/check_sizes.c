@@ -5,7 +5,7 @@
 #define LOADED_ZERO 1.001e-6
 #define SPECK 1e-4 /* of a unit, and of the largest room */
 
-static bool node_is_collapsed(const survey *all, pcz_node node) {
+static bool node_is_collapsed(const inventory *all, pcz_node node) {
     pcz_node_desc desc = {.parent = node};
     while (pcz_node_get(all->world, desc.parent, &desc) == PCZ_OK) {
         const pcz_vec3 scale = vec_abs(desc.scale);
@@ -16,18 +16,18 @@ static bool node_is_collapsed(const survey *all, pcz_node node) {
     return false;
 }
 
-pcz_status check_sizes(const survey *all, pcz_faults *faults) {
+pcz_status check_sizes(const inventory *all, pcz_faults *faults) {
     double largest = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
-        const room *place = &all->rooms.items[i];
-        largest = place->bounded ? fmax(largest, box_diagonal(place->bounds)) : largest;
+        const room_entry *room = &all->rooms.items[i];
+        largest = room->bounded ? fmax(largest, box_diagonal(room->bounds)) : largest;
     }
     for (uint32_t i = 0; i < all->rooms.count; i++) {
-        const room *place = &all->rooms.items[i];
-        if (place->bounded && (box_thickness(place->bounds) < SPECK * fmin(largest, 1) ||
-                               node_is_collapsed(all, place->desc.volume.node))) {
+        const room_entry *room = &all->rooms.items[i];
+        if (room->bounded && (box_thickness(room->bounds) < SPECK * fmin(largest, 1) ||
+                              node_is_collapsed(all, room->desc.volume.node))) {
             TRY(faults_add(faults, PCZ_LOG_ERROR, "collapsed-room",
-                           zone_words(all->world, place->zone).text,
+                           zone_words(all->world, room->zone).text,
                            "it has shrunk to nothing, so nothing can stand in it. Look for a scale "
                            "of zero on the room, its parents and its bounds"));
         }

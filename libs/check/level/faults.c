@@ -49,7 +49,7 @@ pcz_status faults_add(pcz_faults *faults, pcz_log_level severity, const char *ki
     return add_copy(faults, (pcz_finding){severity, kind, subject, message, {0}});
 }
 
-static pcz_status run_checks(const survey *all, pcz_faults *faults) {
+static pcz_status run_checks(const inventory *all, pcz_faults *faults) {
     const pcz_finding *finding = NULL;
     for (uint32_t i = 0; (finding = pcz_level_finding(all->level, i)); i++) {
         if (finding->severity != PCZ_LOG_INFO) {
@@ -64,7 +64,7 @@ static pcz_status run_checks(const survey *all, pcz_faults *faults) {
     return check_reach(all, faults);
 }
 
-static pcz_status find_faults(const survey *all, pcz_faults **out, pcz_error *error) {
+static pcz_status find_faults(const inventory *all, pcz_faults **out, pcz_error *error) {
     pcz_faults *faults = memory_allocate(&all->allocator, sizeof *faults);
     if (!faults) {
         return FAIL_MEMORY(error);
@@ -83,12 +83,12 @@ pcz_status pcz_level_check(const pcz_level *level, pcz_faults **out, pcz_error *
         return FAIL(error, PCZ_ERROR_ARGUMENT, "a check needs a level and somewhere to answer");
     }
     *out = NULL;
-    survey all;
-    pcz_status status = survey_take(level, &all, error);
+    inventory all;
+    pcz_status status = inventory_take(level, &all, error);
     if (status == PCZ_OK) {
         status = find_faults(&all, out, error);
     }
-    survey_release(&all);
+    inventory_release(&all);
     return status;
 }
 

@@ -3,7 +3,7 @@
 #define PCZ_CHECK_LEVEL_FAULTS_H
 
 #include "base/message.h"
-#include "check/level/survey.h"
+#include "check/level/inventory.h"
 #include "check/level/words.h"
 
 #include <pcz/level_check.h>
@@ -14,10 +14,10 @@ pcz_status faults_add(pcz_faults *faults, pcz_log_level severity, const char *ki
                       const char *subject, const char *format, ...);
 
 /* Each fails only if memory runs out. */
-pcz_status check_sizes(const survey *all, pcz_faults *faults);
-pcz_status check_portals(const survey *all, pcz_faults *faults);
-pcz_status check_overlaps(const survey *all, pcz_faults *faults);
-pcz_status check_objects(const survey *all, pcz_faults *faults);
-pcz_status check_reach(const survey *all, pcz_faults *faults);
+pcz_status check_sizes(const inventory *all, pcz_faults *faults);
+pcz_status check_portals(const inventory *all, pcz_faults *faults);
+pcz_status check_overlaps(const inventory *all, pcz_faults *faults);
+pcz_status check_objects(const inventory *all, pcz_faults *faults);
+pcz_status check_reach(const inventory *all, pcz_faults *faults);
 
 #endif

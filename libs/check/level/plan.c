@@ -33,7 +33,8 @@ static const char style[] =
     ".camera{fill:#1f5fe0;stroke:#fff;stroke-width:1.5}\n";
 
 static int winner_last(const void *first, const void *second) {
-    const room *a = *(const room *const *)first, *b = *(const room *const *)second;
+    const room_entry *a = *(const room_entry *const *)first,
+                     *b = *(const room_entry *const *)second;
     if (a->desc.priority != b->desc.priority) {
         return a->desc.priority < b->desc.priority ? -1 : 1;
     }
@@ -43,19 +44,19 @@ static int winner_last(const void *first, const void *second) {
 
 /* Gives the box that the page must show. */
 static pcz_status choose_rooms(plan *map, pcz_box *shown) {
-    const survey *all = &map->all;
+    const inventory *all = &map->all;
     if (!array_reserve(&all->allocator, &map->rooms, all->rooms.count)) {
         return PCZ_ERROR_MEMORY;
     }
     pcz_box whole = *shown = box_nothing();
     for (uint32_t i = 0; i < all->rooms.count; i++) {
-        const room *place = &all->rooms.items[i];
-        const height_range heights = heights_of(all, place->bounds);
-        whole = room_shapes_plan(all, place) ? box_union(whole, place->bounds) : whole;
-        if (!room_is_outdoors(all, place) && heights.low <= map->desc->height &&
+        const room_entry *room = &all->rooms.items[i];
+        const height_range heights = heights_of(all, room->bounds);
+        whole = room_shapes_plan(all, room) ? box_union(whole, room->bounds) : whole;
+        if (!room_is_outdoors(all, room) && heights.low <= map->desc->height &&
             map->desc->height <= heights.high) {
-            array_put(&map->rooms, place);
-            *shown = box_union(*shown, place->bounds);
+            array_put(&map->rooms, room);
+            *shown = box_union(*shown, room->bounds);
         }
     }
     qsort(map->rooms.items, map->rooms.count, sizeof *map->rooms.items, winner_last);
@@ -81,7 +82,7 @@ static sheet fit_page(pcz_vec3 up, pcz_box shown) {
 }
 
 static pcz_status look(plan *map, pcz_error *error) {
-    const survey *all = &map->all;
+    const inventory *all = &map->all;
     if (pcz_view_create(&all->allocator, &map->view) != PCZ_OK) {
         return FAIL_MEMORY(error);
     }
@@ -170,7 +171,7 @@ static pcz_status write_page(FILE *out, void *user, pcz_error *error) {
 }
 
 static pcz_status make_plan(plan *map, const pcz_level *level, const char *path, pcz_error *error) {
-    TRY(survey_take(level, &map->all, error));
+    TRY(inventory_take(level, &map->all, error));
     pcz_box shown;
     if (choose_rooms(map, &shown) != PCZ_OK) {
         return FAIL_MEMORY(error);
@@ -201,6 +202,6 @@ pcz_status pcz_level_map(const pcz_level *level, const pcz_map_desc *desc, const
     pcz_view_destroy(map.view);
     array_release(&map.all.allocator, &map.seen);
     array_release(&map.all.allocator, &map.rooms);
-    survey_release(&map.all);
+    inventory_release(&map.all);
     return status;
 }

@@ -9,7 +9,7 @@
 enum { MAX_LABELS = 512 };
 
 typedef struct plan {
-    survey all;
+    inventory all;
     const pcz_map_desc *desc;
     sheet page;
     height_range storey; /* the heights round the cut that portals and beams are shown for */
@@ -21,7 +21,7 @@ typedef struct plan {
     pcz_ray_desc gaze;
     ARRAY(pcz_object) seen; /* by handle */
 
-    ARRAY(const room *) rooms; /* that the cut may meet, those that win an overlap last */
+    ARRAY(const room_entry *) rooms; /* that the cut may meet, those that win an overlap last */
 
     struct label_box {
         page_point middle, half_size;
@@ -37,7 +37,7 @@ void plan_draw_labels(plan *map);
 
 /* Whether the plan shows this side, which stands for its pair. */
 bool plan_shows_portal(const plan *map, pcz_portal side, pcz_portal_info *info,
-                       pcz_portal_place *place);
+                       pcz_portal_place *placement);
 
 /* Takes a pcz_object. */
 int by_node_handle(const void *first, const void *second);

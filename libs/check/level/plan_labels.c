@@ -46,10 +46,10 @@ static void note_piece(void *user, const page_polygon *piece) {
 }
 
 /* A placed building's name goes on a line above its room's. */
-static void label_room(plan *map, const room *place) {
+static void label_room(plan *map, const room_entry *room) {
     widest_piece spot = {0};
-    section_of_room(&map->all, &map->page, place, map->desc->height, note_piece, &spot);
-    words name = zone_words(map->all.world, place->zone);
+    section_of_room(&map->all, &map->page, room, map->desc->height, note_piece, &spot);
+    words name = zone_words(map->all.world, room->zone);
     char *slash = strrchr(name.text, '/');
     const char *lines[] = {name.text, slash ? slash + 1 : ""};
     if (slash) {
@@ -70,12 +70,12 @@ static void label_room(plan *map, const room *place) {
     }
 }
 
-static void label_portal(plan *map, pcz_portal side, const pcz_portal_place *place) {
+static void label_portal(plan *map, pcz_portal side, const pcz_portal_place *placement) {
     const words name = portal_words(map->all.world, side);
     const page_point half_size = {SMALLEST_LABEL * svg_label_width(name.text) / 2,
                                   0.6 * SMALLEST_LABEL};
-    const page_point middle = sheet_point(&map->page, place->center);
-    const bool runs_across = fabs(vec_dot(place->plane.normal, map->page.right)) < 0.7;
+    const page_point middle = sheet_point(&map->page, placement->center);
+    const bool runs_across = fabs(vec_dot(placement->plane.normal, map->page.right)) < 0.7;
     for (int way = -1; way <= 1 && 2 * half_size.x < LONGEST_PORTAL_LABEL; way += 2) {
         const page_point at = runs_across
                                   ? (page_point){middle.x, middle.y + way * (half_size.y + 4)}
@@ -93,9 +93,9 @@ void plan_draw_labels(plan *map) {
     }
     for (uint32_t i = 0; i < map->all.sides.count; i++) {
         pcz_portal_info info;
-        pcz_portal_place place;
-        if (plan_shows_portal(map, map->all.sides.items[i], &info, &place)) {
-            label_portal(map, map->all.sides.items[i], &place);
+        pcz_portal_place placement;
+        if (plan_shows_portal(map, map->all.sides.items[i], &info, &placement)) {
+            label_portal(map, map->all.sides.items[i], &placement);
         }
     }
 }

@@ -44,26 +44,26 @@ static void count_piece(void *count, const page_polygon *piece) {
 }
 
 static void draw_room(const plan *map, uint32_t index) {
-    const room *place = map->rooms.items[index];
+    const room_entry *room = map->rooms.items[index];
     const double height = map->desc->height;
     uint32_t pieces = 0;
-    section_of_room(&map->all, &map->page, place, height, count_piece, &pieces);
+    section_of_room(&map->all, &map->page, room, height, count_piece, &pieces);
     if (pieces == 0) {
         return;
     }
-    const bool seen = map->visible && is_seen(map->visible, place->zone);
+    const bool seen = map->visible && is_seen(map->visible, room->zone);
     if (map->visible) {
         fprintf(map->out, "<path class=\"zone %s\" d=\"", seen ? "seen" : "unseen");
     } else {
         fprintf(map->out, "<path class=\"zone tint%u\" d=\"", index % ROOM_COLORS);
     }
-    section_of_room(&map->all, &map->page, place, height, write_piece, map->out);
-    svg_end_path(map->out, zone_words(map->all.world, place->zone).text);
+    section_of_room(&map->all, &map->page, room, height, write_piece, map->out);
+    svg_end_path(map->out, zone_words(map->all.world, room->zone).text);
     if (seen) {
         fprintf(map->out, "<clipPath id=\"zone%u\"><path d=\"", index);
-        section_of_room(&map->all, &map->page, place, height, write_piece, map->out);
+        section_of_room(&map->all, &map->page, room, height, write_piece, map->out);
         fprintf(map->out, "\"/></clipPath>\n<g clip-path=\"url(#zone%u)\">\n", index);
-        draw_beams(map, place->zone);
+        draw_beams(map, room->zone);
         fputs("</g>\n", map->out);
     }
 }
@@ -89,7 +89,7 @@ static bool is_culled(const plan *map, pcz_node node) {
 }
 
 /* What the cut passes over, such as furniture, is cut lower down and drawn finer. */
-static void draw_object(const plan *map, const object *item) {
+static void draw_object(const plan *map, const object_entry *item) {
     const height_range heights = heights_of(&map->all, item->bounds);
     const double cut = map->desc->height;
     const bool tall = heights.high > cut;
@@ -110,13 +110,13 @@ void plan_draw_objects(plan *map) {
 }
 
 bool plan_shows_portal(const plan *map, pcz_portal side, pcz_portal_info *info,
-                       pcz_portal_place *place) {
+                       pcz_portal_place *placement) {
     if (pcz_portal_get(map->all.world, side, info) != PCZ_OK ||
-        pcz_portal_world_place(map->all.world, side, place) != PCZ_OK ||
+        pcz_portal_world_place(map->all.world, side, placement) != PCZ_OK ||
         (info->other_side.bits && !info->is_first)) {
         return false;
     }
-    const height_range heights = heights_of(&map->all, place->bounds);
+    const height_range heights = heights_of(&map->all, placement->bounds);
     /* A hatch in the floor or the ceiling is shown, but not the windows of the next storey. */
     const double reach = map->storey.high - map->storey.low;
     const double slack = heights.high - heights.low < reach / 8 ? reach / 4 : 0;
@@ -136,9 +136,9 @@ static const char *portal_style(const pcz_portal_info *info) {
 void plan_draw_portals(plan *map) {
     for (uint32_t i = 0; i < map->all.sides.count; i++) {
         pcz_portal_info info;
-        pcz_portal_place place;
-        if (plan_shows_portal(map, map->all.sides.items[i], &info, &place)) {
-            const page_polygon shape = section_of_portal(&map->page, &place);
+        pcz_portal_place placement;
+        if (plan_shows_portal(map, map->all.sides.items[i], &info, &placement)) {
+            const page_polygon shape = section_of_portal(&map->page, &placement);
             fprintf(map->out, "<path class=\"portal %s%s\" d=\"", portal_style(&info),
                     shape.count > 2 ? " hatch" : "");
             svg_loop(map->out, shape.points, shape.count);

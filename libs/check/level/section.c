@@ -126,17 +126,17 @@ static void cut_pieces(const cutter *tool, const page_polygon *limit) {
     }
 }
 
-void section_of_room(const survey *all, const sheet *page, const room *place, double height,
+void section_of_room(const inventory *all, const sheet *page, const room_entry *room, double height,
                      outline_sink sink, void *user) {
-    const pcz_volume *volume = &place->desc.volume;
-    const pcz_node frame = volume->node.bits ? volume->node : place->desc.carrier;
+    const pcz_volume *volume = &room->desc.volume;
+    const pcz_node frame = volume->node.bits ? volume->node : room->desc.carrier;
     const pcz_transform in_world = cut_at(page, height);
     const cutter tool = {volume, cut_in_node(all->world, frame, in_world), sink, user};
-    if (box_thickness(place->bounds) < 0) {
+    if (box_thickness(room->bounds) < 0) {
         return;
     }
     page_polygon shape = whole_page(page);
-    clip_by_box(&shape, &in_world, place->bounds);
+    clip_by_box(&shape, &in_world, room->bounds);
     pcz_node_desc enclosure;
     if (volume->kind == PCZ_VOLUME_PIECES) {
         cut_pieces(&tool, &shape);
@@ -197,23 +197,24 @@ page_polygon section_of_beam(const sheet *page, const pcz_beam *beam, height_ran
 }
 
 /* The point of a box or sphere portal that lies furthest in a direction. */
-static pcz_vec3 furthest_point(const pcz_portal_place *place, pcz_vec3 direction) {
-    const pcz_transform *solid = &place->solid;
+static pcz_vec3 furthest_point(const pcz_portal_place *placement, pcz_vec3 direction) {
+    const pcz_transform *solid = &placement->solid;
     const pcz_vec3 local = {vec_dot(solid->x, direction), vec_dot(solid->y, direction),
                             vec_dot(solid->z, direction)};
     const pcz_vec3 corner = {copysign(1, local.x), copysign(1, local.y), copysign(1, local.z)};
-    return affine_point(solid, place->kind == PCZ_SHAPE_BOX ? corner : vec_unit(local));
+    return affine_point(solid, placement->kind == PCZ_SHAPE_BOX ? corner : vec_unit(local));
 }
 
-page_polygon section_of_portal(const sheet *page, const pcz_portal_place *place) {
-    const bool flat = place->kind == PCZ_SHAPE_POLYGON;
-    const uint32_t count = flat ? place->corner_count : SPHERE_STEPS;
+page_polygon section_of_portal(const sheet *page, const pcz_portal_place *placement) {
+    const bool flat = placement->kind == PCZ_SHAPE_POLYGON;
+    const uint32_t count = flat ? placement->corner_count : SPHERE_STEPS;
     page_point points[PCZ_MAX_CORNERS];
     for (uint32_t i = 0; i < count; i++) {
         const double angle = FULL_TURN * i / count;
         const pcz_vec3 outwards =
             vec_along(vec_scale(page->right, cos(angle)), page->down, sin(angle));
-        points[i] = sheet_point(page, flat ? place->corners[i] : furthest_point(place, outwards));
+        points[i] =
+            sheet_point(page, flat ? placement->corners[i] : furthest_point(placement, outwards));
     }
     return hull_of(points, count);
 }
@@ -231,8 +232,8 @@ static void cut_triangle(const sheet *page, const pcz_vec3 corners[3], double he
     svg_line(out, ends, count);
 }
 
-void section_of_object(const survey *all, const sheet *page, const object *item, double height,
-                       FILE *out) {
+void section_of_object(const inventory *all, const sheet *page, const object_entry *item,
+                       double height, FILE *out) {
     const pcz_mesh *mesh = pcz_level_mesh(all->level, item->node);
     pcz_transform map;
     if (!mesh || pcz_node_world_transform(all->world, item->node, &map) != PCZ_OK) {

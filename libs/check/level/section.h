@@ -26,17 +26,17 @@ typedef void (*outline_sink)(void *user, const page_polygon *piece);
 page_point sheet_point(const sheet *page, pcz_vec3 world);
 
 /* Gives the sink each convex piece that a room has at a height. */
-void section_of_room(const survey *all, const sheet *page, const room *place, double height,
+void section_of_room(const inventory *all, const sheet *page, const room_entry *room, double height,
                      outline_sink sink, void *user);
 
 /* What a beam covers, seen from above, between two heights. */
 page_polygon section_of_beam(const sheet *page, const pcz_beam *beam, height_range heights);
 
 /* A portal seen from above, which for an upright one is a line. */
-page_polygon section_of_portal(const sheet *page, const pcz_portal_place *place);
+page_polygon section_of_portal(const sheet *page, const pcz_portal_place *placement);
 
 /* Writes, as path data, the lines in which an object's triangles meet a height. */
-void section_of_object(const survey *all, const sheet *page, const object *item, double height,
-                       FILE *out);
+void section_of_object(const inventory *all, const sheet *page, const object_entry *item,
+                       double height, FILE *out);
 
 #endif

@@ -10,13 +10,13 @@
 #define BAND_LOW 0.25
 #define BAND_HIGH 0.65
 
-bool room_shapes_plan(const survey *all, const room *place) {
-    return box_thickness(place->bounds) >= 0 &&
-           (all->rooms.count == 1 || !room_is_outdoors(all, place));
+bool room_shapes_plan(const inventory *all, const room_entry *room) {
+    return box_thickness(room->bounds) >= 0 &&
+           (all->rooms.count == 1 || !room_is_outdoors(all, room));
 }
 
 /* The harmonic mean. */
-double usual_height(const survey *all) {
+double usual_height(const inventory *all) {
     double count = 0, sum = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
         const height_range heights = heights_of(all, all->rooms.items[i].bounds);
@@ -33,7 +33,7 @@ static int by_top(const void *first, const void *second) {
     return (a->high > b->high) - (a->high < b->high);
 }
 
-static uint32_t list_bands(const survey *all, height_range *bands) {
+static uint32_t list_bands(const inventory *all, height_range *bands) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
         const height_range heights = heights_of(all, all->rooms.items[i].bounds);
@@ -74,8 +74,8 @@ pcz_status pcz_level_storeys(const pcz_level *level, double *out, uint32_t capac
     if (!level || !count || (capacity > 0 && !out)) {
         return PCZ_ERROR_ARGUMENT;
     }
-    survey all;
-    pcz_status status = survey_take(level, &all, NULL);
+    inventory all;
+    pcz_status status = inventory_take(level, &all, NULL);
     const size_t size = all.rooms.count * sizeof(height_range);
     height_range *bands = status == PCZ_OK ? memory_allocate(&all.allocator, size) : NULL;
     if (bands) {
@@ -84,6 +84,6 @@ pcz_status pcz_level_storeys(const pcz_level *level, double *out, uint32_t capac
         status = PCZ_ERROR_MEMORY;
     }
     memory_release(&all.allocator, bands, size);
-    survey_release(&all);
+    inventory_release(&all);
     return status;
 }

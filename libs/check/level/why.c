@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 static void describe_plane(pcz_view_plane plane, pcz_error *out) {
-    static const char *const places[] = {
+    static const char *const sides[] = {
         [PCZ_PLANE_LEFT] = "beyond the left plane of the view",
         [PCZ_PLANE_RIGHT] = "beyond the right plane of the view",
         [PCZ_PLANE_BOTTOM] = "beyond the bottom plane of the view",
@@ -17,7 +17,7 @@ static void describe_plane(pcz_view_plane plane, pcz_error *out) {
         [PCZ_PLANE_SEVERAL] = "outside the view, past a corner where two planes meet",
     };
     if (plane < PCZ_PLANE_EXTRA) {
-        message_set(out, "it is %s", places[plane]);
+        message_set(out, "it is %s", sides[plane]);
     } else {
         message_set(out, "it is behind the view's extra plane %u", plane - PCZ_PLANE_EXTRA);
     }

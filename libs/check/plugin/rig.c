@@ -24,13 +24,12 @@ static void *host_allocate(const pcz_host *host, size_t size, size_t align) {
         void *block = NULL;
         return posix_memalign(&block, 64, size) == 0 ? block : NULL;
     }
-    return ++r->requests == r->settings.refused_request ? NULL
-                                                        : arena_give(&r->memory, size, align);
+    return ++r->requests == r->settings.refused_request ? NULL : heap_give(&r->memory, size, align);
 }
 
 static void host_release(const pcz_host *host, void *block, size_t size, size_t align) {
     if (block && !is_during_query(rig_of(host))) {
-        arena_take_back(&rig_of(host)->memory, block, size, align);
+        heap_take_back(&rig_of(host)->memory, block, size, align);
     }
 }
 
@@ -61,7 +60,7 @@ uint32_t rig_struct_size(const rig *r, size_t size) {
 
 /* Zeroed, and untouched until the rig closes unless it wipes arguments. */
 static void *new_argument(rig *r, size_t size) {
-    void *block = arena_give(&r->arguments, size + sizeof(later_fields), _Alignof(max_align_t));
+    void *block = heap_give(&r->arguments, size + sizeof(later_fields), _Alignof(max_align_t));
     if (!block) {
         trial_fail(r->trial, "the checker ran out of memory");
     }
@@ -70,9 +69,9 @@ static void *new_argument(rig *r, size_t size) {
 
 static void drop_arguments(rig *r, uint32_t first) {
     for (uint32_t i = first; i < r->arguments.blocks.count; i++) {
-        const arena_block *block = &r->arguments.blocks.items[i];
+        const heap_block *block = &r->arguments.blocks.items[i];
         if (block->live) {
-            arena_take_back(&r->arguments, block->start, block->size, block->align);
+            heap_take_back(&r->arguments, block->start, block->size, block->align);
         }
     }
 }
@@ -127,8 +126,8 @@ rig *rig_open(trial *t, rig_settings settings) {
                          .write_log = host_log,
                          .find_type = host_find_type,
                          .extension = host_extension};
-    arena_open(t, settings.filler, &r->memory);
-    arena_open(t, 0, &r->arguments);
+    heap_open(t, settings.filler, &r->memory);
+    heap_open(t, 0, &r->arguments);
 
     const pcz_zone_type *type = &t->type->table;
     const pcz_index_desc *desc = describe_index(r);
@@ -146,9 +145,9 @@ void rig_close(rig *r) {
         trial_enter(r->trial, "destroy");
         r->trial->type->table.destroy(r->index);
     }
-    arena_close(&r->memory);
+    heap_close(&r->memory);
     drop_arguments(r, 0);
-    arena_close(&r->arguments);
+    heap_close(&r->arguments);
     free(r);
 }
 

@@ -2,8 +2,8 @@
 #ifndef PCZ_CHECK_PLUGIN_RIG_H
 #define PCZ_CHECK_PLUGIN_RIG_H
 
-#include "check/plugin/arena.h"
 #include "check/plugin/dice.h"
+#include "check/plugin/guarded_heap.h"
 
 enum { RIG_MAX_SLOTS = 8192 };
 
@@ -29,8 +29,8 @@ typedef struct rig {
     trial *trial;
     rig_settings settings;
     dice dice;
-    arena memory;
-    arena arguments;
+    guarded_heap memory;
+    guarded_heap arguments;
     pcz_index *index;
     pcz_item items[RIG_MAX_SLOTS]; /* by slot; the mask of a free one is zero */
     uint32_t slot_limit;

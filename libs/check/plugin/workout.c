@@ -32,14 +32,14 @@ bool workout_step(rig *r, workout w, uint32_t step, workout_totals *totals) {
         return false;
     }
     if (w.write_protected) {
-        arena_set_writable(&r->memory, false);
+        heap_set_writable(&r->memory, false);
     }
     ask_some(r, w, w.only_call ? w.only_call : &cull_call, totals);
     if (!w.only_call && r->trial->type->table.cast) {
         ask_some(r, w, &cast_call, totals);
     }
     if (w.write_protected) {
-        arena_set_writable(&r->memory, true);
+        heap_set_writable(&r->memory, true);
     }
     return true;
 }

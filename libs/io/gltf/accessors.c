@@ -16,7 +16,7 @@ typedef struct elements {
 } elements;
 
 typedef struct gltf_accessor {
-    elements dense, sparse_places, sparse_values;
+    elements dense, sparse_indices, sparse_values;
     uint32_t width;
     bool is_matrix;
     bool normalized;
@@ -102,17 +102,17 @@ static elements locate(gltf_reader *r, const json_t *owner, uint32_t count, uint
 }
 
 static void read_sparse(gltf_reader *r, const json_t *sparse, gltf_accessor *accessor) {
-    const json_t *places = gltf_object(r, sparse, "indices");
+    const json_t *indices = gltf_object(r, sparse, "indices");
     const json_t *values = gltf_object(r, sparse, "values");
     const uint32_t count = (uint32_t)gltf_integer(r, sparse, "count", 0, accessor->dense.count, 0);
     gltf_need(r, sparse, "count");
-    gltf_need(r, places, "bufferView");
+    gltf_need(r, indices, "bufferView");
     gltf_need(r, values, "bufferView");
-    const uint32_t component = read_component(r, places);
+    const uint32_t component = read_component(r, indices);
     if (!is_unsigned(component)) {
         GLTF_FAULT(r, "its sparse indices should be unsigned integers");
     }
-    accessor->sparse_places = locate(r, places, count, component, 1);
+    accessor->sparse_indices = locate(r, indices, count, component, 1);
     accessor->sparse_values = locate(r, values, count, accessor->dense.component, accessor->width);
 }
 
@@ -181,10 +181,10 @@ static double number_at(const elements *from, size_t element, size_t part, bool 
 static void decode(gltf_reader *r, const gltf_accessor *a, uint32_t width, float *floats,
                    uint32_t *indices) {
     const size_t count = a->dense.count;
-    for (size_t i = 0; i < count + a->sparse_places.count; i++) {
+    for (size_t i = 0; i < count + a->sparse_indices.count; i++) {
         const elements *from = i < count ? &a->dense : &a->sparse_values;
         const size_t element = i < count ? i : i - count;
-        const size_t to = i < count ? i : (size_t)number_at(&a->sparse_places, element, 0, false);
+        const size_t to = i < count ? i : (size_t)number_at(&a->sparse_indices, element, 0, false);
         if (to >= count) {
             GLTF_FAULT(r, "its sparse index %zu is out of range: it has %zu elements", to, count);
             return;

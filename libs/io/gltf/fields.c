@@ -12,13 +12,13 @@ void gltf_check(gltf_reader *r, pcz_status status) {
         return;
     }
     r->status = status;
-    for (uint32_t i = r->depth < MAX_PLACE_DEPTH ? r->depth : MAX_PLACE_DEPTH; i-- > 0;) {
-        const struct gltf_place *place = &r->places[i];
-        const char *name = json_string_value(json_object_get(place->object, "name"));
+    for (uint32_t i = r->depth < MAX_PATH_DEPTH ? r->depth : MAX_PATH_DEPTH; i-- > 0;) {
+        const struct gltf_step *step = &r->steps[i];
+        const char *name = json_string_value(json_object_get(step->object, "name"));
         if (name) {
-            message_prepend(r->doc->error, "%s[%u] \"%.80s\": ", place->list, place->index, name);
+            message_prepend(r->doc->error, "%s[%u] \"%.80s\": ", step->list, step->index, name);
         } else {
-            message_prepend(r->doc->error, "%s[%u]: ", place->list, place->index);
+            message_prepend(r->doc->error, "%s[%u]: ", step->list, step->index);
         }
     }
 }
@@ -54,8 +54,8 @@ bool gltf_afford(gltf_reader *r, uint64_t size) {
 
 json_t *gltf_enter(gltf_reader *r, const json_t *owner, const char *list, uint32_t index) {
     json_t *object = json_array_get(json_object_get(owner, list), index);
-    if (r->depth < MAX_PLACE_DEPTH) {
-        r->places[r->depth] = (struct gltf_place){list, index, object};
+    if (r->depth < MAX_PATH_DEPTH) {
+        r->steps[r->depth] = (struct gltf_step){list, index, object};
     }
     r->depth++;
     if (!json_is_object(object)) {

@@ -40,11 +40,11 @@ static bool read_channel(gltf_reader *r, const json_t *animation, uint32_t index
     while (keyed_properties[property] && !span_is(path, keyed_properties[property])) {
         property++;
     }
-    if (!gltf_ok(r) || node == NONE || r->node_places[node] == NONE ||
+    if (!gltf_ok(r) || node == NONE || r->doc_indices[node] == NONE ||
         !keyed_properties[property]) {
         return false;
     }
-    *out = (doc_channel){r->node_places[node], {.property = (pcz_keyed)property}};
+    *out = (doc_channel){r->doc_indices[node], {.property = (pcz_keyed)property}};
     read_keys(r, gltf_enter(r, animation, "samplers", sampler), &out->keys);
     gltf_leave(r);
     return true;

@@ -71,7 +71,7 @@ void gltf_read_cameras(gltf_reader *r, const uint32_t *camera_of_node) {
     size_t count = 0;
     for (uint32_t i = 0; i < r->node_count; i++) {
         if (camera_of_node[i] != NONE) {
-            uses[count++] = (uint64_t)camera_of_node[i] << 32 | r->node_places[i];
+            uses[count++] = (uint64_t)camera_of_node[i] << 32 | r->doc_indices[i];
         }
     }
     qsort(uses, count, sizeof *uses, compare_words);

@@ -63,8 +63,8 @@ static void read_triangles(gltf_reader *r, const json_t *primitive, int64_t mode
     uint32_t *listed = gltf_allocated(
         r, ARENA_NEW(&r->doc->store->memory, uint32_t, 3 * (size_t)surface->triangle_count));
     for (size_t i = 0; listed && i < 3 * (size_t)surface->triangle_count; i++) {
-        const uint32_t place = corner_in_mode(mode, (uint32_t)(i / 3), (uint32_t)(i % 3));
-        listed[i] = given ? given[place] : place;
+        const uint32_t corner = corner_in_mode(mode, (uint32_t)(i / 3), (uint32_t)(i % 3));
+        listed[i] = given ? given[corner] : corner;
     }
     surface->indices = listed;
 }

@@ -167,26 +167,26 @@ static json_t *read_properties(gltf_reader *r, const json_t *source, uint32_t me
     return own;
 }
 
-static const char *place_key(uint32_t place, char key[KEY_SIZE]) {
-    snprintf(key, KEY_SIZE, "%u", place);
+static const char *index_key(uint32_t node_index, char key[KEY_SIZE]) {
+    snprintf(key, KEY_SIZE, "%u", node_index);
     return key;
 }
 
 /* Blender moves a light to a new child or grandchild of its node, and leaves the saved state, which
  * has the range that it would lose, behind. */
-static const json_t *find_lost_light(const node_walk *w, uint32_t place) {
+static const json_t *find_lost_light(const node_walk *w, uint32_t node_index) {
     const json_t *saved = NULL;
-    for (int depth = 0; depth < 2 && !saved && place != NONE; depth++) {
+    for (int depth = 0; depth < 2 && !saved && node_index != NONE; depth++) {
         char key[KEY_SIZE];
-        place = w->r->doc->nodes.items[place].parent;
-        saved = json_object_get(w->lost_lights, place_key(place, key));
+        node_index = w->r->doc->nodes.items[node_index].parent;
+        saved = json_object_get(w->lost_lights, index_key(node_index, key));
     }
     return saved;
 }
 
-static void read_attachments(const node_walk *w, const json_t *source, uint32_t place) {
+static void read_attachments(const node_walk *w, const json_t *source, uint32_t node_index) {
     gltf_reader *r = w->r;
-    json_t *properties = r->doc->nodes.items[place].properties;
+    json_t *properties = r->doc->nodes.items[node_index].properties;
     const json_t *state = gltf_object(r, properties, NODE_KEY);
     const json_t *extensions = gltf_object(r, source, "extensions");
     const uint32_t light =
@@ -194,22 +194,22 @@ static void read_attachments(const node_walk *w, const json_t *source, uint32_t 
     const json_t *saved = gltf_object(r, state, "light");
     if (light == NONE && saved) {
         char key[KEY_SIZE];
-        if (json_object_set(w->lost_lights, place_key(place, key), (json_t *)saved) != 0) {
+        if (json_object_set(w->lost_lights, index_key(node_index, key), (json_t *)saved) != 0) {
             gltf_allocated(r, NULL);
         }
     }
     if (light != NONE) {
-        saved = state ? saved : find_lost_light(w, place);
-        gltf_read_light(r, gltf_enter(r, w->lights, "lights", light), saved, place);
+        saved = state ? saved : find_lost_light(w, node_index);
+        gltf_read_light(r, gltf_enter(r, w->lights, "lights", light), saved, node_index);
         gltf_leave(r);
     }
     if (state) {
-        gltf_read_node_state(r, state, place);
+        gltf_read_node_state(r, state, node_index);
         json_object_del(properties, NODE_KEY);
     }
     const json_t *instancing = gltf_object(r, extensions, "EXT_mesh_gpu_instancing");
     if (instancing) {
-        read_instances(r, gltf_object(r, instancing, "attributes"), place);
+        read_instances(r, gltf_object(r, instancing, "attributes"), node_index);
     }
 }
 
@@ -227,15 +227,15 @@ static void read_node(node_walk *w, uint32_t index, const char *name) {
     gltf_reader *r = w->r;
     json_t *source = gltf_enter(r, r->root, "nodes", index);
     doc_node node = doc_node_named(name);
-    node.parent = w->parents[index] == NONE ? NONE : r->node_places[w->parents[index]];
+    node.parent = w->parents[index] == NONE ? NONE : r->doc_indices[w->parents[index]];
     read_transform(r, source, &node);
     const uint32_t mesh = gltf_index(r, source, "mesh", r->mesh_count);
     doc_node_set_mesh(&node, mesh == NONE ? NULL : r->meshes[mesh]);
     w->cameras[index] = gltf_index(r, source, "camera", w->camera_count);
     if (add_node(r, &node)) {
-        const uint32_t place = r->node_places[index] = r->doc->nodes.count - 1;
-        r->doc->nodes.items[place].properties = read_properties(r, source, mesh);
-        read_attachments(w, source, place);
+        const uint32_t node_index = r->doc_indices[index] = r->doc->nodes.count - 1;
+        r->doc->nodes.items[node_index].properties = read_properties(r, source, mesh);
+        read_attachments(w, source, node_index);
     }
     const json_t *children = json_object_get(source, "children");
     for (size_t c = json_array_size(children); c-- > 0;) {
@@ -335,7 +335,7 @@ void gltf_read_nodes(gltf_reader *r, const json_t *scene) {
                    .lights = gltf_extension(r, r->root, LIGHTS_EXTENSION),
                    .camera_count = gltf_count(r, r->root, "cameras")};
     w.light_count = gltf_count(r, w.lights, "lights");
-    r->node_places = nones(r, count);
+    r->doc_indices = nones(r, count);
     if (!w.parents || !w.stack ||
         !array_reserve(&r->doc->scratch.allocator, &r->doc->nodes, count)) {
         gltf_allocated(r, NULL);

@@ -10,7 +10,7 @@
 #include "io/gltf/gltf.h"
 #include "io/gltf/vocabulary.h"
 
-enum { MAX_PLACE_DEPTH = 4 };
+enum { MAX_PATH_DEPTH = 4 };
 
 #define BEYOND_LIMITS "a position may be up to 1e15, and a scale up to 1e9"
 
@@ -26,11 +26,11 @@ typedef struct gltf_reader {
     json_t *root;
     span binary_chunk;
     pcz_status status;
-    struct gltf_place {
+    struct gltf_step {
         const char *list;
         uint32_t index;
         const json_t *object;
-    } places[MAX_PLACE_DEPTH];
+    } steps[MAX_PATH_DEPTH];
     uint32_t depth;
     ARRAY(span) files; /* each is read once, however often it is named */
     name_map file_names;
@@ -43,13 +43,13 @@ typedef struct gltf_reader {
     gltf_material *materials;
     const pcz_mesh **meshes;
     json_t **mesh_extras;
-    uint32_t *node_places; /* of each of the file's nodes in the document; NONE if it is unused */
+    uint32_t *doc_indices; /* of each of the file's nodes in the document; NONE if it is unused */
     uint32_t view_count, accessor_count, material_count, mesh_count, node_count;
     uint32_t saved_zone_count;
-    key_map saved_keys; /* from one more than a saved node's key to its place */
+    key_map saved_keys; /* from one more than a saved node's key to its index in the document */
 } gltf_reader;
 
-/* fields.c: places and faults */
+/* fields.c: faults, and where in the file they are */
 
 static inline bool gltf_ok(const gltf_reader *r) {
     return r->status == PCZ_OK;

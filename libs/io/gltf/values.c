@@ -88,7 +88,7 @@ char *gltf_put_bytes(gltf_writer *w, byte_array *to, const void *bytes, size_t s
     if (w->status != PCZ_OK) {
         return NULL;
     }
-    char *place = to->items + to->count;
+    char *end = to->items + to->count;
     to->count += (uint32_t)size;
-    return bytes ? memcpy(place, bytes, size) : memset(place, 0, size);
+    return bytes ? memcpy(end, bytes, size) : memset(end, 0, size);
 }

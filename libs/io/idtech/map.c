@@ -82,14 +82,14 @@ static uint32_t zone_meeting(const map_reader *r, pcz_box box) {
     return NONE;
 }
 
-static pcz_transform place_of(const doc_node *node) {
+static pcz_transform transform_of(const doc_node *node) {
     return node_desc_transform(&node->desc);
 }
 
 /* Editors leave many an origin on a floor or in a wall. Those are anchored in the nearest area. */
 static void find_home(const map_reader *r, doc_node *node) {
-    const pcz_transform place = place_of(node);
-    const pcz_vec3 point = affine_point(&place, node->desc.tracking_point);
+    const pcz_transform transform = transform_of(node);
+    const pcz_vec3 point = affine_point(&transform, node->desc.tracking_point);
     node->home = zone_meeting(r, (pcz_box){point, point});
     for (int power = 0; node->home == NONE && power < 20; power++) {
         node->home = zone_meeting(r, box_grown((pcz_box){point, point}, ldexp(1, power)));
@@ -164,14 +164,14 @@ static pcz_status add_light(const map_reader *r, doc_node *node) {
 
 static pcz_status add_player_start(map_reader *r, doc_node *node, bool single_player) {
     document *doc = r->doc;
-    node->desc.rotation = quat_looking(place_of(node).x, UP);
+    node->desc.rotation = quat_looking(transform_of(node).x, UP);
     node->desc.position.z += EYE_HEIGHT;
     const doc_camera camera = {doc->nodes.count, {.z_near = 1}};
     TRY(DOCUMENT_ADD(doc, cameras, camera));
     if (single_player) {
-        doc_camera *place = &doc->cameras.items[r->start_count++];
-        memmove(place + 1, place, (doc->cameras.count - r->start_count) * sizeof camera);
-        *place = camera;
+        doc_camera *slot = &doc->cameras.items[r->start_count++];
+        memmove(slot + 1, slot, (doc->cameras.count - r->start_count) * sizeof camera);
+        *slot = camera;
     }
     return PCZ_OK;
 }
@@ -188,8 +188,8 @@ static pcz_box portal_box(const void *doc, uint32_t index) {
 /* The engine shuts any portal that a door touches. Asking for the portal's middle keeps a hatch
  * or a drawer from blacking out a larger opening beside it. */
 static pcz_status hang_door(const map_reader *r, const doc_node *door) {
-    const pcz_transform place = place_of(door);
-    const pcz_box leaf = box_grown(affine_box(&place, &door->mesh->bounds), DOOR_MARGIN);
+    const pcz_transform transform = transform_of(door);
+    const pcz_box leaf = box_grown(affine_box(&transform, &door->mesh->bounds), DOOR_MARGIN);
     const bool open = r->open_doors || is_set(r, "open") || is_set(r, "start_open");
     tree_search search;
     tree_search_begin(&search, &r->portals, leaf);

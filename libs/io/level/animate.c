@@ -12,7 +12,7 @@ pcz_status pcz_level_animate(pcz_level *level, uint32_t index, double seconds) {
         return FAIL(&level->error, PCZ_ERROR_NOT_FOUND, "there is no animation %u: there are %u",
                     index, level->animations.count);
     }
-    const animation *played = &level->animations.items[index];
+    const level_animation *played = &level->animations.items[index];
     for (uint32_t i = 0; i < played->channel_count; i++) {
         const doc_channel *channel = &played->channels[i];
         const pcz_status status =

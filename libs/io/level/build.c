@@ -78,7 +78,7 @@ static pcz_status choose_name(const builder *b, const char **name) {
 static pcz_status build_node(builder *b, const doc_node *node) {
     pcz_node_desc desc = node->desc;
     desc.parent = node_at(b, node->parent, desc.parent);
-    record added = {.name = node->name, .mesh = node->mesh, .properties = node->properties};
+    node_entry added = {.name = node->name, .mesh = node->mesh, .properties = node->properties};
     TRY(choose_name(b, &added.name));
     TRY(blame(b, pcz_node_create(b->world, &desc, &added.node), "node", node->name));
     b->made.nodes[b->made.node_count++] = added.node;
@@ -302,17 +302,17 @@ static pcz_status settle_outdoors(const builder *b) {
     return b->doc->outdoors == OUTDOORS_WHOLE ? restore_outdoors(b, &now) : PCZ_OK;
 }
 
-static animation animation_of(const level_part *made, const doc_animation *played) {
+static level_animation animation_of(const level_part *made, const doc_animation *played) {
     double duration = 0;
     for (uint32_t i = 0; i < played->channel_count; i++) {
         const pcz_keys *keys = &played->channels[i].keys;
         duration = greater(duration, keys->times[keys->count - 1]);
     }
-    return (animation){{played->name, duration},
-                       made->handle,
-                       played->channels,
-                       played->channel_count,
-                       made->nodes};
+    return (level_animation){{played->name, duration},
+                             made->handle,
+                             played->channels,
+                             played->channel_count,
+                             made->nodes};
 }
 
 static void keep(const builder *b) {

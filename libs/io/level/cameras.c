@@ -16,12 +16,12 @@ pcz_status pcz_level_camera(const pcz_level *level, uint32_t index, pcz_camera *
 
 static bool start_at_camera(const pcz_level *level, pcz_camera *out) {
     for (uint32_t i = 0; i < level->cameras.count; i++) {
-        pcz_transform place;
+        pcz_transform transform;
         *out = level->cameras.items[i];
-        if (pcz_node_world_transform(level->world, out->node, &place) == PCZ_OK) {
-            out->eye = place.origin;
-            out->forward = vec_unit(vec_scale(place.z, -1));
-            out->up = vec_unit(place.y);
+        if (pcz_node_world_transform(level->world, out->node, &transform) == PCZ_OK) {
+            out->eye = transform.origin;
+            out->forward = vec_unit(vec_scale(transform.z, -1));
+            out->up = vec_unit(transform.y);
             out->node = (pcz_node){0};
             return true;
         }
@@ -36,7 +36,7 @@ static bool is_finite_box(pcz_box box) {
 static pcz_box bounds_of_objects(const pcz_level *level) {
     pcz_box all = box_nothing();
     for (uint32_t i = 0; i < level->records.count; i++) {
-        const record *object = &level->records.items[i];
+        const node_entry *object = &level->records.items[i];
         pcz_box box;
         if (object->mesh && pcz_node_world_bounds(level->world, object->node, &box) == PCZ_OK &&
             is_finite_box(box)) {
@@ -46,17 +46,17 @@ static pcz_box bounds_of_objects(const pcz_level *level) {
     return all;
 }
 
-typedef struct room {
+typedef struct start_room {
     const pcz_level *level;
     pcz_zone zone;
     pcz_box box;
-} room;
+} start_room;
 
-static bool is_in(const room *place, pcz_vec3 point) {
+static bool is_in(const start_room *room, pcz_vec3 point) {
     pcz_zone zone;
-    return box_holds(&place->box, point) &&
-           pcz_world_locate(place->level->world, point, &zone) == PCZ_OK &&
-           zone.bits == place->zone.bits;
+    return box_holds(&room->box, point) &&
+           pcz_world_locate(room->level->world, point, &zone) == PCZ_OK &&
+           zone.bits == room->zone.bits;
 }
 
 static pcz_vec3 heading(const pcz_level *level, uint32_t index) {
@@ -65,41 +65,41 @@ static pcz_vec3 heading(const pcz_level *level, uint32_t index) {
     return level->z_up ? (pcz_vec3){x, other, 0} : (pcz_vec3){x, 0, -other};
 }
 
-static double room_ahead(const room *place, pcz_vec3 eye, pcz_vec3 direction) {
-    const double stride = box_diagonal(place->box) / 32;
+static double space_ahead(const start_room *room, pcz_vec3 eye, pcz_vec3 direction) {
+    const double stride = box_diagonal(room->box) / 32;
     double distance = 0;
-    while (is_in(place, vec_along(eye, direction, distance + stride))) {
+    while (is_in(room, vec_along(eye, direction, distance + stride))) {
         distance += stride;
     }
     return distance;
 }
 
 /* The point of a grid that is nearest the middle, looking the way that has the most room. */
-static bool stand_in_room(const room *place, pcz_camera *out) {
-    const pcz_vec3 middle = box_center(&place->box);
-    const pcz_vec3 cell = vec_scale(box_half_size(&place->box), 2.0 / GRID);
+static bool stand_in_room(const start_room *room, pcz_camera *out) {
+    const pcz_vec3 middle = box_center(&room->box);
+    const pcz_vec3 cell = vec_scale(box_half_size(&room->box), 2.0 / GRID);
     double nearest = INFINITY, longest = -1;
     for (int i = 0; i < GRID * GRID * GRID; i++) {
         const int x = i % GRID - GRID / 2, y = i / GRID % GRID - GRID / 2;
         const int z = i / (GRID * GRID) - GRID / 2;
         const pcz_vec3 offset = {cell.x * x, cell.y * y, cell.z * z};
-        if (vec_length(offset) < nearest && is_in(place, vec_add(middle, offset))) {
+        if (vec_length(offset) < nearest && is_in(room, vec_add(middle, offset))) {
             nearest = vec_length(offset);
             out->eye = vec_add(middle, offset);
         }
     }
     for (uint32_t i = 0; nearest < INFINITY && i < HEADINGS; i++) {
-        const double distance = room_ahead(place, out->eye, heading(place->level, i));
+        const double distance = space_ahead(room, out->eye, heading(room->level, i));
         if (distance > longest) {
             longest = distance;
-            out->forward = heading(place->level, i);
+            out->forward = heading(room->level, i);
         }
     }
     return nearest < INFINITY;
 }
 
 /* Terrain is no room to stand in the middle of, so it is added to `objects` instead. */
-static pcz_status find_largest_room(const pcz_level *level, pcz_box *objects, room *largest) {
+static pcz_status find_largest_room(const pcz_level *level, pcz_box *objects, start_room *largest) {
     const uint32_t count = pcz_world_zones(level->world, NULL, 0);
     pcz_zone *zones = memory_allocate(&level->allocator, count * sizeof *zones);
     if (!zones) {
@@ -116,7 +116,7 @@ static pcz_status find_largest_room(const pcz_level *level, pcz_box *objects, ro
             /* A level of one endless room is entered in the middle of what it holds. */
             box = is_finite_box(box) || count > 2 ? box : *objects;
             if (is_finite_box(box) && box_volume(box) > box_volume(largest->box)) {
-                *largest = (room){level, zones[i], box};
+                *largest = (start_room){level, zones[i], box};
             }
         }
     }
@@ -133,7 +133,7 @@ pcz_status pcz_level_start(const pcz_level *level, pcz_camera *out) {
     }
     *out = (pcz_camera){.forward = heading(level, HEADINGS / 4), .up = pcz_level_up(level)};
     pcz_box objects = bounds_of_objects(level);
-    room largest = {0};
+    start_room largest = {0};
     TRY(find_largest_room(level, &objects, &largest));
     if ((!largest.level || !stand_in_room(&largest, out)) && is_finite_box(objects)) {
         /* From the front, a little above and to the right, and far enough to see it all. */

@@ -134,7 +134,7 @@ static double snapped(double value, double scale) {
 }
 
 /* A world keeps a passenger relative to its carrier, so each trip through a file would change the
- * last bits of its place. Without those bits, it saves the same every time. */
+ * last bits of its position. Without those bits, it saves the same every time. */
 static void steady_passenger(const capture *c, pcz_node_desc *desc) {
     pcz_zone_desc home;
     pcz_transform carrier;
@@ -165,7 +165,7 @@ static pcz_vec3 within_limits(pcz_vec3 point) {
 
 static pcz_status capture_node(capture *c, pcz_node handle) {
     document *doc = c->doc;
-    const record *known = records_find(c->level, handle);
+    const node_entry *known = records_find(c->level, handle);
     doc_node node = {.settled = true};
     pcz_node_get(c->world, handle, &node.desc);
     node.desc.bounds =
@@ -305,14 +305,7 @@ static pcz_status capture_cameras(const capture *c) {
 }
 
 /* A copy needs keys of its own, since the original's part may be unloaded first. */
-static bool copy_keys(arena *memory, pcz_keys *keys) {
-    const size_t value_count = (size_t)keyframes_value_count(keys) * keyframes_width(keys);
-    keys->times = ARENA_COPY(memory, keys->times, keys->count);
-    keys->values = ARENA_COPY(memory, keys->values, value_count);
-    return keys->times && keys->values;
-}
-
-static pcz_status capture_animation(const capture *c, const animation *played) {
+static pcz_status capture_animation(const capture *c, const level_animation *played) {
     document *doc = c->doc;
     doc_animation copy = {played->facts.name,
                           ARENA_NEW(&doc->scratch, doc_channel, played->channel_count), 0};
@@ -323,7 +316,8 @@ static pcz_status capture_animation(const capture *c, const animation *played) {
         doc_channel channel = played->channels[i];
         channel.node = node_index(c, played->nodes[channel.node]);
         if (channel.node != NONE) {
-            TRY(copy_keys(&doc->store->memory, &channel.keys) ? PCZ_OK : FAIL_MEMORY(doc->error));
+            TRY(keyframes_copy(&doc->store->memory, &channel.keys) ? PCZ_OK
+                                                                   : FAIL_MEMORY(doc->error));
             copy.channels[copy.channel_count++] = channel;
         }
     }

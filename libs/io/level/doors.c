@@ -4,10 +4,10 @@
 
 enum { GRID = 12, POSE_COUNT = 3, MOST_LEAVES = 16 };
 
-#define LEAF_DEPTH 0.2  /* how far a leaf may be from its portal, as a share of that's radius */
+#define LEAF_DEPTH 0.2  /* how far a leaf may be from its portal, as a share of its radius */
 #define LEAST_LEAF 0.15 /* of the opening, that a mesh must fill to be one of its leaves */
 #define LEAST_COVER 0.7 /* that all its leaves must fill */
-#define STILL 1e-4      /* a leaf that is this near its place, as a share of the radius, is shut */
+#define STILL 1e-4      /* a leaf that has moved less than this share of the radius is shut */
 
 typedef struct doorway {
     pcz_vec3 corners[PCZ_MAX_CORNERS];
@@ -18,13 +18,13 @@ typedef struct doorway {
 
 typedef struct placed_mesh {
     const pcz_mesh *mesh;
-    pcz_transform place;
+    pcz_transform transform;
 } placed_mesh;
 
-static doorway doorway_of(const pcz_shape *shape, const pcz_transform *place) {
+static doorway doorway_of(const pcz_shape *shape, const pcz_transform *transform) {
     doorway way = {.corner_count = shape->corner_count};
     for (uint32_t i = 0; i < way.corner_count; i++) {
-        way.corners[i] = affine_point(place, shape->corners[i]);
+        way.corners[i] = affine_point(transform, shape->corners[i]);
     }
     way.normal = vec_unit(polygon_area_normal(way.corners, way.corner_count));
     way.radius = box_diagonal(points_bounds(way.corners, way.corner_count)) / 2;
@@ -54,7 +54,7 @@ static double cover_of(const doorway *way, const placed_mesh *meshes, uint32_t c
         bool hit = false;
         for (uint32_t k = 0; k < count && !hit; k++) {
             double depth = LEAF_DEPTH * way->radius;
-            hit = mesh_cast_placed(meshes[k].mesh, &meshes[k].place, point, way->normal, -depth,
+            hit = mesh_cast_placed(meshes[k].mesh, &meshes[k].transform, point, way->normal, -depth,
                                    &depth);
         }
         tried++;
@@ -66,7 +66,7 @@ static double cover_of(const doorway *way, const placed_mesh *meshes, uint32_t c
 /* The document's nodes in one pose. */
 typedef struct posed_document {
     const document *doc;
-    pcz_transform *places;
+    pcz_transform *transforms;
     const uint32_t *movers; /* for each node, itself or the nearest ancestor that is animated */
     static_tree tree;       /* of the animated meshes */
 } posed_document;
@@ -74,7 +74,7 @@ typedef struct posed_document {
 static pcz_box animated_box(const void *user, uint32_t index) {
     const posed_document *pose = user;
     const pcz_mesh *mesh = pose->doc->nodes.items[index].mesh;
-    return mesh && pose->movers[index] != NONE ? affine_box(&pose->places[index], &mesh->bounds)
+    return mesh && pose->movers[index] != NONE ? affine_box(&pose->transforms[index], &mesh->bounds)
                                                : box_nothing();
 }
 
@@ -98,7 +98,7 @@ static bool pose_document(document *doc, const uint32_t *movers, uint32_t which,
     pcz_node_desc *descs = ARENA_NEW(&doc->scratch, pcz_node_desc, doc->nodes.count);
     *out = (posed_document){
         doc, ARENA_NEW(&doc->scratch, pcz_transform, doc->nodes.count), movers, {0}};
-    if (!descs || !out->places) {
+    if (!descs || !out->transforms) {
         return false;
     }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
@@ -114,7 +114,8 @@ static bool pose_document(document *doc, const uint32_t *movers, uint32_t which,
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         const uint32_t parent = doc->nodes.items[i].parent;
         const pcz_transform local = node_desc_transform(&descs[i]);
-        out->places[i] = parent == NONE ? local : affine_compose(&out->places[parent], &local);
+        out->transforms[i] =
+            parent == NONE ? local : affine_compose(&out->transforms[parent], &local);
     }
     return arena_tree(&doc->scratch, doc->nodes.count, animated_box, out, &out->tree);
 }
@@ -131,13 +132,13 @@ static void add_leaf(leaf_set *set, uint32_t node) {
     const pcz_mesh *mesh = set->pose->doc->nodes.items[node].mesh;
     if (mesh && set->count < MOST_LEAVES) {
         set->nodes[set->count] = node;
-        set->meshes[set->count++] = (placed_mesh){mesh, set->pose->places[node]};
+        set->meshes[set->count++] = (placed_mesh){mesh, set->pose->transforms[node]};
     }
 }
 
 static leaf_set find_leaves(const posed_document *pose, const doc_portal *portal) {
     const document *doc = pose->doc;
-    const doorway way = doorway_of(&portal->desc.shape, &pose->places[portal->node]);
+    const doorway way = doorway_of(&portal->desc.shape, &pose->transforms[portal->node]);
     leaf_set set = {.pose = pose};
     if (portal->door != NONE) {
         /* Its descendants follow it, and none has a parent that is before it. */
@@ -152,7 +153,7 @@ static leaf_set find_leaves(const posed_document *pose, const doc_portal *portal
             &search, &pose->tree,
             box_grown(points_bounds(way.corners, way.corner_count), LEAF_DEPTH * way.radius));
         for (uint32_t node = 0; tree_search_next(&search, &node);) {
-            const placed_mesh one = {doc->nodes.items[node].mesh, pose->places[node]};
+            const placed_mesh one = {doc->nodes.items[node].mesh, pose->transforms[node]};
             if (one.mesh && pose->movers[node] != NONE &&
                 pose->movers[node] != pose->movers[portal->node] &&
                 cover_of(&way, &one, 1) >= LEAST_LEAF) {
@@ -180,10 +181,10 @@ static pcz_status hang(pcz_level *level, const posed_document poses[POSE_COUNT],
         return PCZ_OK;
     }
     door_leaf *leaves = ARENA_NEW(&part->store->memory, door_leaf, best.count);
-    const pcz_transform to_portal = affine_inverse(&best.pose->places[portal->node]);
+    const pcz_transform to_portal = affine_inverse(&best.pose->transforms[portal->node]);
     for (uint32_t i = 0; leaves && i < best.count; i++) {
         leaves[i] = (door_leaf){part->nodes[best.nodes[i]],
-                                affine_compose(&to_portal, &best.meshes[i].place)};
+                                affine_compose(&to_portal, &best.meshes[i].transform)};
     }
     pcz_portal_info info = {0};
     pcz_portal_get(level->world, handle, &info);
@@ -224,14 +225,14 @@ pcz_status doors_hang(pcz_level *level, document *doc, const level_part *part,
 }
 
 /* With the edits that no update has seen yet. */
-static pcz_transform present_place(const pcz_world *world, pcz_node node) {
-    pcz_transform place = affine_identity();
+static pcz_transform present_transform(const pcz_world *world, pcz_node node) {
+    pcz_transform transform = affine_identity();
     for (pcz_node_desc desc = {.parent = node};
          desc.parent.bits && pcz_node_get(world, desc.parent, &desc) == PCZ_OK;) {
         const pcz_transform local = node_desc_transform(&desc);
-        place = affine_compose(&local, &place);
+        transform = affine_compose(&local, &transform);
     }
-    return place;
+    return transform;
 }
 
 static double distance_moved(const pcz_box *bounds, const pcz_transform *from,
@@ -248,8 +249,8 @@ static double distance_moved(const pcz_box *bounds, const pcz_transform *from,
  * any move at all opens the portal. */
 static double openness_of(const pcz_level *level, const level_door *door,
                           const pcz_portal_desc *portal) {
-    const pcz_transform place = present_place(level->world, portal->node);
-    const doorway way = doorway_of(&portal->shape, &place);
+    const pcz_transform transform = present_transform(level->world, portal->node);
+    const doorway way = doorway_of(&portal->shape, &transform);
     placed_mesh meshes[MOST_LEAVES];
     uint32_t count = 0;
     double moved = 0;
@@ -258,10 +259,10 @@ static double openness_of(const pcz_level *level, const level_door *door,
         if (!mesh || !level_node_is_alive(level, leaf->node)) {
             return 1;
         }
-        const pcz_transform shut = affine_compose(&place, &leaf->shut);
-        meshes[count] = (placed_mesh){mesh, present_place(level->world, leaf->node)};
-        moved = greater(moved,
-                        distance_moved(&mesh->bounds, &shut, &meshes[count++].place) / way.radius);
+        const pcz_transform shut = affine_compose(&transform, &leaf->shut);
+        meshes[count] = (placed_mesh){mesh, present_transform(level->world, leaf->node)};
+        moved = greater(moved, distance_moved(&mesh->bounds, &shut, &meshes[count++].transform) /
+                                   way.radius);
     }
     if (!(moved > STILL)) {
         return door->least_openness;

@@ -127,7 +127,7 @@ pcz_status pcz_level_add_node(pcz_level *level, const char *name, const pcz_mesh
     }
     pcz_node node;
     TRY(level_check(level, pcz_node_create(level->world, &made, &node)));
-    const pcz_status status = records_add(level, (record){node, name, mesh, NULL, false});
+    const pcz_status status = records_add(level, (node_entry){node, name, mesh, NULL, false});
     if (status != PCZ_OK) {
         pcz_node_destroy(level->world, node);
     } else if (out) {

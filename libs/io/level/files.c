@@ -44,7 +44,7 @@ static pcz_status read_document(document *doc, const char *path, const pcz_load_
 }
 
 static pcz_status check_load(pcz_level *level, const pcz_load_desc *desc) {
-    const uint32_t known_flags = PCZ_LOAD_NO_ENTITIES | PCZ_LOAD_OPEN_DOORS;
+    const uint32_t known_flags = PCZ_LOAD_NO_ENTITIES | PCZ_LOAD_OPEN_DOORS | PCZ_LOAD_ZONES_ONLY;
     if (!RESERVED_IS_ZERO(desc) || desc->flags & ~known_flags) {
         return FAIL(&level->error, PCZ_ERROR_ARGUMENT, "a reserved field or flag is set");
     }
@@ -74,6 +74,9 @@ static pcz_status load(pcz_level *level, document *doc, const char *path, const 
                        pcz_part *out) {
     TRY(check_load(level, desc));
     TRY(read_document(doc, path, desc));
+    if (desc->flags & PCZ_LOAD_ZONES_ONLY) {
+        TRY(document_keep_zones_only(doc));
+    }
     if (level->up_is_fixed && doc->z_up != level->z_up) {
         TRY(document_turn(doc));
     }

@@ -9,13 +9,13 @@ typedef ARRAY(pcz_node) node_array;
 
 /* A node that the level made. The caller may destroy it without telling us, so a record can
  * outlive its node. */
-typedef struct record {
+typedef struct node_entry {
     pcz_node node;
     const char *name;
     const pcz_mesh *mesh; /* whose assets it holds */
     json_t *properties;
     bool has_camera;
-} record;
+} node_entry;
 
 /* A zone whose own type was not loaded. */
 typedef struct stand_in {
@@ -26,13 +26,13 @@ typedef struct stand_in {
     uint32_t option_count;
 } stand_in;
 
-typedef struct animation {
+typedef struct level_animation {
     pcz_animation facts;
     pcz_part part;
-    const doc_channel *channels; /* whose nodes are places in `nodes` */
+    const doc_channel *channels; /* whose nodes are indices into `nodes` */
     uint32_t channel_count;
     const pcz_node *nodes;
-} animation;
+} level_animation;
 
 typedef struct door_leaf {
     pcz_node node;
@@ -43,7 +43,7 @@ typedef struct door_leaf {
 typedef struct level_door {
     pcz_portal portal;
     pcz_part part;
-    pcz_node named_leaf; /* null if the leaves were found by their places */
+    pcz_node named_leaf; /* null if the leaves were found by their positions */
     const door_leaf *leaves;
     uint32_t leaf_count;
     double least_openness; /* the file's */
@@ -70,13 +70,13 @@ struct pcz_level {
     pcz_error error;
     bool z_up, up_is_fixed;
     uint64_t last_key; /* of meshes, images and parts */
-    ARRAY(record) records;
+    ARRAY(node_entry) records;
     key_map records_by_node;
     name_map records_by_name;
     ARRAY(level_part) parts;
     ARRAY(assets *) added_meshes;
     ARRAY(pcz_camera) cameras;
-    ARRAY(animation) animations;
+    ARRAY(level_animation) animations;
     ARRAY(level_door) doors;
     ARRAY(pcz_finding) findings;
     node_array subtree; /* scratch */
@@ -91,13 +91,13 @@ pcz_status level_begin_document(pcz_level *level, document *doc);
 bool level_node_is_alive(const pcz_level *level, pcz_node node);
 
 /* Null if there is none. */
-record *records_find(const pcz_level *level, pcz_node node);
+node_entry *records_find(const pcz_level *level, pcz_node node);
 
 /* Drops the record of a dead node that had the name. */
 bool records_name_is_taken(pcz_level *level, const char *name);
 
 /* Copies the name, which must not be taken, and holds the mesh and the properties. */
-pcz_status records_add(pcz_level *level, record added);
+pcz_status records_add(pcz_level *level, node_entry added);
 void records_remove(pcz_level *level, pcz_node node);
 void records_release(pcz_level *level);
 
@@ -128,6 +128,9 @@ void part_destroy_contents(pcz_level *level, const level_part *contents);
 
 /* Puts "<prefix>/" before every name. */
 pcz_status document_prefix_names(document *doc, const char *prefix);
+
+/* Drops all but zones, portals and the nodes that they ride on. */
+pcz_status document_keep_zones_only(document *doc);
 
 /* Makes a document a building that `carrier` carries, and that stands in the zone `outside`. */
 pcz_status document_place(document *doc, pcz_node carrier, pcz_zone outside);

@@ -92,8 +92,8 @@ pcz_zone level_zone_around(const pcz_level *level, pcz_node node, pcz_vec3 point
     pcz_node_desc desc = {.parent = node};
     while (!desc.zone.bits && desc.parent.bits &&
            pcz_node_get(level->world, desc.parent, &desc) == PCZ_OK) {
-        const pcz_transform place = node_desc_transform(&desc);
-        point = affine_point(&place, point);
+        const pcz_transform transform = node_desc_transform(&desc);
+        point = affine_point(&transform, point);
     }
     return desc.zone.bits || pcz_world_locate(level->world, point, &desc.zone) == PCZ_OK
                ? desc.zone

@@ -6,7 +6,7 @@ bool level_node_is_alive(const pcz_level *level, pcz_node node) {
     return pcz_node_get(level->world, node, &desc) == PCZ_OK;
 }
 
-record *records_find(const pcz_level *level, pcz_node node) {
+node_entry *records_find(const pcz_level *level, pcz_node node) {
     const uint32_t index = level ? key_map_find(&level->records_by_node, node.bits) : NONE;
     return index == NONE ? NULL : &level->records.items[index];
 }
@@ -29,7 +29,7 @@ static void index_record(pcz_level *level, uint32_t index) {
     name_map_put(&level->records_by_name, level->records.items[index].name, index);
 }
 
-pcz_status records_add(pcz_level *level, record added) {
+pcz_status records_add(pcz_level *level, node_entry added) {
     const pcz_allocator *allocator = &level->allocator;
     if (!array_reserve(allocator, &level->records, 1) ||
         !key_map_reserve(allocator, &level->records_by_node, 1) ||
@@ -49,7 +49,7 @@ pcz_status records_add(pcz_level *level, record added) {
     return PCZ_OK;
 }
 
-static void release_record(const pcz_level *level, const record *gone) {
+static void release_record(const pcz_level *level, const node_entry *gone) {
     memory_release_text(&level->allocator, gone->name);
     assets_drop(gone->mesh ? mesh_assets(gone->mesh) : NULL);
     json_decref(gone->properties);
@@ -70,7 +70,7 @@ void records_remove(pcz_level *level, pcz_node node) {
     if (index == NONE) {
         return;
     }
-    record *gone = &level->records.items[index];
+    node_entry *gone = &level->records.items[index];
     if (gone->has_camera) {
         remove_cameras_on(level, node);
     }
@@ -93,12 +93,12 @@ void records_release(pcz_level *level) {
 }
 
 const char *pcz_level_name(const pcz_level *level, pcz_node node) {
-    const record *found = records_find(level, node);
+    const node_entry *found = records_find(level, node);
     return found ? found->name : NULL;
 }
 
 const pcz_mesh *pcz_level_mesh(const pcz_level *level, pcz_node node) {
-    const record *found = records_find(level, node);
+    const node_entry *found = records_find(level, node);
     return found ? found->mesh : NULL;
 }
 
@@ -122,7 +122,7 @@ pcz_status pcz_level_property(const pcz_level *level, pcz_node node, const char 
     if (!level_node_is_alive(level, node)) {
         return PCZ_ERROR_HANDLE;
     }
-    const record *found = records_find(level, node);
+    const node_entry *found = records_find(level, node);
     const json_t *value = found ? json_object_get(found->properties, name) : NULL;
     if (json_is_string(value)) {
         *out = (pcz_option){name, PCZ_OPTION_STRING, .string = json_string_value(value)};

@@ -22,11 +22,11 @@ bool pcz_level_refine(void *level, pcz_object object, const pcz_ray_part *part, 
         *distance = inside.from <= inside.to ? inside.from : *distance;
         return inside.from <= inside.to;
     }
-    pcz_transform place;
-    if (pcz_node_world_transform(world, object.node, &place) != PCZ_OK) {
+    pcz_transform transform;
+    if (pcz_node_world_transform(world, object.node, &transform) != PCZ_OK) {
         return false;
     }
-    const bool hit = mesh_cast_placed(mesh, &place, part->origin, part->direction, from, &to);
+    const bool hit = mesh_cast_placed(mesh, &transform, part->origin, part->direction, from, &to);
     *distance = hit ? to : *distance;
     return hit;
 }

@@ -1,4 +1,4 @@
-/* The meshes, materials, images and pcz_keys of one file, kept while anything uses one. */
+/* The meshes, materials, images and keyframes of one file, kept while anything uses one. */
 #ifndef PCZ_IO_MODEL_ASSETS_H
 #define PCZ_IO_MODEL_ASSETS_H
 

@@ -161,11 +161,11 @@ bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, do
     return hit;
 }
 
-bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *place, pcz_vec3 origin,
+bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *transform, pcz_vec3 origin,
                       pcz_vec3 direction, double from, double *to) {
     /* The direction is left as long as the transform makes it, so distances stay the world's. */
-    const pcz_transform back = affine_inverse(place);
-    return mesh_cast_ray(mesh, affine_vector(&back, vec_sub(origin, place->origin)),
+    const pcz_transform back = affine_inverse(transform);
+    return mesh_cast_ray(mesh, affine_vector(&back, vec_sub(origin, transform->origin)),
                          affine_vector(&back, direction), from, to);
 }
 

@@ -25,8 +25,8 @@ assets *mesh_assets(const pcz_mesh *mesh);
 bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, double from,
                    double *to);
 
-/* The same for a world ray, and a mesh that `place` puts in the world. */
-bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *place, pcz_vec3 origin,
+/* The same for a world ray, and a mesh that `transform` puts in the world. */
+bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *transform, pcz_vec3 origin,
                       pcz_vec3 direction, double from, double *to);
 
 /* Whether none of it is glass or a cut-out. */

@@ -13,7 +13,7 @@ enum { MOST_FENCES = 8, MOST_TRIANGLES = 1 << 22, FLOOR_GRID = 6, HEADINGS = 8 }
 #define LEAST_FLOOR 0.3  /* of the hull's plan, for a room to count as having a floor */
 
 typedef struct carver {
-    const survey *s;
+    const room_survey *s;
     uint32_t room;
     const hull *wrapped;
     double width;
@@ -27,7 +27,7 @@ typedef struct notch {
     pcz_vec3 nearest;
 } notch;
 
-static bool is_fabric(const survey *s, uint32_t index, uint32_t node) {
+static bool is_fabric(const room_survey *s, uint32_t index, uint32_t node) {
     return s->doc->nodes.items[node].mesh && s->nodes[node].room == index &&
            s->nodes[node].role != ROLE_BOUND && !s->nodes[node].stray;
 }
@@ -35,15 +35,15 @@ static bool is_fabric(const survey *s, uint32_t index, uint32_t node) {
 /* A doorway may be its neighbour's portal, and closes the room all the same. */
 static bool meets_room(const carver *job, pcz_vec3 from, pcz_vec3 step, double start,
                        bool any_portal) {
-    const survey *s = job->s;
+    const room_survey *s = job->s;
     tree_search search;
     tree_search_begin_ray(&search, &s->mesh_boxes, from, step, start, 1);
     for (uint32_t node = 0; tree_search_next(&search, &node);) {
         double end = 1;
         const bool counts =
             is_fabric(s, job->room, node) || (any_portal && s->nodes[node].role == ROLE_PORTAL);
-        if (counts && mesh_cast_placed(s->doc->nodes.items[node].mesh, &s->nodes[node].place, from,
-                                       step, start, &end)) {
+        if (counts && mesh_cast_placed(s->doc->nodes.items[node].mesh, &s->nodes[node].transform,
+                                       from, step, start, &end)) {
             return true;
         }
     }
@@ -116,8 +116,8 @@ static void approach_node(carver *job, const notch *gap, uint32_t node, pcz_vec3
         for (uint32_t i = 0; i < s->triangle_count; i++) {
             pcz_vec3 corners[3];
             for (uint32_t k = 0; k < 3; k++) {
-                corners[k] =
-                    from_above(affine_point(&job->s->nodes[node].place, surface_corner(s, i, k)));
+                corners[k] = from_above(
+                    affine_point(&job->s->nodes[node].transform, surface_corner(s, i, k)));
             }
             if (!is_fenced_off(gap, corners, 3, 1e-5 * job->width)) {
                 approach_triangle(corners, gap->seed, nearest, least);
@@ -128,7 +128,7 @@ static void approach_node(carver *job, const notch *gap, uint32_t node, pcz_vec3
 
 /* False if the notch is slight, or has too many sides to be worth cutting. */
 static bool fence_in(carver *job, notch *gap) {
-    const survey *s = job->s;
+    const room_survey *s = job->s;
     for (;;) {
         pcz_vec3 nearest = gap->seed;
         double least = INFINITY;
@@ -220,7 +220,8 @@ static bool room_is_behind(const carver *job, const notch *gap, double height) {
     return is_walled_in(job, behind) || (has_floor(job) && column_meets_room(job, behind));
 }
 
-void room_find_footprint(const survey *s, uint32_t index, const hull *wrapped, footprint *out) {
+void room_find_footprint(const room_survey *s, uint32_t index, const hull *wrapped,
+                         footprint *out) {
     const pcz_vec3 half = box_half_size(&wrapped->box);
     carver job = {s, index, wrapped, 2 * lesser(half.x, half.z), MOST_TRIANGLES};
     out->part_count = 1;

@@ -3,19 +3,19 @@
 #include "io/rooms/survey.h"
 #include "io/support/file.h"
 
-static bool only_moves(const pcz_transform *place) {
-    const double change = vec_length(vec_sub(place->x, (pcz_vec3){1, 0, 0})) +
-                          vec_length(vec_sub(place->y, (pcz_vec3){0, 1, 0})) +
-                          vec_length(vec_sub(place->z, (pcz_vec3){0, 0, 1}));
+static bool only_moves(const pcz_transform *transform) {
+    const double change = vec_length(vec_sub(transform->x, (pcz_vec3){1, 0, 0})) +
+                          vec_length(vec_sub(transform->y, (pcz_vec3){0, 1, 0})) +
+                          vec_length(vec_sub(transform->z, (pcz_vec3){0, 0, 1}));
     return change < 1e-5;
 }
 
-pcz_status room_read_ground(survey *s, uint32_t node) {
+pcz_status room_read_ground(room_survey *s, uint32_t node) {
     document *doc = s->doc;
     const char *node_label = doc->nodes.items[node].name;
     const surveyed_node *own = &s->nodes[node];
     const char *name = NULL;
-    heightmap_layout layout = {.origin = own->place.origin};
+    heightmap_layout layout = {.origin = own->transform.origin};
     TRY(property_text(s, node, "pcz_heightmap", &name));
     if (!name) {
         return PCZ_OK;
@@ -35,7 +35,7 @@ pcz_status room_read_ground(survey *s, uint32_t node) {
     const pcz_vec3 margin = {0, greater(layout.size.x, layout.size.z), 0};
     s->rooms.items[own->room].ground = (pcz_box){
         vec_sub(layout.origin, margin), vec_add(vec_add(layout.origin, layout.size), margin)};
-    return only_moves(&own->place)
+    return only_moves(&own->transform)
                ? PCZ_OK
                : WARN(s, "bad-property", node_label,
                       "its terrain takes only its position; clear its rotation and scale");

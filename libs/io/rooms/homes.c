@@ -4,7 +4,7 @@
 /* How much of a prop's box must be indoors, so that a barrel sunk in the floor still is. */
 #define INDOOR_FRACTION 0.5
 
-static bool meets_a_room(const survey *s, pcz_box box) {
+static bool meets_a_room(const room_survey *s, pcz_box box) {
     tree_search search;
     tree_search_begin(&search, &s->room_boxes, box);
     for (uint32_t index = 0; tree_search_next(&search, &index);) {
@@ -15,7 +15,7 @@ static bool meets_a_room(const survey *s, pcz_box box) {
     return false;
 }
 
-static bool is_nested(const survey *s, uint32_t index) {
+static bool is_nested(const room_survey *s, uint32_t index) {
     const pcz_box box = s->rooms.items[index].box;
     const uint32_t outer = box_is_empty(&box) ? NONE : room_at(s, box_center(&box), index);
     if (outer == NONE) {
@@ -26,18 +26,18 @@ static bool is_nested(const survey *s, uint32_t index) {
 }
 
 /* A shell wraps a room, and the ground runs out from under it. */
-static bool surrounds(pcz_box prop, pcz_box place) {
-    const double margin = 1e-4 * box_diagonal(place);
+static bool surrounds(pcz_box prop, pcz_box room) {
+    const double margin = 1e-4 * box_diagonal(room);
     uint32_t passed_axes = 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        passed_axes += vec_axis(prop.min, axis) < vec_axis(place.min, axis) - margin &&
-                       vec_axis(prop.max, axis) > vec_axis(place.max, axis) + margin;
+        passed_axes += vec_axis(prop.min, axis) < vec_axis(room.min, axis) - margin &&
+                       vec_axis(prop.max, axis) > vec_axis(room.max, axis) + margin;
     }
     const pcz_box roomy = box_grown(prop, margin);
-    return passed_axes >= 2 || box_encloses(&roomy, &place);
+    return passed_axes >= 2 || box_encloses(&roomy, &room);
 }
 
-static bool is_indoors(const survey *s, pcz_box box) {
+static bool is_indoors(const room_survey *s, pcz_box box) {
     const pcz_box core =
         box_around(box_center(&box), vec_scale(box_half_size(&box), INDOOR_FRACTION));
     for (int i = 0; i < 8; i++) {
@@ -49,7 +49,7 @@ static bool is_indoors(const survey *s, pcz_box box) {
 }
 
 /* For a node that is under no room. */
-static void place_by_position(const survey *s, uint32_t index) {
+static void find_home_by_position(const room_survey *s, uint32_t index) {
     doc_node *node = &s->doc->nodes.items[index];
     const pcz_box box = s->nodes[index].box;
     const uint32_t inner = room_at(s, box_center(&box), NONE);
@@ -64,17 +64,17 @@ static void place_by_position(const survey *s, uint32_t index) {
 
 /* The walls and roof of a room within a room are seen from outside it too. What merely stands on
  * its floor is not. */
-static bool is_outer_wall(const survey *s, uint32_t index) {
-    const room *place = &s->rooms.items[s->nodes[index].room];
-    if (!place->nested || !s->doc->nodes.items[index].mesh) {
+static bool is_outer_wall(const room_survey *s, uint32_t index) {
+    const surveyed_room *room = &s->rooms.items[s->nodes[index].room];
+    if (!room->nested || !s->doc->nodes.items[index].mesh) {
         return false;
     }
-    pcz_box inside = box_grown(place->box, -1e-4 * box_diagonal(place->box));
+    pcz_box inside = box_grown(room->box, -1e-4 * box_diagonal(room->box));
     inside.min.y = -INFINITY;
     return !box_encloses(&inside, &s->nodes[index].box);
 }
 
-void rooms_find_homes(survey *s) {
+void rooms_find_homes(room_survey *s) {
     for (uint32_t i = 0; i < s->rooms.count; i++) {
         s->rooms.items[i].nested = is_nested(s, i);
     }
@@ -85,7 +85,7 @@ void rooms_find_homes(survey *s) {
             continue;
         }
         if (s->nodes[i].room == NONE) {
-            place_by_position(s, i);
+            find_home_by_position(s, i);
         } else {
             node->home = s->nodes[i].room;
             node->desc.flags |= is_outer_wall(s, i) ? PCZ_NODE_VISITS_BY_VOLUME : 0;

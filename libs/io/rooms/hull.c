@@ -27,16 +27,16 @@ static pcz_vec3 farthest_from(const hull *h, pcz_vec3 origin, const pcz_vec3 *ax
 }
 
 static uint32_t add_face(hull *h, uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t place = 0;
-    while (place < h->face_count && h->faces[place].live) {
-        place++;
+    uint32_t slot = 0;
+    while (slot < h->face_count && h->faces[slot].live) {
+        slot++;
     }
-    h->face_count += place == h->face_count;
+    h->face_count += slot == h->face_count;
     const pcz_vec3 normal = triangle_normal(h->corners[a], h->corners[b], h->corners[c]);
     const pcz_vec3 unit = vec_unit(normal);
-    h->faces[place] =
+    h->faces[slot] =
         (hull_face){{a, b, c}, {unit, -vec_dot(unit, h->corners[a])}, vec_length(normal) / 2, true};
-    return place;
+    return slot;
 }
 
 static bool start_with_tetrahedron(hull *h) {
@@ -61,7 +61,7 @@ static bool start_with_tetrahedron(hull *h) {
 }
 
 /* Gives each point whose face has gone one of the new faces, or drops it if it is under them all.
- * Returns the place of the highest point. */
+ * Returns the index of the highest point. */
 static uint32_t share_out(hull *h, const bool *gone, const uint32_t *faces, uint32_t face_count) {
     const double tolerance = TOLERANCE * box_diagonal(h->box);
     hull_point *points = h->points.items;

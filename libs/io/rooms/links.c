@@ -12,7 +12,7 @@ static pcz_vec3 probe(const outline *shape, int side, uint32_t index) {
     return vec_along(shape->center, shape->normal, side * probes[index] * sqrt(shape->area));
 }
 
-static int probes_held(const survey *s, uint32_t index, const outline *shape, int side) {
+static int probes_held(const room_survey *s, uint32_t index, const outline *shape, int side) {
     int count = 0;
     for (uint32_t i = 0; index != NONE && i < PROBE_COUNT; i++) {
         count += room_has_point(s, index, probe(shape, side, i));
@@ -21,13 +21,13 @@ static int probes_held(const survey *s, uint32_t index, const outline *shape, in
 }
 
 /* Above zero if the room is more in front of the portal than behind it. */
-static int leaning(const survey *s, uint32_t index, const outline *shape) {
+static int leaning(const room_survey *s, uint32_t index, const outline *shape) {
     return probes_held(s, index, shape, FRONT) - probes_held(s, index, shape, BACK);
 }
 
 /* The nearest room on one side. One that lies all round the portal, as a yard round a house, also
  * fills the wall between two of the house's rooms, and so is only a second choice. */
-static uint32_t room_beyond(const survey *s, const outline *shape, int side, uint32_t except) {
+static uint32_t room_beyond(const room_survey *s, const outline *shape, int side, uint32_t except) {
     uint32_t surrounding = NONE;
     for (uint32_t i = 0; i < (surrounding == NONE ? PROBE_COUNT : WALL_PROBE_COUNT); i++) {
         const uint32_t found = room_at(s, probe(shape, side, i), except);
@@ -41,7 +41,7 @@ static uint32_t room_beyond(const survey *s, const outline *shape, int side, uin
     return surrounding;
 }
 
-static bool has_volume(const survey *s, uint32_t index) {
+static bool has_volume(const room_survey *s, uint32_t index) {
     return s->rooms.items[index].volume.piece_count > 0;
 }
 
@@ -50,7 +50,7 @@ typedef struct guess {
     int side; /* that it is on */
 } guess;
 
-static guess guess_by_position(const survey *s, const outline *shape, uint32_t from) {
+static guess guess_by_position(const room_survey *s, const outline *shape, uint32_t from) {
     const int own = leaning(s, from, shape);
     const int side = own > 0 ? BACK : FRONT;
     const guess likely = {room_beyond(s, shape, side, from), side};
@@ -60,14 +60,15 @@ static guess guess_by_position(const survey *s, const outline *shape, uint32_t f
 }
 
 /* Returns no room if the named one is not there. */
-static guess guess_by_name(const survey *s, const outline *shape, uint32_t from, uint32_t named) {
+static guess guess_by_name(const room_survey *s, const outline *shape, uint32_t from,
+                           uint32_t named) {
     const int own = leaning(s, from, shape);
     const int side = (own ? -own : leaning(s, named, shape)) < 0 ? BACK : FRONT;
     const bool plausible = !has_volume(s, named) || probes_held(s, named, shape, side) > 0;
     return (guess){plausible ? named : NONE, side};
 }
 
-static pcz_status report_unlinked(survey *s, const char *name, bool names_own_room) {
+static pcz_status report_unlinked(room_survey *s, const char *name, bool names_own_room) {
     return document_report(s->doc, PCZ_LOG_ERROR, "unlinked-portal", name,
                            "%s, and no room lies beyond it, so it leads nowhere; name it after "
                            "the room that it leads to, or default-portal to lead outdoors",
@@ -76,7 +77,7 @@ static pcz_status report_unlinked(survey *s, const char *name, bool names_own_ro
 }
 
 /* For a portal whose name is of no use, given what lies beyond it. */
-static pcz_status overrule_name(survey *s, const char *name, uint32_t named, passage *joined) {
+static pcz_status overrule_name(room_survey *s, const char *name, uint32_t named, passage *joined) {
     const bool names_another = named != NONE && named != joined->from;
     if (joined->to == NONE && !names_another) {
         return report_unlinked(s, name, named != NONE);
@@ -101,7 +102,7 @@ static pcz_status overrule_name(survey *s, const char *name, uint32_t named, pas
                 room_name(s, named), beyond, beyond);
 }
 
-static pcz_status adopt(survey *s, uint32_t node, uint32_t found, passage *joined) {
+static pcz_status adopt(room_survey *s, uint32_t node, uint32_t found, passage *joined) {
     joined->from = found == NONE ? DEFAULT_ZONE : found;
     return WARN(s, "portal-in-no-room", s->doc->nodes.items[node].name,
                 "it is under no room, so it was given to \"%s\" by its position; make it a child "
@@ -109,7 +110,7 @@ static pcz_status adopt(survey *s, uint32_t node, uint32_t found, passage *joine
                 room_name(s, joined->from));
 }
 
-static pcz_status turn_round(survey *s, const char *name, outline *shape, uint32_t from) {
+static pcz_status turn_round(room_survey *s, const char *name, outline *shape, uint32_t from) {
     outline_turn_round(shape);
     return WARN(s, "reversed-portal", name,
                 "it faces into its own room \"%s\", so it was turned round; flip its normal to "
@@ -117,7 +118,7 @@ static pcz_status turn_round(survey *s, const char *name, outline *shape, uint32
                 room_name(s, from));
 }
 
-pcz_status link_opening(survey *s, uint32_t node, outline *shape, passage *out) {
+pcz_status link_opening(room_survey *s, uint32_t node, outline *shape, passage *out) {
     const char *name = s->doc->nodes.items[node].name;
     bool has_name = false;
     uint32_t named = NONE;
@@ -138,7 +139,7 @@ pcz_status link_opening(survey *s, uint32_t node, outline *shape, passage *out) 
     return found.side == FRONT ? PCZ_OK : turn_round(s, name, shape, out->from);
 }
 
-pcz_status link_warp(survey *s, uint32_t node, outline *shape, passage *out) {
+pcz_status link_warp(room_survey *s, uint32_t node, outline *shape, passage *out) {
     const doc_node *own = &s->doc->nodes.items[node];
     *out = (passage){own->home == NONE ? DEFAULT_ZONE : own->home, NONE};
     const bool on_wall = probes_held(s, out->from, shape, FRONT) == PROBE_COUNT &&
@@ -147,13 +148,13 @@ pcz_status link_warp(survey *s, uint32_t node, outline *shape, passage *out) {
 }
 
 /* How unlike the portal a room is in size. The inside is the room that is more like it. */
-static double misfit(const survey *s, uint32_t index, pcz_box box) {
+static double misfit(const room_survey *s, uint32_t index, pcz_box box) {
     return index == NONE || !has_volume(s, index)
                ? (index == DEFAULT_ZONE ? INFINITY : 0)
                : fabs(log(box_diagonal(s->rooms.items[index].box) / box_diagonal(box)));
 }
 
-pcz_status link_solid(survey *s, uint32_t node, passage *out, bool *inward) {
+pcz_status link_solid(room_survey *s, uint32_t node, passage *out, bool *inward) {
     const pcz_box box = s->nodes[node].box;
     bool has_name = false;
     uint32_t named = NONE;

@@ -13,7 +13,7 @@ enum { POINTS_ON_WALL = 192, POINTS_ON_PROP = 12 };
 enum { SEEN_FROM_BELOW = 1 << 30 }; /* beside the node flags that a ray can earn */
 
 typedef struct wall_search {
-    const survey *s;
+    const room_survey *s;
     uint32_t node, room;
     double standing_room;
     double ground; /* the lowest that any room reaches */
@@ -26,7 +26,7 @@ static double next_random(wall_search *job) {
 }
 
 /* What is seen through a portal needs no help, so portals stop a ray as walls do. */
-static bool stops_rays(const survey *s, uint32_t node) {
+static bool stops_rays(const room_survey *s, uint32_t node) {
     const pcz_mesh *mesh = s->doc->nodes.items[node].mesh;
     const role kind = s->nodes[node].role;
     return mesh && (kind == ROLE_PORTAL ||
@@ -34,14 +34,14 @@ static bool stops_rays(const survey *s, uint32_t node) {
 }
 
 static bool is_stopped(const wall_search *job, pcz_vec3 from, pcz_vec3 step) {
-    const survey *s = job->s;
+    const room_survey *s = job->s;
     tree_search search;
     tree_search_begin_ray(&search, &s->mesh_boxes, from, step, -1e-4, 1);
     for (uint32_t node = 0; tree_search_next(&search, &node);) {
         double end = 1;
         /* Another mesh in the very same plane stops it, as a neighbour's wall does. */
         if (stops_rays(s, node) &&
-            mesh_cast_placed(s->doc->nodes.items[node].mesh, &s->nodes[node].place, from, step,
+            mesh_cast_placed(s->doc->nodes.items[node].mesh, &s->nodes[node].transform, from, step,
                              node == job->node ? 1e-4 : -1e-4, &end)) {
             return true;
         }
@@ -83,7 +83,7 @@ static double placed_triangle(const wall_search *job, const pcz_surface *surface
                               pcz_vec3 corners[3]) {
     for (uint32_t i = 0; i < 3; i++) {
         corners[i] =
-            affine_point(&job->s->nodes[job->node].place, surface_corner(surface, triangle, i));
+            affine_point(&job->s->nodes[job->node].transform, surface_corner(surface, triangle, i));
     }
     return vec_length(triangle_normal(corners[0], corners[1], corners[2]));
 }
@@ -121,7 +121,7 @@ static double least_half_size(const pcz_box *box) {
 }
 
 /* What merely stands on the floor is not at the edge, but a tile of that floor is. */
-static bool is_at_edge(const survey *s, uint32_t index, pcz_box box) {
+static bool is_at_edge(const room_survey *s, uint32_t index, pcz_box box) {
     const double depth = EDGE_DEPTH * least_half_size(&s->rooms.items[index].box);
     box = box_grown(box, depth);
     box.min.y =
@@ -134,14 +134,14 @@ static bool is_at_edge(const survey *s, uint32_t index, pcz_box box) {
     return false;
 }
 
-static uint32_t try_node(const survey *s, uint32_t node, double ground) {
+static uint32_t try_node(const room_survey *s, uint32_t node, double ground) {
     const doc_node *own = &s->doc->nodes.items[node];
     if (!own->mesh || own->settled || own->home == DEFAULT_ZONE || own->home == NONE ||
         s->nodes[node].role == ROLE_PORTAL || s->nodes[node].role == ROLE_BOUND ||
         s->nodes[node].stray) {
         return 0;
     }
-    const room *home = &s->rooms.items[own->home];
+    const surveyed_room *home = &s->rooms.items[own->home];
     if (home->is_open || box_is_empty(&home->box)) {
         return home->is_open ? PCZ_NODE_OUTER_WALL : 0;
     }
@@ -152,7 +152,7 @@ static uint32_t try_node(const survey *s, uint32_t node, double ground) {
                : 0;
 }
 
-void rooms_find_outer_walls(survey *s) {
+void rooms_find_outer_walls(room_survey *s) {
     double ground = INFINITY;
     for (uint32_t i = 0; i < s->rooms.count; i++) {
         ground = lesser(ground, s->rooms.items[i].box.min.y);

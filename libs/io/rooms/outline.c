@@ -17,14 +17,15 @@ typedef struct flat_point {
     double u, v;
 } flat_point;
 
-static triangle *list_triangles(arena *memory, const pcz_mesh *mesh, const pcz_transform *place) {
+static triangle *list_triangles(arena *memory, const pcz_mesh *mesh,
+                                const pcz_transform *transform) {
     triangle *all = ARENA_NEW(memory, triangle, mesh->triangle_count), *next = all;
-    const double facing = affine_determinant(place) < 0 ? -0.5 : 0.5;
+    const double facing = affine_determinant(transform) < 0 ? -0.5 : 0.5;
     for (uint32_t s = 0; all && s < mesh->surface_count; s++) {
         for (uint32_t t = 0; t < mesh->surfaces[s].triangle_count; t++, next++) {
             pcz_vec3 *corners = next->corners;
             for (uint32_t i = 0; i < 3; i++) {
-                corners[i] = affine_point(place, surface_corner(&mesh->surfaces[s], t, i));
+                corners[i] = affine_point(transform, surface_corner(&mesh->surfaces[s], t, i));
             }
             next->normal = vec_scale(triangle_normal(corners[0], corners[1], corners[2]), facing);
         }
@@ -166,9 +167,9 @@ static bool flatten(arena *memory, const triangle *all, uint32_t count, bool out
     return out->corners != NULL;
 }
 
-static bool find_around(arena *memory, const pcz_mesh *mesh, const pcz_transform *place,
+static bool find_around(arena *memory, const pcz_mesh *mesh, const pcz_transform *transform,
                         outline *out) {
-    const triangle *all = list_triangles(memory, mesh, place);
+    const triangle *all = list_triangles(memory, mesh, transform);
     return all && flatten(memory, all, mesh->triangle_count, true, out);
 }
 
@@ -182,9 +183,9 @@ static bool lies_level_with(const triangle *other, const triangle *face) {
     return level;
 }
 
-static bool find_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *place,
+static bool find_within(arena *memory, const pcz_mesh *mesh, const pcz_transform *transform,
                         outline *out) {
-    triangle *all = list_triangles(memory, mesh, place);
+    triangle *all = list_triangles(memory, mesh, transform);
     if (!all) {
         return false;
     }
@@ -205,10 +206,11 @@ static bool find_within(arena *memory, const pcz_mesh *mesh, const pcz_transform
 }
 
 /* Many nodes may share one large mesh, so only the corners outlast the call. */
-bool outline_find(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline_fit fit,
-                  outline *out) {
+bool outline_find(arena *memory, const pcz_mesh *mesh, const pcz_transform *transform,
+                  outline_fit fit, outline *out) {
     arena work = {.allocator = memory->allocator};
-    const bool found = (fit == OUTLINE_AROUND ? find_around : find_within)(&work, mesh, place, out);
+    const bool found =
+        (fit == OUTLINE_AROUND ? find_around : find_within)(&work, mesh, transform, out);
     out->corners = found ? ARENA_COPY(memory, out->corners, out->count) : NULL;
     arena_clear(&work);
     return out->corners != NULL;

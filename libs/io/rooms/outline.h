@@ -19,8 +19,8 @@ typedef enum outline_fit {
 } outline_fit;
 
 /* Gives corners in the world and the facing that glTF would draw; false if memory ran out. */
-bool outline_find(arena *memory, const pcz_mesh *mesh, const pcz_transform *place, outline_fit fit,
-                  outline *out);
+bool outline_find(arena *memory, const pcz_mesh *mesh, const pcz_transform *transform,
+                  outline_fit fit, outline *out);
 
 void outline_turn_round(outline *shape);
 

@@ -8,7 +8,7 @@ typedef struct opening {
     doc_portal portal;
     outline shape;    /* no corners for a box or a sphere */
     const char *warp; /* the name of the portal that it leads out of */
-    uint32_t place;   /* among the document's portals */
+    uint32_t index;   /* among the document's portals */
     bool merged;
 } opening;
 
@@ -17,37 +17,37 @@ typedef ARRAY(opening) opening_array;
 #define UNPLACED (NONE - 1) /* an exit that has been named, and not yet met */
 
 /* The world wants them in the node's coordinates, anticlockwise from behind `shape`. */
-static pcz_status set_corners(const survey *s, uint32_t node, const outline *shape,
+static pcz_status set_corners(const room_survey *s, uint32_t node, const outline *shape,
                               doc_portal *portal) {
-    const pcz_transform *place = &s->nodes[node].place;
-    const pcz_transform back = affine_inverse(place);
+    const pcz_transform *transform = &s->nodes[node].transform;
+    const pcz_transform back = affine_inverse(transform);
     pcz_vec3 *corners = ARENA_NEW(&s->doc->scratch, pcz_vec3, shape->count);
     if (!corners) {
         return FAIL_MEMORY(s->doc->error);
     }
     for (uint32_t i = 0; i < shape->count; i++) {
-        corners[i] = affine_vector(&back, vec_sub(shape->corners[i], place->origin));
+        corners[i] = affine_vector(&back, vec_sub(shape->corners[i], transform->origin));
     }
-    if (affine_determinant(place) > 0) {
+    if (affine_determinant(transform) > 0) {
         corners_reverse(corners, shape->count);
     }
     portal->desc.shape = (pcz_shape){.corners = corners, .corner_count = shape->count};
     return PCZ_OK;
 }
 
-static pcz_status report_no_area(survey *s, const char *name, const char *lack) {
+static pcz_status report_no_area(room_survey *s, const char *name, const char *lack) {
     return document_report(s->doc, PCZ_LOG_ERROR, "unusable-portal", name,
                            "its mesh has no %s, so it was left out; give it some", lack);
 }
 
-static pcz_status find_outline(const survey *s, uint32_t node, outline_fit fit, outline *out) {
+static pcz_status find_outline(const room_survey *s, uint32_t node, outline_fit fit, outline *out) {
     const pcz_mesh *mesh = s->doc->nodes.items[node].mesh;
-    return outline_find(&s->doc->scratch, mesh, &s->nodes[node].place, fit, out)
+    return outline_find(&s->doc->scratch, mesh, &s->nodes[node].transform, fit, out)
                ? PCZ_OK
                : FAIL_MEMORY(s->doc->error);
 }
 
-static pcz_status shape_polygon(survey *s, opening *made, bool leads_on, passage *joined) {
+static pcz_status shape_polygon(room_survey *s, opening *made, bool leads_on, passage *joined) {
     const doc_node *node = &s->doc->nodes.items[made->node];
     outline *shape = &made->shape;
     TRY(find_outline(s, made->node, OUTLINE_AROUND, shape));
@@ -66,7 +66,7 @@ static pcz_status shape_polygon(survey *s, opening *made, bool leads_on, passage
     return set_corners(s, made->node, shape, &made->portal);
 }
 
-static pcz_status shape_solid(survey *s, opening *made, pcz_shape_kind kind, passage *joined) {
+static pcz_status shape_solid(room_survey *s, opening *made, pcz_shape_kind kind, passage *joined) {
     const doc_node *node = &s->doc->nodes.items[made->node];
     const pcz_vec3 half = box_half_size(&node->mesh->bounds);
     if (kind == PCZ_SHAPE_BOX ? !(box_volume(node->mesh->bounds) > 0) : vec_is_zero(half)) {
@@ -80,7 +80,7 @@ static pcz_status shape_solid(survey *s, opening *made, pcz_shape_kind kind, pas
     return link_solid(s, made->node, joined, &shape->inward);
 }
 
-static pcz_status read_kind(survey *s, uint32_t node, pcz_shape_kind *out) {
+static pcz_status read_kind(room_survey *s, uint32_t node, pcz_shape_kind *out) {
     const char *word = "polygon";
     TRY(property_text(s, node, "pcz_shape", &word));
     *out = span_is(span_of(word), "box")      ? PCZ_SHAPE_BOX
@@ -93,7 +93,7 @@ static pcz_status read_kind(survey *s, uint32_t node, pcz_shape_kind *out) {
 }
 
 /* A portal that names a solid leaf starts shut, unless it says otherwise. */
-static pcz_status read_door(survey *s, uint32_t node, doc_portal *portal) {
+static pcz_status read_door(room_survey *s, uint32_t node, doc_portal *portal) {
     const char *name = NULL;
     TRY(property_text(s, node, "pcz_door", &name));
     if (!name) {
@@ -110,7 +110,7 @@ static pcz_status read_door(survey *s, uint32_t node, doc_portal *portal) {
 }
 
 /* Leaves the portal in no zone if its mesh is of no use. */
-static pcz_status read_opening(survey *s, opening *made, bool is_exit) {
+static pcz_status read_opening(room_survey *s, opening *made, bool is_exit) {
     const uint32_t node = made->node;
     bool one_way = false, mirror = false;
     pcz_shape_kind kind = PCZ_SHAPE_POLYGON;
@@ -138,7 +138,7 @@ static pcz_status read_opening(survey *s, opening *made, bool is_exit) {
     return PCZ_OK;
 }
 
-static pcz_status add_occluder(survey *s, uint32_t index) {
+static pcz_status add_occluder(room_survey *s, uint32_t index) {
     const doc_node *node = &s->doc->nodes.items[index];
     outline shape;
     TRY(find_outline(s, index, OUTLINE_WITHIN, &shape));
@@ -197,7 +197,7 @@ static pcz_box middle_of(const void *user, uint32_t index) {
     return (pcz_box){center, center};
 }
 
-static pcz_status merge_twins_into(survey *s, opening_array *all, const static_tree *middles,
+static pcz_status merge_twins_into(room_survey *s, opening_array *all, const static_tree *middles,
                                    uint32_t index) {
     opening *kept = &all->items[index];
     tree_search search;
@@ -218,7 +218,7 @@ static pcz_status merge_twins_into(survey *s, opening_array *all, const static_t
 }
 
 /* An exit need say nothing itself, so the entries are looked for first. */
-static pcz_status find_exits(survey *s, name_map *exits) {
+static pcz_status find_exits(room_survey *s, name_map *exits) {
     for (uint32_t i = 0; i < s->doc->nodes.count; i++) {
         const char *name =
             s->nodes[i].role == ROLE_PORTAL ? property_peek_text(s, i, "pcz_warp") : NULL;
@@ -232,9 +232,9 @@ static pcz_status find_exits(survey *s, name_map *exits) {
     return PCZ_OK;
 }
 
-static pcz_status link_teleporter(survey *s, const opening *entry, const name_map *exits) {
+static pcz_status link_teleporter(room_survey *s, const opening *entry, const name_map *exits) {
     doc_portal *all = s->doc->portals.items;
-    const uint32_t own = entry->place;
+    const uint32_t own = entry->index;
     const uint32_t other = name_map_find(exits, entry->warp);
     const char *fault = other >= UNPLACED                             ? "no portal has that name"
                         : other == own                                ? "that is itself"
@@ -256,7 +256,7 @@ static pcz_status link_teleporter(survey *s, const opening *entry, const name_ma
 }
 
 /* Each node's outline is worked out anew, so a small file could otherwise ask for hours of work. */
-static pcz_status limit_triangles(const survey *s) {
+static pcz_status limit_triangles(const room_survey *s) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < s->doc->nodes.count; i++) {
         const doc_node *node = &s->doc->nodes.items[i];
@@ -274,7 +274,7 @@ static pcz_status limit_triangles(const survey *s) {
     return PCZ_OK;
 }
 
-static pcz_status read_openings(survey *s, opening_array *all, const name_map *exits) {
+static pcz_status read_openings(room_survey *s, opening_array *all, const name_map *exits) {
     document *doc = s->doc;
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         const doc_node *node = &doc->nodes.items[i];
@@ -294,7 +294,7 @@ static pcz_status read_openings(survey *s, opening_array *all, const name_map *e
 }
 
 /* A door may be opened or shut after its level was saved. The ends of a teleporter go together. */
-static pcz_status reopen_saved_portals(survey *s) {
+static pcz_status reopen_saved_portals(room_survey *s) {
     doc_portal *all = s->doc->portals.items;
     for (uint32_t i = 0; i < s->doc->portals.count; i++) {
         if (all[i].node == NONE || !property_is_given(s, all[i].node, "pcz_open")) {
@@ -308,7 +308,7 @@ static pcz_status reopen_saved_portals(survey *s) {
     return PCZ_OK;
 }
 
-static pcz_status add_openings(survey *s, opening_array *all, name_map *exits) {
+static pcz_status add_openings(room_survey *s, opening_array *all, name_map *exits) {
     TRY(limit_triangles(s));
     TRY(reopen_saved_portals(s));
     TRY(find_exits(s, exits));
@@ -320,9 +320,9 @@ static pcz_status add_openings(survey *s, opening_array *all, name_map *exits) {
     for (uint32_t i = 0; i < all->count; i++) {
         TRY(can_merge(&all->items[i]) ? merge_twins_into(s, all, &middles, i) : PCZ_OK);
         opening *made = &all->items[i];
-        made->place = s->doc->portals.count;
+        made->index = s->doc->portals.count;
         if (name_map_find(exits, made->portal.desc.name) != NONE) {
-            name_map_put(exits, made->portal.desc.name, made->place);
+            name_map_put(exits, made->portal.desc.name, made->index);
         }
         TRY(made->merged ? PCZ_OK : DOCUMENT_ADD(s->doc, portals, made->portal));
     }
@@ -332,7 +332,7 @@ static pcz_status add_openings(survey *s, opening_array *all, name_map *exits) {
     return PCZ_OK;
 }
 
-pcz_status rooms_add_portals(survey *s) {
+pcz_status rooms_add_portals(room_survey *s) {
     opening_array all = {0};
     name_map exits = {0};
     const pcz_status status = add_openings(s, &all, &exits);

@@ -2,7 +2,7 @@
 #include "io/rooms/rooms.h"
 #include "io/rooms/survey.h"
 
-static const json_t *find(const survey *s, uint32_t node, const char *wanted) {
+static const json_t *find(const room_survey *s, uint32_t node, const char *wanted) {
     json_t *properties = s->doc->nodes.items[node].properties;
     const char *key = NULL;
     json_t *value = NULL;
@@ -24,12 +24,12 @@ static bool as_number(const json_t *value, double *out) {
     return *out == 1 || span_is(text, "false") || span_is(text, "no") || span_to_number(text, out);
 }
 
-static pcz_status refuse(survey *s, uint32_t node, const char *key, const char *wanted) {
+static pcz_status refuse(room_survey *s, uint32_t node, const char *key, const char *wanted) {
     return WARN(s, "bad-property", s->doc->nodes.items[node].name, "its %s is ignored; make it %s",
                 key, wanted);
 }
 
-pcz_status property_number(survey *s, uint32_t node, const char *key, double low, double high,
+pcz_status property_number(room_survey *s, uint32_t node, const char *key, double low, double high,
                            double *out) {
     const json_t *value = find(s, node, key);
     double number = 0;
@@ -43,7 +43,7 @@ pcz_status property_number(survey *s, uint32_t node, const char *key, double low
     return PCZ_OK;
 }
 
-pcz_status property_flag(survey *s, uint32_t node, const char *key, bool *out) {
+pcz_status property_flag(room_survey *s, uint32_t node, const char *key, bool *out) {
     const json_t *value = find(s, node, key);
     double number = *out;
     if (value && !as_number(value, &number)) {
@@ -53,7 +53,7 @@ pcz_status property_flag(survey *s, uint32_t node, const char *key, bool *out) {
     return PCZ_OK;
 }
 
-pcz_status property_text(survey *s, uint32_t node, const char *key, const char **out) {
+pcz_status property_text(room_survey *s, uint32_t node, const char *key, const char **out) {
     const json_t *value = find(s, node, key);
     if (value && !json_is_string(value)) {
         return refuse(s, node, key, "text");
@@ -62,20 +62,20 @@ pcz_status property_text(survey *s, uint32_t node, const char *key, const char *
     return PCZ_OK;
 }
 
-bool property_is_given(const survey *s, uint32_t node, const char *key) {
+bool property_is_given(const room_survey *s, uint32_t node, const char *key) {
     return find(s, node, key) != NULL;
 }
 
-bool property_is_set(const survey *s, uint32_t node, const char *key) {
+bool property_is_set(const room_survey *s, uint32_t node, const char *key) {
     double number = 0;
     return as_number(find(s, node, key), &number) && number != 0;
 }
 
-const char *property_peek_text(const survey *s, uint32_t node, const char *key) {
+const char *property_peek_text(const room_survey *s, uint32_t node, const char *key) {
     return json_string_value(find(s, node, key));
 }
 
-static pcz_status read_triple(survey *s, uint32_t node, const char *key, bool may_be_zero,
+static pcz_status read_triple(room_survey *s, uint32_t node, const char *key, bool may_be_zero,
                               pcz_vec3 *out) {
     const json_t *value = find(s, node, key);
     double parts[3] = {0};
@@ -94,11 +94,11 @@ static pcz_status read_triple(survey *s, uint32_t node, const char *key, bool ma
     return PCZ_OK;
 }
 
-pcz_status property_size(survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
+pcz_status property_size(room_survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
     return read_triple(s, node, key, false, out);
 }
 
-pcz_status property_color(survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
+pcz_status property_color(room_survey *s, uint32_t node, const char *key, pcz_vec3 *out) {
     return read_triple(s, node, key, true, out);
 }
 
@@ -122,7 +122,7 @@ static const role *role_for(const char *key) {
     return NULL;
 }
 
-static pcz_status check_name(survey *s, uint32_t node, const char *key) {
+static pcz_status check_name(room_survey *s, uint32_t node, const char *key) {
     const char *name = s->doc->nodes.items[node].name;
     const role own = s->nodes[node].role == ROLE_GROUP ? ROLE_ROOM : s->nodes[node].role;
     const role *wanted = role_for(key);
@@ -143,7 +143,7 @@ static pcz_status check_name(survey *s, uint32_t node, const char *key) {
                       key, *wanted == ROLE_ROOM ? "-room" : "-portal");
 }
 
-pcz_status properties_check_names(survey *s, uint32_t node) {
+pcz_status properties_check_names(room_survey *s, uint32_t node) {
     json_t *properties = s->doc->nodes.items[node].properties;
     for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
         const char *key = json_object_iter_key(at);

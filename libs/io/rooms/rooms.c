@@ -3,7 +3,7 @@
 
 #include "io/rooms/survey.h"
 
-static pcz_status add_target(survey *s, const char *name, uint32_t index) {
+static pcz_status add_target(room_survey *s, const char *name, uint32_t index) {
     if (!name || !name_map_reserve(&s->doc->scratch.allocator, &s->targets)) {
         return FAIL_MEMORY(s->doc->error);
     }
@@ -14,7 +14,7 @@ static pcz_status add_target(survey *s, const char *name, uint32_t index) {
 }
 
 /* Exact names go in first, so that no looser spelling of another room's takes their place. */
-static pcz_status list_targets(survey *s) {
+static pcz_status list_targets(room_survey *s) {
     arena *scratch = &s->doc->scratch;
     for (uint32_t i = 0; i < s->rooms.count; i++) {
         TRY(add_target(s, room_name(s, i), i));
@@ -31,7 +31,7 @@ static pcz_status list_targets(survey *s) {
     return PCZ_OK;
 }
 
-pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *out) {
+pcz_status survey_find_target(room_survey *s, uint32_t node, bool *named, uint32_t *out) {
     const span stem = stem_without_note(node_name_parse(s->doc->nodes.items[node].name).stem);
     const char *exact = arena_text(&s->doc->scratch, stem.bytes, stem.size);
     const char *lower = span_to_lower(&s->doc->scratch, stem);
@@ -44,7 +44,7 @@ pcz_status survey_find_target(survey *s, uint32_t node, bool *named, uint32_t *o
     return PCZ_OK;
 }
 
-pcz_status survey_find_node(survey *s, const char *name, uint32_t *out) {
+pcz_status survey_find_node(room_survey *s, const char *name, uint32_t *out) {
     for (uint32_t i = s->node_names.table.count; i < s->doc->nodes.count; i++) {
         if (!name_map_reserve(&s->doc->scratch.allocator, &s->node_names)) {
             return FAIL_MEMORY(s->doc->error);
@@ -55,17 +55,17 @@ pcz_status survey_find_node(survey *s, const char *name, uint32_t *out) {
     return PCZ_OK;
 }
 
-static pcz_status add_room(survey *s, uint32_t node) {
-    const room added = {.node = node,
-                        .first_mesh = NONE,
-                        .door_top = -INFINITY,
-                        .box = box_nothing(),
-                        .ground = box_nothing()};
+static pcz_status add_room(room_survey *s, uint32_t node) {
+    const surveyed_room added = {.node = node,
+                                 .first_mesh = NONE,
+                                 .door_top = -INFINITY,
+                                 .box = box_nothing(),
+                                 .ground = box_nothing()};
     return array_push(&s->doc->scratch.allocator, &s->rooms, added) ? PCZ_OK
                                                                     : FAIL_MEMORY(s->doc->error);
 }
 
-static pcz_status read_settings(survey *s, uint32_t node, pcz_zone_desc *desc) {
+static pcz_status read_settings(room_survey *s, uint32_t node, pcz_zone_desc *desc) {
     bool sky = desc->flags & PCZ_ZONE_SKY;
     double priority = desc->priority;
     TRY(property_text(s, node, "pcz_type", &desc->type));
@@ -80,7 +80,7 @@ static pcz_status read_settings(survey *s, uint32_t node, pcz_zone_desc *desc) {
 }
 
 /* A room takes the settings of the nearest group above it, and then its own. */
-static pcz_status make_room(survey *s, uint32_t node, const node_name *name, uint32_t group) {
+static pcz_status make_room(room_survey *s, uint32_t node, const node_name *name, uint32_t group) {
     document *doc = s->doc;
     if (span_is(name->stem, "default") && name->copy_mark.size == 0) {
         pcz_zone_desc *outside = &doc->zones.items[DEFAULT_ZONE].desc;
@@ -136,7 +136,7 @@ static pcz_vec3 *find_grown_scales(document *doc) {
     return scales;
 }
 
-static pcz_status find_rooms(survey *s) {
+static pcz_status find_rooms(room_survey *s) {
     document *doc = s->doc;
     s->nodes = ARENA_NEW(&doc->scratch, surveyed_node, doc->nodes.count);
     uint32_t *groups = ARENA_NEW(&doc->scratch, uint32_t, doc->nodes.count);
@@ -155,10 +155,10 @@ static pcz_status find_rooms(survey *s) {
                     : node->parent == NONE  ? NONE
                                             : groups[node->parent];
         if (node->parent != NONE) {
-            own->place = affine_compose(&s->nodes[node->parent].place, &own->place);
+            own->transform = affine_compose(&s->nodes[node->parent].transform, &own->transform);
             own->room = s->nodes[node->parent].room;
         }
-        own->box = affine_box(&own->place, &node->desc.bounds);
+        own->box = affine_box(&own->transform, &node->desc.bounds);
         if (name.role == ROLE_ROOM && name.by_prefix && node->mesh && !has_children(doc, i)) {
             own->role = ROLE_PLAIN; /* a prop such as "room_divider" */
         } else if (name.role == ROLE_ROOM) {
@@ -176,7 +176,7 @@ static pcz_status find_rooms(survey *s) {
 }
 
 /* An old spelling counts in a room that has one too, or when it plainly means what it says. */
-static pcz_status prefix_is_meant(survey *s, uint32_t node, bool *out) {
+static pcz_status prefix_is_meant(room_survey *s, uint32_t node, bool *out) {
     const surveyed_node *own = &s->nodes[node];
     const uint32_t owner = own->room < s->rooms.count ? s->rooms.items[own->room].node : NONE;
     *out = owner != NONE && node_name_parse(s->doc->nodes.items[owner].name).by_prefix;
@@ -192,16 +192,16 @@ static pcz_status prefix_is_meant(survey *s, uint32_t node, bool *out) {
 }
 
 /* Makes plain a node that is named as a portal or a bound but cannot be one. */
-static pcz_status confirm_role(survey *s, uint32_t index, bool has_warps) {
+static pcz_status confirm_role(room_survey *s, uint32_t index, bool has_warps) {
     const doc_node *node = &s->doc->nodes.items[index];
     surveyed_node *own = &s->nodes[index];
     const bool is_portal = own->role == ROLE_PORTAL;
     bool meant = true, occludes = false;
     TRY(node_name_parse(node->name).by_prefix ? prefix_is_meant(s, index, &meant) : PCZ_OK);
     TRY(is_portal ? property_flag(s, index, "pcz_occluder", &occludes) : PCZ_OK);
-    const bool has_place = is_portal ? s->rooms.count > 1 || has_warps || occludes
+    const bool is_usable = is_portal ? s->rooms.count > 1 || has_warps || occludes
                                      : own->room != NONE && own->room != DEFAULT_ZONE;
-    if (meant && node->mesh && has_place) {
+    if (meant && node->mesh && is_usable) {
         return PCZ_OK;
     }
     own->role = ROLE_PLAIN;
@@ -217,7 +217,7 @@ static pcz_status confirm_role(survey *s, uint32_t index, bool has_warps) {
 }
 
 /* Mirrors and teleporters need no rooms. */
-static bool finds_a_warp(const survey *s) {
+static bool finds_a_warp(const room_survey *s) {
     for (uint32_t i = 0; i < s->doc->nodes.count; i++) {
         if (s->nodes[i].role == ROLE_PORTAL &&
             (property_is_given(s, i, "pcz_mirror") || property_is_given(s, i, "pcz_warp"))) {
@@ -227,7 +227,7 @@ static bool finds_a_warp(const survey *s) {
     return false;
 }
 
-static pcz_status sort_out_nodes(survey *s) {
+static pcz_status sort_out_nodes(room_survey *s) {
     document *doc = s->doc;
     const bool has_warps = finds_a_warp(s);
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
@@ -265,11 +265,11 @@ static void decide_sky(document *doc) {
 }
 
 static pcz_box mesh_box(const void *user, uint32_t index) {
-    const survey *s = user;
+    const room_survey *s = user;
     return s->doc->nodes.items[index].mesh ? s->nodes[index].box : box_nothing();
 }
 
-static pcz_status index_meshes(survey *s) {
+static pcz_status index_meshes(room_survey *s) {
     s->movers = document_find_movers(s->doc);
     return s->movers &&
                    arena_tree(&s->doc->scratch, s->doc->nodes.count, mesh_box, s, &s->mesh_boxes)
@@ -277,7 +277,7 @@ static pcz_status index_meshes(survey *s) {
                : FAIL_MEMORY(s->doc->error);
 }
 
-static pcz_status interpret(survey *s) {
+static pcz_status interpret(room_survey *s) {
     document *doc = s->doc;
     for (uint32_t i = 0; i < doc->zones.count; i++) {
         TRY(document_unique_name(doc, &s->zone_names, room_name(s, i)) ? add_room(s, NONE)
@@ -302,7 +302,7 @@ static pcz_status interpret(survey *s) {
 }
 
 pcz_status rooms_interpret(document *doc, const char *path) {
-    survey s = {.doc = doc, .path = path};
+    room_survey s = {.doc = doc, .path = path};
     const pcz_status status = interpret(&s);
     array_release(&doc->scratch.allocator, &s.rooms);
     name_map_release(&doc->scratch.allocator, &s.zone_names);

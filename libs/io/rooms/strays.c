@@ -11,13 +11,13 @@
 /* With more meshes than this outside the building, they are the room and not strays from it. */
 enum { MOST_OUTSIDE = 64 };
 
-static pcz_box fabric_of(const survey *s, const room *place) {
+static pcz_box fabric_of(const room_survey *s, const surveyed_room *room) {
     double largest = 0;
-    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+    for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         largest = greater(largest, box_diagonal(s->nodes[node].box));
     }
     pcz_box fabric = box_nothing();
-    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+    for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         if (s->nodes[node].role == ROLE_PORTAL ||
             box_diagonal(s->nodes[node].box) >= FABRIC_FRACTION * largest) {
             fabric = box_union(fabric, s->nodes[node].box);
@@ -55,9 +55,9 @@ static bool is_beside(pcz_box fabric, pcz_box prop) {
 }
 
 /* Tiles and wall pieces are small too, but they touch each other. */
-static bool stands_alone(const survey *s, const room *place, uint32_t prop) {
+static bool stands_alone(const room_survey *s, const surveyed_room *room, uint32_t prop) {
     const pcz_box reach = box_grown(s->nodes[prop].box, 0.01 * box_diagonal(s->nodes[prop].box));
-    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+    for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         if (node != prop && box_meets(&reach, &s->nodes[node].box)) {
             return false;
         }
@@ -65,10 +65,10 @@ static bool stands_alone(const survey *s, const room *place, uint32_t prop) {
     return true;
 }
 
-static void find_props_outdoors(survey *s, const room *place, pcz_box fabric) {
+static void find_props_outdoors(room_survey *s, const surveyed_room *room, pcz_box fabric) {
     uint32_t outside[MOST_OUTSIDE];
     uint32_t count = 0;
-    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+    for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         if (is_beside(fabric, s->nodes[node].box)) {
             if (count == MOST_OUTSIDE) {
                 return;
@@ -78,11 +78,11 @@ static void find_props_outdoors(survey *s, const room *place, pcz_box fabric) {
     }
     for (uint32_t i = 0; i < count; i++) {
         s->nodes[outside[i]].stray =
-            s->nodes[outside[i]].stray || stands_alone(s, place, outside[i]);
+            s->nodes[outside[i]].stray || stands_alone(s, room, outside[i]);
     }
 }
 
-pcz_status rooms_find_strays(survey *s) {
+pcz_status rooms_find_strays(room_survey *s) {
     pcz_box *fabrics = ARENA_NEW(&s->doc->scratch, pcz_box, s->rooms.count);
     for (uint32_t i = 0; fabrics && i < s->rooms.count; i++) {
         fabrics[i] = i == DEFAULT_ZONE ? box_nothing() : fabric_of(s, &s->rooms.items[i]);
@@ -92,11 +92,11 @@ pcz_status rooms_find_strays(survey *s) {
         return FAIL_MEMORY(s->doc->error);
     }
     for (uint32_t i = DEFAULT_ZONE + 1; i < s->rooms.count; i++) {
-        const room *place = &s->rooms.items[i];
-        for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        const surveyed_room *room = &s->rooms.items[i];
+        for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
             s->nodes[node].stray = is_stray(&tree, fabrics, i, s->nodes[node].box);
         }
-        find_props_outdoors(s, place, fabrics[i]);
+        find_props_outdoors(s, room, fabrics[i]);
     }
     return PCZ_OK;
 }

@@ -15,7 +15,7 @@ typedef struct extremes {
 } extremes;
 
 typedef struct measurer {
-    survey *s;
+    room_survey *s;
     const pcz_allocator *allocator;
     hull *room_hull, *mesh_hull;
     ARRAY(extremes) meshes;
@@ -75,14 +75,14 @@ static bool add_mesh(measurer *m, uint32_t node) {
     bool done = true;
     for (uint32_t i = 0; done && i < (boxed ? 8 : known.count); i++) {
         const pcz_vec3 local = boxed ? box_corner(&mesh->bounds, (int)i) : known.points[i];
-        done = add_point(m, m->room_hull, affine_point(&m->s->nodes[node].place, local));
+        done = add_point(m, m->room_hull, affine_point(&m->s->nodes[node].transform, local));
     }
     return done;
 }
 
 /* Adds the hull of the gathered points to a room, unless they are flat. One that the room's own
  * meshes gave is cut down to their footprint. */
-static bool add_piece(measurer *m, room *place, bool is_bound) {
+static bool add_piece(measurer *m, surveyed_room *room, bool is_bound) {
     hull *h = m->room_hull;
     const uint32_t count =
         hull_wrap(h, is_bound ? HULL_MAX_CORNERS : CONTENTS_CORNERS) ? hull_planes(h) : 0;
@@ -93,8 +93,8 @@ static bool add_piece(measurer *m, room *place, bool is_bound) {
     footprint plan;
     plan.part_count = 1;
     plan.sizes[0] = 0;
-    if (!is_bound && box_is_empty(&place->ground)) {
-        room_find_footprint(m->s, (uint32_t)(place - m->s->rooms.items), h, &plan);
+    if (!is_bound && box_is_empty(&room->ground)) {
+        room_find_footprint(m->s, (uint32_t)(room - m->s->rooms.items), h, &plan);
     }
     for (uint32_t part = 0; part < plan.part_count; part++) {
         const uint32_t size = count + plan.sizes[part];
@@ -106,18 +106,18 @@ static bool add_piece(measurer *m, room *place, bool is_bound) {
             array_put(&m->planes, i < count ? h->planes[i] : plan.planes[part][i - count]);
         }
     }
-    place->box = box_union(place->box, h->box);
+    room->box = box_union(room->box, h->box);
     return true;
 }
 
-static pcz_status measure_bounds(measurer *m, room *place) {
-    survey *s = m->s;
-    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+static pcz_status measure_bounds(measurer *m, surveyed_room *room) {
+    room_survey *s = m->s;
+    for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         const uint32_t before = m->piece_sizes.count;
         if (s->nodes[node].role != ROLE_BOUND) {
             continue;
         }
-        if (!add_mesh(m, node) || !add_piece(m, place, true)) {
+        if (!add_mesh(m, node) || !add_piece(m, room, true)) {
             return FAIL_MEMORY(s->doc->error);
         }
         if (m->piece_sizes.count == before) {
@@ -130,21 +130,21 @@ static pcz_status measure_bounds(measurer *m, room *place) {
 
 /* How high a room that is only a floor and doors reaches: as high as it is wide, so that an eye
  * over its doors is still in it, but not past the next storey. */
-static double headroom_over(const survey *s, const room *place, pcz_box floor) {
+static double headroom_over(const room_survey *s, const surveyed_room *room, pcz_box floor) {
     const pcz_vec3 half = box_half_size(&floor);
     const pcz_vec3 middle = box_center(&floor);
-    double top = floor.min.y + 2 * greater(place->door_top - floor.min.y, lesser(half.x, half.z));
+    double top = floor.min.y + 2 * greater(room->door_top - floor.min.y, lesser(half.x, half.z));
     tree_search search;
     tree_search_begin(
         &search, &s->mesh_boxes,
-        (pcz_box){{floor.min.x, place->door_top, floor.min.z}, {floor.max.x, top, floor.max.z}});
+        (pcz_box){{floor.min.x, room->door_top, floor.min.z}, {floor.max.x, top, floor.max.z}});
     for (uint32_t node = 0; tree_search_next(&search, &node);) {
         const pcz_box *box = &s->nodes[node].box;
         const pcz_vec3 at = box_center(box);
         const bool is_over = box_holds(box, (pcz_vec3){middle.x, at.y, middle.z}) ||
                              box_holds(&floor, (pcz_vec3){at.x, middle.y, at.z});
         if (s->doc->nodes.items[node].mesh && s->nodes[node].room != NONE && is_over &&
-            box->min.y >= place->door_top) {
+            box->min.y >= room->door_top) {
             top = lesser(top, box->min.y);
         }
     }
@@ -161,15 +161,15 @@ static bool raise_to(const measurer *m, double height) {
     return done;
 }
 
-static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone) {
-    survey *s = m->s;
-    pcz_box solid = place->ground;
-    for (int i = 0; !box_is_empty(&place->ground) && i < 8; i++) {
-        if (!add_point(m, m->room_hull, box_corner(&place->ground, i))) {
+static pcz_status measure_contents(measurer *m, surveyed_room *room, pcz_zone_desc *zone) {
+    room_survey *s = m->s;
+    pcz_box solid = room->ground;
+    for (int i = 0; !box_is_empty(&room->ground) && i < 8; i++) {
+        if (!add_point(m, m->room_hull, box_corner(&room->ground, i))) {
             return FAIL_MEMORY(s->doc->error);
         }
     }
-    for (uint32_t node = place->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+    for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
         if (s->nodes[node].role == ROLE_BOUND || s->nodes[node].stray) {
             continue;
         }
@@ -180,52 +180,52 @@ static pcz_status measure_contents(measurer *m, room *place, pcz_zone_desc *zone
             solid = box_union(solid, s->nodes[node].box);
         }
     }
-    const bool is_low = place->door_top - solid.max.y > 0.5 * (place->door_top - solid.min.y) &&
-                        place->door_top > solid.max.y && !box_is_empty(&solid);
-    place->is_open = is_low;
+    const bool is_low = room->door_top - solid.max.y > 0.5 * (room->door_top - solid.min.y) &&
+                        room->door_top > solid.max.y && !box_is_empty(&solid);
+    room->is_open = is_low;
     zone->flags |= is_low ? PCZ_ZONE_ROUGH_VOLUME : 0;
-    return (!is_low || raise_to(m, headroom_over(s, place, solid))) && add_piece(m, place, false)
+    return (!is_low || raise_to(m, headroom_over(s, room, solid))) && add_piece(m, room, false)
                ? PCZ_OK
                : FAIL_MEMORY(s->doc->error);
 }
 
 /* The zone has it in the coordinates of the room's node, so that it moves with that. */
-static pcz_status keep_volume(const measurer *m, room *place, doc_zone *zone) {
+static pcz_status keep_volume(const measurer *m, surveyed_room *room, doc_zone *zone) {
     document *doc = m->s->doc;
-    place->volume = (pcz_volume){.kind = PCZ_VOLUME_PIECES,
-                                 .planes = m->planes.items,
-                                 .piece_sizes = m->piece_sizes.items,
-                                 .piece_count = m->piece_sizes.count};
+    room->volume = (pcz_volume){.kind = PCZ_VOLUME_PIECES,
+                                .planes = m->planes.items,
+                                .piece_sizes = m->piece_sizes.items,
+                                .piece_count = m->piece_sizes.count};
     pcz_plane *local = ARENA_NEW(&doc->scratch, pcz_plane, m->planes.count);
-    if (!local || !volume_copy_arrays(&doc->scratch, &place->volume)) {
+    if (!local || !volume_copy_arrays(&doc->scratch, &room->volume)) {
         return FAIL_MEMORY(doc->error);
     }
     for (uint32_t i = 0; i < m->planes.count; i++) {
         local[i] =
-            plane_unit(affine_plane_back(&m->s->nodes[place->node].place, m->planes.items[i]));
+            plane_unit(affine_plane_back(&m->s->nodes[room->node].transform, m->planes.items[i]));
     }
-    zone->volume_node = place->node;
-    zone->desc.volume = place->volume;
+    zone->volume_node = room->node;
+    zone->desc.volume = room->volume;
     zone->desc.volume.planes = local;
     return PCZ_OK;
 }
 
 static pcz_status measure_room(measurer *m, uint32_t index) {
-    survey *s = m->s;
-    room *place = &s->rooms.items[index];
+    room_survey *s = m->s;
+    surveyed_room *room = &s->rooms.items[index];
     doc_zone *zone = &s->doc->zones.items[index];
     m->planes.count = m->piece_sizes.count = 0;
-    TRY(measure_bounds(m, place));
-    TRY(m->piece_sizes.count ? PCZ_OK : measure_contents(m, place, &zone->desc));
+    TRY(measure_bounds(m, room));
+    TRY(m->piece_sizes.count ? PCZ_OK : measure_contents(m, room, &zone->desc));
     if (m->piece_sizes.count == 0) {
         return WARN(s, "no-volume", zone->desc.name,
                     "the room encloses no space, so no point is found to be in it; give it walls, "
                     "or a child mesh named *-bound");
     }
-    return keep_volume(m, place, zone);
+    return keep_volume(m, room, zone);
 }
 
-static pcz_status find_door_tops(survey *s) {
+static pcz_status find_door_tops(room_survey *s) {
     for (uint32_t node = 0; node < s->doc->nodes.count; node++) {
         if (s->nodes[node].role != ROLE_PORTAL) {
             continue;
@@ -234,9 +234,9 @@ static pcz_status find_door_tops(survey *s) {
         uint32_t sides[2] = {s->nodes[node].room, NONE};
         TRY(survey_find_target(s, node, &named, &sides[1]));
         for (uint32_t i = 0; i < 2; i++) {
-            room *place = sides[i] == NONE ? NULL : &s->rooms.items[sides[i]];
-            if (place) {
-                place->door_top = greater(place->door_top, s->nodes[node].box.max.y);
+            surveyed_room *room = sides[i] == NONE ? NULL : &s->rooms.items[sides[i]];
+            if (room) {
+                room->door_top = greater(room->door_top, s->nodes[node].box.max.y);
             }
         }
     }
@@ -244,11 +244,11 @@ static pcz_status find_door_tops(survey *s) {
 }
 
 static pcz_box room_box(const void *user, uint32_t index) {
-    return ((const survey *)user)->rooms.items[index].box;
+    return ((const room_survey *)user)->rooms.items[index].box;
 }
 
 static pcz_status measure_rooms(measurer *m) {
-    survey *s = m->s;
+    room_survey *s = m->s;
     TRY(find_door_tops(s));
     for (uint32_t i = 0; i < s->rooms.count; i++) {
         TRY(s->rooms.items[i].node == NONE ? PCZ_OK : measure_room(m, i));
@@ -259,7 +259,7 @@ static pcz_status measure_rooms(measurer *m) {
                : FAIL_MEMORY(s->doc->error);
 }
 
-pcz_status rooms_find_volumes(survey *s) {
+pcz_status rooms_find_volumes(room_survey *s) {
     hull *hulls = ARENA_NEW(&s->doc->scratch, hull, 2);
     if (!hulls) {
         return FAIL_MEMORY(s->doc->error);
@@ -275,12 +275,12 @@ pcz_status rooms_find_volumes(survey *s) {
     return status;
 }
 
-bool room_has_point(const survey *s, uint32_t index, pcz_vec3 point) {
-    const room *place = &s->rooms.items[index];
-    const double tolerance = 1e-6 * box_diagonal(place->box);
-    const pcz_plane *planes = place->volume.planes;
-    for (uint32_t piece = 0; piece < place->volume.piece_count; piece++) {
-        const uint32_t size = place->volume.piece_sizes[piece];
+bool room_has_point(const room_survey *s, uint32_t index, pcz_vec3 point) {
+    const surveyed_room *room = &s->rooms.items[index];
+    const double tolerance = 1e-6 * box_diagonal(room->box);
+    const pcz_plane *planes = room->volume.planes;
+    for (uint32_t piece = 0; piece < room->volume.piece_count; piece++) {
+        const uint32_t size = room->volume.piece_sizes[piece];
         uint32_t passed = 0;
         while (passed < size && plane_distance(&planes[passed], point) >= -tolerance) {
             passed++;
@@ -294,7 +294,7 @@ bool room_has_point(const survey *s, uint32_t index, pcz_vec3 point) {
 }
 
 /* Whether the first wins where both hold a point, as in a world. The second may be NONE. */
-static bool room_outranks(const survey *s, uint32_t index, uint32_t other) {
+static bool room_outranks(const room_survey *s, uint32_t index, uint32_t other) {
     if (other == NONE) {
         return true;
     }
@@ -307,7 +307,7 @@ static bool room_outranks(const survey *s, uint32_t index, uint32_t other) {
                                       : index < other;
 }
 
-uint32_t room_at(const survey *s, pcz_vec3 point, uint32_t except) {
+uint32_t room_at(const room_survey *s, pcz_vec3 point, uint32_t except) {
     uint32_t best = NONE;
     tree_search search;
     tree_search_begin(&search, &s->room_boxes, (pcz_box){point, point});

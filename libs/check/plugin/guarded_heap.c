@@ -1,5 +1,5 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS
-#include "check/plugin/arena.h"
+#include "check/plugin/guarded_heap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,20 +9,20 @@
 
 enum { FENCE_SIZE = 64, FENCE_BYTE = 0xFE, RELEASED_BYTE = 0xDD, MAX_ALIGNMENT = 64 };
 
-void arena_open(trial *t, unsigned char filler, arena *out) {
+void heap_open(trial *t, unsigned char filler, guarded_heap *out) {
     void *base = mmap(NULL, ARENA_SIZE, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (base == MAP_FAILED) {
         trial_fail(t, "the checker ran out of address space");
     }
-    *out = (arena){.trial = t, .base = base, .filler = filler};
+    *out = (guarded_heap){.trial = t, .base = base, .filler = filler};
 }
 
 static bool is_all(const unsigned char *bytes, size_t size, unsigned char value) {
     return bytes[0] == value && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
-static void inspect(arena *a, const arena_block *block) {
+static void inspect(guarded_heap *a, const heap_block *block) {
     if (block->live) {
         TRIAL_FAULT(a->trial, FAULT_LEAK, "a block of %zu bytes is still held after `%s`",
                     block->size, a->trial->board->call);
@@ -37,7 +37,7 @@ static void inspect(arena *a, const arena_block *block) {
     }
 }
 
-void arena_close(arena *a) {
+void heap_close(guarded_heap *a) {
     for (uint32_t i = 0; i < a->blocks.count; i++) {
         inspect(a, &a->blocks.items[i]);
     }
@@ -46,7 +46,7 @@ void arena_close(arena *a) {
     munmap(a->base, ARENA_SIZE);
 }
 
-void *arena_give(arena *a, size_t size, size_t align) {
+void *heap_give(guarded_heap *a, size_t size, size_t align) {
     if (size == 0 || align == 0 || align > MAX_ALIGNMENT || (align & (align - 1)) != 0) {
         TRIAL_FAULT(a->trial, FAULT_BAD_REQUEST, "`%s` asked for %zu bytes aligned to %zu",
                     a->trial->board->call, size, align);
@@ -57,7 +57,7 @@ void *arena_give(arena *a, size_t size, size_t align) {
     if (place + FENCE_SIZE > ARENA_SIZE || size > ARENA_SIZE - FENCE_SIZE - place) {
         return NULL;
     }
-    const arena_block block = {a->base + place, size, align, true};
+    const heap_block block = {a->base + place, size, align, true};
     const pcz_allocator allocator = memory_allocator_or_default(NULL);
     if (!array_push(&allocator, &a->blocks, block)) {
         return NULL;
@@ -69,15 +69,15 @@ void *arena_give(arena *a, size_t size, size_t align) {
 }
 
 static int compare_with_block(const void *start, const void *block) {
-    const uintptr_t other = (uintptr_t)((const arena_block *)block)->start;
+    const uintptr_t other = (uintptr_t)((const heap_block *)block)->start;
     return ((uintptr_t)start > other) - ((uintptr_t)start < other);
 }
 
-void arena_take_back(arena *a, void *start, size_t size, size_t align) {
+void heap_take_back(guarded_heap *a, void *start, size_t size, size_t align) {
     trial *t = a->trial;
-    arena_block *block = a->blocks.count ? bsearch(start, a->blocks.items, a->blocks.count,
-                                                   sizeof *block, compare_with_block)
-                                         : NULL;
+    heap_block *block = a->blocks.count ? bsearch(start, a->blocks.items, a->blocks.count,
+                                                  sizeof *block, compare_with_block)
+                                        : NULL;
     if (!block || !block->live) {
         TRIAL_FAULT(t, FAULT_BAD_REQUEST, "`%s` released a block %s", t->board->call,
                     block ? "twice" : "that this index's host did not give");
@@ -92,7 +92,7 @@ void arena_take_back(arena *a, void *start, size_t size, size_t align) {
     memset(block->start, RELEASED_BYTE, block->size);
 }
 
-void arena_set_writable(arena *a, bool writable) {
+void heap_set_writable(guarded_heap *a, bool writable) {
     if (mprotect(a->base, a->used, writable ? PROT_READ | PROT_WRITE : PROT_READ) != 0) {
         trial_fail(a->trial, "the checker cannot protect the index's memory");
     }

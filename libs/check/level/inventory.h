@@ -1,56 +1,56 @@
 /* Lists of all that a world holds, for the tools to go through. */
-#ifndef PCZ_CHECK_LEVEL_SURVEY_H
-#define PCZ_CHECK_LEVEL_SURVEY_H
+#ifndef PCZ_CHECK_LEVEL_INVENTORY_H
+#define PCZ_CHECK_LEVEL_INVENTORY_H
 
 #include "base/array.h"
 #include "base/box.h"
 
 #include <pcz/level.h>
 
-typedef struct room {
+typedef struct room_entry {
     pcz_zone zone;
     pcz_zone_desc desc;
     /* Round its volume if that is bounded, else round its objects. Empty if it has neither. */
     pcz_box bounds;
     bool bounded;
     uint32_t object_count;
-    uint32_t first_side, side_count; /* in the survey's `sides` */
-} room;
+    uint32_t first_side, side_count; /* in the inventory's `sides` */
+} room_entry;
 
-typedef struct object {
+typedef struct object_entry {
     pcz_node node;
-    const room *home;
+    const room_entry *home;
     pcz_box bounds; /* finite */
     uint32_t flags;
-} object;
+} object_entry;
 
-typedef struct survey {
+typedef struct inventory {
     const pcz_level *level;
     const pcz_world *world;
     pcz_allocator allocator;
-    ARRAY(room) rooms; /* every zone, the default one too, in the order of their handles */
-    ARRAY(object) objects;
+    ARRAY(room_entry) rooms; /* every zone, the default one too, in the order of their handles */
+    ARRAY(object_entry) objects;
     ARRAY(pcz_portal) sides;
-} survey;
+} inventory;
 
 /* Release `out` whatever the status. */
-pcz_status survey_take(const pcz_level *level, survey *out, pcz_error *error);
-void survey_release(survey *all);
+pcz_status inventory_take(const pcz_level *level, inventory *out, pcz_error *error);
+void inventory_release(inventory *all);
 
 /* Null for a null or a destroyed zone. */
-const room *survey_room(const survey *all, pcz_zone zone);
+const room_entry *inventory_room(const inventory *all, pcz_zone zone);
 
-/* Never null: the place of a zone that has been destroyed since the update is outdoors. */
-const room *survey_room_at(const survey *all, pcz_vec3 point);
+/* Never null: a point in a zone that was destroyed since the update counts as outdoors. */
+const room_entry *inventory_room_at(const inventory *all, pcz_vec3 point);
 
-bool room_contains(const survey *all, const room *place, pcz_vec3 point);
+bool room_contains(const inventory *all, const room_entry *room, pcz_vec3 point);
 
-static inline bool room_has_volume(const room *place) {
-    return place && place->desc.volume.kind != PCZ_VOLUME_NONE;
+static inline bool room_has_volume(const room_entry *room) {
+    return room && room->desc.volume.kind != PCZ_VOLUME_NONE;
 }
 
-static inline bool room_is_outdoors(const survey *all, const room *place) {
-    return place->zone.bits == pcz_world_default_zone(all->world).bits;
+static inline bool room_is_outdoors(const inventory *all, const room_entry *room) {
+    return room->zone.bits == pcz_world_default_zone(all->world).bits;
 }
 
 /* Below zero if it is empty. */
