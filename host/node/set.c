@@ -148,6 +148,21 @@ pcz_status pcz_node_set_mask(pcz_world *world, pcz_node handle, uint32_t mask) {
     return PCZ_OK;
 }
 
+pcz_status pcz_node_set_id(pcz_world *world, pcz_node handle, uint64_t id) {
+    uint32_t index;
+    TRY(node_resolve(world, handle, &index, error_of(world)));
+    node_record *node = &world->nodes.items[index];
+    node->id = id;
+    if (node->slot != NONE) {
+        world->zones.items[node->home].slots.items[node->slot].id = id;
+    }
+    for (uint32_t at = node->first_visit; at != NONE; at = world->visits.items[at].next) {
+        const zone_visit *visit = &world->visits.items[at];
+        world->zones.items[visit->zone].slots.items[visit->slot].id = id;
+    }
+    return PCZ_OK;
+}
+
 pcz_status pcz_node_set_flags(pcz_world *world, pcz_node handle, uint32_t flags) {
     rig_record *rig;
     uint32_t index;

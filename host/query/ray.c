@@ -148,6 +148,7 @@ static bool take_echo(void *user, const echo *found) {
 static void search_surface(caster *job, const zone_record *zone) {
     pcz_hit hit = {.zone = job->zone};
     if (geometry_cast(zone, &job->path, job->part, job->mask, &hit.distance) && make_room(job, 1)) {
+        job->query->hits.count *= job->desc->mode != PCZ_RAY_NEAREST;
         array_put(&job->query->hits, hit);
         job->part.to = job->desc->mode == PCZ_RAY_ALL ? job->part.to : hit.distance;
     }
@@ -201,6 +202,25 @@ static void start_leg(caster *job, const segment_trace *trace) {
         job->out_of_memory || !array_push(&query->walk.allocator, &query->ray_legs, leg);
 }
 
+static inline void search_zone(caster *job, const segment_trace *trace) {
+    const pcz_world *world = job->search.world;
+    const zone_record *zone = &world->zones.items[trace->zone];
+    job->path = line_make(trace->origin, trace->step);
+    job->zone = zone_handle(world, trace->zone);
+    if (zone->index->surface) {
+        search_surface(job, zone);
+    }
+    search_cast(&job->search, zone, vec_along(trace->origin, trace->step, job->part.from),
+                trace->step, job->part.to - job->part.from, job->mask,
+                job->desc->mode != PCZ_RAY_ALL);
+    if (world->globals.count > 0) {
+        search_globals(job, zone->frame);
+    }
+    if (trace->warps != NO_WARPS && !is_over(job)) {
+        echoes_each(world, zone, job->mask, take_echo, job);
+    }
+}
+
 static void follow(caster *job, segment_trace *trace, pcz_channels through) {
     const pcz_world *world = job->search.world;
     const bool nearest = job->desc->mode == PCZ_RAY_NEAREST;
@@ -213,21 +233,8 @@ static void follow(caster *job, segment_trace *trace, pcz_channels through) {
         const double end = gate ? end_at_gate(trace, gate, when, goes_on)
                                 : end_of_zone(zone, trace, OWN_SLOPS * zone->slop);
         job->wall = gate ? end : end_of_zone(zone, trace, zone->slop);
-        job->path = line_make(trace->origin, trace->step);
         job->part = (interval){trace->left.from, end};
-        job->zone = zone_handle(world, trace->zone);
-        if (zone->index->surface) {
-            search_surface(job, zone);
-        }
-        search_cast(&job->search, zone, vec_along(trace->origin, trace->step, job->part.from),
-                    trace->step, job->part.to - job->part.from, job->mask,
-                    job->desc->mode != PCZ_RAY_ALL);
-        if (world->globals.count > 0) {
-            search_globals(job, zone->frame);
-        }
-        if (trace->warps != NO_WARPS && !is_over(job)) {
-            echoes_each(world, zone, job->mask, take_echo, job);
-        }
+        search_zone(job, trace);
         if (is_over(job) || (nearest && job->query->hits.count > 0)) {
             return;
         }
@@ -250,10 +257,10 @@ static pcz_status check_ray(const pcz_ray_desc *desc, pcz_error *error) {
     TRY(channels_check(desc->through, error));
     if (!(desc->max_distance >= 0) ||
         !(desc->min_distance >= 0 && is_coordinate(desc->min_distance)) ||
-        desc->mode > PCZ_RAY_ALL) {
-        return FAIL(
-            error, PCZ_ERROR_ARGUMENT,
-            "the ray's least or greatest distance is NaN or negative, or its mode is unknown");
+        desc->mode > PCZ_RAY_ALL || desc->spread > PCZ_SPREAD_EVERYWHERE) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT,
+                    "the ray's least or greatest distance is NaN or negative, or its mode or "
+                    "spread is unknown");
     }
     return PCZ_OK;
 }
@@ -270,6 +277,19 @@ static segment_trace trace_from_world(const pcz_world *world, uint32_t start, pc
         .warps = world->warp_count > 0 ? MIRRORS_TOO : NO_WARPS,
         .stops_at_dead_ends = true,
         .came_by = NONE};
+}
+
+static void search_every_zone(caster *job, interval part) {
+    const pcz_world *world = job->search.world;
+    job->part = part;
+    job->wall = part.to;
+    job->first_zone = false;
+    for (uint32_t i = 0; i < world->zones.count && !is_over(job) && part.from <= part.to; i++) {
+        if (world->zones.items[i].head.state & PUBLISHED) {
+            const segment_trace trace = trace_from_world(world, i, job->origin, job->direction, 0);
+            search_zone(job, &trace);
+        }
+    }
 }
 
 /* As a camera's near plane cuts away the walls that are before it. */
@@ -307,6 +327,10 @@ pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const pcz_ray
     job.mask = desc->mask ? desc->mask : UINT32_MAX;
     job.out_of_memory = false;
     const double length = desc->max_distance > 0 ? lesser(desc->max_distance, FAR_AWAY) : FAR_AWAY;
+    if (desc->spread == PCZ_SPREAD_EVERYWHERE) {
+        search_every_zone(&job, (interval){desc->min_distance, length});
+        return query_finish(query, job.out_of_memory, 1, job.search.faults, out);
+    }
     segment_trace trace = trace_from_world(world, start, desc->origin, job.direction, length);
     if (desc->min_distance > 0) {
         skip_to_least_distance(&job, &trace);

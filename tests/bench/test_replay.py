@@ -103,7 +103,7 @@ class Generated(Case):
     def test_nothing_is_missed_in_a_real_level(self):
         level = Path(os.environ["PCZ_TEST_DATA"]) / "levels/proc/drap_dm4.proc"
         if not level.exists():
-            self.skipTest(f"{level} is absent")
+            self.skipTest(f"needs the public data in {level}")
         self.assert_sound(self.write(self.output(*GENERATE, level)))
 
 

@@ -31,7 +31,7 @@ class CommandTest(unittest.TestCase):
     def public(self, name):
         path = Path(os.environ.get("PCZ_TEST_DATA", "absent"), name).resolve()
         if not path.exists():
-            self.skipTest(f"PCZ_TEST_DATA has no {name}")
+            self.skipTest(f"needs the public data in {name}")
         return path
 
     def pcz(self, *words, status=0, text=None, **environment):

@@ -127,6 +127,7 @@ SWEEP_TEST(nodes, &extras) {
     LOUD(pcz_node_set_tracking_point(WORLD, NODE(s.node), POINT(0, 0, 1)));
     LOUD(pcz_node_set_flags(WORLD, NODE(s.node), CODE(PCZ_NODE_ANCHORED)));
     LOUD(pcz_node_set_mask(WORLD, NODE(s.node), 2));
+    LOUD(pcz_node_set_id(WORLD, NODE(s.node), 2));
     LOUD(pcz_node_set_positions(WORLD, NEED((pcz_node[]){s.child, NODE(s.node)}),
                                 NEED((pcz_vec3[]){{0, 0, 1}, POINT(0, 0, 1)}), 2));
     LOUD(
@@ -320,6 +321,10 @@ SWEEP_TEST(content, &extras) {
         NEED(&made.content), MAY(&s.error)));
     LOUD(pcz_zone_attach(WORLD, ZONE(s.h.b), NEED(empty_content(f))));
     LOUD(pcz_zone_unload(WORLD, ZONE(s.h.b), MAY(&made.content)));
+    LOUD(pcz_zone_adopt(WORLD, ZONE(s.h.b), NODE(s.node)));
+    LOUD(pcz_query_ray(f->query, f->world,
+                       &(pcz_ray_desc){.direction = {0, 0, 1}, .min_distance = REAL(1), CODE(0)},
+                       (const pcz_hits *[1]){0}));
     QUIET(pcz_zone_content(WORLD, ZONE(s.h.b), LIST(pcz_node)));
     IGNORED(pcz_content_destroy(NULL));
     NEUTRAL(pcz_content_size(NULL) == 0);

@@ -360,6 +360,32 @@ WORLD_TEST(an_outer_portal_that_was_traced_through_such_a_door_goes_with_its_zon
     update(f);
 }
 
+ONE_WORLD_TEST(an_update_finishes_however_deep_carriers_are_nested) {
+    enum { DEPTH = 80 };
+    pcz_node carriers[DEPTH];
+    pcz_zone holds[DEPTH];
+    for (uint32_t i = DEPTH; i-- > 0;) {
+        carriers[i] = add_node(f, (pcz_node_desc){0});
+    }
+    for (uint32_t i = 0; i < DEPTH; i++) {
+        const double half = 200.0 - 2 * i;
+        const doorway door = doorway_reversed(doorway_at(half, -1, 1));
+        holds[i] = add_zone(f, (pcz_zone_desc){.volume = {PCZ_VOLUME_BOX, .box = cube_of(half)},
+                                               .carrier = carriers[i]});
+        add_portal(f, (pcz_portal_desc){.zone = holds[i],
+                                        .shape = doorway_shape(&door),
+                                        .flags = PCZ_PORTAL_OUTER});
+        assert_ok(f, pcz_node_set_zone(f->world, carriers[i], i ? holds[i - 1] : outdoors(f)));
+    }
+    const pcz_node pearl = add_cube(f, holds[DEPTH - 1], v3(0, 0, 0));
+    update(f);
+    assert_true(sees(look(f, NO_ZONE, v3(0, 0, 300), AHEAD), pearl));
+    move_node(f, carriers[0], v3(50, 0, 0));
+    assert_at(position_of(f, pearl), v3(50, 0, 0), 1e-9);
+    assert_true(sees(look(f, NO_ZONE, v3(50, 0, 300), AHEAD), pearl));
+    assert_int_equal(update(f)->nodes_touched, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_house_takes_its_doors_and_contents_along),
@@ -378,6 +404,7 @@ int main(void) {
         world_test(two_carriers_cannot_come_to_carry_each_other),
         world_test(a_door_that_opens_on_a_carriers_own_zone_does_not_let_it_in),
         world_test(an_outer_portal_that_was_traced_through_such_a_door_goes_with_its_zone),
+        world_test(an_update_finishes_however_deep_carriers_are_nested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

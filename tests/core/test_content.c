@@ -105,12 +105,43 @@ ONE_WORLD_TEST(bad_content_is_refused_and_waiting_content_holds_its_plugin) {
     assert_ok(f, pcz_registry_reload(f->registry, "zone_octree"));
 }
 
+static double height_after_reloading(fixture *f, pcz_zone tile) {
+    const pcz_content_desc desc = {"terrain", hill_options, .option_count = COUNT_OF(hill_options)};
+    pcz_content *content = NULL;
+    assert_ok(f, pcz_zone_unload(f->world, tile, NULL));
+    update(f);
+    assert_ok(f, pcz_content_create(f->world, &desc, &content, NULL));
+    assert_ok(f, pcz_zone_attach(f->world, tile, content));
+    pcz_content_destroy(content);
+    update(f);
+    pcz_ground ground;
+    assert_ok(f, pcz_zone_ground(f->world, tile, v3(1, 5, 1), &ground));
+    return ground.position.y;
+}
+
+ONE_WORLD_TEST(a_crater_is_still_there_when_its_tile_comes_back) {
+    const pcz_zone tile = add_hill(f, (pcz_zone_desc){0});
+    update(f);
+    assert_near(height_after_reloading(f, tile), 1, 0);
+    for (int depth = 1; depth < 3; depth++) {
+        const float height = (float)-depth;
+        assert_ok(f, pcz_zone_patch(f->world, tile,
+                                    &(pcz_patch){"heights", 1, 1, 1, 1, &height,
+                                                 .byte_count = sizeof height}));
+        assert_near(height_after_reloading(f, tile), -depth, 0);
+        assert_near(height_after_reloading(f, tile), -depth, 0);
+    }
+    assert_ok(f, pcz_zone_drop_geometry(f->world, tile));
+    assert_near(height_after_reloading(f, tile), 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(an_unloaded_zone_keeps_its_portals_and_its_visitors_and_is_wanted),
         world_test(attaching_allocates_nothing_and_leaves_an_update_nothing_to_do),
         world_test(content_of_a_carried_zone_is_in_its_carriers_coordinates),
         world_test(bad_content_is_refused_and_waiting_content_holds_its_plugin),
+        world_test(a_crater_is_still_there_when_its_tile_comes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

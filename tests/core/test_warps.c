@@ -1,4 +1,5 @@
 /* Mirrors and teleporters, case by case. */
+#include "support/digest.h"
 #include "support/scenes.h"
 
 #include <string.h>
@@ -297,6 +298,92 @@ ONE_WORLD_TEST(a_view_that_ignores_portals_does_so_in_a_mirror_too) {
     assert_true(sees(cull(f, desc)->children->visible, behind_wall));
 }
 
+static uint64_t digest_answers(fixture *f, const linked_hall *made) {
+    const pcz_visible *visible = look(f, made->h.d, v3(0, 0, -25), v3(-1, 0, 0));
+    const pcz_hits *hits =
+        overlap(f, (pcz_overlap_desc){PCZ_OVERLAP_SPHERE, .center = {-2.8, 0, -25}, .radius = 0.1});
+    assert_true(visible->echo_count == 1 && visible->child_count == 1 && hits->count == 1);
+    uint64_t digest = digest_pair(visible->light_count, visible->object_count);
+    digest = digest_pair(digest, visible->children->visible->object_count);
+    return digest_point(digest, visible->echoes->transform.origin);
+}
+
+static pcz_status make_edit(fixture *f, const linked_hall *made, pcz_node crate, uint32_t which) {
+    pcz_world *world = f->world;
+    switch (which) {
+    case 0:
+        return pcz_node_set_flags(world, crate, PCZ_NODE_ANCHORED | PCZ_NODE_NO_VISITS);
+    case 1:
+        return pcz_node_set_mask(world, crate, 0);
+    case 2:
+        return pcz_node_set_bounds(world, crate, cube_of(0.01));
+    case 3:
+        return pcz_node_set_scale(world, crate, v3(0.01, 1, 0.01));
+    case 4:
+        return pcz_node_teleport(world, crate, v3(0, 0, -5), made->h.b);
+    case 5:
+        return pcz_node_set_parent(world, crate, made->in.node, PCZ_KEEP_LOCAL);
+    case 6:
+        return pcz_node_set_rotation(world, made->out.node, yaw(10));
+    case 7:
+        return pcz_portal_unlink(world, made->in.portal);
+    case 8:
+        return pcz_portal_set_openness(world, made->in.portal, 0);
+    case 9:
+        return pcz_zone_set_volume(world, made->h.d, NULL);
+    case 10:
+        return pcz_node_destroy(world, crate);
+    case 11:
+        return pcz_node_destroy(world, made->in.node);
+    default:
+        return pcz_zone_destroy(world, made->h.a);
+    }
+}
+
+WORLD_TEST(no_edit_changes_an_answer_before_the_update) {
+    for (uint32_t which = 0; which <= 12; which++) {
+        fixture_reset(f);
+        const linked_hall made = build_linked_hall(f);
+        const pcz_node crate =
+            add_node(f, (pcz_node_desc){.position = {3, 0, 3.1}, .bounds = cube_of(0.5)});
+        add_light(f, (pcz_light_desc){.node = crate});
+        update(f);
+        const uint64_t before = digest_answers(f, &made);
+        assert_ok(f, make_edit(f, &made, crate, which));
+        assert_int_equal(digest_answers(f, &made), before);
+        update(f);
+    }
+}
+
+WORLD_TEST(the_largest_warps_on_the_screen_get_the_children) {
+    const pcz_zone zone = outdoors(f);
+    for (int i = 0; i < 20; i++) {
+        add_half(f, zone, v3(3 * i - 30, 30, -60), yaw(0), PCZ_PORTAL_MIRROR);
+    }
+    const gateway large = add_half(f, zone, v3(0, 0, -3), yaw(0), PCZ_PORTAL_MIRROR);
+    const pcz_node behind = add_cube(f, zone, v3(0, 0, 5));
+    update(f);
+    const pcz_visible *top = look(f, zone, v3(0, 0, 0), AHEAD);
+    assert_true(top->child_count == 16 && top->warp_limits == PCZ_WARP_COUNT_MET);
+    assert_same(top->children->portal, large.portal);
+    const pcz_explanation *why = NULL;
+    assert_ok(f, pcz_view_explain(f->view, f->world, behind, &why));
+    assert_int_equal(why->reason, PCZ_REASON_VISIBLE);
+}
+
+WORLD_TEST(an_echo_casts_a_shadow) {
+    build_linked_hall(f);
+    const pcz_node crate =
+        add_node(f, (pcz_node_desc){.position = {3, 0, 3.1}, .bounds = cube_of(0.5)});
+    const pcz_node holder = add_node(f, (pcz_node_desc){.position = {-2.5, 1.5, -25}});
+    const pcz_light lamp = add_light(f, (pcz_light_desc){.node = holder, .range = 3});
+    update(f);
+    const pcz_hits *casters = NULL;
+    assert_ok(f, pcz_query_casters(f->query, f->world, lamp, 0, &casters));
+    assert_int_equal(casters->echo_count, 1);
+    assert_same(casters->echoes->object.node, crate);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_mirror_shows_what_is_behind_the_camera),
@@ -312,6 +399,9 @@ int main(void) {
         world_test(the_world_lists_its_warps),
         world_test(in_a_floor_minus_z_stands_in_for_up),
         world_test(a_view_that_ignores_portals_does_so_in_a_mirror_too),
+        world_test(no_edit_changes_an_answer_before_the_update),
+        world_test(the_largest_warps_on_the_screen_get_the_children),
+        world_test(an_echo_casts_a_shadow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,7 +52,7 @@ def random_cameras(path, count):
     return cameras
 
 
-@unittest.skipUnless(PROC.is_dir(), "the public levels are not in PCZ_TEST_DATA")
+@unittest.skipUnless(PROC.is_dir(), "needs the public data")
 class PublicLevels(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))

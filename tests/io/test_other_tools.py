@@ -17,7 +17,7 @@ TOWN = HERE.parents[1] / "samples" / "town.glb"
 
 def has_validator():
     probe = ["node", "-e", "require('gltf-validator')"]
-    return shutil.which("node") and subprocess.run(probe, capture_output=True).returncode == 0
+    return shutil.which("node") and not subprocess.run(probe, capture_output=True, cwd=HERE).returncode
 
 
 def saved_world(path):
@@ -38,7 +38,7 @@ class OtherTools(unittest.TestCase):
                               text=True, check=True)
         return done.stdout.splitlines()
 
-    @unittest.skipUnless(has_validator(), "npm's gltf-validator is not on NODE_PATH")
+    @unittest.skipUnless(has_validator(), "npm's gltf-validator is not installed")
     def test_saved_levels_pass_the_khronos_validator(self):
         saved = []
         for index, level in enumerate([TOWN, TOWN, HERE / "format1.gltf",

@@ -53,7 +53,7 @@ class Khronos(unittest.TestCase):
     def compare(self, name, channel_count):
         path = Path(os.environ["PCZ_TEST_DATA"], "gltf-samples", name, "glTF-Binary", f"{name}.glb")
         if not path.exists():
-            self.skipTest(f"PCZ_TEST_DATA has no {name}")
+            self.skipTest(f"needs the public data in {name}")
         data = path.read_bytes()
         (length,) = struct.unpack_from("<I", data, 12)
         document, binary = json.loads(data[20 : 20 + length]), data[28 + length :]

@@ -116,6 +116,34 @@ ONE_WORLD_TEST(a_source_that_has_gone_is_named) {
                   PCZ_ERROR_ARGUMENT);
 }
 
+/* The most that a sound turns in one step of 2 mm, in degrees. */
+static double sharpest_turn(fixture *f, pcz_vec3 from, pcz_vec3 way, pcz_spot source) {
+    pcz_soundscape *scape = make_scape(f, (pcz_soundscape_desc){0});
+    double least_cosine = 1;
+    pcz_vec3 last = {0};
+    for (int i = 0; i < 600; i++) {
+        const pcz_spot ear = {.position = v3_step(from, way, 0.002 * i + 0.0003)};
+        const pcz_heard *heard = listen_to(f, scape, ear, source)->sources;
+        assert_true(heard->audible);
+        least_cosine = i ? fmin(least_cosine, v3_dot(last, heard->direction)) : 1;
+        last = heard->direction;
+    }
+    pcz_soundscape_destroy(scape);
+    return acos(least_cosine) / degrees(1);
+}
+
+ONE_WORLD_TEST(sound_does_not_jump_where_a_volume_overshoots_its_door) {
+    const pcz_zone hut = add_room(f, "hut", (pcz_box){{-5, -2, -10}, {5, 2, 0.3}});
+    add_door(f, outdoors(f), hut, doorway_at(0, -1, 1));
+    assert_true(sharpest_turn(f, v3(0.2, 0, 0.6), AHEAD, spot_at(1, 0, 8)) < 1);
+    assert_true(sharpest_turn(f, v3(0.2, 0, 0.6), AHEAD, spot_at(1, 0, -8)) < 1);
+}
+
+ONE_WORLD_TEST(sound_does_not_jump_between_two_windows) {
+    build_twin(f, true);
+    assert_true(sharpest_turn(f, v3(-0.6, 0, 2), v3(1, 0, 0), spot_at(0, 0, -5)) < 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_source_behind_a_wall_comes_from_the_doorway_and_a_door_muffles_it),
@@ -123,6 +151,8 @@ int main(void) {
         world_test(sound_goes_through_a_teleporter),
         world_test(nothing_jumps_as_either_crosses_a_door_however_open),
         world_test(a_source_that_has_gone_is_named),
+        world_test(sound_does_not_jump_where_a_volume_overshoots_its_door),
+        world_test(sound_does_not_jump_between_two_windows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -182,12 +182,27 @@ ONE_WORLD_TEST(a_node_destroyed_since_the_view_is_not_shown) {
     pcz_tree_destroy(tree);
 }
 
+ONE_WORLD_TEST(detail_goes_by_the_distance_to_the_nearest_bounds) {
+    garden g = start(f);
+    const pcz_box wood = {{-1000, 0, -1000}, {1000, 20, 1000}};
+    const pcz_node root = add_node(f, (pcz_node_desc){.id = 'r'});
+    const pcz_detail_level levels[] = {
+        {add_node(f, (pcz_node_desc){'f', root, .bounds = wood}), 500},
+        {add_node(f, (pcz_node_desc){'c', root, .bounds = wood}), 1200}};
+    assert_ok(f, pcz_tree_set_levels(g.tree, root, levels, 2));
+    assert_string_equal(letters(&g, (pcz_selection_desc){.eye = {900, 2, 900}}), "rf");
+    assert_string_equal(letters(&g, (pcz_selection_desc){.eye = {1600, 2, 0}}), "rc");
+    assert_string_equal(letters(&g, (pcz_selection_desc){.eye = {2300, 2, 0}}), "r");
+    finish(&g);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(each_view_has_its_own_child_of_a_switch_and_its_own_detail),
         world_test(state_passes_down_random_trees_as_they_are_rearranged),
         world_test(a_walk_enters_and_leaves_in_order_and_can_skip_or_stop),
         world_test(a_node_destroyed_since_the_view_is_not_shown),
+        world_test(detail_goes_by_the_distance_to_the_nearest_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -253,6 +253,58 @@ ONE_WORLD_TEST(the_scratch_of_a_light_with_very_many_paths_is_given_back) {
     assert_in_range(f->memory.live_bytes, dark, dark + 20000);
 }
 
+WORLD_TEST(the_roof_over_a_floor_that_the_sun_reaches_is_a_caster) {
+    const town t = build_town(f);
+    assert_ok(f, pcz_zone_set_flags(f->world, t.outdoors, PCZ_ZONE_SKY));
+    const pcz_node floor =
+        add_node(f, (pcz_node_desc){.zone = t.first.zone, .bounds = {{-3, -2, -3}, {3, -1.9, 3}}});
+    const pcz_node roof =
+        add_node(f, (pcz_node_desc){.zone = t.first.zone, .bounds = {{-3, 1.9, -3}, {3, 2, 3}}});
+    const pcz_node holder = add_node(
+        f, (pcz_node_desc){.position = {0, 50, 0}, .rotation = turn_about(v3(-1, 0, 0), 0.8)});
+    const pcz_light sun = add_light(f, (pcz_light_desc){.node = holder, .kind = PCZ_LIGHT_SUN});
+    update(f);
+    const pcz_hits *casters = NULL;
+    assert_ok(f, pcz_query_casters(f->query, f->world, sun, 0, &casters));
+    assert_true(hit_on(casters, floor) && hit_on(casters, roof));
+}
+
+ONE_WORLD_TEST(merged_paths_are_dimmed_by_half_open_doors) {
+    enum { SIDE = 24 };
+    static pcz_zone rooms[SIDE][SIDE];
+    for (int x = 0; x < SIDE; x++) {
+        for (int z = 0; z < SIDE; z++) {
+            rooms[x][z] = add_zone(f, (pcz_zone_desc){.id = (uint64_t)x + (uint64_t)z});
+            if (x > 0) {
+                add_opening(f, rooms[x - 1][z], rooms[x][z], v3(x, 0, z), v3(x, 0, z + 1));
+            }
+            if (z > 0) {
+                add_opening(f, rooms[x][z - 1], rooms[x][z], v3(x + 1, 0, z), v3(x, 0, z));
+            }
+        }
+    }
+    const pcz_node holder =
+        add_node(f, (pcz_node_desc){.zone = rooms[0][0], .position = {0.4, 2, 0.55}});
+    const pcz_light light = add_light(f, (pcz_light_desc){.node = holder});
+    update(f);
+    static pcz_portal sides[4 * SIDE * SIDE];
+    for (uint32_t i = pcz_world_portals(f->world, sides, COUNT_OF(sides)); i-- > 0;) {
+        assert_ok(f, pcz_portal_set_openness(f->world, sides[i], 0.5));
+    }
+    update(f);
+    static pcz_light_path paths[4096];
+    uint32_t count = 0;
+    uint32_t merged = 0;
+    assert_ok(f, pcz_light_paths(f->world, light, paths, COUNT_OF(paths), &count));
+    for (uint32_t i = 0; i < count; i++) {
+        pcz_zone_desc room;
+        assert_ok(f, pcz_zone_get(f->world, paths[i].zone, &room));
+        assert_near(log2(paths[i].share), -(double)room.id, 1e-9);
+        merged += paths[i].merged;
+    }
+    assert_true(merged > 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_light_behind_the_camera_in_an_unseen_zone_is_listed),
@@ -270,6 +322,8 @@ int main(void) {
         world_test(the_roof_that_shades_a_room_casts_the_suns_shadow),
         world_test(an_endless_node_has_the_lights_of_every_zone),
         world_test(the_scratch_of_a_light_with_very_many_paths_is_given_back),
+        world_test(the_roof_over_a_floor_that_the_sun_reaches_is_a_caster),
+        world_test(merged_paths_are_dimmed_by_half_open_doors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

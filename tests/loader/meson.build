@@ -28,6 +28,13 @@ foreach name, definitions : {
     gnu_symbol_visibility: 'hidden',
   )
 endforeach
+foreach version : host_machine.system() == 'linux' ? ['1', '2'] : []
+  variant_plugins += shared_module('variant-unique-' + version, 'unique_plugin.c',
+    name_prefix: '',
+    c_args: '-DVERSION=' + version,
+    dependencies: pcz_plugin_dep,
+  )
+endforeach
 subdir('private')
 
 # Were a test to depend on the plugin itself, Meson would put its library on the search path.

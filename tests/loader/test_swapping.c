@@ -2,6 +2,8 @@
 #include "loader/yard.h"
 
 #include <pcz/plugin.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 const pcz_plugin *pcz_zone_default_entry(uint32_t host_abi);
 const pcz_plugin *pcz_zone_octree_entry(uint32_t host_abi);
@@ -136,6 +138,35 @@ static void a_bad_rebuild_leaves_the_old_code_running(void **state) {
     pcz_world_destroy(y.world);
 }
 
+#ifdef __linux__
+/* A linker sets the file's length first, and fills it in any order. */
+static void a_file_that_is_still_being_linked_is_refused(void **state) {
+    workshop *w = with_base(state);
+    const yard y = yard_build(w, "yard", "base");
+    struct stat whole;
+    assert_int_equal(stat(VARIANT("base-2"), &whole), 0);
+    for (off_t written = 64; written < whole.st_size - 256; written += 509) {
+        const char *path = put_part(w, "base" SUFFIX, VARIANT("base-2"), (size_t)written);
+        assert_int_equal(truncate(path, whole.st_size), 0);
+        assert_refused(w, pcz_registry_reload(w->registry, "base"), PCZ_ERROR_PLUGIN,
+                       "half written");
+    }
+    assert_sound(&y, "base");
+    put_file(w, "base" SUFFIX, VARIANT("base-2"));
+    assert_done(w, pcz_registry_reload(w->registry, "base"));
+    pcz_world_destroy(y.world);
+}
+
+static void a_table_in_a_unique_symbol_is_new_after_a_reload(void **state) {
+    workshop *w = *state;
+    assert_done(w, pcz_registry_load(w->registry, SHIPPED("zone_default")));
+    assert_done(w, pcz_registry_load(w->registry, put_file(w, "u" SUFFIX, VARIANT("unique-1"))));
+    put_file(w, "u" SUFFIX, VARIANT("unique-2"));
+    assert_done(w, pcz_registry_reload(w->registry, "unique"));
+    assert_int_equal(pcz_registry_plugin(w->registry, 1)->version, 2);
+}
+#endif
+
 static void reloading_again_and_again_always_gives_the_new_code(void **state) {
     workshop *w = with_base(state);
     for (uint32_t round = 0; round < 6; round++) {
@@ -205,6 +236,10 @@ int main(void) {
         workshop_test(unloading_moves_zones_to_a_fallback),
         workshop_test(a_rebuilt_file_is_reloaded_with_its_dependants),
         workshop_test(a_bad_rebuild_leaves_the_old_code_running),
+#ifdef __linux__
+        workshop_test(a_file_that_is_still_being_linked_is_refused),
+        workshop_test(a_table_in_a_unique_symbol_is_new_after_a_reload),
+#endif
         workshop_test(reloading_again_and_again_always_gives_the_new_code),
         workshop_test(running_out_of_memory_changes_no_world),
         workshop_test(plugins_can_be_linked_in),

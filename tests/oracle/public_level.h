@@ -18,7 +18,7 @@ static inline model *open_public_level(fixture *f, const char *name, const char 
     snprintf(path, sizeof path, "%s/levels/proc/%s.proc", folder ? folder : ".", name);
     model *m = read_proc_file(path);
     if (!m) {
-        print_message("# %s is absent\n", path);
+        print_message("# needs the public data in %s\n", path);
         skip();
         return NULL;
     }

@@ -163,7 +163,7 @@ class Installed(unittest.TestCase):
     def test_the_example_plugin_draws_a_real_level(self):
         level = Path(os.environ.get("PCZ_TEST_DATA", ""), "levels/proc/tdm_lt4.proc")
         if not level.exists():
-            self.skipTest("needs the public levels in PCZ_TEST_DATA")
+            self.skipTest("needs the public data")
         self.draw_with_both_types(level.resolve(), "--eye", "1085,-1049,-504", "--dir", "1,0,0")
 
     def test_a_moved_tree_finds_its_own_plugins(self):

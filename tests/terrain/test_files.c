@@ -33,7 +33,7 @@ static void the_public_pictures_agree_with_their_triangles(void **state) {
         char path[1024];
         snprintf(path, sizeof path, "%s/heightmaps/%s.png", folder ? folder : ".", names[i]);
         if (access(path, R_OK) != 0) {
-            print_message("# needs %s\n", path);
+            print_message("# needs the public data in %s\n", path);
             skip();
             return;
         }

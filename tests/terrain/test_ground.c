@@ -27,7 +27,7 @@ static void a_real_heightmap_agrees_with_its_triangles(void **state) {
     snprintf(path, sizeof path, "%s/heightmaps/gameplay_heightmap.r16", folder ? folder : ".");
     FILE *file = fopen(path, "rb");
     if (!file) {
-        print_message("# needs %s\n", path);
+        print_message("# needs the public data in %s\n", path);
         skip();
         return;
     }

@@ -85,6 +85,9 @@ PCZ_API pcz_status pcz_node_set_flags(pcz_world *world, pcz_node node, uint32_t 
 /* A part may be negative. One that is zero, or nearly, is kept as PCZ_MIN_SCALE. */
 PCZ_API pcz_status pcz_node_set_scale(pcz_world *world, pcz_node node, pcz_vec3 scale);
 
+/* Answers and events carry the new one at once. */
+PCZ_API pcz_status pcz_node_set_id(pcz_world *world, pcz_node node, uint64_t id);
+
 /* Here zero means that nothing finds it, and it visits no zone. */
 PCZ_API pcz_status pcz_node_set_mask(pcz_world *world, pcz_node node, uint32_t mask);
 

@@ -62,6 +62,13 @@ enum {
     PCZ_RAY_ALL = 2  /* nearest first; ties go to the node that has the lower slot */
 };
 
+typedef uint32_t pcz_spread;
+enum {
+    PCZ_SPREAD_CONNECTED = 0, /* through every portal that the shape touches, round corners too */
+    PCZ_SPREAD_IN_SIGHT = 1,  /* only what a straight line from `center` can reach, as a blast */
+    PCZ_SPREAD_EVERYWHERE = 2 /* every zone, whatever the walls */
+};
+
 typedef struct pcz_ray_desc {
     pcz_vec3 origin;
     pcz_vec3 direction;  /* need not be unit length */
@@ -75,7 +82,8 @@ typedef struct pcz_ray_desc {
     void *user;
     /* It hits nothing nearer than this, and until then goes through walls and shut doors. */
     double min_distance;
-    uint64_t reserved[3];
+    pcz_spread spread; /* PCZ_SPREAD_EVERYWHERE goes straight on through every wall and warp */
+    uint64_t reserved[2];
 } pcz_ray_desc;
 
 /* A ray ends at a portal that stops it or leads nowhere. One that meets no portal ends just
@@ -97,13 +105,6 @@ enum {
     PCZ_OVERLAP_BOX = 2,     /* center, half_size, rotation */
     PCZ_OVERLAP_CAPSULE = 3, /* from center to end, radius */
     PCZ_OVERLAP_PLANES = 4   /* planes, center; finds what is wholly behind none of the planes */
-};
-
-typedef uint32_t pcz_spread;
-enum {
-    PCZ_SPREAD_CONNECTED = 0, /* through every portal that the shape touches, round corners too */
-    PCZ_SPREAD_IN_SIGHT = 1,  /* only what a straight line from `center` can reach, as a blast */
-    PCZ_SPREAD_EVERYWHERE = 2 /* every zone, whatever the walls */
 };
 
 typedef struct pcz_overlap_desc {
