@@ -15,7 +15,7 @@ io_sources = files(
   'support/arena.c', 'support/base64.c', 'support/file.c', 'support/text.c',
 
   'model/assets.c', 'model/document.c', 'model/heightmap.c', 'model/image.c',
-  'model/mesh.c', 'model/png_file.c', 'model/turn.c',
+  'model/mesh.c', 'model/mesh_cut.c', 'model/png_file.c', 'model/pose.c', 'model/turn.c',
 
   'idtech/area_bounds.c', 'idtech/idtech.c', 'idtech/map.c', 'idtech/proc.c', 'idtech/tokens.c',
 

@@ -18,7 +18,7 @@ PCZ_BEGIN_DECLS
 typedef struct pcz_image {
     uint64_t key; /* for caches: no other mesh or image of this level ever has it */
     const char *name;
-    const char *media_type; /* "image/png" or "image/jpeg" */
+    const char *media_type; /* "image/png", "image/jpeg" or "image/webp" */
     const void *bytes;
     uint64_t byte_count;
     uint32_t width, height;
@@ -34,6 +34,12 @@ enum { PCZ_ALPHA_OPAQUE = 0, PCZ_ALPHA_MASK = 1, PCZ_ALPHA_BLEND = 2 };
 typedef uint32_t pcz_wrap;
 enum { PCZ_WRAP_REPEAT = 0, PCZ_WRAP_CLAMP = 1, PCZ_WRAP_MIRROR = 2 };
 
+enum {
+    PCZ_MATERIAL_NEAREST = 1 << 0,  /* its images are enlarged as sharp squares */
+    PCZ_MATERIAL_NAME_ONLY = 1 << 1 /* its file gives nothing but its name, as a .proc does */
+};
+
+/* Glass that a file describes by its transmission is blended here, with a low alpha. */
 typedef struct pcz_material {
     const char *name;  /* may be empty */
     float color[4];    /* linear red, green, blue and alpha; it multiplies the image */
@@ -44,8 +50,17 @@ typedef struct pcz_material {
     bool double_sided;
     const pcz_image *image; /* may be null */
     pcz_wrap wrap_u, wrap_v;
-    uint64_t reserved[4];
+    const pcz_image *emissive_image; /* may be null; it adds to `emissive` */
+    float emissive_tint[3];          /* linear; it multiplies that image */
+    uint32_t flags;
+    uint64_t reserved[1];
 } pcz_material;
+
+/* A surface with neither of these is opaque and rigid, and so hides what is behind it. */
+enum {
+    PCZ_SURFACE_SEE_THROUGH = 1 << 0, /* glass, a cut-out, or a material known only by name */
+    PCZ_SURFACE_DEFORMS = 1 << 1      /* skinned or morphed, so these are not its posed vertices */
+};
 
 /* Triangles of one material, anticlockwise from the front. */
 typedef struct pcz_surface {
@@ -56,7 +71,8 @@ typedef struct pcz_surface {
     const uint32_t *indices; /* three to a triangle */
     uint32_t vertex_count, triangle_count;
     const pcz_material *material; /* never null in a level's mesh */
-    uint64_t reserved[2];
+    uint64_t flags;               /* the level works them out, whatever it is given */
+    uint64_t reserved[1];
 } pcz_surface;
 
 typedef struct pcz_mesh {

@@ -223,7 +223,7 @@ static const float *decode_floats(gltf_reader *r, const gltf_accessor *accessor,
     }
     decode(r, accessor, width, values, NULL);
     if (use == USE_NORMAL) {
-        mesh_mend_normals(values, count);
+        mesh_mend_normals(values, count, 3);
     }
     for (size_t i = 0; use == USE_COLOR && i < (size_t)count * width; i++) {
         values[i] = (float)clamp(values[i], 0, 1);

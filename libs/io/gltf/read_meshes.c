@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
-
 /* Indices, and a share of the mesh's search tree. */
 enum { BYTES_FOR_TRIANGLE = 32 };
 

@@ -34,6 +34,7 @@ static pcz_status read_material(proc_reader *r, const pcz_material **out) {
     if (name_map_find(&r->material_names, name) == NONE) {
         pcz_material made = plain_material;
         made.name = name;
+        made.flags = PCZ_MATERIAL_NAME_ONLY;
         const pcz_material *kept = ARENA_COPY(&doc->store->memory, &made, 1);
         if (!kept || !array_push(allocator, &r->materials, kept)) {
             return FAIL_MEMORY(doc->error);
@@ -61,7 +62,7 @@ static pcz_status read_vertices(proc_reader *r, pcz_surface *surface) {
         uvs[2 * i] = (float)numbers[3];
         uvs[2 * i + 1] = (float)numbers[4];
     }
-    mesh_mend_normals(normals, surface->vertex_count);
+    mesh_mend_normals(normals, surface->vertex_count, 3);
     surface->positions = positions;
     surface->uvs = uvs;
     surface->normals = normals;

@@ -12,11 +12,22 @@ static bool material_is_valid(const pcz_material *m) {
     bool valid = is_fraction(m->color[3]) && is_fraction(m->metallic) &&
                  is_fraction(m->roughness) && m->alpha_cutoff >= 0 && isfinite(m->alpha_cutoff) &&
                  m->alpha_mode <= PCZ_ALPHA_BLEND && m->wrap_u <= PCZ_WRAP_MIRROR &&
-                 m->wrap_v <= PCZ_WRAP_MIRROR && RESERVED_IS_ZERO(m);
+                 m->wrap_v <= PCZ_WRAP_MIRROR && m->flags < 2 * PCZ_MATERIAL_NAME_ONLY &&
+                 RESERVED_IS_ZERO(m);
     for (uint32_t i = 0; i < 3; i++) {
-        valid = valid && is_fraction(m->color[i]) && is_fraction(m->emissive[i]);
+        valid = valid && is_fraction(m->color[i]) && is_fraction(m->emissive[i]) &&
+                is_fraction(m->emissive_tint[i]);
     }
-    return valid && (!m->image || m->image->bytes);
+    return valid && (!m->image || m->image->bytes) &&
+           (!m->emissive_image || m->emissive_image->bytes);
+}
+
+static pcz_status copy_image(assets *store, const pcz_image **image, pcz_error *error) {
+    if (!*image) {
+        return PCZ_OK;
+    }
+    const span bytes = {(*image)->bytes, (size_t)(*image)->byte_count};
+    return image_create(store, (*image)->name ? (*image)->name : "", bytes, image, error);
 }
 
 static pcz_status copy_material(assets *store, const pcz_material **material, pcz_error *error) {
@@ -25,11 +36,8 @@ static pcz_status copy_material(assets *store, const pcz_material **material, pc
                     "a material's numbers run from 0 to 1, and its modes must be known ones");
     }
     pcz_material copy = **material;
-    if (copy.image) {
-        const span bytes = {copy.image->bytes, (size_t)copy.image->byte_count};
-        const char *name = copy.image->name ? copy.image->name : "";
-        TRY(image_create(store, name, bytes, &copy.image, error));
-    }
+    TRY(copy_image(store, &copy.image, error));
+    TRY(copy_image(store, &copy.emissive_image, error));
     copy.name = arena_copy_text(&store->memory, copy.name ? copy.name : "");
     *material = ARENA_COPY(&store->memory, &copy, 1);
     return copy.name && *material ? PCZ_OK : FAIL_MEMORY(error);
@@ -61,7 +69,7 @@ static pcz_status copy_surface(assets *store, pcz_surface *s, pcz_error *error) 
         return FAIL_MEMORY(error);
     }
     if (s->normals) {
-        mesh_mend_normals((float *)s->normals, s->vertex_count);
+        mesh_mend_normals((float *)s->normals, s->vertex_count, 3);
     }
     return s->material ? copy_material(store, &s->material, error) : PCZ_OK;
 }

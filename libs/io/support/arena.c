@@ -30,7 +30,7 @@ static void *add_block(arena *memory, size_t size) {
     return block + 1;
 }
 
-static void *take(arena *memory, size_t count, size_t item_size) {
+void *arena_take(arena *memory, size_t count, size_t item_size) {
     if (count > SIZE_MAX / 2 / item_size) {
         return NULL;
     }
@@ -58,17 +58,17 @@ static void *take(arena *memory, size_t count, size_t item_size) {
 }
 
 void *arena_zeroed(arena *memory, size_t count, size_t item_size) {
-    void *piece = take(memory, count, item_size);
+    void *piece = arena_take(memory, count, item_size);
     return piece ? memset(piece, 0, count * item_size) : NULL;
 }
 
 void *arena_copy(arena *memory, const void *items, size_t count, size_t item_size) {
-    void *piece = take(memory, count, item_size);
+    void *piece = arena_take(memory, count, item_size);
     return piece && count ? memcpy(piece, items, count * item_size) : piece;
 }
 
 char *arena_text(arena *memory, const char *text, size_t length) {
-    char *copy = take(memory, length + 1, 1);
+    char *copy = arena_take(memory, length + 1, 1);
     if (copy) {
         memcpy(copy, text, length);
         copy[length] = '\0';
@@ -85,7 +85,7 @@ char *arena_format_list(arena *memory, const char *format, va_list arguments) {
     va_copy(again, arguments);
     const int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
-    char *text = length < 0 ? NULL : take(memory, (size_t)length + 1, 1);
+    char *text = length < 0 ? NULL : arena_take(memory, (size_t)length + 1, 1);
     if (text) {
         vsnprintf(text, (size_t)length + 1, format, arguments);
     }

@@ -16,7 +16,8 @@ typedef struct arena {
     size_t room_size, total_size;
 } arena;
 
-/* All of these give null if memory ran out. The first is zeroed. */
+/* All of these give null if memory ran out. */
+void *arena_take(arena *memory, size_t count, size_t item_size); /* not initialised */
 void *arena_zeroed(arena *memory, size_t count, size_t item_size);
 void *arena_copy(arena *memory, const void *items, size_t count, size_t item_size);
 char *arena_text(arena *memory, const char *text, size_t length);

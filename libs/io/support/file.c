@@ -36,7 +36,7 @@ static pcz_status read_open_file(arena *memory, int file, span *out, pcz_error *
         return FAIL(error, PCZ_ERROR_LIMIT, "it is larger than the limit of 2 GiB");
     }
     const size_t capacity = (size_t)facts.st_size;
-    char *bytes = ARENA_NEW(memory, char, capacity);
+    char *bytes = arena_take(memory, capacity, 1);
     if (!bytes) {
         return FAIL_MEMORY(error);
     }
