@@ -151,6 +151,8 @@ pcz_status driver_run(pcz_registry *registry, const driver_settings *settings, p
                              .path = settings->workload_path,
                              .registry = registry,
                              .zone_type = settings->zone_type,
+                             .turn = settings->turn,
+                             .volumes = settings->volumes,
                              .lights = settings->lights,
                              .moving_lights = settings->moving_lights,
                              .error = error},

@@ -8,7 +8,7 @@ typedef struct driver_settings {
     const char *workload_path;
     const char *dump_path; /* may be null */
     const char *zone_type; /* null means the workload's own */
-    bool exact;
+    bool exact, turn, volumes;
     bool searches;
     uint32_t lights, moving_lights;
     uint32_t threads; /* above zero adds views and updates on so many threads */

@@ -26,6 +26,11 @@ static pcz_vec3 relative_to(const stage *scene, uint32_t object, vec3s point) {
     return (pcz_vec3){point.x - origin.x, point.y - origin.y, point.z - origin.z};
 }
 
+static versors yaw_of(uint32_t object, uint32_t frame) {
+    const float half = workload_yaw(object, frame) / 2;
+    return (versors){{0, sinf(half), 0, cosf(half)}};
+}
+
 /* Sets the same fields every time, so a descriptor that began as zero can be used again. */
 static void describe_object(const stage *scene, uint32_t id, pcz_node_desc *desc) {
     const workload_object *object = &scene->load->objects.items[id];
@@ -35,15 +40,23 @@ static void describe_object(const stage *scene, uint32_t id, pcz_node_desc *desc
     desc->zone = scene->zones[object->zone];
     desc->position = relative_to(scene, object->parent, object->center);
     desc->bounds = (pcz_box){{-half.x, -half.y, -half.z}, half};
+    if (scene->turn) {
+        const versors yaw = yaw_of(id, 0);
+        desc->rotation = (pcz_quat){0, yaw.y, 0, yaw.w};
+    }
     desc->flags = object->part == WORKLOAD_NONE ? PCZ_NODE_QUIET : 0;
 }
 
 static pcz_status create_zone(stage *scene, uint32_t id) {
     const workload_zone *zone = &scene->load->zones.items[id];
     const char *own_type = zone->octree ? "octree" : "default";
-    const pcz_zone_desc desc = {.type = scene->zone_type ? scene->zone_type : own_type,
-                                .carrier = node_of(scene, zone->carrier),
-                                .id = id};
+    const pcz_box box = {relative_to(scene, zone->carrier, zone->min),
+                         relative_to(scene, zone->carrier, zone->max)};
+    const pcz_zone_desc desc = {
+        .type = scene->zone_type ? scene->zone_type : own_type,
+        .volume = {scene->volumes ? PCZ_VOLUME_BOX : PCZ_VOLUME_NONE, .box = box},
+        .carrier = node_of(scene, zone->carrier),
+        .id = id};
     return world_status(scene, pcz_zone_create(scene->world, &desc, &scene->zones[id]));
 }
 
@@ -152,8 +165,8 @@ pcz_status stage_build(stage *scene) {
     const workload *load = scene->load;
     scene->zones = calloc(load->zones.count, sizeof *scene->zones);
     scene->parts = calloc(load->parts.count + 1, sizeof *scene->parts);
-    scene->positions = calloc(load->movers.count + 1, sizeof *scene->positions);
-    if (!scene->zones || !scene->parts || !scene->positions) {
+    scene->rotations = calloc(load->movers.count + 1, sizeof *scene->rotations);
+    if (!scene->zones || !scene->parts || !scene->rotations) {
         return FAIL_MEMORY(scene->error);
     }
     const pcz_world_desc desc = {.zone_type = scene->zone_type,
@@ -175,16 +188,20 @@ void stage_release(stage *scene) {
     pcz_world_destroy(scene->world);
     free(scene->zones);
     free(scene->parts);
-    free(scene->positions);
+    free(scene->rotations);
 }
 
 pcz_status stage_move(stage *scene, const vec3s *positions) {
     const uint32_t count = scene->load->movers.count;
-    for (uint32_t i = 0; i < count; i++) {
-        scene->positions[i] = stage_vector(positions[i]);
+    scene->frame++;
+    for (uint32_t i = 0; scene->turn && i < count; i++) {
+        scene->rotations[i] = yaw_of(scene->load->movers.items[i].object, scene->frame);
     }
-    TRY(world_status(scene,
-                     pcz_node_set_positions(scene->world, scene->parts, scene->positions, count)));
+    const pcz_node_arrays arrays = {
+        .nodes.first = scene->parts,
+        .positions = {positions, sizeof *positions, PCZ_ARRAY_FLOATS},
+        .rotations = {scene->turn ? scene->rotations : NULL, .flags = PCZ_ARRAY_FLOATS}};
+    TRY(world_status(scene, pcz_node_set_many(scene->world, &arrays, count)));
     return world_status(scene, pcz_world_update(scene->world, NULL));
 }
 

@@ -11,13 +11,15 @@ typedef struct stage {
     const char *path; /* of the workload, for messages */
     pcz_registry *registry;
     const char *zone_type; /* for every zone; null means the workload's own */
+    bool turn, volumes;
     uint32_t lights, moving_lights;
     pcz_error *error;
 
     pcz_world *world;
     pcz_zone *zones;
-    pcz_node *parts;     /* as the workload lists them; no other handle is kept */
-    pcz_vec3 *positions; /* one for each mover */
+    pcz_node *parts;    /* as the workload lists them; no other handle is kept */
+    versors *rotations; /* one for each mover */
+    uint32_t frame;
 } stage;
 
 /* Takes the fields up to `error` as set. Release it even after a failure. */

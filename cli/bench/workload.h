@@ -95,6 +95,11 @@ uint32_t workload_portal_carrier(const workload *load, const workload_portal *po
 
 bool workload_zone_contains(const workload *load, uint32_t zone, vec3s point, uint32_t frame);
 
+/* Where objects turn: the angle of one about +Y. One that does not move keeps that of frame 0. */
+static inline float workload_yaw(uint32_t object, uint32_t frame) {
+    return 0.37f * (float)(object % 17 + 1) + 0.02f * (float)frame;
+}
+
 #define WORKLOAD_LIGHT_RANGE 15.0f
 
 /* The object that a light rides on, if it is one of the `moving` first, or else stands at. */

@@ -1,7 +1,5 @@
 #include "base/array.h"
 
-#include <string.h>
-
 enum { FIRST_CAPACITY = 4 };
 
 void *array_grow(const pcz_allocator *allocator, void *items, size_t item_size, uint32_t count,
@@ -14,14 +12,11 @@ void *array_grow(const pcz_allocator *allocator, void *items, size_t item_size, 
     wanted = wanted < count + extra ? count + extra : wanted;
     wanted = wanted > most ? most : wanted;
 
-    void *grown = memory_allocate(allocator, (size_t)wanted * item_size);
+    void *grown = memory_grow(allocator, items, *capacity * item_size, count * item_size,
+                              (size_t)wanted * item_size);
     if (!grown) {
         return items;
     }
-    if (count) {
-        memcpy(grown, items, count * item_size);
-    }
-    memory_release(allocator, items, *capacity * item_size);
     *capacity = (uint32_t)wanted;
     return grown;
 }

@@ -10,9 +10,12 @@
 #include <malloc.h>
 #elif defined(__linux__)
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 #define PLAIN_ALIGNMENT _Alignof(max_align_t)
+
+#define LARGE_BLOCK ((size_t)64 << 10)
 
 static void *aligned_block(size_t size, size_t align) {
 #ifdef _WIN32
@@ -28,8 +31,9 @@ static void prefer_huge_pages(char *start, size_t size) {
 #ifdef MADV_HUGEPAGE
     const size_t page = (size_t)2 << 20;
     if (start && size >= 2 * page) {
-        const size_t lead = (page - (uintptr_t)start % page) % page;
-        (void)madvise(start + lead, (size - lead) / page * page, MADV_HUGEPAGE);
+        /* All of it, since realloc has to copy a mapping that advice has split in two. */
+        const size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise(start - lead, lead + size + sizeof(size_t), MADV_HUGEPAGE);
     }
 #else
     (void)start, (void)size;
@@ -72,6 +76,21 @@ void *memory_allocate(const pcz_allocator *allocator, size_t size) {
 void *memory_allocate_zeroed(const pcz_allocator *allocator, size_t size) {
     void *block = memory_allocate(allocator, size);
     return block ? memset(block, 0, size) : NULL;
+}
+
+void *memory_grow(const pcz_allocator *allocator, void *block, size_t size, size_t used,
+                  size_t wanted) {
+    if (allocator->allocate == libc_allocate && size >= LARGE_BLOCK) {
+        void *moved = realloc(block, wanted);
+        prefer_huge_pages(moved, wanted);
+        return moved;
+    }
+    void *grown = memory_allocate(allocator, wanted);
+    if (grown && block) {
+        memcpy(grown, block, used);
+        memory_release(allocator, block, size);
+    }
+    return grown;
 }
 
 void *memory_copy(const pcz_allocator *allocator, const void *source, size_t size) {

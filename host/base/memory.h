@@ -13,6 +13,10 @@ bool memory_allocator_is_whole(const pcz_allocator *allocator);
 /* Aligned for any plain type, or null. A size of zero is taken as one. */
 void *memory_allocate(const pcz_allocator *allocator, size_t size);
 void *memory_allocate_zeroed(const pcz_allocator *allocator, size_t size);
+/* Keeps the first `used` bytes. The C library's allocator does that for a large block by moving its
+ * pages, and copies nothing. Null if memory ran out, which leaves the block as it was. */
+void *memory_grow(const pcz_allocator *allocator, void *block, size_t size, size_t used,
+                  size_t wanted);
 void *memory_copy(const pcz_allocator *allocator, const void *source, size_t size);
 
 /* Takes the size that the block was made with. Null is ignored. */

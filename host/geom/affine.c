@@ -1,14 +1,5 @@
 #include "geom/affine.h"
 
-pcz_transform affine_make(pcz_vec3 position, pcz_quat rotation, pcz_vec3 scale) {
-    const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
-    const pcz_vec3 right = {1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)};
-    const pcz_vec3 up = {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)};
-    const pcz_vec3 back = {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)};
-    return (pcz_transform){vec_scale(right, scale.x), vec_scale(up, scale.y),
-                           vec_scale(back, scale.z), position};
-}
-
 pcz_transform affine_unflipped(const pcz_transform *map, pcz_vec3 scale) {
     return (pcz_transform){vec_scale(map->x, copysign(1, scale.x)),
                            vec_scale(map->y, copysign(1, scale.y)),
@@ -57,19 +48,6 @@ bool affine_is_usable(const pcz_transform *map) {
     }
     const double x = vec_magnitude(map->x), y = vec_magnitude(map->y), z = vec_magnitude(map->z);
     return lesser(lesser(x, y), z) > 1e-30 && fabs(affine_determinant(map)) > 1e-14 * x * y * z;
-}
-
-/* By the ends and not by centre and size, which would lose a thin side of an unbounded box. */
-static pcz_box add_axis(pcz_box sum, pcz_vec3 axis, double low, double high) {
-    const pcz_box part = box_between(vec_scale(axis, low), vec_scale(axis, high));
-    return (pcz_box){vec_add(sum.min, part.min), vec_add(sum.max, part.max)};
-}
-
-pcz_box affine_box(const pcz_transform *map, const pcz_box *box) {
-    pcz_box sum = {map->origin, map->origin};
-    sum = add_axis(sum, map->x, box->min.x, box->max.x);
-    sum = add_axis(sum, map->y, box->min.y, box->max.y);
-    return add_axis(sum, map->z, box->min.z, box->max.z);
 }
 
 static bool axis_parts(pcz_vec3 axis, const pcz_transform *map, const pcz_box *from_center) {

@@ -66,7 +66,14 @@ static inline bool affine_equal(const pcz_transform *a, const pcz_transform *b) 
 }
 
 /* Scales, then turns by a unit quaternion, then shifts. */
-pcz_transform affine_make(pcz_vec3 position, pcz_quat rotation, pcz_vec3 scale);
+static inline pcz_transform affine_make(pcz_vec3 position, pcz_quat rotation, pcz_vec3 scale) {
+    const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    const pcz_vec3 right = {1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)};
+    const pcz_vec3 up = {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)};
+    const pcz_vec3 back = {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)};
+    return (pcz_transform){vec_scale(right, scale.x), vec_scale(up, scale.y),
+                           vec_scale(back, scale.z), position};
+}
 
 /* The nearest position, rotation and scale; shear is lost, and a mirror goes to the scale's z. */
 void affine_split(const pcz_transform *map, pcz_vec3 *position, pcz_quat *rotation,
@@ -88,8 +95,19 @@ pcz_transform rigid_undo_after(const pcz_transform *outer, const pcz_transform *
 /* Whether it is within our range of coordinates, and not so flat that it has no inverse. */
 bool affine_is_usable(const pcz_transform *map);
 
+/* By the ends and not by centre and size, which would lose a thin side of an unbounded box. */
+static inline pcz_box box_add_axis(pcz_box sum, pcz_vec3 axis, double low, double high) {
+    const pcz_box part = box_between(vec_scale(axis, low), vec_scale(axis, high));
+    return (pcz_box){vec_add(sum.min, part.min), vec_add(sum.max, part.max)};
+}
+
 /* The box round the image of a box. */
-pcz_box affine_box(const pcz_transform *map, const pcz_box *box);
+static inline pcz_box affine_box(const pcz_transform *map, const pcz_box *box) {
+    pcz_box sum = {map->origin, map->origin};
+    sum = box_add_axis(sum, map->x, box->min.x, box->max.x);
+    sum = box_add_axis(sum, map->y, box->min.y, box->max.y);
+    return box_add_axis(sum, map->z, box->min.z, box->max.z);
+}
 
 /* The box round the image of the box from -1 to 1. */
 static inline pcz_box affine_cube_bounds(const pcz_transform *map) {

@@ -1,5 +1,10 @@
 #include "geom/box_tree.h"
 
+enum { MOST_SKEW = 4 }; /* between the heights of two children */
+
+#define ROOM_TO_MOVE                                                                               \
+    0.25 /* on each side of a leaf that has moved, as a share of its longest side */
+
 bool box_tree_reserve(const pcz_allocator *allocator, box_tree *tree, uint32_t extra) {
     const uint64_t wanted = 2 * (uint64_t)extra;
     return wanted <= tree->free_count ||
@@ -39,36 +44,63 @@ static void refit(box_tree_node *nodes, uint32_t at) {
     nodes[at].height = 1 + (a->height > b->height ? a->height : b->height);
 }
 
-/* Children have no order, so one exchange does for both kinds of AVL rotation: the short child
- * changes places with the taller grandchild. */
-static void balance(box_tree *tree, uint32_t at) {
+/* By edge lengths and not area, since portals are flat and tracking points have no size. */
+static double girth(pcz_box box) {
+    return vec_dot(vec_sub(box.max, box.min), vec_splat(1));
+}
+
+static uint32_t difference(uint32_t a, uint32_t b) {
+    return a > b ? a - b : b - a;
+}
+
+/* Exchanges a child with a grandchild, if that makes the tree tighter. Strict balance would undo
+ * that, and leave a tree that depends on the order of insertion, so heights may differ a little. */
+static void rotate(box_tree *tree, uint32_t at) {
     box_tree_node *nodes = tree->nodes.items;
     const uint32_t *children = nodes[at].child;
-    const bool second = nodes[children[1]].height > nodes[children[0]].height;
-    const uint32_t tall = children[second];
-    const uint32_t low = children[!second];
-    if (nodes[tall].height > nodes[low].height + 1) {
-        const uint32_t *below = nodes[tall].child;
-        const uint32_t risen = below[nodes[below[1]].height > nodes[below[0]].height];
-        replace_child(tree, at, low, risen);
-        replace_child(tree, tall, risen, low);
-        refit(nodes, tall);
+    const bool is_skewed =
+        difference(nodes[children[0]].height, nodes[children[1]].height) > MOST_SKEW;
+    double best_gain = is_skewed ? -INFINITY : 0;
+    uint32_t best_sunk = NONE;
+    uint32_t best_risen = NONE;
+    for (int i = 0; i < 4; i++) {
+        const box_tree_node *fork = &nodes[children[i / 2]];
+        if (fork->height == 0) {
+            continue;
+        }
+        const box_tree_node *sunk = &nodes[children[!(i / 2)]];
+        const box_tree_node *risen = &nodes[fork->child[i % 2]];
+        const box_tree_node *kept = &nodes[fork->child[!(i % 2)]];
+        const uint32_t height = 1 + (sunk->height > kept->height ? sunk->height : kept->height);
+        const double gain = girth(fork->box) - girth(box_union(sunk->box, kept->box));
+        if (gain > best_gain &&
+            difference(sunk->height, kept->height) <= MOST_SKEW + (is_skewed ? 1u : 0) &&
+            difference(height, risen->height) <= MOST_SKEW &&
+            (!is_skewed || (fork->height > sunk->height && risen->height >= kept->height))) {
+            best_gain = gain;
+            best_sunk = children[!(i / 2)];
+            best_risen = fork->child[i % 2];
+        }
+    }
+    if (best_sunk != NONE) {
+        const uint32_t fork = nodes[best_risen].parent;
+        replace_child(tree, at, best_sunk, best_risen);
+        replace_child(tree, fork, best_risen, best_sunk);
+        refit(nodes, fork);
     }
     refit(nodes, at);
 }
 
 static void mend_upwards(box_tree *tree, uint32_t at) {
     for (; at != NONE; at = tree->nodes.items[at].parent) {
-        balance(tree, at);
+        rotate(tree, at);
     }
 }
 
-/* By edge lengths and not area, since portals are flat and markers are points. */
+/* Where a box fits in both children, the one whose centre is nearer is the better guess. */
 static double cost_of_joining(const pcz_box *there, const pcz_box *box) {
-    const pcz_box joined = box_union(*there, *box);
-    const pcz_vec3 after = vec_sub(joined.max, joined.min);
-    const pcz_vec3 before = vec_sub(there->max, there->min);
-    return vec_dot(vec_along(after, before, -0.75), vec_splat(1));
+    const pcz_vec3 apart = vec_abs(vec_sub(box_center(there), box_center(box)));
+    return girth(box_union(*there, *box)) - girth(*there) + 0.25 * vec_dot(apart, vec_splat(1));
 }
 
 uint32_t box_tree_insert(box_tree *tree, const pcz_box *box, uint32_t value) {
@@ -108,9 +140,15 @@ void box_tree_remove(box_tree *tree, uint32_t leaf) {
 }
 
 void box_tree_move(box_tree *tree, uint32_t leaf, const pcz_box *box) {
-    const uint32_t value = tree->nodes.items[leaf].child[0];
+    const box_tree_node old = tree->nodes.items[leaf];
+    const double room = ROOM_TO_MOVE * vec_magnitude(vec_sub(box->max, box->min));
+    const pcz_box loosest = box_grown(*box, 4 * room);
+    if (box_encloses(&old.box, box) && box_encloses(&loosest, &old.box)) {
+        return;
+    }
+    const pcz_box roomy = box_grown(*box, box_is_unbounded(box) ? 0 : room);
     box_tree_remove(tree, leaf);
-    box_tree_insert(tree, box, value);
+    box_tree_insert(tree, &roomy, old.child[0]);
 }
 
 void box_tree_release(const pcz_allocator *allocator, box_tree *tree) {

@@ -25,9 +25,15 @@ bool box_tree_reserve(const pcz_allocator *allocator, box_tree *tree, uint32_t e
 
 /* Returns the leaf, which keeps its number until it is removed. */
 uint32_t box_tree_insert(box_tree *tree, const pcz_box *box, uint32_t value);
-void box_tree_move(box_tree *tree, uint32_t leaf, const pcz_box *box);
 void box_tree_remove(box_tree *tree, uint32_t leaf);
 void box_tree_release(const pcz_allocator *allocator, box_tree *tree);
+
+/* A leaf that has to move is given room to move again, so its box may then be larger. */
+void box_tree_move(box_tree *tree, uint32_t leaf, const pcz_box *box);
+
+static inline void box_tree_set_value(box_tree *tree, uint32_t leaf, uint32_t value) {
+    tree->nodes.items[leaf].child[0] = value;
+}
 
 /* Whether some shape may meet a box. */
 typedef bool (*box_test)(const void *shape, const pcz_box *box);
@@ -39,7 +45,7 @@ static inline bool box_test_box(const void *shape, const pcz_box *box) {
 typedef struct box_tree_cursor {
     const box_tree_node *nodes;
     uint32_t depth;
-    uint32_t waiting[64]; /* an AVL tree of 2^32 leaves is less than 48 high */
+    uint32_t waiting[96]; /* with its balance, a tree of 2^32 leaves is less than 90 high */
 } box_tree_cursor;
 
 static inline void box_tree_begin(box_tree_cursor *cursor, const box_tree *tree) {

@@ -8,6 +8,8 @@
 /* Fewer changes than this are not worth a task. */
 enum { LEAST_SHARE = 512, PREFETCH_DISTANCE = 16 };
 
+#define FAR_FROM_ORIGIN 8192.0
+
 static void choose_origin(const pcz_world *world, zone_record *zone, const node_record *first) {
     const pcz_box box = node_box_in(world, first, zone->frame);
     zone->most_slack = 0;
@@ -50,6 +52,28 @@ static inline void add_to_batch(const pcz_world *world, update_worker *worker, z
     }
 }
 
+/* A stray first object must not leave a zone's floats coarse for all that comes after it. When the
+ * newcomers far outnumber it, and lie far away, the origin moves to them. */
+static void follow_newcomers(const pcz_world *world, update_worker *worker, zone_record *zone) {
+    const uint32_t count = zone->slots.count - zone->old_slots;
+    if (zone->indexed_count == 0 || count / 4 < zone->indexed_count ||
+        count != zone->change_count || zone->move_count > 0) {
+        return;
+    }
+    const zone_slot *sample = &zone->slots.items[zone->old_slots + count / 2];
+    const pcz_box box = node_box_in(world, &world->nodes.items[sample->node], zone->frame);
+    if (vec_magnitude(vec_sub(box.min, zone->origin)) < FAR_FROM_ORIGIN) {
+        return;
+    }
+    choose_origin(world, zone, &world->nodes.items[sample->node]);
+    for (uint32_t slot = 0; slot < zone->old_slots; slot++) {
+        if (zone->slots.items[slot].state & SLOT_INDEXED) {
+            make_item(world, zone, slot, &world->nodes.items[zone->slots.items[slot].node],
+                      &worker->moved.items[worker->moved.count++]);
+        }
+    }
+}
+
 static bool fill_batch(pcz_world *world, update_worker *worker, zone_record *zone) {
     const pcz_allocator *allocator = &world->allocator;
     const uint32_t most_held =
@@ -57,10 +81,11 @@ static bool fill_batch(pcz_world *world, update_worker *worker, zone_record *zon
     worker->removed.count = worker->moved.count = worker->added.count = 0;
     if (!slots_put_in_order(world, (uint32_t)(zone - world->zones.items)) ||
         !array_reserve(allocator, &worker->removed, most_held) ||
-        !array_reserve(allocator, &worker->moved, most_held + zone->slide_count) ||
+        !array_reserve(allocator, &worker->moved, most_held + zone->move_count) ||
         !array_reserve(allocator, &worker->added, zone->change_count)) {
         return false;
     }
+    follow_newcomers(world, worker, zone);
     for (uint32_t at = zone->first_change; at != NONE; at = world->changes.items[at].next) {
         add_to_batch(world, worker, zone, world->changes.items[at].slot);
     }
@@ -70,13 +95,17 @@ static bool fill_batch(pcz_world *world, update_worker *worker, zone_record *zon
         }
         add_to_batch(world, worker, zone, slot);
     }
-    for (uint32_t at = zone->first_slide; at != NONE; at = world->slides.items[at].next) {
-        array_put(&worker->moved, world->slides.items[at].item);
+    for (uint32_t at = zone->first_move; at != NONE; at = world->local_moves.items[at].next) {
+        array_put(&worker->moved, world->local_moves.items[at].item);
+    }
+    if (worker->added.count > 0) {
+        zone->usual_size = items_usual_size(zone->usual_size, zone->indexed_count,
+                                            worker->added.items, worker->added.count);
     }
     worker->most_added =
         worker->added.count > worker->most_added ? worker->added.count : worker->most_added;
-    zone->first_change = zone->first_slide = NONE;
-    zone->change_count = zone->slide_count = zone->awaited = 0;
+    zone->first_change = zone->first_move = NONE;
+    zone->change_count = zone->move_count = zone->awaited = 0;
     zone->old_slots = zone->slots.count;
     return true;
 }
@@ -118,7 +147,7 @@ pcz_status batches_send(pcz_world *world) {
     uint64_t work = 0;
     for (uint32_t i = 0; world->jobs.run && i < changed->count; i++) {
         const zone_record *zone = &world->zones.items[changed->items[i]];
-        work += zone->change_count + zone->slide_count;
+        work += zone->change_count + zone->move_count;
     }
     jobs_share(world, send_share, changed->count, work / LEAST_SHARE);
 
@@ -128,7 +157,7 @@ pcz_status batches_send(pcz_world *world) {
         if (zone->failure != PCZ_OK) {
             items_give_up(world, zone, zone->failure);
             zone->failure = PCZ_OK;
-        } else if (zone->change_count + zone->slide_count > 0) {
+        } else if (zone->change_count + zone->move_count > 0) {
             changed->items[left++] = changed->items[i];
         }
     }
@@ -136,23 +165,22 @@ pcz_status batches_send(pcz_world *world) {
     if (left > 0) {
         return FAIL_MEMORY(&world->error);
     }
-    world->changes.count = world->slides.count = 0;
+    world->changes.count = world->local_moves.count = 0;
     return PCZ_OK;
 }
 
-pcz_status batches_recall_slides(pcz_world *world) {
-    if (!array_reserve(&world->allocator, &world->changes, world->slides.count)) {
+pcz_status batches_recall_moves(pcz_world *world) {
+    if (!array_reserve(&world->allocator, &world->changes, world->local_moves.count)) {
         return FAIL_MEMORY(&world->error);
     }
     for (uint32_t i = 0; i < world->changed_zones.count; i++) {
         const uint32_t index = world->changed_zones.items[i];
         zone_record *zone = &world->zones.items[index];
-        for (uint32_t at = zone->first_slide; at != NONE; at = world->slides.items[at].next) {
-            batch_note_change(world, index, world->slides.items[at].item.slot);
+        for (uint32_t at = zone->first_move; at != NONE; at = world->local_moves.items[at].next) {
+            batch_note_change(world, index, world->local_moves.items[at].item.slot);
         }
-        zone->first_slide = NONE;
-        zone->slide_count = 0;
+        zone->first_move = NONE;
+        zone->move_count = 0;
     }
-    world->slides.count = 0;
     return PCZ_OK;
 }

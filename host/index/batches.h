@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 static inline void batch_open(pcz_world *world, const zone_record *zone, uint32_t index) {
-    if (zone->change_count + zone->slide_count == 0) {
+    if (zone->change_count + zone->move_count == 0) {
         array_put(&world->changed_zones, index);
     }
 }
@@ -29,13 +29,14 @@ static inline void batch_note_change(pcz_world *world, uint32_t index, uint32_t 
     }
 }
 
-/* The same for one of world.slides, whose slot is indexed and has no other change in this round. */
-static inline void batch_note_slide(pcz_world *world, local_move *move) {
+/* The same for one of world.local_moves, whose slot is indexed and has no other change in this
+ * round. */
+static inline void batch_note_move(pcz_world *world, local_move *move) {
     zone_record *zone = &world->zones.items[move->zone];
     batch_open(world, zone, move->zone);
-    zone->slide_count++;
-    move->next = zone->first_slide;
-    zone->first_slide = (uint32_t)(move - world->slides.items);
+    zone->move_count++;
+    move->next = zone->first_move;
+    zone->first_move = (uint32_t)(move - world->local_moves.items);
 }
 
 static inline pcz_status batch_send_one(const zone_record *zone, const pcz_item *moved) {
@@ -46,8 +47,8 @@ static inline pcz_status batch_send_one(const zone_record *zone, const pcz_item 
     return zone->index->type->table.apply(zone->index->state, &batch);
 }
 
-/* After a failed update their nodes may change again, so slides become ordinary changes. */
-pcz_status batches_recall_slides(pcz_world *world);
+/* Makes ordinary changes of the local moves so far, for when their nodes may change again. */
+pcz_status batches_recall_moves(pcz_world *world);
 
 /* Sends each changed zone its batch. An index that fails is stopped, which is not an error. */
 pcz_status batches_send(pcz_world *world);

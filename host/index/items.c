@@ -1,6 +1,5 @@
 #include "index/items.h"
 
-#include "world/edit.h"
 #include "world/frame.h"
 
 /* Coarse, so that zones near the world's origin all share it, whatever is put in them first. */
@@ -28,6 +27,18 @@ pcz_item item_of_slot(const pcz_world *world, const zone_record *zone, uint32_t 
 void items_make(const pcz_world *world, zone_record *zone, uint32_t slot, const node_record *owner,
                 pcz_item *out) {
     zone_note_slack(zone, item_of_node(world, zone, slot, owner, out));
+}
+
+float items_usual_size(float before, uint32_t total, const pcz_item *added, uint32_t count) {
+    float logarithms = 0;
+    float samples = 0;
+    for (uint32_t i = 0; i < count; i += 1 + count / 8) {
+        const pcz_box box = box_of_floats(&added[i].box);
+        logarithms += logf((float)vec_magnitude(vec_sub(box.max, box.min)) + 1e-30f);
+        samples++;
+    }
+    const float share = before > 0 && total > count ? (float)count / (float)total : 1;
+    return expf(share * logarithms / samples + (share < 1 ? (1 - share) * logf(before) : 0));
 }
 
 pcz_vec3 items_origin_near(pcz_vec3 point) {

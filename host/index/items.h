@@ -46,6 +46,9 @@ static inline void zone_note_slack(zone_record *zone, float slack) {
     zone->most_slack = slack > zone->most_slack ? slack : zone->most_slack;
 }
 
+/* The usual size of `total` items, of which `count` are new and the rest had `before`. */
+float items_usual_size(float before, uint32_t total, const pcz_item *added, uint32_t count);
+
 /* An origin for an index whose contents are near a point. */
 pcz_vec3 items_origin_near(pcz_vec3 point);
 

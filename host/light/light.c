@@ -1,5 +1,6 @@
 /* Making, editing, reading and destroying lights. */
-#include "world/edit.h"
+#include "light/lighting.h"
+#include "world/rig.h"
 
 #define MAX_LIGHTS (1u << 24)
 #define DARK 1e-30
@@ -55,7 +56,6 @@ pcz_status pcz_light_create(pcz_world *world, const pcz_light_desc *desc, pcz_li
     light.head = pool_born(&world->lights, index);
     world->lights.items[index] = light;
     rig_attach(world, light.node, ref_make(REF_LIGHT, index));
-    rig_of(world, light.node)->light_count++;
     pool_queue(&world->lights, index);
     if (out) {
         *out = light_handle(world, index);
@@ -66,7 +66,6 @@ pcz_status pcz_light_create(pcz_world *world, const pcz_light_desc *desc, pcz_li
 void light_kill(pcz_world *world, uint32_t index) {
     pool_kill(&world->lights, index);
     pool_queue(&world->lights, index);
-    rig_of(world, world->lights.items[index].node)->light_count--;
     rig_detach(world, world->lights.items[index].node, ref_make(REF_LIGHT, index));
 }
 

@@ -1,8 +1,11 @@
-/* What an update asks of lights. */
+/* What other records, and the update, ask of lights. */
 #ifndef PCZ_LIGHT_LIGHTING_H
 #define PCZ_LIGHT_LIGHTING_H
 
 #include "world/world.h"
+
+/* Ends its life for the caller, and leaves the rest to the next update. */
+void light_kill(pcz_world *world, uint32_t index);
 
 /* Finds the zones that queued lights reach. It runs once, after the last round. */
 pcz_status update_lights(pcz_world *world);

@@ -115,7 +115,7 @@ static bool join_zones(pcz_world *world, uint32_t index) {
         const light_path *path = &light->paths.items[i];
         zone_record *zone = &world->zones.items[path->zone];
         if (path->first_in_zone &&
-            !(frames_watch(world, rig_of(world, light->node)->space, zone->frame,
+            !(frames_watch(world, rig_of(world, light->node)->frame, zone->frame,
                            ref_make(REF_LIGHT, index)) &&
               array_push(&world->allocator, &light->zones, path->zone) &&
               array_push(&world->allocator, &zone->lights, (zone_light){index, i}))) {

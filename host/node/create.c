@@ -1,5 +1,9 @@
 /* Making and destroying nodes. */
-#include "world/edit.h"
+#include "light/lighting.h"
+#include "portal/side.h"
+#include "world/frame.h"
+#include "world/rig.h"
+#include "zone/zone.h"
 
 /* A descriptor, checked and with its defaults filled in. */
 typedef struct recipe {
@@ -7,11 +11,10 @@ typedef struct recipe {
     pcz_quat rotation;
     pcz_vec3 scale;
     pcz_index_box bounds;
-    bool plain;
 } recipe;
 
-/* Whether it is the usual descriptor, with nothing to check but the zone: a sound box round a
- * position. It errs towards no. */
+/* Whether it is the usual descriptor, with nothing left to check but the zone: a sound box round a
+ * position, perhaps turned. It errs towards no. */
 static inline bool is_usual(const pcz_node_desc *desc) {
     const pcz_box *box = &desc->bounds;
     const pcz_quat *turn = &desc->rotation;
@@ -19,15 +22,13 @@ static inline bool is_usual(const pcz_node_desc *desc) {
     const pcz_vec3 all = vec_add(size, vec_abs(desc->position));
     const pcz_vec3 beside = vec_max(box->min, vec_scale(box->max, -1));
     const double unit = desc->scale.x == 1;
-    const pcz_vec3 unused = vec_add(
-        vec_add(vec_abs(desc->tracking_point), vec_abs((pcz_vec3){turn->x, turn->y, turn->z})),
-        vec_abs(vec_sub(desc->scale, vec_splat(unit))));
-    return (unused.x + unused.y + unused.z == 0) && (size.x > 0) &&
-           (all.x + all.y + all.z + fabs(turn->w) <= PCZ_MAX_COORDINATE) &&
+    const pcz_vec3 unused =
+        vec_add(vec_abs(desc->tracking_point), vec_abs(vec_sub(desc->scale, vec_splat(unit))));
+    const double sine = fabs(turn->x) + fabs(turn->y) + fabs(turn->z);
+    return (unused.x + unused.y + unused.z == 0) && (size.x > 0) && (sine == 0 || sine > 1e-50) &&
+           (all.x + all.y + all.z + sine + fabs(turn->w) <= PCZ_MAX_COORDINATE) &&
            (greater(greater(beside.x, beside.y), beside.z) <= 0) && RESERVED_IS_ZERO(desc) &&
-
-           ((desc->parent.bits |
-             (desc->flags & ~(uint32_t)(NODE_KNOWN_FLAGS & ~NODE_BY_VOLUME_FLAGS))) == 0);
+           ((desc->parent.bits | (desc->flags & ~(uint32_t)NODE_KNOWN_FLAGS)) == 0);
 }
 
 static pcz_status read_desc(const pcz_world *world, const pcz_node_desc *desc, recipe *out,
@@ -42,32 +43,25 @@ static pcz_status read_desc(const pcz_world *world, const pcz_node_desc *desc, r
     TRY(node_check_rotation(&out->rotation, error));
     TRY(node_check_scale(&out->scale, error));
     TRY(node_check_bounds(&desc->bounds, &out->bounds, error));
-    TRY(node_check_flags(desc->flags, error));
-
-    /* A portal that sweeps over a node finds it by its item, so that must cover its position. */
-    const pcz_box bounds = box_of_floats(&out->bounds);
-    const bool findable = !box_is_empty(&bounds) && !box_is_unbounded(&bounds) &&
-                          (box_holds(&bounds, vec_splat(0)) || (desc->flags & PCZ_NODE_ANCHORED));
-    out->plain = findable && out->parent == NONE && quat_is_identity(out->rotation) &&
-                 vec_equal(out->scale, vec_splat(1)) && vec_is_zero(desc->tracking_point) &&
-                 !(desc->flags & NODE_BY_VOLUME_FLAGS);
-    return PCZ_OK;
+    return node_check_flags(desc->flags, error);
 }
 
-/* Room for it is reserved. */
-static inline uint32_t make_plain(pcz_world *world, const pcz_node_desc *desc,
-                                  pcz_index_box bounds) {
+static bool needs_rig(const pcz_node_desc *desc, const recipe *parts) {
+    return parts->parent != NONE || !vec_equal(parts->scale, vec_splat(1)) ||
+           !vec_is_zero(desc->tracking_point);
+}
+
+/* Room for it and its parts is reserved, here and in the next two. */
+static inline uint32_t take_node(pcz_world *world, const pcz_node_desc *desc) {
     const uint32_t index = pool_take(&world->nodes);
     node_record *made = &world->nodes.items[index];
     *made = (node_record){.head = pool_born(&world->nodes, index),
+                          NODE_WITH_NO_PARTS,
                           .home = desc->zone.bits ? handle_index(desc->zone.bits) : NONE,
                           .slot = NONE,
-                          .first_visit = NONE,
                           .mask = desc->mask ? desc->mask : UINT32_MAX,
                           .position = desc->position,
-                          .extent = bounds,
                           .id = desc->id};
-    made->head.state |= NODE_BOUNDED;
     node_set_flags(made, desc->flags);
     pool_queue(&world->nodes, index);
     if (made->home != NONE) {
@@ -76,19 +70,38 @@ static inline uint32_t make_plain(pcz_world *world, const pcz_node_desc *desc,
     return index;
 }
 
-/* It has been checked, room for its rig is reserved, and its parent has a rig. */
+static inline uint32_t make_usual(pcz_world *world, const pcz_node_desc *desc) {
+    const uint32_t index = take_node(world, desc);
+    node_record *made = &world->nodes.items[index];
+    made->head.state |= NODE_BOUNDED | NODE_COVERED;
+    made->extent = finite_box_to_floats(&desc->bounds);
+    if (!quat_is_identity(desc->rotation)) {
+        turn_ensure(world, index);
+        turn_of(world, made)->rotation = quat_unit(desc->rotation);
+        made->extent = extent_turned(turn_of(world, made));
+    }
+    return index;
+}
+
 static uint32_t make_any(pcz_world *world, const pcz_node_desc *desc) {
     recipe parts = {0};
     (void)read_desc(world, desc, &parts, NULL);
-    const uint32_t index = make_plain(world, desc, parts.bounds);
-    if (!parts.plain) {
+    const uint32_t index = take_node(world, desc);
+    node_record *made = &world->nodes.items[index];
+    if (needs_rig(desc, &parts) || !quat_is_identity(parts.rotation)) {
+        turn_ensure(world, index);
+        *turn_of(world, made) = (turn_record){{parts.rotation}, parts.bounds};
+    }
+    if (needs_rig(desc, &parts)) {
         rig_ensure(world, index);
         rig_record *rig = rig_of(world, index);
-        rig->rotation = parts.rotation;
         rig->scale = parts.scale;
         rig->tracking_point = desc->tracking_point;
-        rig->state = RIG_STALE;
+        rig->state = RIG_STALE | RIG_TURNED;
         rig_set_parent(world, index, parts.parent);
+    } else {
+        node_take_shape(made, node_pose(world, made), &parts.bounds, vec_splat(0));
+        state_clear(&made->head, NODE_RESTATED);
     }
     return index;
 }
@@ -99,11 +112,13 @@ static pcz_status prepare(pcz_world *world, const pcz_node_desc *descs, uint32_t
         return FAIL(&world->error, PCZ_ERROR_LIMIT, "a world holds at most %u nodes",
                     PCZ_MAX_NODES);
     }
+    uint32_t turn_count = 0;
     uint32_t rig_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         recipe parts;
         if (is_usual(&descs[i]) &&
             zone_resolve_optional(world, descs[i].zone, &parts.zone, NULL) == PCZ_OK) {
+            turn_count += !quat_is_identity(descs[i].rotation);
             continue;
         }
         *all_usual = false;
@@ -116,9 +131,11 @@ static pcz_status prepare(pcz_world *world, const pcz_node_desc *descs, uint32_t
         if (parts.parent != NONE && !rig_ensure(world, parts.parent)) {
             return FAIL_MEMORY(&world->error);
         }
-        rig_count += !parts.plain;
+        rig_count += needs_rig(&descs[i], &parts);
+        turn_count += needs_rig(&descs[i], &parts) || !quat_is_identity(parts.rotation);
     }
     return pool_reserve(&world->allocator, &world->nodes, count) &&
+                   array_reserve(&world->allocator, &world->turns, turn_count) &&
                    array_reserve(&world->allocator, &world->rigs, rig_count)
                ? PCZ_OK
                : FAIL_MEMORY(&world->error);
@@ -132,10 +149,8 @@ pcz_status pcz_node_create_many(pcz_world *world, const pcz_node_desc *descs, ui
     bool all_usual = true;
     TRY(prepare(world, descs, count, &all_usual));
     for (uint32_t i = 0; i < count; i++) {
-        const pcz_node_desc *desc = &descs[i];
-        const uint32_t index = all_usual
-                                   ? make_plain(world, desc, finite_box_to_floats(&desc->bounds))
-                                   : make_any(world, desc);
+        const uint32_t index =
+            all_usual ? make_usual(world, &descs[i]) : make_any(world, &descs[i]);
         if (out) {
             out[i] = node_handle(world, index);
         }
@@ -168,22 +183,22 @@ static void kill_attached(pcz_world *world, uint32_t index, uint32_t ref) {
 static void kill_node(pcz_world *world, uint32_t index) {
     pool_kill(&world->nodes, index);
     pool_queue(&world->nodes, index);
-    if (!node_is_rigged(&world->nodes.items[index])) {
+    if (world->nodes.items[index].rig == NONE) {
         return;
     }
     const rig_record *rig = rig_of(world, index);
     ID_SET_EACH (&rig->attached, ref) {
         kill_attached(world, index, ref);
     }
-    if (rig->frame != NONE) {
-        pool_kill(&world->frames, rig->frame);
+    if (rig->carried != NONE) {
+        pool_kill(&world->frames, rig->carried);
     }
 }
 
 pcz_status pcz_node_destroy(pcz_world *world, pcz_node handle) {
     uint32_t root;
     TRY(node_resolve(world, handle, &root, error_of(world)));
-    if (!node_is_rigged(&world->nodes.items[root])) {
+    if (world->nodes.items[root].rig == NONE) {
         kill_node(world, root);
         return PCZ_OK;
     }

@@ -1,150 +1,97 @@
-/* Edits to a node. */
-#include "world/edit.h"
+/* Edits to nodes. Each is noted in the node's node_edit, and the next update carries it out. */
 #include "world/frame.h"
+#include "world/rig.h"
 
-/* Room in world.moves is reserved. */
-static inline void move_node(pcz_world *world, uint32_t index, pcz_vec3 position) {
+enum { PREFETCH_DISTANCE = 16 };
+
+/* Room in world.edits is reserved. */
+static inline node_edit *open_edit(pcz_world *world, uint32_t index, unsigned changes) {
     node_record *node = &world->nodes.items[index];
-    if (node_is_rigged(node)) {
-        rig_record *rig = rig_of(world, index);
-        rig->position = position;
-        rig->state |= RIG_STALE | (rig->parent == NONE ? RIG_WORLD_POSITION : 0);
-    } else if (!(node->head.state & PUBLISHED)) {
-        node->position = position;
+    unsigned before = 0;
+    if (node->edit == NONE) {
+        node->edit = world->edits.count++;
+        pool_queue(&world->nodes, index);
     } else {
-        if (!(node->head.state & NODE_MOVED)) {
-            node->head.state |= NODE_MOVED;
-            node->extra = world->moves.count++;
-        }
-        world->moves.items[node->extra] = position;
+        before = world->edits.items[node->edit].changes;
     }
-    pool_queue(&world->nodes, index);
+    world->edits.items[node->edit].changes = (uint16_t)(before | changes);
+    return &world->edits.items[node->edit];
 }
 
-/* As move_node, for as many in a row as are plain and have had no edit since the last update. That
- * is nearly all, and with the counts in registers it takes half as long. */
-static inline uint32_t move_resting_nodes(pcz_world *world, const pcz_node *handles,
-                                          const pcz_vec3 *positions, uint32_t count) {
-    id_array *queue = &world->nodes.lists.queue;
-    const uint32_t first_move = world->moves.count;
-    const uint32_t room = queue->capacity - queue->count;
-    node_record *nodes = world->nodes.items;
-    uint32_t done = 0;
-    for (count = count < room ? count : room; done < count; done++) {
-        const uint32_t index = handle_index(handles[done].bits);
-        if (done + 16 < count) {
-            __builtin_prefetch(&nodes[handle_index(handles[done + 16].bits)]);
-        }
-        if (!node_is_at_rest(&nodes[index])) {
-            break;
-        }
-        nodes[index].head.state |= NODE_MOVED | DIRTY | LISTED;
-        nodes[index].extra = first_move + done;
-        queue->items[queue->count + done] = index;
-        world->moves.items[first_move + done] = positions[done];
-    }
-    queue->count += done;
-    world->moves.count += done;
-    return done;
+/* The last step of an edit that can fail. It also gives the node the part that `ensure` makes. */
+static inline pcz_status begin_edit(pcz_world *world, pcz_node handle,
+                                    bool (*ensure)(pcz_world *, uint32_t), uint32_t *index) {
+    TRY(node_resolve(world, handle, index, error_of(world)));
+    return array_reserve(&world->allocator, &world->edits, 1) && (!ensure || ensure(world, *index))
+               ? PCZ_OK
+               : FAIL_MEMORY(&world->error);
 }
 
-/* The first whose handle or position is bad, or the count. */
-static uint32_t first_bad_move(const pcz_world *world, const pcz_node *handles,
-                               const pcz_vec3 *positions, uint32_t count) {
-    const node_record *nodes = world->nodes.items;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = handle_index(handles[i].bits);
-        const uint32_t coming = handle_index(handles[i + 16 < count ? i + 16 : i].bits);
-        prefetch_element(nodes, coming, sizeof *nodes);
-        if (index >= world->nodes.count || !node_is_alive(world, handles[i]) ||
-            !vec_is_valid(positions[i])) {
-            return i;
-        }
-    }
-    return count;
+static inline bool ensure_turn(pcz_world *world, uint32_t index) {
+    return world->nodes.items[index].turn != NONE || turn_ensure(world, index);
 }
 
-pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
-                                  const pcz_vec3 *positions, uint32_t count) {
-    if (!world || (count && (!nodes || !positions))) {
-        return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the nodes or the positions are null");
+static void put_scale(pcz_world *world, uint32_t index, pcz_vec3 scale) {
+    open_edit(world, index, EDIT_SHAPE);
+    rig_of(world, index)->scale = scale;
+}
+
+static inline void put_bounds(pcz_world *world, uint32_t index, const pcz_index_box *bounds) {
+    const node_record *node = &world->nodes.items[index];
+    open_edit(world, index, EDIT_SHAPE);
+    turn_of(world, node)->bounds = *bounds;
+    if (node->rig != NONE) {
+        refs_queue(world, &rig_of(world, index)->attached, REF_ZONE); /* it may be an enclosure */
     }
-    const uint32_t bad = first_bad_move(world, nodes, positions, count);
-    if (bad < count) {
-        uint32_t index;
-        pcz_status status = node_resolve(world, nodes[bad], &index, &world->error);
-        status = status == PCZ_OK ? node_check_position(positions[bad], "position", &world->error)
-                                  : status;
-        if (count > 1) {
-            message_prepend(&world->error, "node %u of %u: ", bad + 1, count);
-        }
-        return status;
-    }
-    if (!array_reserve(&world->allocator, &world->moves, count)) {
-        return FAIL_MEMORY(&world->error);
-    }
-    for (uint32_t i = move_resting_nodes(world, nodes, positions, count); i < count; i++) {
-        move_node(world, handle_index(nodes[i].bits), positions[i]);
-        i += move_resting_nodes(world, nodes + i + 1, positions + i + 1, count - i - 1);
-    }
-    return PCZ_OK;
 }
 
 pcz_status pcz_node_set_position(pcz_world *world, pcz_node handle, pcz_vec3 position) {
-    return pcz_node_set_positions(world, &handle, &position, 1);
-}
-
-/* The last step that can fail in an edit: finds the node's rig, and queues the node. */
-static pcz_status edit_rig(pcz_world *world, pcz_node handle, rig_record **out) {
     uint32_t index;
-    TRY(node_resolve(world, handle, &index, error_of(world)));
-    if (!rig_ensure(world, index)) {
-        return FAIL_MEMORY(&world->error);
-    }
-    rig_touch(world, index, 0);
-    *out = rig_of(world, index);
+    TRY(begin_edit(world, handle, NULL, &index));
+    TRY(node_check_position(position, "position", &world->error));
+    open_edit(world, index, EDIT_POSITION)->position = position;
     return PCZ_OK;
 }
 
 pcz_status pcz_node_set_rotation(pcz_world *world, pcz_node handle, pcz_quat rotation) {
-    rig_record *rig;
+    uint32_t index;
     TRY(node_check_rotation(&rotation, error_of(world)));
-    TRY(edit_rig(world, handle, &rig));
-    rig->rotation = rotation;
-    rig->state |= rig->parent == NONE ? RIG_WORLD_ROTATION : 0;
+    TRY(begin_edit(world, handle, ensure_turn, &index));
+    open_edit(world, index, EDIT_ROTATION)->rotation = rotation;
     return PCZ_OK;
 }
 
 pcz_status pcz_node_set_scale(pcz_world *world, pcz_node handle, pcz_vec3 scale) {
-    rig_record *rig;
+    uint32_t index;
     TRY(node_check_scale(&scale, error_of(world)));
-    TRY(edit_rig(world, handle, &rig));
-    rig->scale = scale;
+    TRY(begin_edit(world, handle, rig_ensure, &index));
+    put_scale(world, index, scale);
     return PCZ_OK;
 }
 
 pcz_status pcz_node_set_bounds(pcz_world *world, pcz_node handle, pcz_box bounds) {
-    rig_record *rig;
+    uint32_t index;
     pcz_index_box kept;
     TRY(node_check_bounds(&bounds, &kept, error_of(world)));
-    TRY(edit_rig(world, handle, &rig));
-    rig->bounds = kept;
-    refs_queue(world, &rig->attached, REF_ZONE); /* it may be an enclosure */
+    TRY(begin_edit(world, handle, ensure_turn, &index));
+    put_bounds(world, index, &kept);
     return PCZ_OK;
 }
 
 pcz_status pcz_node_set_tracking_point(pcz_world *world, pcz_node handle, pcz_vec3 point) {
-    rig_record *rig;
+    uint32_t index;
     TRY(node_check_position(point, "tracking point", error_of(world)));
-    TRY(edit_rig(world, handle, &rig));
-    rig->tracking_point = point;
+    TRY(begin_edit(world, handle, rig_ensure, &index));
+    open_edit(world, index, EDIT_SHAPE);
+    rig_of(world, index)->tracking_point = point;
+    world->nodes.items[index].head.state |= NODE_RESTATED;
     return PCZ_OK;
 }
 
 pcz_status pcz_node_set_mask(pcz_world *world, pcz_node handle, uint32_t mask) {
-    rig_record *rig;
-    TRY(edit_rig(world, handle, &rig));
-    rig->mask = mask;
+    uint32_t index;
+    TRY(begin_edit(world, handle, NULL, &index));
+    open_edit(world, index, EDIT_MASK)->mask = mask;
     return PCZ_OK;
 }
 
@@ -164,126 +111,185 @@ pcz_status pcz_node_set_id(pcz_world *world, pcz_node handle, uint64_t id) {
 }
 
 pcz_status pcz_node_set_flags(pcz_world *world, pcz_node handle, uint32_t flags) {
-    rig_record *rig;
     uint32_t index;
-    TRY(node_resolve(world, handle, &index, error_of(world)));
+    TRY(begin_edit(world, handle, NULL, &index));
     TRY(node_check_flags(flags, &world->error));
     if ((flags ^ node_flags(&world->nodes.items[index])) & PCZ_NODE_QUIET) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
                     "PCZ_NODE_QUIET is fixed when a node is made");
     }
-    TRY(edit_rig(world, handle, &rig));
-    rig->flags = flags;
+    open_edit(world, index, EDIT_FLAGS)->flags = (uint16_t)flags;
     return PCZ_OK;
 }
 
-static pcz_status check_home(pcz_world *world, uint32_t index, uint32_t home) {
-    return home == NONE || zone_admits(world, home, index)
-               ? PCZ_OK
-               : FAIL(&world->error, PCZ_ERROR_ARGUMENT,
-                      "the node carries zone '%s', so it cannot be in it",
-                      zone_label(&world->zones.items[home]));
-}
-
-static void give_home(pcz_world *world, uint32_t index, uint32_t home) {
+/* `home` may be NONE. */
+static pcz_status give_home(pcz_world *world, uint32_t index, uint32_t home) {
+    if (home != NONE && !zone_admits(world, home, index)) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
+                    "the node carries zone '%s', so it cannot be in it",
+                    zone_label(&world->zones.items[home]));
+    }
     node_record *node = &world->nodes.items[index];
-    *(node->head.state & PUBLISHED ? &rig_of(world, index)->given_zone : &node->home) = home;
+    open_edit(world, index, EDIT_ZONE)->zone = home;
+    node->home = node->head.state & PUBLISHED ? node->home : home;
+    node->head.state |= NODE_RESTATED;
+    return PCZ_OK;
 }
 
 pcz_status pcz_node_set_zone(pcz_world *world, pcz_node handle, pcz_zone zone) {
-    rig_record *rig;
     uint32_t index;
     uint32_t home;
-    TRY(node_resolve(world, handle, &index, error_of(world)));
+    TRY(begin_edit(world, handle, NULL, &index));
     TRY(zone_resolve(world, zone, &home, &world->error));
-    TRY(check_home(world, index, home));
-    TRY(edit_rig(world, handle, &rig));
-    give_home(world, index, home);
-    return PCZ_OK;
+    return give_home(world, index, home);
 }
 
 pcz_status pcz_node_teleport(pcz_world *world, pcz_node handle, pcz_vec3 position, pcz_zone zone) {
-    rig_record *rig;
     uint32_t index;
     uint32_t home;
-    TRY(node_resolve(world, handle, &index, error_of(world)));
+    TRY(begin_edit(world, handle, NULL, &index));
     TRY(zone_resolve_optional(world, zone, &home, &world->error));
     TRY(node_check_position(position, "position", &world->error));
-    TRY(check_home(world, index, home));
-    TRY(edit_rig(world, handle, &rig));
-    move_node(world, index, position);
-    give_home(world, index, home);
+    TRY(give_home(world, index, home));
+    open_edit(world, index, EDIT_POSITION)->position = position;
     world->nodes.items[index].head.state |= NODE_JUMPED;
     return PCZ_OK;
 }
 
-/* A node that is let go rides with its home from then on, and not only from the next update. */
-static uint32_t base_under(const pcz_world *world, uint32_t index, uint32_t parent,
-                           pcz_reparent keep) {
-    const node_record *node = &world->nodes.items[index];
-    const bool rides = parent == NONE && keep == PCZ_KEEP_WORLD &&
-                       (node->head.state & (PUBLISHED | NODE_JUMPED)) == PUBLISHED &&
-                       zone_admits(world, node->home, index);
-    return rides ? node_frame(world, node) : WORLD_FRAME;
+/* The rest is for many at once. It is inlined by force, so that pcz_node_set_positions has a copy
+ * with nothing in it but positions. */
+#define BATCH_STEP __attribute__((always_inline)) static inline
+
+BATCH_STEP void read_numbers(const pcz_array *array, uint32_t at, size_t count, void *out) {
+    const size_t size = array->flags & PCZ_ARRAY_FLOATS ? sizeof(float) : sizeof(double);
+    const char *from =
+        (const char *)array->first + at * (array->stride ? array->stride : count * size);
+    double numbers[6];
+    for (size_t i = 0; i < count; i++) {
+        float narrow;
+        memcpy(size == sizeof narrow ? (void *)&narrow : &numbers[i], from + i * size, size);
+        numbers[i] = size == sizeof narrow ? narrow : numbers[i];
+    }
+    memcpy(out, numbers, count * sizeof *numbers);
 }
 
-/* The node's position, rotation and scale under its new parent, or else in `base`. */
-static pcz_status parts_under(pcz_world *world, uint32_t index, uint32_t parent, uint32_t base,
-                              pcz_reparent keep, pcz_node_desc *parts) {
-    if (keep == PCZ_KEEP_LOCAL) {
-        node_current_parts(world, index, parts);
-        return PCZ_OK;
-    }
-    const pcz_transform own = node_current_transform(world, index);
-    const pcz_transform above = parent != NONE ? node_current_transform(world, parent)
-                                               : frame_current_transform(world, base);
-    pcz_transform undo = affine_inverse(&above);
-    undo.origin = vec_splat(0);
-    const pcz_transform near = {own.x, own.y, own.z, vec_sub(own.origin, above.origin)};
-    const pcz_transform local = affine_compose(&undo, &near);
-    /* It keeps the signs of its scale, as far as the parent allows. */
-    const pcz_vec3 old = rig_of(world, index)->scale;
-    const pcz_transform upright = affine_unflipped(&local, old);
-    affine_split(&upright, &parts->position, &parts->rotation, &parts->scale);
-    parts->scale =
-        (pcz_vec3){parts->scale.x * copysign(1, old.x), parts->scale.y * copysign(1, old.y),
-                   parts->scale.z * copysign(1, old.z)};
-    TRY(node_check_position(parts->position, "position under that parent", &world->error));
-    return node_check_scale(&parts->scale, &world->error);
+BATCH_STEP pcz_node read_handle(const pcz_array *array, uint32_t at) {
+    pcz_node handle;
+    memcpy(&handle,
+           (const char *)array->first + at * (array->stride ? array->stride : sizeof handle),
+           sizeof handle);
+    return handle;
 }
 
-pcz_status pcz_node_set_parent(pcz_world *world, pcz_node handle, pcz_node new_parent,
-                               pcz_reparent keep) {
-    uint32_t index;
-    uint32_t parent;
-    TRY(node_resolve(world, handle, &index, error_of(world)));
-    TRY(node_resolve_optional(world, new_parent, &parent, &world->error));
-    if (keep > PCZ_KEEP_LOCAL) {
-        return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "%u is not a way to change parents", keep);
-    }
-    if (!rig_ensure(world, index) || !rig_reserve_attachments(world, parent, 0)) {
-        return FAIL_MEMORY(&world->error);
-    }
-    if (node_is_moved_by(world, parent, index)) {
-        return FAIL(&world->error, PCZ_ERROR_ARGUMENT,
-                    "that would make a cycle: the parent is the node itself, is under it, or rides "
-                    "in a zone that it carries");
-    }
-    pcz_node_desc parts;
-    const uint32_t base = base_under(world, index, parent, keep);
-    TRY(parts_under(world, index, parent, base, keep, &parts));
+typedef struct batch_entry {
+    pcz_vec3 position, scale;
+    pcz_quat rotation;
+    pcz_index_box bounds;
+} batch_entry;
 
-    rig_record *rig = rig_of(world, index);
-    rig_set_parent(world, index, parent);
-    rig->position = parts.position;
-    rig->rotation = parts.rotation;
-    rig->scale = parts.scale;
-    rig->base = base;
-    rig->state &= ~(uint32_t)(RIG_WORLD_POSITION | RIG_WORLD_ROTATION | RIG_TETHERED);
-    rig_touch(world, index, 0);
-    evict_supports(world, index);
-    if (keep == PCZ_KEEP_LOCAL) {
-        world->nodes.items[index].head.state |= NODE_JUMPED;
+BATCH_STEP pcz_status read_entry(const pcz_node_arrays *arrays, uint32_t at, batch_entry *out,
+                                 pcz_error *error) {
+    if (arrays->positions.first) {
+        read_numbers(&arrays->positions, at, 3, &out->position);
+        TRY(node_check_position(out->position, "position", error));
+    }
+    if (arrays->rotations.first) {
+        pcz_quat q;
+        read_numbers(&arrays->rotations, at, 4, &q);
+        out->rotation =
+            arrays->rotations.flags & PCZ_ARRAY_W_FIRST ? (pcz_quat){q.y, q.z, q.w, q.x} : q;
+        TRY(node_check_rotation(&out->rotation, error));
+    }
+    if (arrays->scales.first) {
+        read_numbers(&arrays->scales, at, 3, &out->scale);
+        TRY(node_check_scale(&out->scale, error));
+    }
+    if (arrays->bounds.first) {
+        pcz_box bounds;
+        read_numbers(&arrays->bounds, at, 6, &bounds);
+        TRY(node_check_bounds(&bounds, &out->bounds, error));
     }
     return PCZ_OK;
+}
+
+BATCH_STEP pcz_status prepare_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at) {
+    uint32_t index;
+    batch_entry entry;
+    TRY(node_resolve(world, read_handle(&arrays->nodes, at), &index, &world->error));
+    TRY(read_entry(arrays, at, &entry, &world->error));
+    const bool turned = arrays->rotations.first || arrays->bounds.first;
+    const bool scaled = arrays->scales.first && !vec_equal(entry.scale, vec_splat(1));
+    return (!turned || ensure_turn(world, index)) && (!scaled || rig_ensure(world, index))
+               ? PCZ_OK
+               : FAIL_MEMORY(&world->error);
+}
+
+BATCH_STEP void put_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at) {
+    const uint32_t index = handle_index(read_handle(&arrays->nodes, at).bits);
+    batch_entry entry = {0};
+    (void)read_entry(arrays, at, &entry, NULL);
+    if (arrays->positions.first) {
+        open_edit(world, index, EDIT_POSITION)->position = entry.position;
+    }
+    if (arrays->rotations.first) {
+        open_edit(world, index, EDIT_ROTATION)->rotation = entry.rotation;
+    }
+    if (arrays->scales.first && world->nodes.items[index].rig != NONE &&
+        !vec_equal(entry.scale, rig_of(world, index)->scale)) {
+        put_scale(world, index, entry.scale);
+    }
+    if (arrays->bounds.first) {
+        put_bounds(world, index, &entry.bounds);
+    }
+}
+
+BATCH_STEP void prefetch_ahead(const pcz_world *world, const pcz_array *nodes, uint32_t at,
+                               uint32_t count) {
+    if (at + PREFETCH_DISTANCE < count) {
+        const uint32_t coming = handle_index(read_handle(nodes, at + PREFETCH_DISTANCE).bits);
+        prefetch_element(world->nodes.items, coming, sizeof(node_record));
+    }
+}
+
+BATCH_STEP pcz_status set_many(pcz_world *world, const pcz_node_arrays *arrays, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(world, &arrays->nodes, i, count);
+        const pcz_status status = prepare_entry(world, arrays, i);
+        if (status != PCZ_OK) {
+            if (count > 1) {
+                message_prepend(&world->error, "node %u of %u: ", i + 1, count);
+            }
+            return status;
+        }
+    }
+    if (!array_reserve(&world->allocator, &world->edits, count)) {
+        return FAIL_MEMORY(&world->error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(world, &arrays->nodes, i, count);
+        put_entry(world, arrays, i);
+    }
+    return PCZ_OK;
+}
+
+pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
+                                  const pcz_vec3 *positions, uint32_t count) {
+    if (!world || (count && (!nodes || !positions))) {
+        return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the nodes or the positions are null");
+    }
+    return set_many(world, &(pcz_node_arrays){.nodes.first = nodes, .positions.first = positions},
+                    count);
+}
+
+pcz_status pcz_node_set_many(pcz_world *world, const pcz_node_arrays *arrays, uint32_t count) {
+    if (!world || !arrays || (count && !arrays->nodes.first)) {
+        return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the arrays, or their nodes, are null");
+    }
+    CHECK_RESERVED(arrays, &world->error);
+    const uint32_t others = arrays->positions.flags | arrays->scales.flags | arrays->bounds.flags;
+    if (arrays->nodes.flags || (others & ~(uint32_t)PCZ_ARRAY_FLOATS) ||
+        (arrays->rotations.flags & ~(uint32_t)(PCZ_ARRAY_FLOATS | PCZ_ARRAY_W_FIRST))) {
+        return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "an array has a flag that is not for it");
+    }
+    return set_many(world, arrays, count);
 }

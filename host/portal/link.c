@@ -1,6 +1,8 @@
 /* Linking halves of portals, by hand or by where they are. */
 #include "geom/polygon.h"
-#include "world/edit.h"
+#include "portal/side.h"
+#include "world/parts.h"
+#include "world/rig.h"
 
 #include <stdlib.h>
 

@@ -1,36 +1,35 @@
 /* Making, editing, reading and destroying portals. */
 #include "geom/polygon.h"
+#include "portal/side.h"
 #include "trace/warp.h"
-#include "world/edit.h"
 #include "world/frame.h"
+#include "world/rig.h"
 
 #include <string.h>
 
 #define MAX_SIDES (1u << 26)
 
-pcz_status channels_check(pcz_channels channels, pcz_error *error) {
-    const uint32_t unknown =
-        channels & ~(uint32_t)(PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_MOVEMENT |
-                               PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_SOUND);
-    return unknown ? FAIL(error, PCZ_ERROR_ARGUMENT, "0x%x is not a channel", unknown) : PCZ_OK;
-}
-
 static const char *fault_in_kind(const pcz_world *world, const pcz_portal_desc *desc,
                                  const portal_side *front) {
-    if (desc->flags &
+    const uint32_t flags = front->flags;
+    if (flags &
         ~(uint32_t)(PCZ_PORTAL_ONE_WAY | PCZ_PORTAL_OUTER | PCZ_PORTAL_ANTI | PCZ_PORTAL_MIRROR)) {
-        return desc->flags & PCZ_PORTAL_WARP
+        return flags & PCZ_PORTAL_WARP
                    ? "a teleporter is made from two halves, by pcz_portal_link_warp"
                    : "it has an unknown flag";
     }
-    if (desc->flags & PCZ_PORTAL_MIRROR) {
-        return desc->flags != PCZ_PORTAL_MIRROR || front->target != front->zone ||
+    if ((desc->flags & PCZ_PORTAL_FOLLOWS_NODE) &&
+        (!desc->node.bits || (flags & PCZ_PORTAL_OUTER))) {
+        return "a portal that follows its node needs one, and cannot be an outer portal";
+    }
+    if (flags & PCZ_PORTAL_MIRROR) {
+        return flags != PCZ_PORTAL_MIRROR || front->target != front->zone ||
                        desc->shape.kind != PCZ_SHAPE_POLYGON
                    ? "a mirror is a polygon, with no other flag, that leads to no other zone"
                    : NULL;
     }
-    if (desc->flags & PCZ_PORTAL_ANTI) {
-        return desc->flags != PCZ_PORTAL_ANTI || front->target != NONE ||
+    if (flags & PCZ_PORTAL_ANTI) {
+        return flags != PCZ_PORTAL_ANTI || front->target != NONE ||
                        desc->shape.kind != PCZ_SHAPE_POLYGON
                    ? "an anti-portal is a polygon, with no target and no other flag"
                    : NULL;
@@ -38,14 +37,13 @@ static const char *fault_in_kind(const pcz_world *world, const pcz_portal_desc *
     if (front->target == front->zone) {
         return "it leads to its own zone, which only a mirror or a teleporter can";
     }
-    if (desc->flags & PCZ_PORTAL_OUTER) {
+    if (flags & PCZ_PORTAL_OUTER) {
         return world->zones.items[front->zone].frame == WORLD_FRAME
                    ? "an outer portal must be in a zone that has a carrier"
                    : NULL;
     }
-    return (desc->flags & PCZ_PORTAL_ONE_WAY) && front->target == NONE
-               ? "a one-way portal needs a target"
-               : NULL;
+    return (flags & PCZ_PORTAL_ONE_WAY) && front->target == NONE ? "a one-way portal needs a target"
+                                                                 : NULL;
 }
 
 static bool has_two_sides(const portal_side *front) {
@@ -135,6 +133,7 @@ void side_release(pcz_world *world, portal_side *side) {
     outline_release(&world->allocator, &side->mount.shape);
     outline_release(&world->allocator, &side->own.shape);
     array_release(&world->allocator, &side->outside);
+    array_release(&world->allocator, &side->cabins);
 }
 
 pcz_status pcz_portal_create(pcz_world *world, const pcz_portal_desc *desc, pcz_portal *out) {
@@ -143,7 +142,7 @@ pcz_status pcz_portal_create(pcz_world *world, const pcz_portal_desc *desc, pcz_
     }
     portal_side front = {.twin = NONE,
                          .namesake = NONE,
-                         .flags = desc->flags,
+                         .flags = desc->flags & ~(uint32_t)PCZ_PORTAL_FOLLOWS_NODE,
                          .blocks = desc->blocks,
                          .openness = 1,
                          .id = desc->id,
@@ -158,7 +157,8 @@ pcz_status pcz_portal_create(pcz_world *world, const pcz_portal_desc *desc, pcz_
     }
     const uint32_t first = add_side(world, &front);
     portal_side *sides = world->sides.items;
-    sides[first].head.state |= SIDE_LEADS;
+    sides[first].head.state |=
+        SIDE_LEADS | (desc->flags & PCZ_PORTAL_FOLLOWS_NODE ? SIDE_FOLLOWS : 0);
     uint32_t keeper_of_target = first;
     if (has_two_sides(&front)) {
         const uint32_t second = add_side(world, &back);
@@ -219,13 +219,37 @@ void side_kill(pcz_world *world, uint32_t index) {
     }
 }
 
+bool side_move_to(pcz_world *world, uint32_t index, uint32_t zone_number) {
+    portal_side *side = &world->sides.items[index];
+    if (zone_number == side->zone || (zone_number == side->target && !side_is_warp(side))) {
+        return true;
+    }
+    if (!reserve_mention(world, zone_number)) {
+        return false;
+    }
+    unmention(world, side->zone, index);
+    mention(world, zone_number, index);
+    side->zone = zone_number;
+    side->target = side->flags & PCZ_PORTAL_MIRROR ? zone_number : side->target;
+    pool_queue(&world->sides, index);
+    if (side->twin != NONE) {
+        world->sides.items[side->twin].target = zone_number;
+        pool_queue(&world->sides, side->twin);
+    }
+    return true;
+}
+
 void side_forget_zone(pcz_world *world, uint32_t index, uint32_t dead_zone) {
     portal_side *side = &world->sides.items[index];
     if (!(side->head.state & ALIVE)) {
         return;
     }
     if (side->zone == dead_zone) {
-        side_kill(world, index);
+        /* One that follows its node waits outdoors until the node has a new home. */
+        if (!(side->head.state & SIDE_FOLLOWS) || !side_move_to(world, index, DEFAULT_ZONE) ||
+            side->zone == dead_zone) {
+            side_kill(world, index);
+        }
         return;
     }
     id_array_remove(&side->outside, dead_zone);
@@ -338,18 +362,20 @@ pcz_status pcz_portal_get(const pcz_world *world, pcz_portal handle, pcz_portal_
     uint32_t index;
     TRY(out ? side_resolve(world, handle, &index, NULL) : PCZ_ERROR_ARGUMENT);
     const portal_side *side = &world->sides.items[index];
-    *out = (pcz_portal_info){.desc = {.name = side->name,
-                                      .zone = zone_handle(world, side->zone),
-                                      .target = zone_handle(world, side->target),
-                                      .node = node_handle(world, side->mount.node),
-                                      .shape = side->mount.shape,
-                                      .flags = side->flags,
-                                      .blocks = side->blocks,
-                                      .id = side->id},
-                             .other_side = side_handle(world, side->twin),
-                             .is_first = side->head.state & SIDE_LEADS,
-                             .openness = side->openness,
-                             .openness_version = side->openness_version};
+    *out = (pcz_portal_info){
+        .desc = {.name = side->name,
+                 .zone = zone_handle(world, side->zone),
+                 .target = zone_handle(world, side->target),
+                 .node = node_handle(world, side->mount.node),
+                 .shape = side->mount.shape,
+                 .flags =
+                     side->flags | (side->head.state & SIDE_FOLLOWS ? PCZ_PORTAL_FOLLOWS_NODE : 0),
+                 .blocks = side->blocks,
+                 .id = side->id},
+        .other_side = side_handle(world, side->twin),
+        .is_first = side->head.state & SIDE_LEADS,
+        .openness = side->openness,
+        .openness_version = side->openness_version};
     return PCZ_OK;
 }
 

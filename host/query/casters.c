@@ -88,7 +88,8 @@ static void search_zone(collector *job) {
         try_node(job, index);
     }
     if (world->warp_count > 0) {
-        echoes_each(world, job->search.zone, UINT32_MAX, take_echo, job);
+        echoes_each(world, job->search.zone, job->in_the_shaft ? &job->shaft : &job->path->bounds,
+                    UINT32_MAX, take_echo, job);
     }
 }
 

@@ -73,14 +73,13 @@ static bool work_out_exits(pcz_query *query, const pcz_world *world, uint32_t sp
 static bool list_exits(pcz_query *query, const pcz_world *world, const zone_record *zone,
                        const pcz_box *region) {
     query->exits.count = query->exit_gates.count = 0;
-    EACH_GATE (world, zone, box_test_box, region, gate) {
+    EACH_GATE (world, &zone->gates, box_test_box, region, gate) {
         if (!add_exit(query, world, gate)) {
             return false;
         }
     }
-    EACH_WARP (world, zone, gate) {
-        const pcz_box bounds = opening_bounds(&gate->opening);
-        if (box_meets(&bounds, region) && !add_exit(query, world, gate)) {
+    EACH_GATE (world, &zone->warps, box_test_box, region, warp) {
+        if (!warp->secondary && !add_exit(query, world, warp)) {
             return false;
         }
     }

@@ -34,7 +34,8 @@ static bool collect(pairer *job, const zone_record *zone) {
                                                  held->node, node->mask});
         }
     }
-    return echoes_each(job->world, zone, job->mask | job->other_mask, collect_echo, job);
+    const pcz_box all = box_everything();
+    return echoes_each(job->world, zone, &all, job->mask | job->other_mask, collect_echo, job);
 }
 
 typedef struct strips {

@@ -6,9 +6,9 @@
 #include "trace/segment.h"
 #include "trace/start.h"
 #include "trace/warp.h"
-#include "world/edit.h"
 #include "world/frame.h"
 #include "world/gates.h"
+#include "world/values.h"
 #include "zone/surface.h"
 
 /* A zone's own walls are looked for farther outside its volume than its visitors are, since a
@@ -217,7 +217,9 @@ static inline void search_zone(caster *job, const segment_trace *trace) {
         search_globals(job, zone->frame);
     }
     if (trace->warps != NO_WARPS && !is_over(job)) {
-        echoes_each(world, zone, job->mask, take_echo, job);
+        const pcz_box along = box_between(vec_along(trace->origin, trace->step, job->part.from),
+                                          vec_along(trace->origin, trace->step, job->part.to));
+        echoes_each(world, zone, &along, job->mask, take_echo, job);
     }
 }
 

@@ -47,10 +47,10 @@ static bool in_gap(const pcz_world *world, const zone_record *zone, pcz_vec3 poi
     if (zone_is_exact(zone)) {
         return false;
     }
-    EACH_GATE (world, zone, box_test_any, NULL, gate) {
+    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
         const portal_opening *opening = &gate->opening;
         if (opening_is_polygon(opening)
-                ? !gate->anti && in_gap_at(zone, opening, point)
+                ? in_gap_at(zone, opening, point)
                 : opening->inward && !opening_solid_passed(opening, point)) {
             return true;
         }
@@ -109,7 +109,7 @@ uint32_t locate_from(const pcz_world *world, uint32_t index, pcz_vec3 point, uin
         return index;
     }
     const doorway_probe probe = {local, 0};
-    EACH_GATE (world, zone, box_test_doorway, &probe, gate) {
+    EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
         if (has_left_by(world, zone, gate, local) && zone_admits(world, gate->target, traveller)) {
             return gate->target;
         }
@@ -138,7 +138,7 @@ static double leeway_of(const pcz_world *world, uint32_t traveller) {
 /* A volume may stick out past its own door, so near one the portal is believed. */
 static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t inner,
                        pcz_vec3 point) {
-    EACH_GATE (world, zone, box_test_any, NULL, gate) {
+    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
         const portal_opening *opening = &gate->opening;
         if (gate->target != inner) {
             continue;
@@ -157,8 +157,7 @@ static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t
 static bool broke_into(const pcz_world *world, const arrival *way, uint32_t inner) {
     const zone_record *zone = &world->zones.items[way->zone];
     const zone_record *other = &world->zones.items[inner];
-    const bool nested = !zone->volume || other->priority > zone->priority ||
-                        box_encloses(&zone->bounds, &other->bounds);
+    const bool nested = !zone->volume || zone_is_nested(other, zone);
     if (zone_is_exact(other)) {
         return nested;
     }
@@ -184,7 +183,9 @@ static uint32_t locate_end(const pcz_world *world, const arrival *way) {
         return claimant != NONE ? claimant : in_level ? way->zone : DEFAULT_ZONE;
     }
     if (!zone->volume || zone_holds(zone, way->to)) {
-        const uint32_t claimant = best_zone(world, point, way->traveller, false);
+        const uint32_t claimant = zone->volume && !zone->has_nested
+                                      ? NONE
+                                      : best_zone(world, point, way->traveller, false);
         return claimant != NONE && claimant != way->zone && broke_into(world, way, claimant)
                    ? claimant
                    : way->zone;

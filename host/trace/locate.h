@@ -18,6 +18,11 @@ static inline bool zone_is_exact(const zone_record *zone) {
            !(zone->flags & PCZ_ZONE_ROUGH_VOLUME);
 }
 
+/* Of two zones whose volumes meet: whether a node can be taken from `outer` by entering `inner`. */
+static inline bool zone_is_nested(const zone_record *inner, const zone_record *outer) {
+    return inner->priority > outer->priority || box_encloses(&outer->bounds, &inner->bounds);
+}
+
 /* Whether a point is over a gate's opening, and on it or behind it by no more than its radius or
  * `reach`. If so, `depth` is by how much. */
 bool point_is_past(const placed_portal *gate, pcz_vec3 point, double reach, double *depth);

@@ -95,7 +95,8 @@ static void consider_warp(const pcz_world *world, const segment_trace *trace, ch
                           choice *best) {
     const placed_portal *gate = next.gate;
     if (trace->warps >= (warp_is_mirror(gate) ? MIRRORS_TOO : TELEPORTERS) &&
-        gate->side != trace->came_by && zone_admits(world, gate->target, trace->traveller) &&
+        gate->side != trace->came_by && !(gate->secondary && trace->traveller != NONE) &&
+        zone_admits(world, gate->target, trace->traveller) &&
         (!best->gate || (next.when - best->when) * vec_length(trace->step) <=
                             (best->gate->warp ? 0 : gate->opening.tolerance))) {
         *best = next;
@@ -109,8 +110,8 @@ static void consider(const pcz_world *world, const segment_trace *trace, choice 
         consider_warp(world, trace, next, best);
         return;
     }
-    if (gate->anti || gate->secondary || (gate->side == trace->came_by) ||
-        undoes_last(trace, next) || goes_round_edge(trace, next) ||
+    if (gate->secondary || (gate->side == trace->came_by) || undoes_last(trace, next) ||
+        goes_round_edge(trace, next) ||
         !(gate_leads_on(gate) ? zone_admits(world, gate->target, trace->traveller)
                               : trace->stops_at_dead_ends)) {
         return;
@@ -163,13 +164,14 @@ static bool crosses_moving(const segment_trace *trace, const gate_motion *moved,
            moving_crossing(trace, next->gate, &moved->move, &next->when);
 }
 
-static void consider_moving(const pcz_world *world, const segment_trace *trace, choice *best) {
+static void consider_moving(const pcz_world *world, const segment_trace *trace,
+                            const gate_list *list, choice *best) {
     const pcz_box bounds = box_between(trace->origin, vec_add(trace->origin, trace->step));
-    for (uint32_t at = world->zones.items[trace->zone].first_motion; at != NONE;
-         at = world->motions.items[at].next) {
-        const gate_motion *moved = &world->motions.items[at];
-        choice next = {.gate = &world->gates.items[moved->gate]};
-        if (next.gate->motion == at && crosses_moving(trace, moved, &bounds, &next)) {
+    const pcz_box near = box_grown(bounds, SWEEP_MARGIN * vec_length(trace->step));
+    EACH_GATE (world, list, box_test_box, &near, gate) {
+        choice next = {.gate = gate};
+        if (gate->motion != NONE &&
+            crosses_moving(trace, &world->motions.items[gate->motion], &bounds, &next)) {
             consider(world, trace, next, best);
         }
     }
@@ -193,17 +195,18 @@ const placed_portal *segment_next_gate(const pcz_world *world, const segment_tra
     }
     if (!vec_is_zero(trace->step)) {
         const stretch way = {line_make(trace->origin, trace->step), trace->left};
-        EACH_GATE (world, zone, stretch_meets, &way, gate) {
+        EACH_GATE (world, &zone->gates, stretch_meets, &way, gate) {
             consider_still(world, trace, gate, &best);
         }
         if (trace->warps != NO_WARPS) {
-            EACH_WARP (world, zone, gate) {
-                consider_still(world, trace, gate, &best);
+            EACH_GATE (world, &zone->warps, stretch_meets, &way, warp) {
+                consider_still(world, trace, warp, &best);
             }
         }
     }
-    if (trace->with_motion) {
-        consider_moving(world, trace, &best);
+    if (trace->with_motion && zone->moving_count > 0) {
+        consider_moving(world, trace, &zone->gates, &best);
+        consider_moving(world, trace, &zone->warps, &best);
     }
     *when = best.when;
     return best.gate;

@@ -5,15 +5,6 @@
 
 #include "world/world.h"
 
-/* Loops over a zone's warps. */
-// NOLINTBEGIN(bugprone-macro-parentheses): `gate` is being declared
-#define EACH_WARP(world, zone, gate)                                                               \
-    for (const uint32_t *gate##_at = (zone)->warps.items,                                          \
-                        *gate##_end = gate##_at ? gate##_at + (zone)->warps.count : NULL;          \
-         gate##_at != gate##_end; gate##_at++)                                                     \
-        for (const placed_portal *gate = &(world)->gates.items[*gate##_at]; gate; gate = NULL)
-// NOLINTEND(bugprone-macro-parentheses)
-
 static inline bool warp_is_mirror(const placed_portal *gate) {
     return gate->twin == NONE;
 }
@@ -24,11 +15,21 @@ static inline const placed_portal *warp_exit(const pcz_world *world, const place
                                 : &world->gates.items[world->sides.items[gate->twin].first_gate];
 }
 
+/* The gate of a side that is, at both ends, a teleporter. Null for any other, or for NONE. */
+const placed_portal *warp_of_side(const pcz_world *world, uint32_t side);
+
 /* What it does to a point, from its zone's frame to its target's. */
 pcz_transform warp_change(const pcz_world *world, const placed_portal *gate);
 
 /* The same, from the world to the world. */
 pcz_transform warp_in_world(const pcz_world *world, const placed_portal *gate);
+
+/* Whether a box is going through. The floor and the walls touch a teleporter too, but are not. */
+bool warp_is_entered_by(const placed_portal *gate, const pcz_box *box);
+
+static inline bool node_may_echo(const node_record *node) {
+    return node_is_indexed(node) && !(node_flags(node) & (PCZ_NODE_ANCHORED | PCZ_NODE_NO_VISITS));
+}
 
 /* The part of an object that has gone into a teleporter and sticks out of the other end. */
 typedef struct echo {
@@ -39,9 +40,9 @@ typedef struct echo {
 
 pcz_echo echo_for_caller(const pcz_world *world, const echo *found);
 
-/* Calls `take` for each echo in a zone, and returns false as soon as that does. Echoes are found
- * when they are asked for, so an update has none to keep. */
-bool echoes_each(const pcz_world *world, const zone_record *zone, uint32_t mask,
-                 bool (*take)(void *user, const echo *found), void *user);
+/* Calls `take` for at least each echo that meets a box of a zone, and returns false as soon as that
+ * does. Echoes are found when they are asked for, so an update has none to keep. */
+bool echoes_each(const pcz_world *world, const zone_record *zone, const pcz_box *near,
+                 uint32_t mask, bool (*take)(void *user, const echo *found), void *user);
 
 #endif

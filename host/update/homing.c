@@ -5,7 +5,7 @@
 #include "world/frame.h"
 
 static pcz_vec3 target_in(const pcz_world *world, const tracked *job, uint32_t zone_number) {
-    return frame_point(world, job->space, world->zones.items[zone_number].frame, job->target);
+    return frame_point(world, job->frame, world->zones.items[zone_number].frame, job->target);
 }
 
 static pcz_vec3 knee_in(const pcz_world *world, const tracked *job, uint32_t zone_number) {
@@ -13,15 +13,15 @@ static pcz_vec3 knee_in(const pcz_world *world, const tracked *job, uint32_t zon
         return job->knee;
     }
     const pcz_transform change =
-        frame_change(world, job->space, world->zones.items[zone_number].frame);
+        frame_change(world, job->frame, world->zones.items[zone_number].frame);
     return affine_vector(&change, job->knee);
 }
 
 /* A node that stands on a floor is in the room above it, though its foot be just below. */
 static uint32_t locate_target(const pcz_world *world, const tracked *job) {
-    const pcz_vec3 target = frame_point(world, job->space, WORLD_FRAME, job->target);
+    const pcz_vec3 target = frame_point(world, job->frame, WORLD_FRAME, job->target);
     if (!vec_is_zero(job->knee)) {
-        const pcz_vec3 knee = affine_vector(frame_world(world, job->space), job->knee);
+        const pcz_vec3 knee = affine_vector(frame_world(world, job->frame), job->knee);
         const uint32_t above = locate(world, vec_add(target, knee), job->index);
         if (above != NONE &&
             zone_nearly_holds(&world->zones.items[above], target_in(world, job, above), 1)) {
@@ -32,7 +32,7 @@ static uint32_t locate_target(const pcz_world *world, const tracked *job) {
 }
 
 static uint32_t parent_of(const pcz_world *world, uint32_t index) {
-    return node_is_rigged(&world->nodes.items[index]) ? rig_of(world, index)->parent : NONE;
+    return node_parent(world, &world->nodes.items[index]);
 }
 
 /* Where a line from the parent, which has been tracked already, leads. */
@@ -56,7 +56,7 @@ static uint32_t find_afresh(const pcz_world *world, const tracked *job) {
     const uint32_t parent = parent_of(world, job->index);
     /* A carrier is outside what it carries, so a line from it says little of its children. */
     uint32_t found =
-        parent == NONE || rig_of(world, parent)->frame != NONE ? locate_target(world, job) : NONE;
+        parent == NONE || rig_of(world, parent)->carried != NONE ? locate_target(world, job) : NONE;
     if (found == NONE && parent != NONE) {
         found = trace_from_parent(world, job, true);
     }
@@ -79,8 +79,7 @@ static bool follow_tether(pcz_world *world, tracked *job) {
     rig_record *rig = rig_of(world, job->index);
     const node_record *parent = &world->nodes.items[parent_index];
     const bool dragged = (rig->state & RIG_DRAGGED) && (rig->state & RIG_TETHERED);
-    bool tethered =
-        !(node_flags(parent) & PCZ_NODE_ANCHORED) && rig_of(world, parent_index)->frame == NONE;
+    bool tethered = node_can_tether(world, parent) && job->beyond == NONE;
     if (tethered && job->home != parent->home) {
         const bool can_tell = world->zones.items[job->home].volume;
         const uint32_t traced = can_tell ? NONE : trace_from_parent(world, job, false);
@@ -97,9 +96,18 @@ static bool follow_tether(pcz_world *world, tracked *job) {
 static bool really_moved(const pcz_world *world, const tracked *job, pcz_vec3 from, pcz_vec3 to) {
     const uint32_t home_frame = world->zones.items[job->home].frame;
     const double size = vec_magnitude(from) +
-                        vec_magnitude(frame_world(world, job->space)->origin) +
+                        vec_magnitude(frame_world(world, job->frame)->origin) +
                         vec_magnitude(frame_world(world, home_frame)->origin);
     return vec_magnitude(vec_sub(to, from)) > 1e-14 * size;
+}
+
+static bool cross_door(pcz_world *world, tracked *job, segment_trace *trace,
+                       const placed_portal *gate, double when) {
+    const uint32_t from = job->home;
+    segment_cross(world, trace, gate, when);
+    job->home = trace->zone;
+    return event_raise(world, gate->bars_movement ? PCZ_EVENT_RELOCATED : PCZ_EVENT_CROSSED,
+                       job->index, from, trace->zone, gate->side);
 }
 
 static bool sweep(pcz_world *world, tracked *job) {
@@ -108,20 +116,22 @@ static bool sweep(pcz_world *world, tracked *job) {
     const bool moved = really_moved(world, job, from, to);
     segment_trace trace = segment_between(job->home, from, moved ? to : from, job->index);
     trace.with_motion = true;
+    trace.warps = world->warp_count > 0 ? TELEPORTERS : NO_WARPS;
     segment_clear_sills(world, &trace, knee_in(world, job, job->home));
 
     bool crossed = false;
     double when = 0;
-    for (const placed_portal *gate; (gate = segment_next_gate(world, &trace, &when)) != NULL;
-         crossed = true) {
-        segment_cross(world, &trace, gate, when);
-        if (!event_raise(world, gate->bars_movement ? PCZ_EVENT_RELOCATED : PCZ_EVENT_CROSSED,
-                         job->index, job->home, trace.zone, gate->side)) {
+    for (const placed_portal *gate; (gate = segment_next_gate(world, &trace, &when)) != NULL;) {
+        if (gate->warp && !teleporter_takes(world, job, gate)) {
+            trace.warps = NO_WARPS;
+            continue;
+        }
+        if (!(gate->warp ? teleporter_cross : cross_door)(world, job, &trace, gate, when)) {
             return false;
         }
-        job->home = trace.zone;
+        crossed = !gate->warp;
     }
-    if (!moved) {
+    if (!moved && job->warp_count == 0) {
         return true;
     }
     const arrival way = {.zone = job->home,
@@ -135,27 +145,41 @@ static bool sweep(pcz_world *world, tracked *job) {
 
 /* Puts a node in a zone by no path. */
 static bool put_in(pcz_world *world, tracked *job, uint32_t zone_number) {
-    if (node_is_rigged(&world->nodes.items[job->index])) {
+    if (world->nodes.items[job->index].rig != NONE) {
         rig_of(world, job->index)->state &= ~(uint32_t)RIG_TETHERED;
     }
     return relocate(world, job, zone_number) && follow_tether(world, job);
+}
+
+/* Only a teleporter can part such a child from its parent's home. */
+static bool follow_parent(pcz_world *world, tracked *job, uint32_t parent_home) {
+    const uint32_t event_count = world->events.count;
+    const uint32_t from = job->home;
+    const bool has_path = !world->settling && zone_admits(world, from, job->index) &&
+                          !(world->nodes.items[job->index].head.state & NODE_JUMPED);
+    if (world->warp_count > 0 && has_path && !sweep(world, job)) {
+        return false;
+    }
+    if (job->warp_count == 0 && job->beyond == NONE) {
+        world->events.count = event_count;
+        job->home = from;
+    }
+    return (job->beyond != NONE && zone_admits(world, job->home, job->index)) ||
+           relocate(world, job, parent_home);
 }
 
 bool homing_find(pcz_world *world, tracked *job) {
     const node_record *node = &world->nodes.items[job->index];
     const bool published = node->head.state & PUBLISHED;
     const uint32_t parent = parent_of(world, job->index);
-    const uint32_t given = !published             ? node->home
-                           : node_is_rigged(node) ? rig_of(world, job->index)->given_zone
-                                                  : NONE;
+    const uint32_t given = !published ? node->home
+                           : node_changes(world, node) & EDIT_ZONE
+                               ? world->edits.items[node->edit].zone
+                               : NONE;
     job->home = published ? node->home : NONE;
-    if (node_is_rigged(node) && (rig_of(world, job->index)->state & RIG_WARPED)) {
-        job->home = rig_of(world, job->index)->warped_to;
-    }
-
     if ((node_flags(node) & PCZ_NODE_FOLLOWS_PARENT) && parent != NONE &&
         zone_admits(world, world->nodes.items[parent].home, job->index)) {
-        return relocate(world, job, world->nodes.items[parent].home);
+        return follow_parent(world, job, world->nodes.items[parent].home);
     }
     if (given != NONE && zone_admits(world, given, job->index)) {
         return put_in(world, job, given);
@@ -167,7 +191,7 @@ bool homing_find(pcz_world *world, tracked *job) {
         return true;
     }
     const zone_record *home = &world->zones.items[job->home];
-    if ((node->head.state & NODE_JUMPED) || frames_jumped_apart(world, job->space, home->frame)) {
+    if ((node->head.state & NODE_JUMPED) || frames_jumped_apart(world, job->frame, home->frame)) {
         return put_in(world, job, find_afresh(world, job));
     }
     if (node->head.state & NODE_RELOCATING) {

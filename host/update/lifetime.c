@@ -1,8 +1,10 @@
 /* Making, destroying and listing a world. */
 #include "light/lighting.h"
 #include "trace/locate.h"
-#include "trace/warp.h"
-#include "world/edit.h"
+#include "update/update.h"
+#include "world/gates.h"
+#include "world/values.h"
+#include "zone/zone.h"
 
 static pcz_status furnish(pcz_world *world, const pcz_world_desc *desc) {
     if (!array_fit_zeroed(&world->allocator, &world->workers, 1) ||
@@ -52,6 +54,7 @@ pcz_status pcz_world_create(pcz_registry *registry, const pcz_world_desc *desc, 
     }
     *world = (pcz_world){.client = {.prepare = zones_prepare_types, .finish = zones_finish_types},
                          .first_free_gate = NONE,
+                         .first_free_turn = NONE,
                          .first_free_rig = NONE,
                          .first_free_visit = NONE,
                          .round = 1,
@@ -145,8 +148,10 @@ uint32_t pcz_world_lights(const pcz_world *world, pcz_light *out, uint32_t capac
 uint32_t pcz_world_warps(const pcz_world *world, pcz_portal *out, uint32_t capacity) {
     uint32_t count = 0;
     for (uint32_t i = 0; world && out && i < world->zones.count; i++) {
-        EACH_WARP (world, &world->zones.items[i], gate) {
-            LIST_PUT(out, capacity, count, side_handle(world, gate->side));
+        EACH_GATE (world, &world->zones.items[i].warps, box_test_any, NULL, gate) {
+            if (!gate->secondary) {
+                LIST_PUT(out, capacity, count, side_handle(world, gate->side));
+            }
         }
     }
     return world ? world->warp_count : 0;

@@ -1,5 +1,7 @@
-/* The short way for a plain node whose move leaves it in its home, and in one other zone at most.
- */
+/* The short cut for a move that touches nothing: the node crosses no portal, stays in its volume,
+ * and visits one other zone at most. That is nearly every move, whatever kind of node makes it.
+ *
+ * Planning such a move writes only to its own node, so the caller's jobs can share that. */
 #include "index/batches.h"
 #include "index/items.h"
 #include "trace/locate.h"
@@ -11,26 +13,43 @@
 
 enum { PREFETCH_DISTANCE = 8, LEAST_SHARE = 512, CACHED_PLANS = 256 };
 
+static inline bool may_cross(const pcz_world *world, const gate_entry *entry, const pcz_vec3 *to) {
+    const placed_portal *gate = &world->gates.items[entry->gate];
+    return entry->facing ? entry_side(entry, to) <= 0
+                         : gate->motion != NONE || !opening_is_polygon(&gate->opening) ||
+                               plane_distance(&gate->opening.plane, *to) <= gate->opening.tolerance;
+}
+
+/* A path is bent as a portal sees it, but a solid's surface is only met if an end is past it. */
+static bool passes_clear_of_solid(const pcz_world *world, const gate_entry *entry, pcz_vec3 from,
+                                  pcz_vec3 to) {
+    const placed_portal *gate = &world->gates.items[entry->gate];
+    double when;
+    return gate->motion == NONE && !opening_is_polygon(&gate->opening) &&
+           !opening_crossing(&gate->opening, from, vec_sub(to, from), (interval){0, 1}, &when);
+}
+
 /* Whether the node crosses nothing on its way, and then visits no more than one zone, in the same
  * frame. It errs towards no. */
 static bool find_only_visit(const pcz_world *world, const node_record *node, const pcz_vec3 *to,
                             uint32_t *out) {
-    uint32_t visited = NONE;
-    const pcz_box box = node_box_at(node, *to);
     const zone_record *home = &world->zones.items[node->home];
-    const pcz_box swept = box_with_point(box, node->position);
-    EACH_ENTRY (world, home, box_test_box, &swept, entry) {
-        double when;
+    const pcz_box box = node_box_at(node, *to);
+    pcz_box swept = box_union(box, box_between(node->position, *to));
+    if (home->moving_count > 0) {
+        swept = box_grown(swept, SWEEP_MARGIN * vec_distance(node->position, *to));
+    }
+    const bool visits = node_is_indexed(node) && !(node_flags(node) & PCZ_NODE_NO_VISITS);
+    uint32_t visited = NONE;
+    EACH_ENTRY (world, &home->gates, box_test_box, &swept, entry) {
         if (entry->target == NONE) {
             continue;
         }
-        if (entry_side(entry, to) <= 0 &&
-            (!vec_is_zero(bounds_knee(&node->extent)) ||
-             opening_crossing(&world->gates.items[entry->gate].opening, node->position,
-                              vec_sub(*to, node->position), (interval){0, 1}, &when))) {
+        if (may_cross(world, entry, to) &&
+            !passes_clear_of_solid(world, entry, node->position, *to)) {
             return false;
         }
-        if (entry_meets_box(world, entry, &box)) {
+        if (visits && entry_meets_box(world, entry, &box)) {
             if (visited != NONE && entry->target != visited) {
                 return false;
             }
@@ -38,15 +57,19 @@ static bool find_only_visit(const pcz_world *world, const node_record *node, con
         }
     }
     *out = visited;
-    if (visited == NONE || world->zones.items[visited].frame != home->frame) {
+    if (world->warp_count > 0 && gate_list_meets(world, &home->warps, &swept)) {
+        return false;
+    }
+    const zone_record *beyond = &world->zones.items[visited == NONE ? node->home : visited];
+    if (visited == NONE || beyond->frame != home->frame || !(beyond->head.state & ALIVE)) {
         return visited == NONE;
     }
-    EACH_ENTRY (world, &world->zones.items[visited], box_test_box, &box, beyond) {
-        if (beyond->target != node->home) {
+    EACH_ENTRY (world, &beyond->gates, box_test_box, &box, entry_beyond) {
+        if (entry_beyond->target != node->home) {
             return false;
         }
     }
-    return true;
+    return world->warp_count == 0 || !gate_list_meets(world, &beyond->warps, &box);
 }
 
 static bool keeps_home(const pcz_world *world, const node_record *node, const pcz_vec3 *to) {
@@ -54,12 +77,115 @@ static bool keeps_home(const pcz_world *world, const node_record *node, const pc
     return locate_after(world, &way) == node->home;
 }
 
+/* Whether nothing but its zone's index needs to hear of the move. */
+static inline bool rig_moves_alone(const pcz_world *world, const node_record *node,
+                                   const zone_record *home, pcz_vec3 to) {
+    const rig_record *rig = &world->rigs.items[node->rig];
+    if ((rig->state & RIG_STALE) || rig->frame != home->frame ||
+        (rig->carried & rig->beyond) != NONE || rig->moved_in == world->pass ||
+        (rig->point_leaf != NONE &&
+         !box_holds(&home->point_tree.nodes.items[rig->point_leaf].box, to))) {
+        return false;
+    }
+    if (rig->parent == NONE) {
+        return true;
+    }
+    const node_record *parent = &world->nodes.items[rig->parent];
+    if (parent->home == node->home) {
+        return (rig->state & RIG_TETHERED) || !node_can_tether(world, parent);
+    }
+    return !(node_flags(node) & PCZ_NODE_FOLLOWS_PARENT) && !(rig->state & RIG_TETHERED) &&
+           (home->volume || !node_can_tether(world, parent));
+}
+
+static inline void arrive(const pcz_world *world, node_record *node, pcz_vec3 to) {
+    node->position = to;
+    node->edit = NONE;
+    state_clear(&node->head, DIRTY);
+    if (node->rig != NONE) {
+        world->rigs.items[node->rig].moved_in = world->pass;
+        world->rigs.items[node->rig].state &= ~(uint32_t)RIG_DRAGGED;
+    }
+}
+
+/* For a node that is near a gate, or near the edge of a volume. */
+__attribute__((noinline)) static move_plan plan_with_care(const pcz_world *world, node_record *node,
+                                                          bool is_clear, bool is_safe,
+                                                          local_move *move) {
+    const pcz_vec3 to = node_target(world, node);
+    if (!(is_clear || find_only_visit(world, node, &to, &move->visited)) ||
+        !(is_safe || keeps_home(world, node, &to))) {
+        return PLAN_NOT_LOCAL;
+    }
+    const zone_visit visit = node->first_visit == NONE ? (zone_visit){NONE, NONE, NONE}
+                                                       : world->visits.items[node->first_visit];
+    if (visit.zone != move->visited || visit.next != NONE) {
+        __builtin_prefetch(&world->zones.items[node->home].slots.items[node->slot]);
+        return PLAN_NEW_VISIT;
+    }
+    arrive(world, node, to);
+    return !node_is_indexed(node) ? PLAN_NO_ITEM
+           : visit.zone == NONE   ? PLAN_ONE_ITEM
+                                  : PLAN_TWO_ITEMS;
+}
+
+/* Also moves the node, if it keeps its slots. */
+__attribute__((always_inline)) static inline move_plan
+plan_move(const pcz_world *world, node_record *node, local_move *move) {
+    const unsigned telling = ALIVE | PUBLISHED | DIRTY | NODE_PENDING | NODE_GLOBAL |
+                             NODE_BY_VOLUME_FLAGS << NODE_FLAGS_SHIFT;
+    if ((node->head.state & telling) != (ALIVE | PUBLISHED | DIRTY)) {
+        return PLAN_NOT_LOCAL;
+    }
+    const zone_record *home = &world->zones.items[node->home];
+    const pcz_vec3 to = node_target(world, node);
+    if (!(home->head.state & ALIVE) ||
+        (node->rig != NONE && !rig_moves_alone(world, node, home, to))) {
+        return PLAN_NOT_LOCAL;
+    }
+    const item_box box = item_box_at(home, to, &node->extent);
+    item_set(&move->item, node->slot, node->mask, &box);
+    move->zone = node->home;
+    move->visited = NONE;
+    move->slack = box.slack;
+    const float4 start = zone_floats(home, node->position);
+    const float4 end = zone_floats(home, to);
+    const bool is_clear =
+        node->first_visit == NONE && (node->head.state & NODE_COVERED) && node->mask &&
+        float4_least(float4_min(float4_min(box.low, start) - home->clear_min,
+                                home->clear_max - float4_max(box.high, start))) > 0;
+    const bool is_safe = world->volumes.leaf_count == 0 ||
+                         float4_least(float4_min(end - home->safe_min, home->safe_max - end)) > 0;
+    if (!is_clear || !is_safe) {
+        return plan_with_care(world, node, is_clear, is_safe, move);
+    }
+    arrive(world, node, to);
+    return PLAN_ONE_ITEM;
+}
+
+/* When few nodes move, a zone's batch costs more to keep than its moves do to send. */
+static inline void pass_on(pcz_world *world, local_move *move) {
+    zone_record *zone = &world->zones.items[move->zone];
+    const zone_index *listener = zone->index;
+    zone_note_slack(zone, move->slack);
+    if (!world->has_few_movers || zone->change_count > 0 || !listener->state ||
+        !(listener->type->table.flags & PCZ_TYPE_CHEAP_MOVES)) {
+        batch_note_move(world, move);
+        return;
+    }
+    const pcz_status status = batch_send_one(zone, &move->item);
+    if (status != PCZ_OK) {
+        items_give_up(world, zone, status);
+    }
+}
+
 static bool change_visit(pcz_world *world, uint32_t index, uint32_t visited) {
+    node_record *node = &world->nodes.items[index];
     world->touched.count = 0;
     if (!array_reserve(&world->allocator, &world->touched, 2)) {
         return false;
     }
-    array_put(&world->touched, world->nodes.items[index].home);
+    array_put(&world->touched, node->home);
     if (visited != NONE) {
         array_put(&world->touched, visited);
     }
@@ -67,75 +193,41 @@ static bool change_visit(pcz_world *world, uint32_t index, uint32_t visited) {
         return false;
     }
     slots_move(world, index);
+    arrive(world, node, node_target(world, node));
     return true;
 }
 
-static inline bool is_in_the_clear(const zone_record *home, const item_box *box, pcz_vec3 from) {
-    const float4 start = zone_floats(home, from);
-    return float4_least(float4_min(float4_min(box->low, start) - home->clear_min,
-                                   home->clear_max - float4_max(box->high, start))) > 0;
+__attribute__((noinline)) static void pass_on_visit(pcz_world *world, const node_record *node) {
+    const zone_visit *visit = &world->visits.items[node->first_visit];
+    local_move *second = &world->local_moves.items[world->local_moves.count++];
+    second->zone = visit->zone;
+    second->slack = item_make(&world->zones.items[visit->zone], visit->slot, node->mask,
+                              node->position, &node->extent, &second->item);
+    pass_on(world, second);
 }
 
-static inline pcz_vec3 destination(const pcz_world *world, const node_record *node,
-                                   const zone_record *home) {
-    const pcz_vec3 *to = &world->moves.items[node->extra];
-    return home->frame == WORLD_FRAME ? *to : frame_point(world, WORLD_FRAME, home->frame, *to);
+/* False if the move is not local, or memory ran out, which the full tracking then reports. */
+static inline bool finish_move(pcz_world *world, uint32_t index, local_move *move) {
+    if (move->plan == PLAN_NOT_LOCAL || move->plan == PLAN_NEW_VISIT) {
+        return move->plan == PLAN_NEW_VISIT && change_visit(world, index, move->visited);
+    }
+    if (move->plan != PLAN_NO_ITEM) {
+        pass_on(world, move);
+    }
+    if (move->plan == PLAN_TWO_ITEMS) {
+        pass_on_visit(world, &world->nodes.items[index]);
+    }
+    return true;
 }
 
-static inline void arrive(node_record *node, pcz_vec3 to) {
-    node->position = to;
-    state_clear(&node->head, NODE_MOVED | DIRTY | LISTED);
-}
-
-static inline bool may_slide(const pcz_world *world, const node_record *node) {
-    const unsigned unusual = (NODE_KNOWN_FLAGS & ~PCZ_NODE_QUIET) << NODE_FLAGS_SHIFT;
-    if ((node->head.state & (ALIVE | NODE_PENDING | unusual)) != (ALIVE | NODE_MOVED)) {
+bool move_locally(pcz_world *world, uint32_t index) {
+    if (world->resuming || !array_reserve(&world->allocator, &world->local_moves, 2)) {
         return false;
     }
-    const zone_record *home = &world->zones.items[node->home];
-    return (home->head.state & ALIVE) && home->first_motion == NONE;
-}
-
-/* For a node that is near a gate, or in a world with volumes. */
-__attribute__((noinline)) static void plan_with_care(const pcz_world *world, node_record *node,
-                                                     bool in_the_clear, local_move *plan) {
-    const pcz_vec3 to = destination(world, node, &world->zones.items[node->home]);
-    if (!(in_the_clear || find_only_visit(world, node, &to, &plan->visited)) ||
-        (world->volumes.leaf_count > 0 && !keeps_home(world, node, &to))) {
-        plan->zone = NONE;
-        return;
-    }
-    const zone_visit visit = node->first_visit == NONE ? (zone_visit){NONE, NONE, NONE}
-                                                       : world->visits.items[node->first_visit];
-    if (visit.zone == plan->visited && visit.next == NONE) {
-        arrive(node, to);
-    } else {
-        plan->item.slot = NONE;
-        __builtin_prefetch(&world->zones.items[node->home].slots.items[node->slot]);
-    }
-}
-
-/* Moves the node if it keeps its slots. The plan has no zone if the move must take the long way,
- * and no slot if the node begins or ends a visit. */
-static inline void plan_slide(const pcz_world *world, node_record *node, local_move *plan) {
-    if (!may_slide(world, node)) {
-        plan->zone = NONE;
-        return;
-    }
-    const zone_record *home = &world->zones.items[node->home];
-    const pcz_vec3 to = destination(world, node, home);
-    const item_box box = item_box_at(home, to, &node->extent);
-    item_set(&plan->item, node->slot, node->mask, &box);
-    plan->zone = node->home;
-    plan->visited = NONE;
-    plan->slack = box.slack;
-    const bool in_the_clear =
-        node->first_visit == NONE && is_in_the_clear(home, &box, node->position);
-    if (in_the_clear && world->volumes.leaf_count == 0) {
-        arrive(node, to);
-    } else {
-        plan_with_care(world, node, in_the_clear, plan);
-    }
+    local_move *move = &world->local_moves.items[world->local_moves.count];
+    move->plan = plan_move(world, &world->nodes.items[index], move);
+    world->local_moves.count += move->plan != PLAN_NOT_LOCAL;
+    return finish_move(world, index, move);
 }
 
 /* Nodes that move are scattered in memory, so each is asked for well before its turn, and its home
@@ -146,97 +238,68 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     const node_record *soon = &world->nodes.items[queue[PREFETCH_DISTANCE / 2]];
     const zone_record *home = &world->zones.items[soon->home == NONE ? DEFAULT_ZONE : soon->home];
     __builtin_prefetch(home);
+    __builtin_prefetch(&home->safe_min);
     __builtin_prefetch(&home->gates);
     prefetch_element(world->visits.items, soon->first_visit == NONE ? 0 : soon->first_visit,
                      sizeof(zone_visit));
 }
 
+/* A child's home can depend on its parent's, so those two are left to be taken in order. */
+static inline bool must_wait(const pcz_world *world, const node_record *node) {
+    const rig_record *rig = node->rig == NONE ? NULL : &world->rigs.items[node->rig];
+    return rig && (rig->first_child != NONE ||
+                   (rig->parent != NONE && (world->nodes.items[rig->parent].head.state & DIRTY)));
+}
+
 static void plan_share(pcz_world *world, update_worker *worker, uint32_t first, uint32_t end) {
     (void)worker;
     const uint32_t *queue = &pool_next(&world->nodes);
-    node_record *nodes = world->nodes.items;
-    local_move *plans = world->slides.items;
+    local_move *moves = world->local_moves.items + world->first_plan;
     for (uint32_t i = first; i < end; i++) {
         if (i + PREFETCH_DISTANCE < end) {
             prefetch_ahead(world, &queue[i]);
         }
-        plan_slide(world, &nodes[queue[i]], &plans[i]);
+        node_record *node = &world->nodes.items[queue[i]];
+        moves[i].plan = must_wait(world, node) ? PLAN_NOT_LOCAL : plan_move(world, node, &moves[i]);
     }
-}
-
-/* When few nodes move, a zone's batch costs more to keep than its moves do to send. */
-static inline void pass_on(pcz_world *world, local_move *move, bool few) {
-    zone_record *zone = &world->zones.items[move->zone];
-    const zone_index *listener = zone->index;
-    zone_note_slack(zone, move->slack);
-    if (!few || !listener->state || !(listener->type->table.flags & PCZ_TYPE_CHEAP_MOVES)) {
-        batch_note_slide(world, move);
-        return;
-    }
-    const pcz_status status = batch_send_one(zone, &move->item);
-    if (status != PCZ_OK) {
-        items_give_up(world, zone, status);
-    }
-}
-
-/* False if memory ran out, which the long way then reports. */
-__attribute__((noinline)) static bool finish_with_visit(pcz_world *world, uint32_t index,
-                                                        local_move *plan, bool few) {
-    node_record *node = &world->nodes.items[index];
-    if (plan->item.slot == NONE) {
-        if (!change_visit(world, index, plan->visited)) {
-            return false;
-        }
-        arrive(node, destination(world, node, &world->zones.items[node->home]));
-        return true;
-    }
-    const zone_visit *visit = &world->visits.items[node->first_visit];
-    local_move *second = &world->slides.items[world->slides.count++];
-    second->zone = visit->zone;
-    second->slack = item_make(&world->zones.items[visit->zone], visit->slot, node->mask,
-                              node->position, &node->extent, &second->item);
-    pass_on(world, plan, few);
-    pass_on(world, second, few);
-    return true;
 }
 
 /* Returns how many are left in the queue, given how many were. */
-static uint32_t finish_slides(pcz_world *world, uint32_t first, uint32_t end, uint32_t kept,
-                              bool few) {
+static uint32_t finish_share(pcz_world *world, uint32_t first, uint32_t end, uint32_t kept) {
     uint32_t *queue = &pool_next(&world->nodes);
-    local_move *plans = world->slides.items;
+    local_move *moves = world->local_moves.items + world->first_plan;
     for (uint32_t i = first; i < end; i++) {
-        local_move *plan = &plans[i];
-        if (plan->zone != NONE && plan->visited == NONE && plan->item.slot != NONE) {
-            pass_on(world, plan, few);
-        } else if (plan->zone == NONE || !finish_with_visit(world, queue[i], plan, few)) {
+        if (finish_move(world, queue[i], &moves[i])) {
+            state_clear(&world->nodes.items[queue[i]].head, LISTED);
+        } else {
             queue[kept++] = queue[i];
         }
     }
     return kept;
 }
 
-pcz_status update_slides(pcz_world *world) {
+pcz_status update_local_moves(pcz_world *world) {
     pool_lists *lists = &world->nodes.lists;
     const uint32_t count = lists->queue.count - lists->served;
+    world->has_few_movers = count < 2 * LEAST_SHARE;
     /* Each in the queue needs a plan, which is not worth it for a few among many new nodes. */
-    if (world->moves.count <= count / 8 || world->resuming) {
+    if (world->edits.count <= count / 8 || world->resuming) {
         return PCZ_OK;
     }
-    if (!array_reserve(&world->allocator, &world->slides, (uint64_t)count + world->moves.count)) {
+    if (!array_reserve(&world->allocator, &world->local_moves, 2 * (uint64_t)count)) {
         return FAIL_MEMORY(&world->error);
     }
-    world->slides.count = count;
-    const bool few = count < 2 * LEAST_SHARE;
+    world->first_plan = world->local_moves.count;
+    world->local_moves.count += count;
     uint32_t kept = 0;
-    if (world->jobs.run && !few) {
+    if (world->jobs.run && !world->has_few_movers) {
         jobs_share(world, plan_share, count, count / LEAST_SHARE);
-        kept = finish_slides(world, 0, count, 0, false);
+        kept = finish_share(world, 0, count, 0);
     } else {
         for (uint32_t first = 0; first < count; first += CACHED_PLANS) {
             const uint32_t end = count - first < CACHED_PLANS ? count : first + CACHED_PLANS;
             plan_share(world, NULL, first, end);
-            kept = finish_slides(world, first, end, kept, few);
+            kept = finish_share(world, first, end, kept);
         }
     }
     world->report.nodes_touched += count - kept;

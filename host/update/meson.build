@@ -8,12 +8,12 @@ core_sources += files(
   'poses.c',
   'recycle.c',
   'slots.c',
+  'teleporters.c',
   'update.c',
   'validate.c',
   'version.c',
   'visits.c',
   'volume_visits.c',
   'wake.c',
-  'warping.c',
   'zones.c',
 )

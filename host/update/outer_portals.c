@@ -1,8 +1,8 @@
 /* An outer portal has no history: what is outside it is traced from its carrier each time. */
 #include "geom/polygon.h"
+#include "portal/side.h"
 #include "trace/segment.h"
 #include "update/update.h"
-#include "world/edit.h"
 #include "world/frame.h"
 #include "world/gates.h"
 
@@ -24,28 +24,78 @@ static bool reaches_through(const pcz_world *world, const placed_portal *inner,
     return opening_front(&inner->opening, &behind) > gate->opening.tolerance;
 }
 
+static double area_of(const portal_opening *opening) {
+    return opening_is_polygon(opening)
+               ? vec_length(polygon_area_normal(opening->corners, opening->corner_count))
+               : opening->radius * opening->radius;
+}
+
+static bool is_docked_with(const pcz_world *world, const placed_portal *inner,
+                           const placed_portal *gate) {
+    const pcz_transform change = frame_change(world, world->zones.items[inner->zone].frame,
+                                              world->zones.items[gate->zone].frame);
+    const pcz_plane own = rigid_plane(&change, inner->opening.plane);
+    return opening_is_polygon(&inner->opening) && opening_is_polygon(&gate->opening) &&
+           vec_dot(own.normal, gate->opening.plane.normal) > 0.9 &&
+           fabs(plane_distance(&own, gate->opening.center)) <=
+               lesser(inner->opening.radius, gate->opening.radius) / 4;
+}
+
+/* A bus that stands in a garage's door has a window in it, but the garage is not in the bus. Unless
+ * two carriers are door to door, only the smaller can stand in the other. */
+static bool can_lead_through(const pcz_world *world, const placed_portal *inner,
+                             const placed_portal *gate, uint32_t carrier) {
+    if (!gate_leads_on(gate) || !zone_admits(world, gate->target, carrier)) {
+        return false;
+    }
+    const portal_side *side = &world->sides.items[gate->side];
+    const zone_record *own = &world->zones.items[inner->zone];
+    const zone_record *other = &world->zones.items[gate->target];
+    if (!(side->flags & PCZ_PORTAL_OUTER) || (side->head.state & SIDE_LEADS) ||
+        is_docked_with(world, inner, gate) ||
+        node_is_moved_by(world, carrier, world->frames.items[other->frame].carrier)) {
+        return true;
+    }
+    return own->volume && other->volume ? other->size > own->size
+                                        : area_of(&gate->opening) >= area_of(&inner->opening);
+}
+
+static uint32_t zone_at_center(const pcz_world *world, const placed_portal *inner,
+                               uint32_t carrier) {
+    const node_record *hull = &world->nodes.items[carrier];
+    const pcz_vec3 center = frame_point(world, world->zones.items[inner->zone].frame,
+                                        node_frame(world, hull), inner->opening.center);
+    segment_trace trace = segment_between(hull->home, hull->position, center, carrier);
+    double when = 0;
+    for (const placed_portal *gate; (gate = segment_next_gate(world, &trace, &when)) != NULL;) {
+        if (can_lead_through(world, inner, gate, carrier)) {
+            segment_cross(world, &trace, gate, when);
+        } else {
+            trace.left.from = when;
+            trace.came_by = gate->side;
+            trace.stalls++;
+        }
+    }
+    return trace.zone;
+}
+
 /* Lists in world.touched the zones outside, the one at the portal's centre first. */
 static bool find_outside(pcz_world *world, const placed_portal *inner) {
     const uint32_t inside = world->zones.items[inner->zone].frame;
     const uint32_t carrier = world->frames.items[inside].carrier;
-    const node_record *hull = &world->nodes.items[carrier];
-    const pcz_vec3 center =
-        frame_point(world, inside, node_frame(world, hull), inner->opening.center);
-
     id_array *found = &world->touched;
     found->count = 0;
-    if (!array_push(&world->allocator, found,
-                    segment_end_zone(world, hull->home, hull->position, center, carrier))) {
+    if (!array_push(&world->allocator, found, zone_at_center(world, inner, carrier))) {
         return false;
     }
     for (uint32_t i = 0; i < found->count; i++) {
         const zone_record *zone = &world->zones.items[found->items[i]];
         const pcz_box bounds =
             frame_box(world, inside, zone->frame, opening_bounds(&inner->opening));
-        EACH_GATE (world, zone, box_test_box, &bounds, gate) {
+        EACH_GATE (world, &zone->gates, box_test_box, &bounds, gate) {
             if (gate_leads_on(gate) && !id_array_has(found, gate->target) &&
-                zone_admits(world, gate->target, carrier) &&
                 reaches_through(world, inner, gate, &bounds) &&
+                can_lead_through(world, inner, gate, carrier) &&
                 !array_push(&world->allocator, found, gate->target)) {
                 return false;
             }

@@ -1,7 +1,8 @@
+#include "portal/side.h"
 #include "update/update.h"
-#include "world/edit.h"
 #include "world/frame.h"
 #include "world/gates.h"
+#include "world/rig.h"
 
 #define STOPPED_WHEN_SHUT                                                                          \
     (PCZ_CHANNEL_SIGHT | PCZ_CHANNEL_LIGHT | PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES)
@@ -24,7 +25,7 @@ static uint32_t route_count(const pcz_world *world, const portal_side *side) {
     if (is_outer_side(side)) {
         return world->sides.items[side->twin].outside.count;
     }
-    return side->outside.count > 1 ? side->outside.count : 1;
+    return side->outside.count > 1 ? side->outside.count : 1 + side->cabins.count;
 }
 
 static route route_at(const pcz_world *world, const portal_side *side, uint32_t i) {
@@ -32,8 +33,21 @@ static route route_at(const pcz_world *world, const portal_side *side, uint32_t 
         return (route){.zone = world->sides.items[side->twin].outside.items[i],
                        .target = side->target};
     }
+    if (i > 0 && side->cabins.count > 0) {
+        return (route){side->cabins.items[i - 1], side->target, .secondary = true};
+    }
     return (route){side->zone, i == 0 ? side->target : side->outside.items[i],
                    side->outside.count > 1, i > 0};
+}
+
+static void repose_beyond(pcz_world *world, const placed_portal *gate) {
+    ID_SET_EACH (&world->beyond_nodes, index) {
+        const uint32_t beyond = rig_of(world, index)->beyond;
+        if ((world->nodes.items[index].head.state & ALIVE) &&
+            (beyond == gate->side || beyond == gate->twin)) {
+            rig_touch(world, index, RIG_DRAGGED);
+        }
+    }
 }
 
 /* Tells all that depends on a zone's gates that one within `box` came, went or moved. */
@@ -42,6 +56,9 @@ static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *
     if (gate->anti) {
         return;
     }
+    if (gate->warp && !gate->secondary) {
+        repose_beyond(world, gate);
+    }
     zone->versions.portals++;
     wake_nodes(world, zone, box);
     lights_note_zone(world, zone);
@@ -49,7 +66,7 @@ static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *
         ref_queue(world, ref_make(REF_ZONE, gate->zone));
     }
     if (world->frames.count > 1 && !(world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER)) {
-        EACH_GATE (world, zone, box_test_box, box, other) {
+        EACH_GATE (world, &zone->gates, box_test_box, box, other) {
             if (world->sides.items[other->side].flags & PCZ_PORTAL_OUTER) {
                 ref_queue(world, ref_make(REF_SIDE, side_inner(world, other->side)));
             }
@@ -58,7 +75,8 @@ static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *
 }
 
 static void disturb_reach(pcz_world *world, const placed_portal *gate) {
-    const pcz_box reach = gate_reach(gate);
+    /* A teleporter in a cabin is handed on to every carrier there. */
+    const pcz_box reach = gate->warp && gate->secondary ? box_everything() : gate_reach(gate);
     disturb(world, gate, &reach);
     /* It may stand between a carrier and one of its outer portals without touching either. */
     if (world->frames.count > 1 && !gate->anti &&
@@ -77,9 +95,17 @@ static void *storage_for(pcz_world *world, const pcz_shape *shape) {
 static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, route path,
                         const pcz_transform *placement) {
     const portal_side *side = &world->sides.items[index];
-    void *storage = gates_reserve(world, &world->zones.items[path.zone], side_is_warp(side))
-                        ? storage_for(world, &side->mount.shape)
-                        : NULL;
+    placed_portal gate = {.target = path.target,
+                          .side = index,
+                          .twin = side->twin,
+                          .anti = side->flags & PCZ_PORTAL_ANTI,
+                          .warp = side_is_warp(side),
+                          .secondary = path.secondary,
+                          .motion = NONE,
+                          .zone = path.zone,
+                          .next = *link,
+                          .placement = *placement};
+    void *storage = gates_reserve(world, &gate) ? storage_for(world, &side->mount.shape) : NULL;
     if (!storage) {
         return false;
     }
@@ -89,16 +115,8 @@ static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, route 
     } else {
         world->first_free_gate = world->gates.items[made].next;
     }
-    world->gates.items[made] =
-        (placed_portal){.opening = opening_place(&side->mount.shape, placement, storage),
-                        .target = path.target,
-                        .side = index,
-                        .anti = side->flags & PCZ_PORTAL_ANTI,
-                        .warp = side_is_warp(side),
-                        .motion = NONE,
-                        .zone = path.zone,
-                        .next = *link,
-                        .placement = *placement};
+    gate.opening = opening_place(&side->mount.shape, placement, storage);
+    world->gates.items[made] = gate;
     *link = made;
     gates_add(world, made);
     disturb_reach(world, &world->gates.items[made]);
@@ -141,7 +159,6 @@ static bool sweep_gate(pcz_world *world, uint32_t index, const pcz_shape *shape,
         return false;
     }
     placed_portal *gate = &world->gates.items[index];
-    zone_record *zone = &world->zones.items[gate->zone];
     /* A move that a failed update left unfinished is still to be swept. */
     const pcz_transform before =
         gate->motion == NONE
@@ -149,16 +166,15 @@ static bool sweep_gate(pcz_world *world, uint32_t index, const pcz_shape *shape,
             : affine_compose(&world->motions.items[gate->motion].move.undo, &gate->placement);
     gate_motion moved = {.move = motion_between(&before, placement, outline_center(shape)),
                          .gate = index,
-                         .zone = gate->zone,
-                         .next = zone->first_motion};
+                         .zone = gate->zone};
     gate->opening = opening_place(shape, placement, gate->opening.storage);
     gate->placement = *placement;
-    gates_refit(world, index);
-
     const pcz_box bounds = opening_bounds(&gate->opening);
     moved.sweep = motion_sweep(&moved.move, &bounds);
-    gate->motion = zone->first_motion = world->motions.count;
+    gate->motion = world->motions.count;
     array_put(&world->motions, moved);
+    world->zones.items[gate->zone].moving_count++;
+    gates_refit(world, index);
     disturb(world, gate, &moved.sweep);
     return true;
 }
@@ -171,7 +187,7 @@ static bool move_gate(pcz_world *world, uint32_t index, const anchor *fixed,
         return true;
     }
     const bool pathless =
-        (side->head.state & (SIDE_RESHAPED | SIDE_JUMPED)) || world->settling ||
+        gate->anti || (side->head.state & (SIDE_RESHAPED | SIDE_JUMPED)) || world->settling ||
         frames_jumped_apart(world, fixed->frame, world->zones.items[gate->zone].frame);
     return (pathless ? replace_gate : sweep_gate)(world, index, &side->mount.shape, placement);
 }
@@ -225,14 +241,44 @@ static bool place_gate(pcz_world *world, uint32_t index, uint32_t *link, route p
     return true;
 }
 
+static bool follow_node(pcz_world *world, uint32_t index) {
+    const portal_side *side = &world->sides.items[index];
+    if ((side->head.state & (ALIVE | SIDE_FOLLOWS)) != (ALIVE | SIDE_FOLLOWS)) {
+        return true;
+    }
+    const node_record *node =
+        &world->nodes.items[(side->head.state & SIDE_BORROWS ? side->own : side->mount).node];
+    return !(node->head.state & PUBLISHED) || !zone_is_alive(world, node->home) ||
+           side_move_to(world, index, node->home);
+}
+
+static void drop_lost_cabins(const pcz_world *world, portal_side *side) {
+    for (uint32_t i = side->cabins.count; i-- > 0;) {
+        const uint32_t cabin = side->cabins.items[i];
+        if (!(side->flags & PCZ_PORTAL_WARP) || !zone_is_alive(world, cabin) ||
+            cabin == side->zone) {
+            id_array_remove(&side->cabins, cabin);
+        }
+    }
+}
+
+static bool can_stay_first(const placed_portal *gate, const portal_side *side) {
+    return gate->warp == side_is_warp(side) &&
+           (!gate->warp || (gate->zone == side->zone && !gate->secondary));
+}
+
 static bool place_side(pcz_world *world, uint32_t index) {
     portal_side *side = &world->sides.items[index];
+    if (!follow_node(world, index)) {
+        return false;
+    }
+    drop_lost_cabins(world, side);
     const uint32_t count = route_count(world, side);
     if (!array_reserve(&world->allocator, &world->gates, count)) {
         return false;
     }
     uint32_t *link = &side->first_gate;
-    if (*link != NONE && world->gates.items[*link].warp != side_is_warp(side)) {
+    while (*link != NONE && !can_stay_first(&world->gates.items[*link], side)) {
         destroy_gate(world, link);
     }
     for (uint32_t i = 0; i < count; i++) {

@@ -1,28 +1,19 @@
 /* Giving back what destroyed records own. Each function leaves its record safe to release again. */
-#include "world/edit.h"
+#include "portal/side.h"
+#include "update/update.h"
+#include "world/gates.h"
+#include "world/rig.h"
 #include "zone/patches.h"
-
-static void node_release(pcz_world *world, node_record *node) {
-    if (node_is_rigged(node)) {
-        rig_record *rig = &world->rigs.items[node->extra];
-        id_set_release(&world->allocator, &rig->attached);
-        rig->next = world->first_free_rig;
-        world->first_free_rig = node->extra;
-        state_clear(&node->head, NODE_RIGGED);
-    }
-}
 
 static void zone_release(pcz_world *world, zone_record *zone) {
     const pcz_allocator *allocator = &world->allocator;
     world->stopped_indexes -= zone->index && !zone->index->state;
     zone_index_destroy(zone->index);
     array_release(allocator, &zone->slots);
-    array_release(allocator, &zone->gates);
-    array_release(allocator, &zone->warps);
+    gates_release(allocator, zone);
     array_release(allocator, &zone->lights);
     array_release(allocator, &zone->brought);
     patches_forget(allocator, &zone->patches);
-    box_tree_release(allocator, &zone->gate_tree);
     box_tree_release(allocator, &zone->point_tree);
     if (zone->set.volume != zone->volume) {
         volume_destroy(allocator, zone->set.volume);
@@ -53,7 +44,7 @@ static void light_release(pcz_world *world, light_record *light) {
     pool_lists_compact(&(pool)->lists)
 
 void world_recycle(pcz_world *world) {
-    RECYCLE(&world->nodes, node_release);
+    RECYCLE(&world->nodes, node_release_parts);
     RECYCLE(&world->zones, zone_release);
     RECYCLE(&world->frames, frame_release);
     RECYCLE(&world->sides, side_release);
@@ -68,7 +59,7 @@ void world_recycle(pcz_world *world) {
 
 void world_release(pcz_world *world) {
     const pcz_allocator *allocator = &world->allocator;
-    RELEASE_ALL(&world->nodes, node_release);
+    RELEASE_ALL(&world->nodes, node_release_parts);
     RELEASE_ALL(&world->zones, zone_release);
     RELEASE_ALL(&world->frames, frame_release);
     RELEASE_ALL(&world->sides, side_release);
@@ -77,7 +68,9 @@ void world_release(pcz_world *world) {
         opening_release(allocator, &world->gates.items[i].opening);
     }
     array_release(allocator, &world->gates);
+    array_release(allocator, &world->turns);
     array_release(allocator, &world->rigs);
+    id_set_release(allocator, &world->beyond_nodes);
     array_release(allocator, &world->visits);
     box_tree_release(allocator, &world->volumes);
     id_set_release(allocator, &world->globals);
@@ -85,13 +78,13 @@ void world_release(pcz_world *world) {
     name_map_release(allocator, &world->zone_names);
     name_map_release(allocator, &world->portal_names);
 
-    array_release(allocator, &world->moves);
+    array_release(allocator, &world->edits);
     array_release(allocator, &world->relocations);
     array_release(allocator, &world->rebased);
     id_set_release(allocator, &world->unresolved);
     array_release(allocator, &world->motions);
     array_release(allocator, &world->changes);
-    array_release(allocator, &world->slides);
+    array_release(allocator, &world->local_moves);
     array_release(allocator, &world->changed_zones);
     array_release(allocator, &world->events);
     array_release(allocator, &world->event_warps);

@@ -44,8 +44,8 @@ bool slots_reserve(pcz_world *world, uint32_t index) {
            array_reserve(allocator, &world->visits, zones->count);
 }
 
-static inline uint32_t take_slot(pcz_world *world, uint32_t place_index, uint32_t index) {
-    zone_record *zone = &world->zones.items[place_index];
+static inline uint32_t take_slot(pcz_world *world, uint32_t zone_number, uint32_t index) {
+    zone_record *zone = &world->zones.items[zone_number];
     const node_record *node = &world->nodes.items[index];
     uint32_t slot = zone->first_free_slot;
     if (slot == NONE) {
@@ -55,21 +55,21 @@ static inline uint32_t take_slot(pcz_world *world, uint32_t place_index, uint32_
     }
     zone->slots.items[slot] = (zone_slot){index, node->head.generation, SLOT_TAKEN, node->id};
     zone->versions.nodes++;
-    event_raise(world, PCZ_EVENT_ENTERED, index, NONE, place_index, NONE);
+    event_raise(world, PCZ_EVENT_ENTERED, index, NONE, zone_number, NONE);
     return slot;
 }
 
 /* Hands a slot on to the zone's mark if the node stays, and otherwise frees it. */
-static void keep_or_leave(pcz_world *world, uint32_t index, uint32_t place_index, uint32_t slot) {
-    zone_record *zone = &world->zones.items[place_index];
+static void keep_or_leave(pcz_world *world, uint32_t index, uint32_t zone_number, uint32_t slot) {
+    zone_record *zone = &world->zones.items[zone_number];
     if (zone->mark == world->mark) {
         zone->mark_slot = slot;
         return;
     }
     zone->slots.items[slot].state &= (uint16_t)~SLOT_TAKEN;
-    batch_note_change(world, place_index, slot);
+    batch_note_change(world, zone_number, slot);
     zone->versions.nodes++;
-    event_raise(world, PCZ_EVENT_LEFT, index, place_index, NONE, NONE);
+    event_raise(world, PCZ_EVENT_LEFT, index, zone_number, NONE, NONE);
 }
 
 static void leave_old_slots(pcz_world *world, uint32_t index) {

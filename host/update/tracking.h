@@ -1,20 +1,51 @@
-/* The parts of tracking one node. Each returns false if memory ran out, having changed nothing but
- * the list of events. */
+/* The parts of tracking one node: crossing portals, and publishing where it ends up. Each returns
+ * false if memory ran out, having changed nothing but the list of events. */
 #ifndef PCZ_UPDATE_TRACKING_H
 #define PCZ_UPDATE_TRACKING_H
 
-#include "world/world.h"
+#include "trace/segment.h"
 
 typedef struct tracked {
     uint32_t index;
-    uint32_t space;  /* the frame that `target` is in */
+    uint32_t frame;  /* that `target` is in */
     pcz_vec3 target; /* where its tracking point is going */
     pcz_vec3 knee;   /* from there: see bounds_knee */
     uint32_t home;   /* so far */
+
+    uint32_t warp_count;  /* teleporters that it has gone through */
+    uint32_t teleporter;  /* the side of the last */
+    uint32_t beyond;      /* as its rig will have it */
+    pcz_transform warped; /* if there were any: from its own frame, through them, to `frame` */
 } tracked;
 
-/* Where a queued node is going. */
-tracked tracking_aim(const pcz_world *world, uint32_t index);
+/* Works out a rig's pose again, and queues what depends on it. */
+void pose_rig(pcz_world *world, uint32_t index);
+
+/* Does all of a node's tracking if its move is local: see local_moves.c. Otherwise false. */
+bool move_locally(pcz_world *world, uint32_t index);
+
+/* Whether a node goes through a teleporter that its path meets. */
+bool teleporter_takes(const pcz_world *world, const tracked *job, const placed_portal *gate);
+
+/* Takes the node and its path through, and raises the event. */
+bool teleporter_cross(pcz_world *world, tracked *job, segment_trace *trace,
+                      const placed_portal *gate, double when);
+
+/* Whether a child that is beyond a teleporter is still joined to its parent through it. */
+bool teleporter_joins(const pcz_world *world, const tracked *job);
+
+/* For a rigged node that has crossed: poses it at the far end, and leaves its children behind. */
+void teleporter_finish(pcz_world *world, const tracked *job);
+
+/* Notes what a node, or the zones that it carries, will be partly through. */
+bool teleporters_note_overlaps(pcz_world *world, uint32_t index, const node_record *next);
+
+/* A line from a node that ignores walls, or that is outside what it carries, says nothing of where
+ * its children are. */
+static inline bool node_can_tether(const pcz_world *world, const node_record *parent) {
+    return !(node_flags(parent) & PCZ_NODE_ANCHORED) &&
+           world->rigs.items[parent->rig].carried == NONE;
+}
 
 /* Sets `home`, and raises an event for each change of it. */
 bool homing_find(pcz_world *world, tracked *job);

@@ -2,7 +2,8 @@
 
 #include "index/batches.h"
 #include "index/items.h"
-#include "world/edit.h"
+#include "world/gates.h"
+#include "zone/zone.h"
 
 /* A round can leave work for another: a root that changed frame, an outer portal that changed
  * zone. Each level of carriers within carriers may need a few. More would be a fault in pcz, which
@@ -26,37 +27,27 @@ static bool has_work(const pcz_world *world) {
            world->changed_zones.count > 0 || world->motions.count > 0;
 }
 
-static void forget_motions(pcz_world *world) {
-    for (uint32_t i = 0; i < world->motions.count; i++) {
-        world->gates.items[world->motions.items[i].gate].motion = NONE;
-        world->zones.items[world->motions.items[i].zone].first_motion = NONE;
-    }
-    world->motions.count = 0;
-}
-
 static pcz_status run_round(pcz_world *world, uint64_t round) {
     world->pass++;
     TRY(batches_send(world)); /* what a failed update left, since nodes are woken by the indexes */
     TRY(update_poses(world));
     TRY(update_portals(world));
-    bool warped = false;
-    TRY(world->warp_count > 0 && !world->settling ? update_warps(world, &warped) : PCZ_OK);
-    if (warped) {
-        world->pass++;
-        TRY(update_poses(world));
-        TRY(update_portals(world));
-    }
     TRY(update_zones(world));
     TRY(update_carriers(world));
     TRY(update_outer_portals(world, round >= FIRST_TRUCE_ROUND));
-    TRY(update_slides(world));
+    TRY(update_local_moves(world));
     TRY(update_nodes(world));
-    forget_motions(world);
+    gates_end_motions(world);
     world->round++;
     return batches_send(world);
 }
 
 static void trim_scratch(pcz_world *world) {
+    if (world->edits.capacity > MOST_KEPT &&
+        world->edits.capacity / 16 > world->report.nodes_touched) {
+        array_release(&world->allocator, &world->edits);
+        array_release(&world->allocator, &world->local_moves);
+    }
     for (uint32_t i = 0; i < world->workers.count; i++) {
         update_worker *worker = &world->workers.items[i];
         if (worker->most_added > MOST_KEPT) {
@@ -87,7 +78,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     }
     world->resuming = !world->readable;
     world->readable = false;
-    TRY(batches_recall_slides(world));
+    TRY(batches_recall_moves(world));
     items_repair(world);
     contents_follow_zones(world);
     for (uint64_t round = 0; has_work(world); round++) {

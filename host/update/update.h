@@ -12,19 +12,14 @@ pcz_status update_poses(pcz_world *world);
 /* Brings gates in line with their sides, and wakes the nodes near those that changed. */
 pcz_status update_portals(pcz_world *world);
 
-/* Makes a jump of each root's move that goes through a teleporter, and if there is one sets `any`.
- * Poses and portals must then be updated again. */
-pcz_status update_warps(pcz_world *world, bool *any);
-
 /* Publishes zones' flags and volumes, and wakes the nodes that are to be located again. */
 pcz_status update_zones(pcz_world *world);
 
 /* Tracks, ahead of the rest, the queued carriers of outer portals. */
 pcz_status update_carriers(pcz_world *world);
 
-/* Deals with the common case, plain nodes that keep their homes, and takes them off the queue.
- */
-pcz_status update_slides(pcz_world *world);
+/* Deals with the common case, moves that touch nothing, and takes them off the queue. */
+pcz_status update_local_moves(pcz_world *world);
 
 /* Finds each queued node's home and visits. */
 pcz_status update_nodes(pcz_world *world);
@@ -42,5 +37,11 @@ void wake_nodes(pcz_world *world, const zone_record *zone, const pcz_box *box);
 
 /* Queues, to be located by volume, the zone's own nodes whose tracking point is in a world box. */
 void wake_for_relocation(pcz_world *world, uint32_t index, const pcz_box *region);
+
+/* Frees the records that were destroyed before the update that has just ended. */
+void world_recycle(pcz_world *world);
+
+/* Frees everything but the world's own struct. */
+void world_release(pcz_world *world);
 
 #endif

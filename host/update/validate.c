@@ -1,7 +1,8 @@
 /* The invariant checker. */
 #include "index/items.h"
 #include "index/search.h"
-#include "world/edit.h"
+#include "portal/side.h"
+#include "trace/warp.h"
 #include "world/frame.h"
 #include "world/gates.h"
 #include "world/handle.h"
@@ -11,7 +12,8 @@
             ? PCZ_OK                                                                               \
             : FAIL(error, PCZ_ERROR_INTERNAL, "%s %u breaks: %s", kind, index, #condition))
 
-static bool is_seated(const pcz_world *world, uint32_t index, uint32_t zone_number, uint32_t slot) {
+static bool holds_slot(const pcz_world *world, uint32_t index, uint32_t zone_number,
+                       uint32_t slot) {
     if (!zone_is_alive(world, zone_number) || slot >= world->zones.items[zone_number].slots.count) {
         return false;
     }
@@ -37,7 +39,7 @@ static bool visits_are_closed(const pcz_world *world, const node_record *node, u
     }
     const zone_record *zone = &world->zones.items[index];
     const pcz_box box = node_box_in(world, node, zone->frame);
-    EACH_GATE (world, zone, box_test_any, NULL, gate) {
+    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
         const pcz_box inner = box_grown(box, -gate->opening.tolerance);
         if (gate_leads_on(gate) && !box_is_empty(&inner) &&
             opening_meets_box(&gate->opening, &inner) &&
@@ -51,13 +53,15 @@ static bool visits_are_closed(const pcz_world *world, const node_record *node, u
 static pcz_status check_rig(const pcz_world *world, uint32_t index, pcz_error *error) {
     const node_record *node = &world->nodes.items[index];
     const rig_record *rig = rig_of(world, index);
-    REQUIRE(!(rig->state & RIG_STALE) && rig->given_zone == NONE, "node", index);
-    REQUIRE(world->frames.items[rig->space].head.state & ALIVE, "node", index);
+    REQUIRE(!(rig->state & RIG_STALE) && node->turn != NONE, "node", index);
+    REQUIRE(world->frames.items[rig->frame].head.state & ALIVE, "node", index);
     if (rig->parent == NONE) {
-        REQUIRE(rig->space == node_frame(world, node) && rig->base == rig->space, "node", index);
+        REQUIRE(rig->frame == node_frame(world, node) && rig->base == rig->frame, "node", index);
     } else {
         REQUIRE(world->nodes.items[rig->parent].head.state & ALIVE, "node", index);
-        REQUIRE(rig->space == anchor_of(world, rig->parent).frame, "node", index);
+        REQUIRE(rig->beyond != NONE ? warp_of_side(world, rig->beyond) != NULL
+                                    : rig->frame == anchor_of(world, rig->parent).frame,
+                "node", index);
     }
     for (uint32_t at = rig->first_child; at != NONE; at = rig_of(world, at)->next) {
         REQUIRE(rig_of(world, at)->parent == index, "node", index);
@@ -67,7 +71,7 @@ static pcz_status check_rig(const pcz_world *world, uint32_t index, pcz_error *e
     const pcz_vec3 kept = frame_point(world, node_frame(world, node), WORLD_FRAME, node->position);
     const double size = 1 + vec_magnitude(posed) + vec_magnitude(node->position) +
                         vec_magnitude(to_world.origin) +
-                        vec_magnitude(frame_world(world, rig->space)->origin);
+                        vec_magnitude(frame_world(world, rig->frame)->origin);
     REQUIRE(vec_distance(posed, kept) <= 1e-9 * size, "node", index);
     if (rig->point_leaf != NONE) {
         const box_tree_node *leaf =
@@ -80,18 +84,19 @@ static pcz_status check_rig(const pcz_world *world, uint32_t index, pcz_error *e
 static pcz_status check_node(const pcz_world *world, uint32_t index, uint64_t *slot_count,
                              pcz_error *error) {
     const node_record *node = &world->nodes.items[index];
-    REQUIRE(is_seated(world, index, node->home, node->slot), "node", index);
+    REQUIRE(node->edit == NONE && !(node->head.state & NODE_PENDING), "node", index);
+    REQUIRE(holds_slot(world, index, node->home, node->slot), "node", index);
     REQUIRE(zone_admits(world, node->home, index), "node", index);
     REQUIRE(visits_are_closed(world, node, node->home), "node", index);
     ++*slot_count;
     for (uint32_t at = node->first_visit; at != NONE; at = world->visits.items[at].next) {
         const zone_visit *visit = &world->visits.items[at];
-        REQUIRE(is_seated(world, index, visit->zone, visit->slot), "node", index);
+        REQUIRE(holds_slot(world, index, visit->zone, visit->slot), "node", index);
         REQUIRE(times_touched(world, node, visit->zone) == 1, "node", index);
         REQUIRE(visits_are_closed(world, node, visit->zone), "node", index);
         ++*slot_count;
     }
-    return node_is_rigged(node) ? check_rig(world, index, error) : PCZ_OK;
+    return node->rig != NONE ? check_rig(world, index, error) : PCZ_OK;
 }
 
 static pcz_status check_side(const pcz_world *world, uint32_t index, pcz_error *error) {
@@ -113,9 +118,7 @@ static pcz_status check_side(const pcz_world *world, uint32_t index, pcz_error *
         const pcz_vec3 center = affine_point(&placement, outline_center(&side->mount.shape));
         REQUIRE(gate->side == index && gate->twin == side->twin, "side", index);
         REQUIRE(gate->secondary || gate->target == side->target, "side", index);
-        REQUIRE(gate->warp ? id_array_has(&zone->warps, at)
-                           : zone->gates.items[gate->entry].gate == at,
-                "side", index);
+        REQUIRE(gate_list_of(world, gate)->items[gate->entry].gate == at, "side", index);
         REQUIRE(vec_distance(center, gate->opening.center) <= gate->opening.tolerance, "side",
                 index);
     }

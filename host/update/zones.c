@@ -1,5 +1,6 @@
+#include "portal/side.h"
+#include "trace/locate.h"
 #include "update/update.h"
-#include "world/edit.h"
 #include "world/frame.h"
 #include "world/gates.h"
 
@@ -24,11 +25,43 @@ static void wake_volume_visitors(pcz_world *world, const zone_record *zone) {
     }
 }
 
+/* A room's is all of it, so a node that moves about in there need not ask the volumes. */
+static void find_safe_box(pcz_world *world, zone_record *zone) {
+    zone->safe = zone->flags & PCZ_ZONE_ROUGH_VOLUME ? box_everything() : box_nothing();
+    if (zone->volume && !zone->has_nested && box_is_empty(&zone->safe) &&
+        !box_is_empty(&zone->volume->bounds)) {
+        const pcz_transform to_frame = affine_inverse(&zone->to_volume);
+        const pcz_box box = affine_box(&to_frame, &zone->volume->bounds);
+        const pcz_box inside = box_grown(box, -1e-6 * vec_magnitude(box_half_size(&box)));
+        const pcz_transform own = affine_of_box(inside);
+        const pcz_transform cube = affine_compose(&zone->to_volume, &own);
+        zone->safe = volume_encloses_cube(zone->volume, &cube) ? inside : zone->safe;
+    }
+    gates_find_clear_box(world, zone);
+}
+
+/* A neighbour stays marked when this zone has gone by, which costs it only some speed. */
+static void find_nesting(pcz_world *world, zone_record *zone) {
+    zone->has_nested = false;
+    EACH_LEAF (&world->volumes, box_test_box, &zone->bounds, index) {
+        zone_record *other = &world->zones.items[index];
+        if (other == zone || !box_meets(&other->bounds, &zone->bounds)) {
+            continue;
+        }
+        zone->has_nested = zone->has_nested || zone_is_nested(other, zone);
+        if (!other->has_nested && zone_is_nested(zone, other)) {
+            other->has_nested = true;
+            find_safe_box(world, other);
+        }
+    }
+}
+
 static void place_volume(pcz_world *world, uint32_t index, const anchor *fixed) {
     zone_record *zone = &world->zones.items[index];
     zone_volume *volume = zone->volume;
     if (volume->desc.kind == PCZ_VOLUME_ENCLOSURE) {
-        volume->bounds = box_of_floats(&rig_of(world, zone->set.volume_node)->bounds);
+        volume->bounds =
+            box_of_floats(&turn_of(world, &world->nodes.items[zone->set.volume_node])->bounds);
     }
     const pcz_transform to_frame = anchor_in(world, fixed, zone->frame);
     const pcz_transform to_world = anchor_in(world, fixed, WORLD_FRAME);
@@ -67,6 +100,7 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
     }
     if (zone->volume) {
         place_volume(world, index, &fixed);
+        find_nesting(world, zone);
         wake_volume_visitors(world, zone);
     } else if (zone->volume_leaf != NONE) {
         box_tree_remove(&world->volumes, zone->volume_leaf);
@@ -76,7 +110,7 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
 }
 
 static bool retrace_outer_portals(pcz_world *world, zone_record *zone) {
-    EACH_GATE (world, zone, box_test_any, NULL, gate) {
+    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
         if ((world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER) &&
             !id_set_add(&world->allocator, &world->unresolved, side_inner(world, gate->side))) {
             return false;
@@ -88,6 +122,7 @@ static bool retrace_outer_portals(pcz_world *world, zone_record *zone) {
 
 static bool publish_zone(pcz_world *world, uint32_t index) {
     zone_record *zone = &world->zones.items[index];
+    zone->priority = zone->set.priority;
     if (!publish_volume(world, index) ||
         ((zone->head.state & ZONE_REWIRED) && !retrace_outer_portals(world, zone))) {
         return false;
@@ -96,7 +131,7 @@ static bool publish_zone(pcz_world *world, uint32_t index) {
         lights_note_sky(world);
     }
     zone->flags = zone->set.flags;
-    zone->priority = zone->set.priority;
+    find_safe_box(world, zone);
     zone->head.state |= PUBLISHED;
     if (!(zone->head.state & ALIVE)) {
         lights_note_zone(world, zone);

@@ -1,19 +1,18 @@
 /* Collecting the objects that a view's beams meet. */
+#include "index/items.h"
 #include "index/search.h"
 #include "view/view.h"
 #include "world/frame.h"
 #include "world/handle.h"
 
-/* With the eye farther than this from a zone's origin, floats are too coarse to be the last word.
- */
-#define FLOAT_RANGE 32768.0
+/* Floats are the last word while they err by less than this share of a zone's usual object. */
+#define NEGLIGIBLE 0.02
 
 typedef struct gatherer {
     index_search search;
     pcz_view *view;
     const walk_beam *beam;
     bool first_in_zone;
-    bool far_out;
     bool out_of_memory;
 } gatherer;
 
@@ -92,31 +91,71 @@ static bool take_all(index_search *search, const uint32_t *slots, uint32_t count
     return !job->out_of_memory;
 }
 
-static bool take_carefully(index_search *search, const uint32_t *slots, uint32_t count) {
+static pcz_box box_of_slot(const index_search *search, uint32_t slot) {
+    const node_record *node = &search->world->nodes.items[search->zone->slots.items[slot].node];
+    return node_box_in(search->world, node, search->zone->frame);
+}
+
+static bool take_in_doubles(index_search *search, const uint32_t *slots, uint32_t count) {
     const gatherer *job = (const gatherer *)search;
-    const portal_walk *walk = &job->view->walk;
+    search_prefetch_nodes(search, slots, count);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = search->zone->slots.items[slots[i]].node;
-        const pcz_box box =
-            node_box_in(search->world, &search->world->nodes.items[index], search->zone->frame);
-        if ((!job->far_out || beam_meets_box(walk, job->beam, &box)) &&
-            beam_occluder_of(walk, job->beam, &box, index) == NONE &&
-            !take_all(search, &slots[i], 1)) {
+        const pcz_box box = box_of_slot(search, slots[i]);
+        if (beam_meets_box(&job->view->walk, job->beam, &box) && !take_all(search, &slots[i], 1)) {
             return false;
         }
     }
     return true;
 }
 
-static void search_beam(gatherer *job, const walk_beam *beam, bool near_first) {
+/* A hidden slot is stamped as if it had been listed, so that the beam's own search passes it by. */
+static bool take_hidden(index_search *search, const uint32_t *slots, uint32_t count) {
+    gatherer *job = (gatherer *)search;
+    pcz_view *view = job->view;
+    job->out_of_memory =
+        job->out_of_memory || !array_reserve(&view->walk.allocator, &view->hidden, count);
+    search_prefetch_nodes(search, slots, count);
+    for (uint32_t i = 0; i < count && !job->out_of_memory; i++) {
+        const pcz_box box = box_of_slot(search, slots[i]);
+        if (view->slot_stamps.items[slots[i]] != view->stamp &&
+            beam_occluder_of(&view->walk, job->beam, &box,
+                             search->zone->slots.items[slots[i]].node) != NONE) {
+            view->slot_stamps.items[slots[i]] = view->stamp;
+            array_put(&view->hidden, slots[i]);
+        }
+    }
+    return !job->out_of_memory;
+}
+
+static inline void add_planes_that_fit(index_search *search, const pcz_plane *planes,
+                                       uint32_t count) {
+    const uint32_t room = PCZ_REGION_MAX_PLANES - search->region.plane_count;
+    search_add_planes(search, planes, count < room ? count : room);
+}
+
+/* Only what is behind an anti-portal is fetched and tested, so a small one costs little. */
+static void stamp_hidden(gatherer *job) {
     const portal_walk *walk = &job->view->walk;
+    const uint32_t own_planes = job->search.region.plane_count;
+    job->search.checks_slots = false;
+    job->search.take = take_hidden;
+    for (uint32_t i = 0; i < job->beam->occluder_count; i++) {
+        const occluder_volume *behind = &walk->occluders.items[job->beam->first_occluder + i];
+        add_planes_that_fit(&job->search, &walk->planes.items[behind->first_plane],
+                            behind->plane_count);
+        search_cull(&job->search);
+        job->search.region.plane_count = own_planes;
+    }
+    job->first_in_zone = job->first_in_zone && job->view->hidden.count == 0;
+}
+
+static void search_beam(gatherer *job, const walk_beam *beam, bool near_first) {
+    pcz_view *view = job->view;
+    const portal_walk *walk = &view->walk;
     const zone_record *zone = &walk->world->zones.items[beam->zone];
     const walk_lens *lens = &walk->lenses.items[beam->lens];
     job->beam = beam;
-    job->far_out = vec_magnitude(vec_sub(lens->eye, zone->origin)) > FLOAT_RANGE;
-    job->search.checks_slots = !job->far_out && beam->occluder_count == 0;
-    job->search.take = job->search.checks_slots ? take_all : take_carefully;
-    search_set_region(&job->search, zone, &beam->bounds, job->view->mask);
+    search_set_region(&job->search, zone, &beam->bounds, view->mask);
     search_add_planes(&job->search, &walk->planes.items[beam->first_plane], beam->plane_count);
     for (uint32_t i = 0; i < lens->cap_count; i++) {
         if (plane_box_back(&lens->caps[i], &beam->bounds) < 0) {
@@ -124,13 +163,20 @@ static void search_beam(gatherer *job, const walk_beam *beam, bool near_first) {
         }
     }
     pcz_plane bevels[MOST_BEVELS];
-    const uint32_t count = beam_bevels(walk, beam, bevels);
-    const uint32_t room = PCZ_REGION_MAX_PLANES - job->search.region.plane_count;
-    search_add_planes(&job->search, bevels, count < room ? count : room);
+    add_planes_that_fit(&job->search, bevels, beam_bevels(walk, beam, bevels));
+    if (beam->occluder_count > 0) {
+        stamp_hidden(job);
+    }
+    job->search.checks_slots = FLOAT_SLACK * vec_magnitude(vec_sub(lens->eye, zone->origin)) <=
+                               NEGLIGIBLE * zone->usual_size;
+    job->search.take = job->search.checks_slots ? take_all : take_in_doubles;
     if (near_first) {
         search_cull_near_first(&job->search, lens->eye);
     } else {
         search_cull(&job->search);
+    }
+    for (; view->hidden.count > 0; view->hidden.count--) {
+        view->slot_stamps.items[view->hidden.items[view->hidden.count - 1]] = 0;
     }
 }
 

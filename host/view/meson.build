@@ -1,6 +1,7 @@
 core_sources += files(
   'chunks.c',
   'explain.c',
+  'far_side.c',
   'gather.c',
   'lights.c',
   'near_plane.c',

@@ -41,7 +41,7 @@ static void cover_add_doorways(box_cover *cover, const pcz_world *world, const z
     const pcz_transform change = frame_change(world, frame, zone->frame);
     const doorway_probe probe = {affine_point(&change, box_center(&cover->box)),
                                  box_diagonal(cover->box)};
-    EACH_GATE (world, zone, box_test_doorway, &probe, gate) {
+    EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         const double gap =
             gate_leads_on(gate) && opening_is_polygon(opening) ? gap_at(zone, opening) : 0;
@@ -66,7 +66,7 @@ static bool stands_inside(const zone_record *zone, const zone_record *own) {
 }
 
 static bool start_outdoors(portal_walk *walk, const zone_record *own) {
-    EACH_ENTRY (walk->world, own, box_test_any, NULL, entry) {
+    EACH_ENTRY (walk->world, &own->gates, box_test_any, NULL, entry) {
         if (entry->target != NONE && !walk->world->zones.items[entry->target].volume &&
             !walk_start(walk, entry->target)) {
             return false;
@@ -160,12 +160,12 @@ static bool passes_through(const placed_portal *gate, pcz_vec3 eye, const polygo
 static const placed_portal *find_door(const pcz_world *world, const zone_record *zone, pcz_vec3 eye,
                                       const polygon *rectangle, polygon *behind) {
     const pcz_box around = box_with_point(points_bounds(rectangle->points, rectangle->count), eye);
-    EACH_WARP (world, zone, gate) {
-        if (passes_through(gate, eye, rectangle, behind)) {
-            return gate;
+    EACH_GATE (world, &zone->warps, box_test_box, &around, warp) {
+        if (passes_through(warp, eye, rectangle, behind)) {
+            return warp;
         }
     }
-    EACH_GATE (world, zone, box_test_box, &around, gate) {
+    EACH_GATE (world, &zone->gates, box_test_box, &around, gate) {
         if (!gate->secondary && passes_through(gate, eye, rectangle, behind)) {
             return gate;
         }

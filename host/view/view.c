@@ -37,6 +37,7 @@ static void release(pcz_view *view) {
     array_release(&allocator, &view->chunks);
     array_release(&allocator, &view->slot_stamps);
     array_release(&allocator, &view->marked);
+    array_release(&allocator, &view->hidden);
     array_release(&allocator, &view->node_marks);
     array_release(&allocator, &view->light_marks);
     array_release(&allocator, &view->path);
@@ -224,6 +225,12 @@ bool view_finish(pcz_view *view, const pcz_view_desc *desc) {
     return true;
 }
 
+static bool follow_warps(pcz_view *view, const pcz_view_desc *desc, uint32_t second_lens) {
+    return gather_far_side(view, desc, &desc->camera, 0) &&
+           (!desc->second_eye || gather_far_side(view, desc, desc->second_eye, second_lens)) &&
+           gather_children(view, desc);
+}
+
 pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc,
                          const pcz_visible **out) {
     if (!view || !desc || !out) {
@@ -234,9 +241,10 @@ pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_
     TRY(check_desc(world, desc, &view->error));
     TRY(view_begin(view, world, desc) ? PCZ_OK : FAIL_MEMORY(&view->error));
     TRY(run_camera(view, desc, &desc->camera));
+    const uint32_t second_lens = view->walk.lenses.count;
     TRY(desc->second_eye ? run_camera(view, desc, desc->second_eye) : PCZ_OK);
     if (!view_finish(view, desc) ||
-        (view->walk.sightings.count > 0 && !gather_children(view, desc))) {
+        (world->warp_count > 0 && !follow_warps(view, desc, second_lens))) {
         view->tag = 0;
         return FAIL_MEMORY(&view->error);
     }

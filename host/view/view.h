@@ -26,7 +26,7 @@ struct pcz_view {
     ARRAY(uint16_t) slot_stamps;
     uint16_t stamp;
     marks node_marks, light_marks;
-    id_array marked;
+    id_array marked, hidden;
     ranking order;
 
     /* What the answer is of; `tag` is zero if there is none. */
@@ -63,6 +63,13 @@ bool view_start_at_near_plane(portal_walk *walk, uint32_t start);
 bool gather_objects(pcz_view *view, pcz_order order);
 bool gather_lights(pcz_view *view);
 bool gather_echoes(pcz_view *view);
+
+/* One of the views that the top one keeps, or the next to be made. Null if memory ran out. */
+pcz_view *view_helper(pcz_view *top, uint32_t index);
+
+/* Adds what is really round a camera's eye, if a teleporter parts that from what it rides on. */
+bool gather_far_side(pcz_view *view, const pcz_view_desc *desc, const pcz_camera *camera,
+                     uint32_t lens_index);
 
 /* Runs a child view for each warp that the view, or an earlier child, has sighted. */
 bool gather_children(pcz_view *view, const pcz_view_desc *desc);

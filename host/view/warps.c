@@ -29,7 +29,8 @@ bool gather_echoes(pcz_view *view) {
     view->echoes.count = 0;
     for (uint32_t i = 0; walk->world->warp_count > 0 && i < walk->reached.count; i++) {
         echo_gatherer job = {view, &walk->reached.items[i]};
-        if (!echoes_each(walk->world, &walk->world->zones.items[job.known->zone], view->mask,
+        const pcz_box seen = reached_bounds(walk, job.known);
+        if (!echoes_each(walk->world, &walk->world->zones.items[job.known->zone], &seen, view->mask,
                          take_echo, &job)) {
             return false;
         }
@@ -37,9 +38,9 @@ bool gather_echoes(pcz_view *view) {
     return true;
 }
 
-static pcz_view *next_helper(pcz_view *top) {
+pcz_view *view_helper(pcz_view *top, uint32_t index) {
     const pcz_allocator *allocator = &top->walk.allocator;
-    if (top->children.count == top->helpers.count) {
+    if (index == top->helpers.count) {
         pcz_view *made;
         if (!array_reserve(allocator, &top->helpers, 1) ||
             pcz_view_create(allocator, &made) != PCZ_OK) {
@@ -47,11 +48,10 @@ static pcz_view *next_helper(pcz_view *top) {
         }
         array_put(&top->helpers, made);
     }
-    return array_reserve(allocator, &top->children, 1) ? top->helpers.items[top->children.count]
-                                                       : NULL;
+    return top->helpers.items[index];
 }
 
-/* Both eyes' sightings of a warp make one child. */
+/* All sightings of a warp make one child: by both eyes, and from a cabin that is in it. */
 static bool run_child(pcz_view *child, portal_walk *source, uint32_t sighting,
                       const pcz_view_desc *desc) {
     const uint32_t gate = source->sightings.items[sighting].gate;
@@ -59,7 +59,9 @@ static bool run_child(pcz_view *child, portal_walk *source, uint32_t sighting,
         return false;
     }
     for (uint32_t i = 0; i < source->sightings.count; i++) {
-        if (source->sightings.items[i].gate == gate &&
+        const uint32_t other = source->sightings.items[i].gate;
+        if (other != NONE &&
+            source->world->gates.items[other].side == source->world->gates.items[gate].side &&
             !walk_follow_sighting(&child->walk, source, i)) {
             return false;
         }
@@ -72,8 +74,9 @@ static bool add_child(pcz_view *top, uint32_t parent, portal_walk *source, uint3
                       const pcz_view_desc *desc) {
     const pcz_world *world = source->world;
     const placed_portal *gate = &world->gates.items[source->sightings.items[sighting].gate];
-    pcz_view *child = next_helper(top);
-    if (!child || !run_child(child, source, sighting, desc) ||
+    pcz_view *child = view_helper(top, top->children.count);
+    if (!child || !array_reserve(&top->walk.allocator, &top->children, 1) ||
+        !run_child(child, source, sighting, desc) ||
         !array_reserve(&top->walk.allocator, &child->outline, gate->opening.corner_count)) {
         return false;
     }

@@ -12,9 +12,9 @@ typedef struct occluder {
 static uint32_t find_largest(portal_walk *walk, const beam_cone *cone, occluder *largest) {
     const walk_lens *lens = cone_lens(walk, cone);
     uint32_t count = 0;
-    EACH_GATE (walk->world, &walk->world->zones.items[cone->beam.zone], cone_meets_box, cone,
-               gate) {
-        if (!gate->anti || (gate->stops & walk->channels)) {
+    EACH_GATE (walk->world, &walk->world->zones.items[cone->beam.zone].anti_portals, cone_meets_box,
+               cone, gate) {
+        if (gate->stops & walk->channels) {
             continue;
         }
         const double distance = lens->parallel ? 1 : vec_distance(gate->opening.center, lens->eye);

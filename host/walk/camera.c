@@ -1,8 +1,8 @@
 /* Turning a caller's camera into a lens. */
 #include "trace/start.h"
 #include "walk/lens.h"
-#include "world/edit.h"
 #include "world/frame.h"
+#include "world/values.h"
 
 static pcz_status check_numbers(const pcz_camera *camera, pcz_error *error) {
     TRY(node_check_position(camera->eye, "camera's eye", error));

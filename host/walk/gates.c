@@ -174,7 +174,7 @@ static bool meet_warp(portal_walk *walk, const beam_cone *cone, const placed_por
 }
 
 static bool meet_warps(portal_walk *walk, const beam_cone *cone, const zone_record *zone) {
-    EACH_WARP (walk->world, zone, gate) {
+    EACH_GATE (walk->world, &zone->warps, cone_meets_box, cone, gate) {
         if (!(gate->stops & walk->channels)) {
             walk->portal_tests++;
             if (!meet_warp(walk, cone, gate)) {
@@ -196,7 +196,7 @@ static bool meet_solid(portal_walk *walk, const beam_cone *cone, const placed_po
 
 static inline bool meet_gate(portal_walk *walk, const beam_cone *cone, const placed_portal *gate) {
     const reached_zone *known = gate_leads_on(gate) ? walk_reached(walk, gate->target) : NULL;
-    if (gate->anti || (gate->stops & walk->channels) || (known && known->whole)) {
+    if ((gate->stops & walk->channels) || (known && known->whole)) {
         return true;
     }
     walk->portal_tests++;
@@ -205,7 +205,7 @@ static inline bool meet_gate(portal_walk *walk, const beam_cone *cone, const pla
 
 static bool meet_gates(portal_walk *walk, const beam_cone *cone, const zone_record *zone) {
     if (zone->gates.count > MOST_IN_LIST || cone_lens(walk, cone)->parallel) {
-        EACH_GATE (walk->world, zone, cone_meets_box, cone, gate) {
+        EACH_GATE (walk->world, &zone->gates, cone_meets_box, cone, gate) {
             if (!meet_gate(walk, cone, gate)) {
                 return false;
             }
@@ -226,7 +226,7 @@ static bool meet_gates(portal_walk *walk, const beam_cone *cone, const zone_reco
 
 bool walk_expand(portal_walk *walk, beam_cone *cone) {
     const zone_record *zone = &walk->world->zones.items[cone->beam.zone];
-    if (zone->anti_count > 0 && walk->uses_anti_portals && cone->index != NONE &&
+    if (zone->anti_portals.count > 0 && walk->uses_anti_portals && cone->index != NONE &&
         !shadows_cast(walk, cone)) {
         return false;
     }

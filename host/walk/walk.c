@@ -115,9 +115,9 @@ bool walk_add_beam(portal_walk *walk, const walk_beam *beam, const pcz_plane *pl
     known->last_beam = index;
     known->rect = rect_union(known->rect, beam->rect);
     /* Another way in could see round an anti-portal that the whole beam does not. */
-    known->whole = known->whole ||
-                   (beam->whole &&
-                    !(walk->uses_anti_portals && walk->world->zones.items[beam->zone].anti_count));
+    known->whole =
+        known->whole || (beam->whole && !(walk->uses_anti_portals &&
+                                          walk->world->zones.items[beam->zone].anti_portals.count));
     return true;
 }
 

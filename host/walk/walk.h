@@ -132,6 +132,15 @@ static inline const reached_zone *walk_reached(const portal_walk *walk, uint32_t
     return zone_number ? &walk->reached.items[zone_number - 1] : NULL;
 }
 
+/* A box round all the beams in a zone. */
+static inline pcz_box reached_bounds(const portal_walk *walk, const reached_zone *known) {
+    pcz_box bounds = box_nothing();
+    for (uint32_t at = known->first_beam; at != NONE; at = walk->beams.items[at].next_in_zone) {
+        bounds = box_union(bounds, walk->beams.items[at].bounds);
+    }
+    return bounds;
+}
+
 /* Writes further planes that hold the beam, and returns how many. See bevels.c. */
 uint32_t beam_bevels(const portal_walk *walk, const walk_beam *beam, pcz_plane out[MOST_BEVELS]);
 

@@ -21,7 +21,15 @@ warp_leg walk_leg(const portal_walk *walk, const walk_lens *lens) {
 
 static bool start_beyond_exit(portal_walk *walk, walk_beam root, const pcz_plane *planes) {
     if (!walk->ignores_portals) {
-        return walk_add_beam(walk, &root, planes);
+        const placed_portal *gates = walk->world->gates.items;
+        for (const placed_portal *exit = warp_exit(walk->world, &gates[root.gate]);;
+             exit = &gates[exit->next]) {
+            root.zone = exit->zone; /* its own, then each cabin that is partly through it */
+            const bool added = walk_add_beam(walk, &root, planes);
+            if (!added || exit->next == NONE) {
+                return added;
+            }
+        }
     }
     for (root.zone = 0; root.zone < walk->world->zones.count; root.zone++) {
         if ((walk->world->zones.items[root.zone].head.state & PUBLISHED) &&

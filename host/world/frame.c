@@ -24,8 +24,9 @@ anchor anchor_of(const pcz_world *world, uint32_t node_index) {
         return (anchor){WORLD_FRAME, affine_identity()};
     }
     const rig_record *rig = rig_of(world, node_index);
-    return rig->frame == NONE ? (anchor){rig->space, rig->pose}
-                              : (anchor){rig->frame, world->frames.items[rig->frame].residual};
+    return rig->carried == NONE
+               ? (anchor){rig->frame, rig->pose}
+               : (anchor){rig->carried, world->frames.items[rig->carried].residual};
 }
 
 pcz_transform anchor_in(const pcz_world *world, const anchor *fixed, uint32_t frame_index) {
@@ -36,12 +37,18 @@ pcz_transform anchor_in(const pcz_world *world, const anchor *fixed, uint32_t fr
     return affine_compose(&change, &fixed->placement);
 }
 
+pcz_transform node_pose(const pcz_world *world, const node_record *node) {
+    if (node->rig != NONE) {
+        return world->rigs.items[node->rig].pose;
+    }
+    const pcz_quat rotation = node->turn == NONE ? QUAT_IDENTITY : turn_of(world, node)->rotation;
+    return affine_make(node_target(world, node), rotation, vec_splat(1));
+}
+
 pcz_transform node_to_world(const pcz_world *world, uint32_t index) {
     const node_record *node = &world->nodes.items[index];
-    const anchor own = node_is_rigged(node)
-                           ? (anchor){rig_of(world, index)->space, rig_of(world, index)->pose}
-                           : (anchor){node_frame(world, node), affine_shift(node->position)};
-    return anchor_in(world, &own, WORLD_FRAME);
+    return anchor_in(world, &(anchor){node_own_frame(world, node), node_pose(world, node)},
+                     WORLD_FRAME);
 }
 
 bool frames_jumped_apart(const pcz_world *world, uint32_t a, uint32_t b) {
@@ -66,8 +73,8 @@ uint32_t node_support(const pcz_world *world, uint32_t index) {
 }
 
 static bool moves_others(const pcz_world *world, uint32_t index) {
-    return node_is_rigged(&world->nodes.items[index]) &&
-           (rig_of(world, index)->first_child != NONE || rig_of(world, index)->frame != NONE);
+    return world->nodes.items[index].rig != NONE &&
+           (rig_of(world, index)->first_child != NONE || rig_of(world, index)->carried != NONE);
 }
 
 bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover) {
@@ -85,8 +92,9 @@ void evict_supports(pcz_world *world, uint32_t index) {
         return;
     }
     for (uint32_t at = node_support(world, index); at != NONE; at = node_support(world, at)) {
-        const node_record *node = &world->nodes.items[at];
+        node_record *node = &world->nodes.items[at];
         if ((node->head.state & PUBLISHED) && !zone_admits(world, node->home, at)) {
+            node->head.state |= NODE_RESTATED;
             pool_queue(&world->nodes, at);
         }
     }

@@ -33,6 +33,27 @@ static inline pcz_box frame_box(const pcz_world *world, uint32_t from, uint32_t 
     return from == to ? box : frame_other_box(world, from, to, &box);
 }
 
+/* The frame that a node is posed in. Only for a child can that differ from its home's for long. */
+static inline uint32_t node_own_frame(const pcz_world *world, const node_record *node) {
+    if (node->rig != NONE) {
+        return world->rigs.items[node->rig].frame;
+    }
+    return node->head.state & PUBLISHED ? node_frame(world, node) : WORLD_FRAME;
+}
+
+/* Where its tracking point is in that frame; during an update, where it is going. */
+static inline pcz_vec3 node_target(const pcz_world *world, const node_record *node) {
+    if (node->rig != NONE) {
+        const rig_record *rig = &world->rigs.items[node->rig];
+        return affine_point(&rig->pose, rig->tracking_point);
+    }
+    return node_changes(world, node) & EDIT_POSED ? world->edits.items[node->edit].position
+                                                  : node->position;
+}
+
+/* Its map to that frame, likewise. */
+pcz_transform node_pose(const pcz_world *world, const node_record *node);
+
 /* A published node's bounds if it were at `position`, in its home's frame. */
 static inline pcz_box node_box_at(const node_record *node, pcz_vec3 position) {
     const pcz_box extent = box_of_floats(&node->extent);

@@ -1,14 +1,12 @@
 #include "world/gates.h"
 
-bool gates_reserve(pcz_world *world, zone_record *zone, bool warp) {
-    if (warp) {
-        return array_reserve(&world->allocator, &zone->warps, 1);
-    }
-    const uint32_t count = zone->gates.count + 1;
-    const bool treed = zone->gate_tree.leaf_count > 0 || count > MOST_IN_LIST;
-    return array_reserve(&world->allocator, &zone->gates, 1) &&
-           (!treed || box_tree_reserve(&world->allocator, &zone->gate_tree,
-                                       count - zone->gate_tree.leaf_count));
+bool gates_reserve(pcz_world *world, const placed_portal *gate) {
+    gate_list *list = gate_list_of(world, gate);
+    const uint32_t count = list->count + 1;
+    const bool treed = list->tree.leaf_count > 0 || count > MOST_IN_LIST;
+    return array_reserve(&world->allocator, list, 1) &&
+           (!treed ||
+            box_tree_reserve(&world->allocator, &list->tree, count - list->tree.leaf_count));
 }
 
 /* What is left of a box on the front of a gate, cut along the axis that the gate most faces. */
@@ -31,14 +29,21 @@ void zone_set_origin(zone_record *zone, pcz_vec3 origin) {
     zone->least_slack = (float)(0x1p-51 * vec_magnitude(origin));
     zone->clear_min = zone_floats(zone, zone->clear.min);
     zone->clear_max = zone_floats(zone, zone->clear.max);
+    zone->safe_min = zone_floats(zone, zone->safe.min);
+    zone->safe_max = zone_floats(zone, zone->safe.max);
+}
+
+static void keep_clear_of(const pcz_world *world, const gate_list *list, pcz_box *clear) {
+    *clear = list->count > MOST_IN_LIST ? box_nothing() : *clear;
+    for (uint32_t i = 0; i < list->count && !box_is_empty(clear); i++) {
+        *clear = cut_off(*clear, &world->gates.items[list->items[i].gate], &list->items[i].box);
+    }
 }
 
 void gates_find_clear_box(const pcz_world *world, zone_record *zone) {
-    zone->clear = zone->gates.count > MOST_IN_LIST ? box_nothing() : box_everything();
-    for (uint32_t i = 0; i < zone->gates.count && !box_is_empty(&zone->clear); i++) {
-        const gate_entry *entry = &zone->gates.items[i];
-        zone->clear = cut_off(zone->clear, &world->gates.items[entry->gate], &entry->box);
-    }
+    zone->clear = zone->moving_count > 0 ? box_nothing() : box_everything();
+    keep_clear_of(world, &zone->gates, &zone->clear);
+    keep_clear_of(world, &zone->warps, &zone->clear);
     zone_set_origin(zone, zone->origin);
 }
 
@@ -47,87 +52,98 @@ static int8_t facing_of(const portal_opening *opening) {
     return (int8_t)(opening->upright ? lround(normal.x + 2 * normal.y + 3 * normal.z) : 0);
 }
 
-static gate_entry entry_of(const placed_portal *gate, uint32_t index) {
-    return (gate_entry){.box = gate_reach(gate),
+static gate_entry entry_of(const pcz_world *world, uint32_t index) {
+    const placed_portal *gate = &world->gates.items[index];
+    gate_entry entry = {.box = gate_reach(gate),
                         .gate = index,
                         .target = gate->target,
                         .tolerance = (float)gate->opening.tolerance,
                         .stops = gate->stops,
                         .facing = facing_of(&gate->opening)};
+    if (gate->motion != NONE) {
+        entry.box = box_union(entry.box, world->motions.items[gate->motion].sweep);
+        entry.facing = 0;
+    }
+    return entry;
 }
 
 void gates_redirect(pcz_world *world, placed_portal *gate, uint32_t target, uint8_t stops) {
-    gate->target = target;
-    gate->stops = stops;
-    if (!gate->warp) {
-        gate_entry *entry = &world->zones.items[gate->zone].gates.items[gate->entry];
-        entry->target = target;
-        entry->stops = stops;
-    }
+    gate_entry *entry = &gate_list_of(world, gate)->items[gate->entry];
+    entry->target = gate->target = target;
+    entry->stops = gate->stops = stops;
 }
 
 void gates_add(pcz_world *world, uint32_t index) {
     placed_portal *gate = &world->gates.items[index];
-    zone_record *zone = &world->zones.items[gate->zone];
-    if (gate->warp) {
-        array_put(&zone->warps, index);
-        world->warp_count++;
-        return;
-    }
-    gate->entry = zone->gates.count;
+    gate_list *list = gate_list_of(world, gate);
+    gate->entry = list->count;
     gate->leaf = NONE;
-    zone->anti_count += gate->anti;
-    array_put(&zone->gates, entry_of(gate, index));
-
-    gates_find_clear_box(world, zone);
-
-    box_tree *tree = &zone->gate_tree;
-    if (tree->leaf_count > 0 || zone->gates.count > MOST_IN_LIST) {
-        while (tree->leaf_count < zone->gates.count) {
-            const gate_entry *entry = &zone->gates.items[tree->leaf_count];
-            world->gates.items[entry->gate].leaf = box_tree_insert(tree, &entry->box, entry->gate);
+    world->warp_count += gate->warp && !gate->secondary;
+    array_put(list, entry_of(world, index));
+    gates_find_clear_box(world, &world->zones.items[gate->zone]);
+    if (list->tree.leaf_count > 0 || list->count > MOST_IN_LIST) {
+        for (uint32_t at = list->tree.leaf_count; at < list->count; at++) {
+            const gate_entry *entry = &list->items[at];
+            world->gates.items[entry->gate].leaf = box_tree_insert(&list->tree, &entry->box, at);
         }
     }
 }
 
 void gates_refit(pcz_world *world, uint32_t index) {
     const placed_portal *gate = &world->gates.items[index];
-    zone_record *zone = &world->zones.items[gate->zone];
-    if (gate->warp) {
-        return;
-    }
-    zone->gates.items[gate->entry] = entry_of(gate, index);
-    gates_find_clear_box(world, zone);
+    gate_list *list = gate_list_of(world, gate);
+    list->items[gate->entry] = entry_of(world, index);
+    gates_find_clear_box(world, &world->zones.items[gate->zone]);
     if (gate->leaf != NONE) {
-        box_tree_move(&zone->gate_tree, gate->leaf, &zone->gates.items[gate->entry].box);
+        box_tree_move(&list->tree, gate->leaf, &list->items[gate->entry].box);
     }
 }
 
 void gates_remove(pcz_world *world, uint32_t index) {
     const placed_portal *gate = &world->gates.items[index];
-    zone_record *zone = &world->zones.items[gate->zone];
-    if (gate->warp) {
-        id_array_remove(&zone->warps, index);
-        world->warp_count--;
-        return;
-    }
-    zone->anti_count -= gate->anti;
-    if (gate->leaf != NONE) {
-        box_tree_remove(&zone->gate_tree, gate->leaf);
-    }
-    const gate_entry last = zone->gates.items[--zone->gates.count];
-    zone->gates.items[gate->entry] = last;
+    gate_list *list = gate_list_of(world, gate);
+    const gate_entry last = list->items[--list->count];
+    world->warp_count -= gate->warp && !gate->secondary;
+    list->items[gate->entry] = last;
     world->gates.items[last.gate].entry = gate->entry;
-    gates_find_clear_box(world, zone);
+    if (gate->leaf != NONE) {
+        box_tree_set_value(&list->tree, world->gates.items[last.gate].leaf, gate->entry);
+        box_tree_remove(&list->tree, gate->leaf);
+    }
+    gates_find_clear_box(world, &world->zones.items[gate->zone]);
+}
+
+void gates_end_motions(pcz_world *world) {
+    for (uint32_t i = 0; i < world->motions.count; i++) {
+        const gate_motion *moved = &world->motions.items[i];
+        zone_record *zone = &world->zones.items[moved->zone];
+        zone->moving_count--;
+        if (world->gates.items[moved->gate].motion == i) {
+            world->gates.items[moved->gate].motion = NONE;
+            gates_refit(world, moved->gate);
+        } else {
+            gates_find_clear_box(world, zone);
+        }
+    }
+    world->motions.count = 0;
 }
 
 pcz_box gates_bounds(const zone_record *zone) {
-    if (zone->gate_tree.leaf_count > 0) {
-        return zone->gate_tree.nodes.items[zone->gate_tree.root].box;
-    }
-    pcz_box bounds = box_nothing();
-    for (uint32_t i = 0; i < zone->gates.count; i++) {
+    const box_tree *tree = &zone->gates.tree;
+    pcz_box bounds = tree->leaf_count > 0 ? tree->nodes.items[tree->root].box : box_nothing();
+    for (uint32_t i = tree->leaf_count; i < zone->gates.count; i++) {
         bounds = box_union(bounds, zone->gates.items[i].box);
     }
     return bounds;
+}
+
+static void release_list(const pcz_allocator *allocator, gate_list *list) {
+    array_release(allocator, list);
+    box_tree_release(allocator, &list->tree);
+}
+
+void gates_release(const pcz_allocator *allocator, zone_record *zone) {
+    release_list(allocator, &zone->gates);
+    release_list(allocator, &zone->warps);
+    release_list(allocator, &zone->anti_portals);
 }

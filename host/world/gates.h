@@ -1,4 +1,4 @@
-/* The gates of a zone: a plain list, with a tree over it once there are many. */
+/* Keeping and searching the gates of a zone. */
 #ifndef PCZ_WORLD_GATES_H
 #define PCZ_WORLD_GATES_H
 
@@ -9,13 +9,26 @@
 /* Up to this many, a scan is faster than a tree. */
 enum { MOST_IN_LIST = 16 };
 
-/* After it succeeds, one gates_add to the zone cannot fail. */
-bool gates_reserve(pcz_world *world, zone_record *zone, bool warp);
+/* A node that goes round with a turning portal takes no straight line. It keeps within this share
+ * of its step of one. */
+#define SWEEP_MARGIN 0.5
 
-/* Each takes a gate whose `zone` and `opening` are set. */
+/* Each takes a gate whose `zone` and kind are set. */
+static inline gate_list *gate_list_of(const pcz_world *world, const placed_portal *gate) {
+    zone_record *zone = &world->zones.items[gate->zone];
+    return gate->warp ? &zone->warps : gate->anti ? &zone->anti_portals : &zone->gates;
+}
+
+/* After it succeeds, gates_add cannot fail. */
+bool gates_reserve(pcz_world *world, const placed_portal *gate);
 void gates_add(pcz_world *world, uint32_t index);
 void gates_refit(pcz_world *world, uint32_t index);
 void gates_remove(pcz_world *world, uint32_t index);
+
+/* At the end of a round, when every move has been swept against those that moved. */
+void gates_end_motions(pcz_world *world);
+
+void gates_release(const pcz_allocator *allocator, zone_record *zone);
 
 /* The only way to change these two, which its entry has as well. */
 void gates_redirect(pcz_world *world, placed_portal *gate, uint32_t target, uint8_t stops);
@@ -88,18 +101,17 @@ typedef struct gate_cursor {
     box_tree_cursor tree;
 } gate_cursor;
 
-static inline void gates_begin(gate_cursor *cursor, const pcz_world *world,
-                               const zone_record *zone) {
+static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, const gate_list *list) {
     cursor->gates = world->gates.items;
-    cursor->entries = zone->gates.items;
+    cursor->entries = list->items;
     cursor->at = cursor->end = NULL;
     cursor->tree.nodes = NULL;
     cursor->tree.depth = 0;
-    if (zone->gates.count > MOST_IN_LIST) {
-        box_tree_begin(&cursor->tree, &zone->gate_tree);
-    } else if (zone->gates.count > 0) {
-        cursor->at = zone->gates.items;
-        cursor->end = cursor->at + zone->gates.count;
+    if (list->count > MOST_IN_LIST) {
+        box_tree_begin(&cursor->tree, &list->tree);
+    } else if (list->count > 0) {
+        cursor->at = list->items;
+        cursor->end = cursor->at + list->count;
     }
 }
 
@@ -112,8 +124,12 @@ gates_next_entry(gate_cursor *cursor, box_test meets, const void *shape) {
             return entry;
         }
     }
-    const uint32_t index = box_tree_next(&cursor->tree, meets, shape);
-    return index == NONE ? NULL : &cursor->entries[cursor->gates[index].entry];
+    for (uint32_t at; (at = box_tree_next(&cursor->tree, meets, shape)) != NONE;) {
+        if (meets(shape, &cursor->entries[at].box)) {
+            return &cursor->entries[at];
+        }
+    }
+    return NULL;
 }
 
 __attribute__((always_inline)) static inline const placed_portal *
@@ -122,28 +138,31 @@ gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
     return entry ? &cursor->gates[entry->gate] : NULL;
 }
 
-/* Loops over the gates of a zone whose reach passes a box_test. */
+/* Loops over the gates of a list whose reach passes a box_test. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `gate` is being declared
-#define EACH_GATE(world, zone, meets, shape, gate)                                                 \
+#define EACH_GATE(world, list, meets, shape, gate)                                                 \
     gate_cursor gate##_scan;                                                                       \
-    gates_begin(&gate##_scan, world, zone);                                                        \
+    gates_begin(&gate##_scan, world, list);                                                        \
     for (const placed_portal *gate; ((gate) = gates_next(&gate##_scan, meets, shape)) != NULL;)
-#define EACH_ENTRY(world, zone, meets, shape, entry)                                               \
+#define EACH_ENTRY(world, list, meets, shape, entry)                                               \
     gate_cursor entry##_scan;                                                                      \
-    gates_begin(&entry##_scan, world, zone);                                                       \
+    gates_begin(&entry##_scan, world, list);                                                       \
     for (const gate_entry *entry;                                                                  \
          ((entry) = gates_next_entry(&entry##_scan, meets, shape)) != NULL;)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Whether a box is out of the reach of every gate of a zone. */
+static inline bool gate_list_meets(const pcz_world *world, const gate_list *list,
+                                   const pcz_box *box) {
+    gate_cursor cursor;
+    gates_begin(&cursor, world, list);
+    return gates_next_entry(&cursor, box_test_box, box) != NULL;
+}
+
+/* Whether a box is out of the reach of every door and warp of a zone. */
 static inline bool gates_miss_box(const pcz_world *world, const zone_record *zone,
                                   const pcz_box *box) {
-    if (gates_are_clear_of(zone, box)) {
-        return true;
-    }
-    gate_cursor cursor;
-    gates_begin(&cursor, world, zone);
-    return !gates_next(&cursor, box_test_box, box);
+    return gates_are_clear_of(zone, box) || !(gate_list_meets(world, &zone->gates, box) ||
+                                              gate_list_meets(world, &zone->warps, box));
 }
 
 static inline bool box_test_any(const void *shape, const pcz_box *box) {

@@ -3,6 +3,7 @@ core_sources += files(
   'gates.c',
   'handle.c',
   'jobs.c',
+  'parts.c',
   'pool.c',
   'rig.c',
   'values.c',

@@ -28,6 +28,12 @@ static inline uint32_t ref_index(uint32_t ref) {
     return ref & ((1u << 30) - 1);
 }
 
+/* The `warp` of an event. The array may move, so events point into it only when an update ends. */
+typedef struct event_warp {
+    pcz_transform warp;
+    uint32_t event;
+} event_warp;
+
 struct pcz_world {
     registry_client client; /* first, so that the registry's calls can find the rest */
     uint64_t tag;           /* the top bits of its handles */
@@ -37,11 +43,13 @@ struct pcz_world {
     POOL(portal_side) sides;
     POOL(light_record) lights;
     ARRAY(placed_portal) gates;
+    ARRAY(turn_record) turns;
     ARRAY(rig_record) rigs;
     ARRAY(zone_visit) visits;
-    uint32_t first_free_gate, first_free_rig, first_free_visit;
+    uint32_t first_free_gate, first_free_turn, first_free_rig, first_free_visit;
     box_tree volumes; /* in the world; of zones */
     id_set globals;
+    id_set beyond_nodes;      /* children that a teleporter parts from their parents */
     box_tree volume_visitors; /* in the world; of the nodes that visit by volume */
     name_map zone_names, portal_names;
     uint64_t zones_made;
@@ -50,13 +58,15 @@ struct pcz_world {
     bool readable;       /* the last update succeeded */
 
     /* Pending work, besides the pools' queues. */
-    ARRAY(pcz_vec3) moves;
+    ARRAY(node_edit) edits;
     ARRAY(pcz_box) relocations;
     id_array rebased;  /* roots that changed frame, to be posed again */
     id_set unresolved; /* outer portals that must find what is outside them */
     ARRAY(gate_motion) motions;
     ARRAY(slot_change) changes;
-    ARRAY(local_move) slides;
+    ARRAY(local_move) local_moves;
+    uint32_t first_plan; /* among those, of the queue's first node */
+    bool has_few_movers;
     id_array changed_zones; /* always has room for every zone */
 
     uint64_t round; /* counts finished rounds of updating */
@@ -65,7 +75,7 @@ struct pcz_world {
     bool resuming; /* after an update that failed */
     bool settling; /* in a round that only follows up on the first, so nothing really moves */
     ARRAY(pcz_event) events;
-    ARRAY(pcz_transform) event_warps;
+    ARRAY(event_warp) event_warps;
     uint32_t calm_updates; /* in a row, that had far more room for events than they needed */
     pcz_update report;
 
@@ -81,7 +91,19 @@ struct pcz_world {
 };
 
 static inline rig_record *rig_of(const pcz_world *world, uint32_t index) {
-    return &world->rigs.items[world->nodes.items[index].extra];
+    return &world->rigs.items[world->nodes.items[index].rig];
+}
+
+static inline turn_record *turn_of(const pcz_world *world, const node_record *node) {
+    return &world->turns.items[node->turn];
+}
+
+static inline uint32_t node_changes(const pcz_world *world, const node_record *node) {
+    return node->edit == NONE ? 0 : world->edits.items[node->edit].changes;
+}
+
+static inline uint32_t node_parent(const pcz_world *world, const node_record *node) {
+    return node->rig == NONE ? NONE : world->rigs.items[node->rig].parent;
 }
 
 /* Inlined by force, since GCC takes a function that only prefetches to do nothing. */
@@ -90,8 +112,10 @@ __attribute__((always_inline)) static inline void node_prefetch(const node_recor
     __builtin_prefetch(&node->extent.max[2]);
 }
 
-static inline bool node_is_rigged(const node_record *node) {
-    return node->head.state & NODE_RIGGED;
+__attribute__((always_inline)) static inline void rig_prefetch(const rig_record *rig) {
+    for (size_t at = 0; at < offsetof(rig_record, scale) + 56; at += 64) {
+        __builtin_prefetch((const char *)rig + at);
+    }
 }
 
 /* Whether it belongs in the indexes of the zones that it touches. */
@@ -150,14 +174,12 @@ static inline pcz_box box_of_floats(const pcz_index_box *box) {
 
 static inline float float_at_most(double value) {
     const float nearest = (float)value;
-    if (nearest <= value) {
-        return nearest;
-    }
-    /* As nextafterf, which is a slow call. A zero here has the sign of its value. */
+    /* As nextafterf, but with no call and no branch, which could not be predicted. A zero here has
+     * the sign of its value. */
     int32_t bits;
     float below;
     memcpy(&bits, &nearest, sizeof bits);
-    bits += bits < 0 ? 1 : -1;
+    bits += (bits < 0 ? 1 : -1) & -(int32_t)(nearest > value);
     memcpy(&below, &bits, sizeof below);
     return below;
 }

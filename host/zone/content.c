@@ -2,9 +2,9 @@
 #include "zone/content.h"
 
 #include "index/items.h"
-#include "world/edit.h"
 #include "world/frame.h"
 #include "world/gates.h"
+#include "world/values.h"
 
 /* For the nodes that are in the zone already, so that attaching seldom has to allocate. */
 enum { SPARE_SLOTS = 16 };
@@ -48,7 +48,7 @@ static pcz_status add_object(pcz_content *content, const pcz_content_object *obj
     const pcz_box extent = {vec_sub(bounds->min, center), vec_sub(bounds->max, center)};
     array_put(&content->nodes, (node_record){.head.state = NODE_AT_REST,
                                              .slot = content->slots.count,
-                                             .first_visit = NONE,
+                                             NODE_WITH_NO_PARTS,
                                              .mask = object->mask ? object->mask : UINT32_MAX,
                                              .position = center,
                                              .extent = box_to_floats(&extent),
@@ -75,6 +75,7 @@ static pcz_status fill_index(pcz_content *content, pcz_error *error) {
     }
     content->origin = zone.origin;
     content->most_slack = zone.most_slack;
+    content->usual_size = items_usual_size(0, count, items.items, count);
     const pcz_status status = items_fill(content->index, items.items, count, count, error);
     array_release(&content->allocator, &items);
     return status;

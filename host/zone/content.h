@@ -10,7 +10,7 @@ struct pcz_content {
     uint64_t tag; /* of its world; zero once it has been attached, or has failed to be */
     zone_index *index;
     pcz_vec3 origin;
-    float most_slack;
+    float most_slack, usual_size;
     pcz_box bounds; /* round its objects */
     /* One of each for every object, in order. Nodes and slots lack what only attaching can tell. */
     ARRAY(node_record) nodes;

@@ -1,11 +1,12 @@
 /* Swapping a zone's content. The new objects hold the first slots of the new index, so the nodes
  * that stay are seated after them. */
 #include "index/items.h"
-#include "world/edit.h"
 #include "world/frame.h"
 #include "world/gates.h"
+#include "world/handle.h"
 #include "zone/content.h"
 #include "zone/patches.h"
+#include "zone/zone.h"
 
 #define SWAP(type, a, b)                                                                           \
     do {                                                                                           \
@@ -23,7 +24,8 @@ static bool goes_with_index(const pcz_world *world, const zone_record *zone, uin
         return false;
     }
     const node_record *node = &world->nodes.items[held->node];
-    return node_is_at_rest(node) && node->first_visit == NONE;
+    return (node->head.state & NODE_STATE_BITS) == NODE_AT_REST && node->rig == NONE &&
+           node->first_visit == NONE;
 }
 
 static bool stays(const pcz_world *world, const zone_record *zone, uint32_t slot) {
@@ -100,12 +102,12 @@ static bool reaches_a_gate(const pcz_world *world, const zone_record *zone, pcz_
     if (box_is_empty(&box) || gates_are_clear_of(zone, &box)) {
         return false;
     }
-    EACH_GATE (world, zone, box_test_box, &box, gate) {
+    EACH_GATE (world, &zone->gates, box_test_box, &box, gate) {
         if (opening_meets_box(&gate->opening, &box)) {
             return true;
         }
     }
-    return false;
+    return gate_list_meets(world, &zone->warps, &box);
 }
 
 static void bring_objects(pcz_world *world, uint32_t index, pcz_content *content) {
@@ -154,6 +156,7 @@ static pcz_status attach(pcz_world *world, uint32_t index, pcz_content *content,
     zone->old_slots = zone->slots.count;
     zone_set_origin(zone, content->origin);
     zone->most_slack = content->most_slack;
+    zone->usual_size = zone->brought.count > 0 ? content->usual_size : zone->usual_size;
     const uint32_t flag = unloaded ? PCZ_ZONE_UNLOADED : 0;
     zone->flags = (zone->flags & ~(uint32_t)PCZ_ZONE_UNLOADED) | flag;
     zone->set.flags = (zone->set.flags & ~(uint32_t)PCZ_ZONE_UNLOADED) | flag;

@@ -1,7 +1,7 @@
 #include "zone/surface.h"
 
-#include "world/edit.h"
 #include "world/frame.h"
+#include "world/values.h"
 
 #include <pcz/geometry.h>
 

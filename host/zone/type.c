@@ -1,8 +1,9 @@
 /* Changing the types of live zones. A new index is filled beside the old, and only then switched
  * to. */
 #include "index/items.h"
-#include "world/edit.h"
+#include "world/handle.h"
 #include "zone/patches.h"
+#include "zone/zone.h"
 
 enum { MOST_ZONES_NAMED = 8 };
 

@@ -1,8 +1,10 @@
 /* Making, editing, reading and destroying zones. */
-#include "trace/warp.h"
-#include "world/edit.h"
+#include "zone/zone.h"
+
+#include "portal/side.h"
 #include "world/frame.h"
 #include "world/gates.h"
+#include "world/rig.h"
 
 #define MAX_ZONES (1u << 24)
 
@@ -62,16 +64,17 @@ static uint32_t frame_for(pcz_world *world, uint32_t carrier) {
         return WORLD_FRAME;
     }
     rig_record *rig = rig_of(world, carrier);
-    if (rig->frame == NONE) {
-        rig->frame = pool_take(&world->frames);
-        world->frames.items[rig->frame] =
-            (frame_record){.head = pool_born(&world->frames, rig->frame),
+    if (rig->carried == NONE) {
+        rig->carried = pool_take(&world->frames);
+        world->frames.items[rig->carried] =
+            (frame_record){.head = pool_born(&world->frames, rig->carried),
                            .carrier = carrier,
                            .world = affine_identity(),
                            .residual = affine_identity()};
         rig_touch(world, carrier, RIG_NEW_FRAME);
+        world->nodes.items[carrier].head.state |= NODE_RESTATED;
     }
-    return rig->frame;
+    return rig->carried;
 }
 
 /* What a new zone owns, gathered first so that a failure can give it all back. */
@@ -130,8 +133,8 @@ pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone
     world->zones.items[index] = (zone_record){.head = pool_born(&world->zones, index),
                                               .frame = frame_for(world, parts.carrier),
                                               .index = parts.index,
-                                              .first_motion = NONE,
-                                              .first_slide = NONE,
+                                              .safe = box_nothing(),
+                                              .first_move = NONE,
                                               .first_change = NONE,
                                               .first_free_slot = NONE,
                                               .volume_leaf = NONE,
@@ -161,6 +164,9 @@ void zone_kill(pcz_world *world, uint32_t index) {
     rig_detach(world, carrier_of(world, zone), ref_make(REF_ZONE, index));
     if (zone->set.name) {
         name_map_remove(&world->zone_names, zone->set.name);
+    }
+    for (uint32_t i = 0; i < zone->warps.count; i++) { /* it may be a cabin in one of them */
+        ref_queue(world, ref_make(REF_SIDE, world->gates.items[zone->warps.items[i].gate].side));
     }
     ID_SET_EACH (&zone->set.sides, side) {
         side_forget_zone(world, side, index);
@@ -289,14 +295,14 @@ pcz_status pcz_zone_portals(const pcz_world *world, pcz_zone handle, pcz_portal 
     const zone_record *zone;
     TRY(find_readable(world, handle, count, &zone));
     *count = 0;
-    for (uint32_t i = 0; i < zone->gates.count; i++) {
-        const placed_portal *gate = &world->gates.items[zone->gates.items[i].gate];
-        if (!gate->secondary) {
-            LIST_PUT(out, capacity, *count, side_handle(world, gate->side));
+    const gate_list *lists[] = {&zone->gates, &zone->anti_portals, &zone->warps};
+    for (size_t kind = 0; kind < sizeof lists / sizeof lists[0]; kind++) {
+        for (uint32_t i = 0; i < lists[kind]->count; i++) {
+            const placed_portal *gate = &world->gates.items[lists[kind]->items[i].gate];
+            if (!gate->secondary) {
+                LIST_PUT(out, capacity, *count, side_handle(world, gate->side));
+            }
         }
-    }
-    EACH_WARP (world, zone, gate) {
-        LIST_PUT(out, capacity, *count, side_handle(world, gate->side));
     }
     return PCZ_OK;
 }

@@ -127,6 +127,15 @@ SWEEP_TEST(nodes, &extras) {
     LOUD(pcz_node_set_tracking_point(WORLD, NODE(s.node), POINT(0, 0, 1)));
     LOUD(pcz_node_set_flags(WORLD, NODE(s.node), CODE(PCZ_NODE_ANCHORED)));
     LOUD(pcz_node_set_mask(WORLD, NODE(s.node), 2));
+    LOUD(pcz_node_set_many(
+        WORLD,
+        NEED(&(pcz_node_arrays){{NEED((pcz_node[]){NODE(s.node)}), .flags = CODE(0)},
+                                {MAY((pcz_vec3[]){POINT(0, 0, 1)}), .flags = CODE(0)},
+                                {MAY((pcz_quat[]){ROTATION}), .flags = CODE(0)},
+                                {MAY((pcz_vec3[]){POINT(1, 2, 1)}), .flags = CODE(0)},
+                                {MAY((pcz_box[]){ENDLESS_BOX}), .flags = CODE(0)},
+                                RESERVED}),
+        1));
     LOUD(pcz_node_set_id(WORLD, NODE(s.node), 2));
     LOUD(pcz_node_set_positions(WORLD, NEED((pcz_node[]){s.child, NODE(s.node)}),
                                 NEED((pcz_vec3[]){{0, 0, 1}, POINT(0, 0, 1)}), 2));

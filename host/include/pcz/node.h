@@ -95,6 +95,31 @@ PCZ_API pcz_status pcz_node_set_mask(pcz_world *world, pcz_node node, uint32_t m
 PCZ_API pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
                                           const pcz_vec3 *positions, uint32_t count);
 
+enum {
+    PCZ_ARRAY_FLOATS = 1 << 0, /* its numbers are floats, not doubles */
+    PCZ_ARRAY_W_FIRST = 1 << 1 /* its quaternions are w, x, y, z */
+};
+
+/* One field in an array of your own structs. */
+typedef struct pcz_array {
+    const void *first; /* that field of the first; null leaves it as it is in every node */
+    uint32_t stride;   /* in bytes; zero means that they are packed */
+    uint32_t flags;
+} pcz_array;
+
+typedef struct pcz_node_arrays {
+    pcz_array nodes;     /* pcz_node */
+    pcz_array positions; /* x, y, z */
+    pcz_array rotations; /* x, y, z, w */
+    pcz_array scales;    /* x, y, z */
+    pcz_array bounds;    /* the three of min, then of max */
+    uint64_t reserved[4];
+} pcz_node_arrays;
+
+/* Sets the poses or bounds of many nodes, as the calls above would. All or none. */
+PCZ_API pcz_status pcz_node_set_many(pcz_world *world, const pcz_node_arrays *arrays,
+                                     uint32_t count);
+
 typedef uint32_t pcz_reparent;
 enum {
     PCZ_KEEP_WORLD = 0, /* it stays where it is, losing only any shear */

@@ -46,7 +46,10 @@ enum {
      * light alone, and nodes take no notice of it. `target` may be null. */
     PCZ_PORTAL_MIRROR = 1 << 3,
     /* An end of a teleporter. Only pcz_portal_link_warp sets it. */
-    PCZ_PORTAL_WARP = 1 << 4
+    PCZ_PORTAL_WARP = 1 << 4,
+    /* This side is always in the zone that is its node's home, as a mirror on a truck must be. It
+     * goes with any flag but PCZ_PORTAL_OUTER. */
+    PCZ_PORTAL_FOLLOWS_NODE = 1 << 5
 };
 
 typedef struct pcz_portal_desc {
@@ -112,8 +115,9 @@ PCZ_API pcz_status pcz_portal_link(pcz_world *world, pcz_portal first, pcz_porta
  * of the front of the other, by the rigid move that takes centre to centre and its node's +Y, as
  * projected on its plane, to the other's. (Where +Y is the normal, -Z stands in.)
  *
- * A root node that crosses is moved and turned, with its descendants, and its event has the
- * transform. One that would cross more than PCZ_MAX_WARPS in an update stops at the last. */
+ * A root node that crosses is moved and turned, and its event has the transform. One that would
+ * cross more than PCZ_MAX_WARPS in an update stops at the last. A child crosses when it gets there
+ * itself, before or after its parent, and only its world transform shows it. */
 PCZ_API pcz_status pcz_portal_link_warp(pcz_world *world, pcz_portal first, pcz_portal second);
 
 /* [updated] What a teleporter or mirror does to a world point that goes into this side.

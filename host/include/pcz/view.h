@@ -108,7 +108,8 @@ typedef struct pcz_view pcz_view;
 
 /* An object that has gone partly into a teleporter, where it sticks out of the other end. Its
  * bounds cross the opening, with their centre over it, and it is neither anchored nor without
- * visits. */
+ * visits; or it is in a carried zone that does so. If a teleporter parts the eye from the node or
+ * the zone that it rides in, all that is really round the eye is listed in this way too. */
 typedef struct pcz_echo {
     pcz_object object;
     pcz_portal portal;       /* that it sticks out of */

@@ -70,7 +70,7 @@ typedef struct pcz_event {
     uint64_t id;
     pcz_zone from, to;
     pcz_portal portal; /* the side in `from` */
-    /* If that is a teleporter, how it moved the node in the world: turn its velocity alike. */
+    /* If that is a teleporter, how it moved a root in the world: turn its velocity alike. */
     const pcz_transform *warp;
 } pcz_event;
 

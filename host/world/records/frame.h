@@ -15,6 +15,7 @@ typedef struct frame_record {
     pcz_transform previous;       /* the same before this round, if it moved in it */
     pcz_transform residual;       /* the carrier's scale, shear and mirror */
     uint64_t moved_in, jumped_in; /* rounds */
+    bool in_teleporter;           /* its zones are partly through one */
     id_set straddlers;            /* refs to what lies partly in this frame and partly in another */
     id_set outer_sides;           /* the inner sides of its outer portals */
 } frame_record;

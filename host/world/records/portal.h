@@ -2,6 +2,7 @@
 #ifndef PCZ_WORLD_RECORDS_PORTAL_H
 #define PCZ_WORLD_RECORDS_PORTAL_H
 
+#include "geom/box_tree.h"
 #include "geom/motion.h"
 #include "geom/opening.h"
 #include "world/pool.h"
@@ -18,7 +19,8 @@ enum {
     SIDE_LEADS = FIRST_OWN_STATE << 0,
     SIDE_BORROWS = FIRST_OWN_STATE << 1,  /* `mount` is its twin's, and `own` is put by */
     SIDE_RESHAPED = FIRST_OWN_STATE << 2, /* changed in place, which is not a move */
-    SIDE_JUMPED = FIRST_OWN_STATE << 3
+    SIDE_JUMPED = FIRST_OWN_STATE << 3,
+    SIDE_FOLLOWS = FIRST_OWN_STATE << 4 /* its zone is its node's home */
 };
 
 typedef struct portal_side {
@@ -33,11 +35,12 @@ typedef struct portal_side {
     char *name;
     uint64_t id;
     id_array outside; /* of an outer portal's inner side: the zones beyond, its centre's first */
+    id_array cabins;  /* of a teleporter: the carried zones that are partly through it */
     uint32_t first_gate;
 } portal_side;
 
 /* A side of a portal as one zone sees it, in that zone's frame. A side has one gate, unless it
- * belongs to an outer portal that lies across several zones. */
+ * is an outer portal that lies across several zones, or a teleporter that has cabins. */
 typedef struct placed_portal {
     portal_opening opening;
     uint32_t target; /* NONE if it leads nowhere */
@@ -46,8 +49,8 @@ typedef struct placed_portal {
     bool bars_movement;
     bool anti;
     bool warp;       /* a teleporter or a mirror: see trace/warp.h */
-    bool split;      /* other gates of this side lead to other zones... */
-    bool secondary;  /* ...and this is one of those, which a straight path does not take */
+    bool split;      /* other gates of this side lead to other zones */
+    bool secondary;  /* it is one of those, or is in a cabin; no node goes through it */
     uint32_t motion; /* in world.motions, or NONE */
 
     uint32_t zone, entry, leaf;
@@ -59,7 +62,7 @@ typedef struct placed_portal {
 
 /* A gate in its zone's list, with enough of it that most tests of a plain door fetch no more. */
 typedef struct gate_entry {
-    pcz_box box; /* its reach */
+    pcz_box box; /* its reach, and in a round in which it moves, all that it sweeps */
     uint32_t gate, target;
     float tolerance;
     uint8_t stops;
@@ -68,11 +71,17 @@ typedef struct gate_entry {
     int8_t facing;
 } gate_entry;
 
+/* Gates of one kind in a zone: a plain list, with a tree over it once there are many. */
+typedef struct gate_list {
+    gate_entry *items;
+    uint32_t count, capacity;
+    box_tree tree;
+} gate_list;
+
 typedef struct gate_motion {
     motion move;
     pcz_box sweep;
     uint32_t gate, zone;
-    uint32_t next; /* in the same zone */
 } gate_motion;
 
 /* A zone that a node touches besides its home. */

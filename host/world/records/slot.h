@@ -29,6 +29,15 @@ typedef struct slot_change {
     uint32_t slot, next;
 } slot_change;
 
+/* What a move that might be local turns out to need. */
+typedef enum move_plan {
+    PLAN_NOT_LOCAL,
+    PLAN_NO_ITEM,
+    PLAN_ONE_ITEM,
+    PLAN_TWO_ITEMS, /* it goes on visiting a zone */
+    PLAN_NEW_VISIT  /* it begins or ends a visit */
+} move_plan;
+
 /* A change in which a slot only moved. Its item is made at once, so the slot is never fetched. */
 typedef struct local_move {
     pcz_item item;
@@ -38,6 +47,7 @@ typedef struct local_move {
         uint32_t next;    /* from then on, in the same zone */
     };
     float slack;
+    move_plan plan;
 } local_move;
 
 #endif

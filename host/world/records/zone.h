@@ -25,25 +25,29 @@ typedef struct zone_record {
     float most_slack;  /* that any item was grown by */
     float least_slack; /* what rounding in doubles can add to bounds near the origin */
     float4 clear_min, clear_max; /* `clear` in the index's floats */
-    uint32_t first_motion;
-    uint32_t first_slide, slide_count;
+    float4 safe_min, safe_max;   /* `safe` likewise */
+    uint32_t moving_count;       /* of its gates, in this round */
+    uint32_t first_move, move_count;
     uint32_t change_count; /* those in the chain, and the new slots */
     slot_array slots;
 
-    ARRAY(gate_entry) gates;
+    gate_list gates; /* all but the next two kinds */
     uint32_t indexed_count;
-    uint32_t flags, anti_count;
+    float usual_size; /* of its items: a geometric mean, which a few giants do not sway */
+    uint32_t flags;
     uint32_t first_change, last_change;
     uint32_t old_slots; /* the rest are new since the last batch, and are in no chain */
     uint32_t first_free_slot, mark_slot;
     uint64_t mark;
     pcz_box clear; /* no gate reaches into it: in a room, nearly all of the room */
     zone_volume *volume;
-    id_array warps;     /* gates, which are not among `gates` */
+    pcz_box safe;    /* in which no volume can take a node from it */
+    bool has_nested; /* another volume may stand inside its own, or outrank it */
+    gate_list warps, anti_portals;
+    double echo_reach;  /* how far any echo can stick out of its teleporters */
     uint32_t awaited;   /* nodes made for it since its last batch, to make room for at once */
     pcz_status failure; /* of its index in the last batch, until that is reported */
 
-    box_tree gate_tree;  /* only where there are many */
     box_tree point_tree; /* tracking points that no item in the index covers */
     ARRAY(zone_light) lights;
     pcz_zone_versions versions;

@@ -1,0 +1,51 @@
+/* The optional parts of a node: making them, and the hierarchy and attachments that a rig holds. */
+#ifndef PCZ_WORLD_RIG_H
+#define PCZ_WORLD_RIG_H
+
+#include "world/values.h"
+
+/* Each gives a node that part if it has none, which changes nothing that the caller can see.
+ * Pointers to such parts do not survive it. False if memory ran out. */
+bool turn_ensure(pcz_world *world, uint32_t index);
+bool rig_ensure(pcz_world *world, uint32_t index);
+
+void node_release_parts(pcz_world *world, node_record *node);
+
+/* As rig_ensure, with room for `count` calls of rig_attach. All three ignore NONE. */
+bool rig_reserve_attachments(pcz_world *world, uint32_t index, uint32_t count);
+void rig_attach(pcz_world *world, uint32_t index, uint32_t ref);
+void rig_detach(pcz_world *world, uint32_t index, uint32_t ref);
+
+/* Queues a rigged node to be posed again. */
+static inline void rig_touch(pcz_world *world, uint32_t index, uint32_t state) {
+    rig_of(world, index)->state |= RIG_STALE | state;
+    pool_queue(&world->nodes, index);
+}
+
+/* Makes a rigged node the last child of `parent`, or with NONE a root. */
+void rig_set_parent(pcz_world *world, uint32_t index, uint32_t parent);
+
+/* Whether they are finite, and hold the origin. */
+static inline bool bounds_are_usual(const pcz_index_box *bounds) {
+    const float4 low = float4_of_three(bounds->min);
+    const float4 high = float4_of_three(bounds->max);
+    return float4_least(float4_min(-low, high)) >= 0 &&
+           float4_sum(high - low) <= PCZ_MAX_COORDINATE;
+}
+
+/* As node_take_shape would find it, for such bounds and a node with no rig. */
+static inline pcz_index_box extent_turned(const turn_record *turn) {
+    if (quat_is_identity(turn->rotation)) {
+        return turn->bounds;
+    }
+    const pcz_transform axes = affine_make(vec_splat(0), turn->rotation, vec_splat(1));
+    const pcz_box own = box_of_floats(&turn->bounds);
+    const pcz_box extent = affine_box(&axes, &own);
+    return finite_box_to_floats(&extent);
+}
+
+/* Sets a node's extent and NODE_SHAPE_BITS for any bounds. The origin of `axes` is ignored. */
+void node_take_shape(node_record *node, pcz_transform axes, const pcz_index_box *bounds,
+                     pcz_vec3 tracking_point);
+
+#endif
