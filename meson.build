@@ -29,6 +29,7 @@ subdir('libs')
 subdir('host/render')
 subdir('cli')
 subdir('plugins')
+subdir('engines/ogre')
 
 if not meson.is_subproject()
   subdir('examples')

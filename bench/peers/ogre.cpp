@@ -9,22 +9,6 @@ using namespace Ogre;
 
 namespace {
 
-struct Reporter final : SceneQueryListener, RaySceneQueryListener {
-    bool queryResult(MovableObject *object) override {
-        static_cast<Item *>(object)->report();
-        return true;
-    }
-    bool queryResult(MovableObject *object, Real /*distance*/) override {
-        return queryResult(object);
-    }
-    bool queryResult(SceneQuery::WorldFragment * /*fragment*/) override {
-        return true;
-    }
-    bool queryResult(SceneQuery::WorldFragment * /*fragment*/, Real /*distance*/) override {
-        return true;
-    }
-};
-
 // These singletons are never destroyed: taking a scene down is slow, and is not measured.
 PCZSceneManager &start_ogre() {
     (new LogManager)->createLog("", true, false, true);

@@ -67,19 +67,23 @@ void OgreScene::add_object(uint32_t id) {
     nodes[id] = place(item, object.zone, parent, object.center);
 }
 
-void OgreScene::add_camera(const workload_camera &lens) {
-    Camera *camera = manager.createCamera("c" + std::to_string(cameras.size()));
+Camera *make_camera(SceneManager &manager, const workload_camera &lens, size_t number) {
+    Camera *camera = manager.createCamera("c" + std::to_string(number));
     camera->setFOVy(Degree(lens.fov_degrees));
     camera->setAspectRatio(lens.aspect);
     camera->setNearClipDistance(lens.z_near);
     camera->setFarClipDistance(lens.z_far);
     camera->setQueryFlags(0);
     camera->setVisible(false);
+    return camera;
+}
+
+void OgreScene::add_camera(const workload_camera &lens) {
+    Camera *camera = make_camera(manager, lens, cameras.size());
     // The eye is given in the last frame, so in a carried zone it rides there.
     const uint32_t carrier = load.zones.items[lens.zone].carrier;
     const vec3s eye = lens.eye - workload_shift(&load, carrier, load.frames);
-    place(camera, lens.zone, carrier, eye)
-        ->setOrientation(Quaternion(to_ogre(lens.right), to_ogre(lens.up), -to_ogre(lens.forward)));
+    place(camera, lens.zone, carrier, eye)->setOrientation(orientation_of(lens));
     cameras.push_back(camera);
 }
 

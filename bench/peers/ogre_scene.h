@@ -54,16 +54,40 @@ class Item final : public Ogre::MovableObject {
     Answer &answer;
 };
 
+struct Reporter final : Ogre::SceneQueryListener, Ogre::RaySceneQueryListener {
+    bool queryResult(Ogre::MovableObject *object) override {
+        static_cast<Item *>(object)->report();
+        return true;
+    }
+    bool queryResult(Ogre::MovableObject *object, Ogre::Real /*distance*/) override {
+        return queryResult(object);
+    }
+    bool queryResult(Ogre::SceneQuery::WorldFragment * /*fragment*/) override {
+        return true;
+    }
+    bool queryResult(Ogre::SceneQuery::WorldFragment * /*fragment*/,
+                     Ogre::Real /*distance*/) override {
+        return true;
+    }
+};
+
+Ogre::Camera *make_camera(Ogre::SceneManager &manager, const workload_camera &lens, size_t number);
+
+inline Ogre::Quaternion orientation_of(const workload_camera &lens) {
+    return {to_ogre(lens.right), to_ogre(lens.up), -to_ogre(lens.forward)};
+}
+
 class OgreScene {
   public:
     OgreScene(Ogre::PCZSceneManager &owner, const workload &source, Answer &into)
-        : manager(owner), load(source), answer(into), nodes(source.objects.count) {
+        : nodes(source.objects.count), manager(owner), load(source), answer(into) {
     }
 
     void build(int octree_depth, uint32_t lights, uint32_t moving_lights);
     void move(const vec3s *positions);
     uint32_t home(uint32_t object) const;
 
+    std::vector<Ogre::PCZSceneNode *> nodes;
     std::vector<Ogre::PCZone *> zones;
     std::vector<Ogre::Camera *> cameras;
 
@@ -80,7 +104,6 @@ class OgreScene {
     Ogre::PCZSceneManager &manager;
     const workload &load;
     Answer &answer;
-    std::vector<Ogre::PCZSceneNode *> nodes;
     std::vector<Ogre::PCZSceneNode *> portal_nodes;
     std::unordered_map<const Ogre::PCZone *, uint32_t> zone_ids;
 };

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterator, Optional
 
+from .ogre_slot import ogre_slot
 from .rows import ENGINE_NAMES, Comparison, Job, Limit, Reading, Row
 
 QUERIES = {"ray_all": "ray, all hits", "sphere": "sphere", "box": "box"}
@@ -219,5 +220,5 @@ def levels(folder: Path) -> Iterator[Row]:
 GENERATED: dict[str, Callable[[bool], Iterator[Row]]] = {
     part.__name__.replace("_", "-"): part
     for part in (rooms, rooms_small, tower, hall, field, growth, wear, hierarchies, buildings,
-                 heaps, pairs, threads, lights, searches)
+                 heaps, pairs, threads, lights, searches, ogre_slot)
 }

@@ -66,7 +66,8 @@ class Sitting:
     def command(self, job: Job) -> list[str]:
         ours = [str(self.build / "cli/pcz"), "bench"]
         program = ours if job.engine == "pcz" else [str(self.build / "bench/peers" / job.engine)]
-        return [*program, str(self.workload(job.workload)), *job.options]
+        display = [str(BENCH / "peers/ogre_xvfb.sh")] if "--draw" in job.options else []
+        return [*display, *program, str(self.workload(job.workload)), *job.options]
 
     def record(self, job: Job, command: list[str]) -> None:
         environment = {**os.environ, "PCZ_PLUGIN_PATH": str(self.build / "plugins")}
