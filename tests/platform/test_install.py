@@ -127,6 +127,18 @@ class Installed(unittest.TestCase):
                  "player enters shaft, player enters loft, the shot hits ghost")
         self.assertEqual(run(project / "game").splitlines(), story.split(", "))
 
+    def test_ogre_loads_the_plugin_by_the_manuals_steps(self):
+        if not any(prefix().rglob("Plugin_pcz.so")):
+            self.skipTest("needs Ogre")
+        project = HOME / "by-ogre"
+        project.mkdir()
+        (project / "plugins.cfg").write_text(f"PluginFolder={project}\nPlugin=Plugin_pcz\n")
+        (link,) = re.findall(r"ln -s \S+ \S+ \S+", (ROOT / "docs/ogre.md").read_text())
+        line = (f"{link} . && c++ '{ROOT}/tests/ogre/installed.cpp' "
+                "$(pkg-config --cflags pcz) $(pkg-config --cflags --libs OGRE)")
+        run("sh", "-c", line, cwd=project, PKG_CONFIG_PATH=finding(prefix())["PKG_CONFIG_LIBDIR"])
+        self.assertIn("in the hall\n", run(project / "a.out", cwd=project))
+
     def test_the_man_page_describes_commands_and_options(self):
         command(prefix(), "plugins")
         page = (prefix() / "share/man/man1/pcz.1").read_text()

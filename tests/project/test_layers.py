@@ -79,6 +79,9 @@ class Layers(unittest.TestCase):
     def test_plugins_include_nothing_private(self):
         self.check("plugins")
 
+    def test_engines_include_nothing_private(self):
+        self.check("engines")
+
     def test_examples_include_nothing_private(self):
         self.check("examples")
 
