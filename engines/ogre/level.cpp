@@ -319,6 +319,7 @@ void Level::build(const LevelFile &file) {
     for (const pcz_portal portal : list(pcz_world_portals, source)) {
         add_portal(file, portal);
     }
+    world.update(); // or its own zones would unsettle its entities
     for (const pcz_node node : list(pcz_world_nodes, source)) {
         settle(file, node);
     }
@@ -331,7 +332,11 @@ void Level::remove() {
         pcz_portal_destroy(world.edit(), portal);
     }
     for (const auto &[source, zone] : zone_copies) {
-        pcz_zone_destroy(world.edit(), zone); // which refuses the default zone
+        pcz_zone_desc desc;
+        if (zone.bits != zones.getDefaultZone().bits &&
+            pcz_zone_get(world.get(), zone, &desc) == PCZ_OK) {
+            zones.destroyZone(zone);
+        }
     }
     for (const auto &[name, entity] : entities) {
         if (manager.hasEntity(name) && manager.getEntity(name) == entity) {

@@ -21,7 +21,10 @@ const char *type_named(const char *type) {
 
 // Ogre's destructor destroys the nodes, so the world is in a base that outlasts it.
 struct WorldOwner {
-    World world;
+    // What a level says of an object holds only among that level's zones.
+    World world{[](Ogre::MovableObject *object) {
+        static_cast<Node *>(object->getParentNode())->unsettle();
+    }};
 };
 
 class ZoneEditor final : public Zones {

@@ -96,7 +96,7 @@ void Node::release(Tracked &tracked) {
     if (!tracked.node.bits) {
         return;
     }
-    unsettle();
+    leave_place();
     world.remove(tracked.node);
     tracked.node = {};
     if (tracked.id & IS_FRUSTUM) {
@@ -291,10 +291,10 @@ void Node::follow_zoning(const Ogre::AxisAlignedBox &box) {
     if (!first.node.bits) {
         return;
     }
-    if (zoning->settled_box.isNull()) {
-        zoning->settled_box = box;
-    } else if (zoning->settled_box != box) {
-        unsettle();
+    if (zoning->first_box.isNull()) {
+        zoning->first_box = box;
+    } else if (zoning->first_box != box) {
+        leave_place();
     }
     if (!(zoning->flags & PCZ_NODE_ANCHORED)) {
         zoning->home = {};
@@ -320,23 +320,29 @@ void Node::send_flags() {
 }
 
 void Node::set_flag(uint32_t flag, bool on) {
+    unsettle();
     zoned().flags = on ? zoned().flags | flag : zoned().flags & ~flag;
     send_flags();
 }
 
 void Node::settle(pcz_zone zone, uint32_t level_flags) {
     zoned().home = zone;
+    zoned().flags = level_flags & PCZ_NODE_OUTER_WALL;
     zoned().settled_flags = level_flags | PCZ_NODE_ANCHORED;
+    zoned().is_in_place = true;
 }
 
 void Node::unsettle() {
-    if (zoning && zoning->settled_flags) {
-        zoning->settled_flags = 0;
+    if (zoning && std::exchange(zoning->settled_flags, 0)) {
         send_flags();
-        if (zoning->settled_box.isFinite()) {
-            world.open_doors_within(zoning->settled_box);
-        }
     }
+}
+
+void Node::leave_place() {
+    if (zoning && std::exchange(zoning->is_in_place, false) && zoning->first_box.isFinite()) {
+        world.open_doors_within(zoning->first_box);
+    }
+    unsettle();
 }
 
 void Node::set_home(pcz_zone zone) {

@@ -33,6 +33,8 @@ class Node final : public Ogre::SceneNode {
 
     // Its object keeps a level's own home and flags until its box changes.
     void settle(pcz_zone zone, uint32_t flags);
+    // It then finds its zones as any other object does.
+    void unsettle();
     void forget_zones();
 
     Node *own_parent() const {
@@ -52,7 +54,8 @@ class Node final : public Ogre::SceneNode {
         pcz_zone home{}; // for objects that are yet to be placed
         uint32_t flags = 0;
         uint32_t settled_flags = 0; // zero unless it is settled
-        Ogre::AxisAlignedBox settled_box;
+        bool is_in_place = false;   // it is where its level put it
+        Ogre::AxisAlignedBox first_box;
     };
 
     static constexpr uint32_t UNLISTED = UINT32_MAX;
@@ -67,7 +70,7 @@ class Node final : public Ogre::SceneNode {
     void fit_box();
     void follow_zoning(const Ogre::AxisAlignedBox &box);
     void pose_pivot();
-    void unsettle();
+    void leave_place();
     void send_flags();
     uint32_t flags() const;
     uint64_t tagged_id(const Tracked &tracked) const;

@@ -84,7 +84,7 @@ void log(pcz_log_level level, const Ogre::String &message) {
 }
 
 // The shipped zone types are linked in, so that the plugin needs no other file to find them.
-World::World() {
+World::World(void (*callback)(Ogre::MovableObject *)) : on_new_zone(callback) {
     pcz_registry_desc desc{};
     desc.log.write = [](void *, pcz_log_level level, const char *text) { log(level, text); };
     pcz_registry *new_registry = nullptr;
@@ -223,7 +223,6 @@ void World::take_in(pcz_zone zone) {
         pcz_zone_bounds(get(), zone, &bounds) != PCZ_OK) {
         return;
     }
-    check(pcz_world_relocate(get(), bounds));
     const Placement placement = placement_of(to_ogre(bounds), Ogre::Vector3::ZERO);
     pcz_overlap_desc overlap{};
     overlap.kind = PCZ_OVERLAP_BOX;
@@ -233,8 +232,10 @@ void World::take_in(pcz_zone zone) {
     const pcz_hits *hits = nullptr;
     pcz::check(pcz_query_overlap(query.get(), get(), &overlap, &hits));
     for (uint32_t i = 0; i < hits->count; i++) {
+        on_new_zone(object_of(hits->hits[i].id));
         unreviewed.push_back(hits->hits[i].node);
     }
+    check(pcz_world_relocate(get(), bounds));
 }
 
 // Ogre says nothing of what its meshes are, so each is taken to show wherever its box reaches, and
@@ -247,8 +248,8 @@ void World::review(pcz_node node) {
         return;
     }
     const bool is_wall = diagonal(desc.bounds) >= WALL_SIZE * diagonal(room);
-    const uint32_t flags = (desc.flags & ~uint32_t{PCZ_NODE_OUTER_WALL}) |
-                           PCZ_NODE_VISITS_BY_VOLUME | (is_wall ? PCZ_NODE_OUTER_WALL : 0);
+    const uint32_t flags =
+        desc.flags | PCZ_NODE_VISITS_BY_VOLUME | (is_wall ? PCZ_NODE_OUTER_WALL : 0);
     if (flags != desc.flags) {
         check(pcz_node_set_flags(get(), node, flags));
     }

@@ -20,7 +20,8 @@ inline Ogre::MovableObject *object_of(uint64_t id) {
 
 class World {
   public:
-    World();
+    // `callback` is told of each object that a new zone or volume reaches.
+    explicit World(void (*callback)(Ogre::MovableObject *));
 
     pcz_world *get() const {
         return world.get();
@@ -76,6 +77,7 @@ class World {
     void take_in(pcz_zone zone);
     void review(pcz_node node);
 
+    void (*on_new_zone)(Ogre::MovableObject *);
     Owned<pcz_registry, pcz_registry_destroy> registry;
     Owned<pcz_world, pcz_world_destroy> world;
     Owned<pcz_query, pcz_query_destroy> query;

@@ -235,7 +235,6 @@ void test_particles_and_billboards(void **) {
                 Particle *spark = sparks->createParticle();
                 spark->mPosition = at;
                 spark->mDirection = {Real(2 * i), 0.3F, Real(i)};
-                spark->mColour = ColourValue::White;
                 spark->mTimeToLive = 100;
             }
             sparks->_update(1);

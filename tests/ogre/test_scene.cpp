@@ -619,6 +619,19 @@ void test_a_levels_door_opens_when_its_leaf_moves(void **) {
     assert_true(sees(camera, crate));
 }
 
+void test_a_room_is_added_round_a_levels_entity(void **) {
+    const Scene scene("pcz");
+    scene->setWorldGeometry(COTTAGE);
+    pcz::Zones *zones = pcz::Zones::of(scene);
+    zones->setZoneBounds(zones->createZone("default", "closet"), {-2, -1, -9, 1, 1, -6});
+    Camera *camera = add_camera(scene, "eye");
+    aim(camera, {0, 0, -6.5F}, {0, 0, -9});
+    assert_true(sees(camera, scene->getEntity("crate")));
+    assert_true(zones->getHomeZone(scene->getSceneNode("crate")).bits ==
+                zones->getZoneByName("closet").bits);
+    assert_false(zones->getPortalEnabled(zones->getPortalByName("study-portal")));
+}
+
 // Lifetimes
 
 void use_and_unload_the_plugin() {
@@ -680,6 +693,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(test_the_town),
         cmocka_unit_test(test_a_level_from_a_resource_group_with_no_entities),
         cmocka_unit_test(test_a_levels_door_opens_when_its_leaf_moves),
+        cmocka_unit_test(test_a_room_is_added_round_a_levels_entity),
         cmocka_unit_test(test_nothing_leaks),
     };
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
