@@ -7,10 +7,12 @@
 
 #include <string.h>
 
-static void show_what_is_lost(const session *open) {
+/* All of them, not only the first few: any may tell of something that the new file lacks. */
+static void show_findings(const session *open) {
     const pcz_finding *finding = NULL;
     for (uint32_t i = 0; (finding = pcz_level_finding(open->level, i)); i++) {
-        if (strcmp(finding->kind, "not-kept") == 0) {
+        if (finding->severity != PCZ_LOG_INFO || strcmp(finding->kind, "not-kept") == 0 ||
+            strcmp(finding->kind, "no-map") == 0) {
             warn("%s: %s", finding->subject, finding->message);
         }
     }
@@ -26,7 +28,7 @@ static int convert(const session *open) {
     if (saved != PCZ_OK) {
         return fail("%s", pcz_level_error(open->level));
     }
-    show_what_is_lost(open);
+    show_findings(open);
     if (open->args->json) {
         report out = report_begin(stdout);
         report_text(&out, "path", path);
@@ -44,7 +46,7 @@ static int convert(const session *open) {
 }
 
 static int run(const arguments *args) {
-    return session_run(args, convert);
+    return session_run_quietly(args, convert);
 }
 
 const command command_convert = {
@@ -52,7 +54,7 @@ const command command_convert = {
     .operands = "IN OUT",
     .summary = "Save a level as .glb or .gltf",
     .details = "OUT is one file, with the zones, portals and repairs as pcz has them.\n"
-               "It has Y up: a point x,y,z of a .proc becomes x,z,-y.",
+               "All else in IN goes with it; what cannot is named on standard error.",
     .options = {level_options, plugin_options},
     .run = run,
 };

@@ -15,6 +15,7 @@ const option level_options[] = {
     {"--terrain-size", OPTION_VECTOR, 0, "X,Y,Z", "a heightmap's width, full height and depth"},
     {"--terrain-columns", OPTION_COUNT, 0, "N", "samples along X in a raw one that is not square"},
     {"--terrain-rows", OPTION_COUNT, 0, "N", "and along Z"},
+    {"--terrain-format", OPTION_TEXT, 0, "NAME", "its samples: u8, u16, u16be, f32 or f32be"},
     {"--close", OPTION_TEXT, OPTION_REPEATS, "PORTAL", "shut a door after loading"},
     {"--open", OPTION_TEXT, OPTION_REPEATS, "PORTAL[=0..1]", "open one, wholly or in part"},
     {"--open-doors", OPTION_SWITCH, 0, NULL, "leave open the portals that a .map's doors shut"},
@@ -54,7 +55,21 @@ static int create_world(session *open) {
     return EXIT_DONE;
 }
 
+static int choose_terrain_format(const session *open, uint64_t *out) {
+    static const char *const names[] = {"auto", "u8", "u16", "u16be", "f32", "f32be"};
+    const char *asked = arguments_text(open->args, "--terrain-format");
+    for (*out = PCZ_HEIGHTS_AUTO; *out <= PCZ_HEIGHTS_F32_BIG; ++*out) {
+        if (!asked || strcmp(asked, names[*out]) == 0) {
+            return EXIT_DONE;
+        }
+    }
+    return fail_usage(open->args->command,
+                      "--terrain-format takes u8, u16, u16be, f32 or f32be, not '%s'", asked);
+}
+
 static int load_level(session *open, progress *meter) {
+    uint64_t terrain_format = PCZ_HEIGHTS_AUTO;
+    TRY_EXIT(choose_terrain_format(open, &terrain_format));
     const pcz_level_desc desc = {.progress = progress_begin(meter)};
     const pcz_status created = pcz_level_create(open->world, &desc, &open->level);
     if (created != PCZ_OK) {
@@ -67,6 +82,7 @@ static int load_level(session *open, progress *meter) {
         .terrain_size = arguments_vector(open->args, "--terrain-size", (pcz_vec3){0}),
         .terrain_columns = arguments_count(open->args, "--terrain-columns", 0),
         .terrain_rows = arguments_count(open->args, "--terrain-rows", 0),
+        .terrain_format = terrain_format,
     };
     const pcz_status loaded =
         pcz_level_load(open->level, arguments_operand(open->args, 0), &load, NULL);

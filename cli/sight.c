@@ -76,7 +76,9 @@ static bool find_warp_objects(sight *seen) {
 }
 
 int sight_cull(sight *seen, const pcz_view_desc *desc) {
-    if (pcz_view_cull(seen->view, seen->open->world, desc, &seen->visible) != PCZ_OK ||
+    pcz_view_desc shown = *desc;
+    shown.mask = ~PCZ_MASK_HIDDEN;
+    if (pcz_view_cull(seen->view, seen->open->world, &shown, &seen->visible) != PCZ_OK ||
         pcz_view_chunks(seen->view, seen->open->world, &seen->detail, &seen->chunks) != PCZ_OK) {
         return fail("%s", pcz_view_error(seen->view));
     }

@@ -57,6 +57,7 @@ int picture_draw(viewer *app) {
     }
     app->camera.aspect = (double)width / height;
     const pcz_view_desc view = {.camera = app->frozen ? app->frozen_camera : app->camera,
+                                .mask = ~PCZ_MASK_HIDDEN,
                                 .flags = app->frozen ? PCZ_VIEW_BEAMS : 0};
     pcz_draw_desc draw = {.camera = app->camera,
                           .width = (uint32_t)width,

@@ -64,19 +64,33 @@ static bool is_behind(const picture_lens *view, const pcz_box *box) {
            vec_dot(ahead, vec_sub(box->max, view->eye)) < 0;
 }
 
-static void draw_object_depths(const frame *picture, const drawables *casters) {
-    const GLuint program = picture->renderer->programs.depth;
+/* Cut-outs have a program of their own, so that the rest need not pay for a texture. */
+static void draw_object_depths(const frame *picture, const drawables *casters, bool cut_outs) {
+    const programs *all = &picture->renderer->programs;
+    const GLuint program = cut_outs ? all->cut_out : all->depth;
+    frame_use_program(picture, program);
+    set_clip_plane(picture, program, 0, NULL);
     for (uint32_t i = 0; i < casters->count; i++) {
         const drawable *item = &casters->items[i];
         if (is_behind(&picture->lens, &item->bounds)) {
             continue;
         }
-        place_mesh(picture, program, item->place);
-        set_clip_plane(picture, program, 1, item->echo ? &item->echo->clip : NULL);
+        bool is_placed = false;
         for (uint32_t k = 0; k < item->mesh->surface_count; k++) {
-            if (!item->surfaces[k].look.blended) {
-                draw_triangles(&item->mesh->surfaces[k], &item->surfaces[k]);
+            const pcz_surface *surface = &item->mesh->surfaces[k];
+            if (item->surfaces[k].look.blended ||
+                (surface->material->alpha_mode == PCZ_ALPHA_MASK) != cut_outs) {
+                continue;
             }
+            if (!is_placed) {
+                place_mesh(picture, program, item->place);
+                set_clip_plane(picture, program, 1, item->echo ? &item->echo->clip : NULL);
+                is_placed = true;
+            }
+            if (cut_outs) {
+                send_base_color(program, surface->material, &item->surfaces[k]);
+            }
+            draw_triangles(surface, &item->surfaces[k]);
         }
     }
 }
@@ -87,9 +101,8 @@ void draw_casters(const frame *from_light) {
     glDisable(GL_CULL_FACE);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
-    frame_use_program(from_light, renderer->programs.depth);
-    set_clip_plane(from_light, renderer->programs.depth, 0, NULL);
-    draw_object_depths(from_light, &renderer->casters);
+    draw_object_depths(from_light, &renderer->casters, true);
+    draw_object_depths(from_light, &renderer->casters, false);
     set_clip_plane(from_light, renderer->programs.depth, 1, NULL);
     for (uint32_t i = 0; i < renderer->caster_chunks.count; i++) {
         const held_chunk *item = chunks_find(&renderer->chunks, &renderer->caster_chunks.items[i]);

@@ -25,7 +25,8 @@ bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, dra
     pcz_renderer *renderer = picture->renderer;
     drawable item = {
         .node = node, .echo = echo, .mesh = renderer->source.mesh_of(renderer->source.user, node)};
-    if (!item.mesh || pcz_node_world_bounds(renderer->world, node, &item.bounds) != PCZ_OK ||
+    if (!item.mesh || pcz_level_is_hidden(renderer->level, node) ||
+        pcz_node_world_bounds(renderer->world, node, &item.bounds) != PCZ_OK ||
         pcz_node_world_transform(renderer->world, node, &item.place) != PCZ_OK) {
         return true;
     }
@@ -35,6 +36,12 @@ bool add_drawable(const frame *picture, pcz_node node, const pcz_echo *echo, dra
     /* fmin turns the NaN of a global object's middle into a distance. */
     item.distance = fmin(vec_distance(box_center(&item.bounds), picture->lens.eye), INFINITY);
     item.surfaces = uploads_mesh(&renderer->uploads, item.mesh);
+    for (uint32_t i = 0; renderer->level && i < item.mesh->surface_count; i++) {
+        item.is_posed = item.is_posed || item.mesh->surfaces[i].flags & PCZ_SURFACE_DEFORMS;
+    }
+    if (item.surfaces && item.is_posed) {
+        item.surfaces = uploads_pose(&renderer->poses, &renderer->uploads, renderer->level, node);
+    }
     return item.surfaces && array_push(&renderer->allocator, out, item);
 }
 

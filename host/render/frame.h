@@ -17,6 +17,7 @@ typedef struct drawable {
     const pcz_echo *echo; /* null unless it is one */
     const pcz_mesh *mesh;
     const gpu_surface *surfaces;
+    bool is_posed;
     pcz_transform place;
     pcz_box bounds;
     double distance;
@@ -30,7 +31,11 @@ typedef struct overlay_vertex {
 } overlay_vertex;
 
 enum { CASCADE_COUNT = 2 }; /* of the sun's shadows: the near, and the far */
-enum { LAMP_TEXTURE_UNIT = 1, SHADOW_TEXTURE_UNIT = 2 /* and one more for each cascade */ };
+enum {
+    LAMP_TEXTURE_UNIT = 1,
+    SHADOW_TEXTURE_UNIT = 2, /* and one more for each cascade */
+    EMISSIVE_TEXTURE_UNIT = SHADOW_TEXTURE_UNIT + CASCADE_COUNT
+};
 
 /* All zero until it is first needed. */
 typedef struct shadow_map {
@@ -91,10 +96,12 @@ typedef struct zone_light {
 struct pcz_renderer {
     pcz_renderer_desc source;
     const pcz_world *world;
+    const pcz_level *level; /* null if its meshes come from elsewhere */
     pcz_allocator allocator;
     pcz_error error;
     programs programs;
     uploads uploads;
+    uploads poses; /* for one picture */
     held_chunks chunks;
     shadow_map shadows[CASCADE_COUNT];
     lamp_maps lamp_shadows;

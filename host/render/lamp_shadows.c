@@ -27,6 +27,7 @@ static uint64_t hash_of_casters(const pcz_renderer *renderer, pcz_vec3 origin, d
     uint64_t hash = hash_with(hash_with(1, &origin, sizeof origin), &reach, sizeof reach);
     for (uint32_t i = 0; i < renderer->casters.count; i++) {
         const drawable *item = &renderer->casters.items[i];
+        hash = item->is_posed ? hash_with(hash, &renderer->picture_count, sizeof(uint64_t)) : hash;
         hash = hash_with(hash_with(hash, &item->mesh->key, sizeof item->mesh->key), &item->place,
                          sizeof item->place);
     }

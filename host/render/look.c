@@ -72,15 +72,8 @@ static look guess_look(const char *name) {
     return out;
 }
 
-/* Plain white and named like a path, as are all the materials of a .proc. */
-static bool only_names_a_texture(const pcz_material *material) {
-    const float *color = material->color;
-    return !material->image && color[0] == 1 && color[1] == 1 && color[2] == 1 && color[3] == 1 &&
-           strchr(material->name, '/');
-}
-
 look look_of_material(const pcz_material *material) {
-    if (only_names_a_texture(material)) {
+    if (material->flags & PCZ_MATERIAL_NAME_ONLY) {
         return guess_look(material->name);
     }
     look out = {.blended = material->alpha_mode == PCZ_ALPHA_BLEND};

@@ -15,7 +15,7 @@ endif
 
 shader_sources = custom_target('shaders',
   input: files(
-    'shaders/common.glsl', 'shaders/depth.frag',
+    'shaders/common.glsl', 'shaders/cut_out.frag', 'shaders/depth.frag',
     'shaders/overlay.frag', 'shaders/overlay.vert',
     'shaders/sky.frag', 'shaders/sky.vert',
     'shaders/surface.frag', 'shaders/surface.vert',

@@ -45,27 +45,20 @@ static bool begin_object(const frame *picture, const drawable *item, bool blende
     return true;
 }
 
-static GLint wrap_mode(pcz_wrap wrap) {
-    return wrap == PCZ_WRAP_CLAMP    ? GL_CLAMP_TO_EDGE
-           : wrap == PCZ_WRAP_MIRROR ? GL_MIRRORED_REPEAT
-                                     : GL_REPEAT;
-}
-
 static void draw_surface(GLuint program, const pcz_surface *surface, const gpu_surface *gpu) {
     const pcz_material *material = surface->material;
     const float smoothness = 1 - glm_clamp_zo(material->roughness);
-    uniform_vec4s(program, "base_color", gpu->look.color, 1);
     uniform_vec3(program, "emissive", gpu->look.emissive);
     uniform_float(program, "shine", smoothness * smoothness);
-    uniform_float(program, "alpha_cutoff",
-                  material->alpha_mode == PCZ_ALPHA_MASK ? material->alpha_cutoff : -1);
     uniform_int(program, "tiled", gpu->look.stand_in && surface->uvs);
-    uniform_int(program, "has_image", gpu->texture != 0);
-    glBindTexture(GL_TEXTURE_2D, gpu->texture);
-    if (gpu->texture) {
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(material->wrap_u));
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(material->wrap_v));
+    uniform_vec3(program, "emissive_tint",
+                 gpu->emissive_texture ? material->emissive_tint : GLM_VEC3_ZERO);
+    if (gpu->emissive_texture) {
+        glActiveTexture(GL_TEXTURE0 + EMISSIVE_TEXTURE_UNIT);
+        bind_texture(material, gpu->emissive_texture);
+        glActiveTexture(GL_TEXTURE0);
     }
+    send_base_color(program, material, gpu);
     (material->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
     draw_triangles(surface, gpu);
 }
@@ -92,6 +85,7 @@ static bool draw_objects(const frame *picture, bool blended) {
     frame_use_program(picture, program);
     uniform_int(program, "blended", blended);
     uniform_int(program, "lamp_maps", LAMP_TEXTURE_UNIT);
+    uniform_int(program, "emissive_image", EMISSIVE_TEXTURE_UNIT);
     sun_shadows_send(picture, program);
     set_clip_plane(picture, program, 0, picture->child ? &picture->child->clip : NULL);
     uniform_vector(program, "parallel_view",

@@ -21,6 +21,10 @@ bool draw_blended_objects(const frame *picture);
 void place_mesh(const frame *picture, GLuint program, pcz_transform place);
 void draw_triangles(const pcz_surface *surface, const gpu_surface *gpu);
 
+/* The first is for the active unit. The second sets all that a cut-out needs, in either program. */
+void bind_texture(const pcz_material *material, GLuint texture);
+void send_base_color(GLuint program, const pcz_material *material, const gpu_surface *gpu);
+
 /* Sets one of the surface shader's two clip planes; null lets all through. */
 void set_clip_plane(const frame *picture, GLuint program, int index, const pcz_plane *plane);
 

@@ -3,7 +3,7 @@
 #include "base/message.h"
 
 /* Written by embed.py. */
-extern const char common_glsl_source[], depth_frag_source[];
+extern const char common_glsl_source[], cut_out_frag_source[], depth_frag_source[];
 extern const char overlay_frag_source[], overlay_vert_source[];
 extern const char text_frag_source[], text_vert_source[];
 extern const char sky_frag_source[], sky_vert_source[];
@@ -42,6 +42,7 @@ static pcz_status link_program(const char *vertex, const char *fragment, GLuint 
 pcz_status programs_create(programs *out, pcz_error *error) {
     TRY(link_program(surface_vert_source, surface_frag_source, &out->surface, error));
     TRY(link_program(surface_vert_source, depth_frag_source, &out->depth, error));
+    TRY(link_program(surface_vert_source, cut_out_frag_source, &out->cut_out, error));
     TRY(link_program(sky_vert_source, sky_frag_source, &out->sky, error));
     TRY(link_program(text_vert_source, text_frag_source, &out->text, error));
     return link_program(overlay_vert_source, overlay_frag_source, &out->overlay, error);
@@ -50,6 +51,7 @@ pcz_status programs_create(programs *out, pcz_error *error) {
 void programs_release(programs *all) {
     glDeleteProgram(all->surface);
     glDeleteProgram(all->depth);
+    glDeleteProgram(all->cut_out);
     glDeleteProgram(all->sky);
     glDeleteProgram(all->overlay);
     glDeleteProgram(all->text);

@@ -7,7 +7,7 @@
 #include <epoxy/gl.h>
 
 typedef struct programs {
-    GLuint surface, depth, sky, overlay, text;
+    GLuint surface, depth, cut_out, sky, overlay, text;
 } programs;
 
 /* Release `out`, which starts as all zero, whatever the status. */

@@ -16,7 +16,9 @@ pcz_status pcz_renderer_create(const pcz_level *level, pcz_renderer **out, pcz_e
     }
     const pcz_renderer_desc desc = {
         .mesh_of = mesh_in_level, .user = (void *)level, .up = pcz_level_up(level)};
-    return pcz_renderer_create_for_world(pcz_level_world(level), &desc, out, error);
+    TRY(pcz_renderer_create_for_world(pcz_level_world(level), &desc, out, error));
+    (*out)->level = level;
+    return PCZ_OK;
 }
 
 pcz_status pcz_renderer_create_for_world(const pcz_world *world, const pcz_renderer_desc *desc,
@@ -44,6 +46,7 @@ pcz_status pcz_renderer_create_for_world(const pcz_world *world, const pcz_rende
         .world = world,
         .allocator = allocator,
         .uploads = {.allocator = allocator, .log = pcz_world_log(world)},
+        .poses = {.allocator = allocator},
     };
     renderer->source.up =
         vec_is_zero(vec_unit(desc->up)) ? (pcz_vec3){0, 1, 0} : vec_unit(desc->up);
@@ -167,6 +170,7 @@ static pcz_status draw_passes(frame *picture) {
     const pcz_status status = draw_views(picture);
     glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_CLIP_DISTANCE1);
+    uploads_clear(&renderer->poses);
     chunks_drop_unwanted(&renderer->chunks);
     return status == PCZ_OK && !draw_overlay(picture) ? PCZ_ERROR_MEMORY : status;
 }

@@ -46,6 +46,30 @@ void draw_polygon(const frame *picture, const pcz_vec3 *corners, uint32_t count)
     glDrawArrays(GL_TRIANGLE_FAN, 0, (GLsizei)count);
 }
 
+static GLint wrap_mode(pcz_wrap wrap) {
+    return wrap == PCZ_WRAP_CLAMP    ? GL_CLAMP_TO_EDGE
+           : wrap == PCZ_WRAP_MIRROR ? GL_MIRRORED_REPEAT
+                                     : GL_REPEAT;
+}
+
+void bind_texture(const pcz_material *material, GLuint texture) {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    if (texture) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(material->wrap_u));
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(material->wrap_v));
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                        material->flags & PCZ_MATERIAL_NEAREST ? GL_NEAREST : GL_LINEAR);
+    }
+}
+
+void send_base_color(GLuint program, const pcz_material *material, const gpu_surface *gpu) {
+    uniform_vec4s(program, "base_color", gpu->look.color, 1);
+    uniform_float(program, "alpha_cutoff",
+                  material->alpha_mode == PCZ_ALPHA_MASK ? material->alpha_cutoff : -1);
+    uniform_int(program, "has_image", gpu->texture != 0);
+    bind_texture(material, gpu->texture);
+}
+
 void draw_triangles(const pcz_surface *surface, const gpu_surface *gpu) {
     glBindVertexArray(gpu->vertex_array);
     /* What the attributes that a surface lacks read as. */

@@ -2,6 +2,8 @@
 
 #include "render/picture.h"
 
+enum { PIXEL_BUDGET = 1 << 27, SIDE_PAST_BUDGET = 512 };
+
 static const upload *find(const uploads *table, uint64_t key) {
     const uint32_t index = key_map_find(&table->by_key, key);
     return index == NONE ? NULL : &table->all.items[index];
@@ -18,12 +20,45 @@ static void put(uploads *table, upload entry) {
     array_put(&table->all, entry);
 }
 
-static GLuint make_texture(const pcz_image *image, const uint8_t *rgba) {
+typedef struct pixels {
+    uint8_t *rgba;
+    uint32_t width, height;
+} pixels;
+
+static void halve(pixels *image) {
+    const size_t width = (image->width + 1) / 2, height = (image->height + 1) / 2;
+    for (size_t i = 0; i < 4 * width * height; i++) {
+        const size_t x = i / 4 % width * 2, y = i / 4 / width * 2;
+        const uint8_t *from = image->rgba + 4 * (y * image->width + x) + i % 4;
+        const size_t right = x + 1 < image->width ? 4 : 0;
+        const size_t down = y + 1 < image->height ? 4 * (size_t)image->width : 0;
+        image->rgba[i] =
+            (uint8_t)((from[0] + from[right] + from[down] + from[right + down] + 2) / 4);
+    }
+    image->width = (uint32_t)width;
+    image->height = (uint32_t)height;
+}
+
+static GLuint make_texture(uploads *table, const pcz_image *source, uint8_t *rgba) {
+    pixels image = {.width = source->width, .height = source->height};
+    image.rgba = rgba;
+    const bool fits = table->pixel_count + (uint64_t)image.width * image.height <= PIXEL_BUDGET;
+    const uint32_t largest = fits ? picture_largest_texture() : SIDE_PAST_BUDGET;
+    while (image.width > largest || image.height > largest) {
+        halve(&image);
+    }
+    if (image.width != source->width || image.height != source->height) {
+        message_log(&table->log, PCZ_LOG_WARNING, "image '%s' is drawn at %u by %u: %s",
+                    source->name, image.width, image.height,
+                    fits ? "it is larger than the OpenGL driver allows"
+                         : "the images before it have used up 128 Mi pixels");
+    }
+    table->pixel_count += (uint64_t)image.width * image.height;
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, (GLsizei)image->width, (GLsizei)image->height,
-                 0, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, (GLsizei)image.width, (GLsizei)image.height, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     return texture;
@@ -31,18 +66,18 @@ static GLuint make_texture(const pcz_image *image, const uint8_t *rgba) {
 
 /* False if memory ran out. An image that is no use is remembered as having no texture. */
 static bool upload_image(uploads *table, const pcz_image *image) {
+    if (!image || find(table, image->key)) {
+        return true;
+    }
     const size_t size = (size_t)image->width * image->height * 4;
     uint8_t *rgba = reserve(table) ? memory_allocate(&table->allocator, size) : NULL;
     if (!rgba) {
         return false;
     }
-    const uint32_t largest = picture_largest_texture();
-    pcz_error error = {"it is larger than the OpenGL driver allows"};
-    const pcz_status status = image->width <= largest && image->height <= largest
-                                  ? pcz_image_decode(image, rgba, &error)
-                                  : PCZ_ERROR_LIMIT;
+    pcz_error error;
+    const pcz_status status = pcz_image_decode(image, rgba, &error);
     if (status == PCZ_OK) {
-        put(table, (upload){.key = image->key, .texture = make_texture(image, rgba)});
+        put(table, (upload){.key = image->key, .texture = make_texture(table, image, rgba)});
     } else if (status != PCZ_ERROR_MEMORY) {
         message_log(&table->log, PCZ_LOG_WARNING, "image '%s' is drawn white: %s", image->name,
                     error.message);
@@ -50,6 +85,11 @@ static bool upload_image(uploads *table, const pcz_image *image) {
     }
     memory_release(&table->allocator, rgba, size);
     return status != PCZ_ERROR_MEMORY;
+}
+
+static GLuint texture_of(const uploads *table, const pcz_image *image) {
+    const upload *uploaded = image ? find(table, image->key) : NULL;
+    return uploaded ? uploaded->texture : 0;
 }
 
 /* One buffer holds the indices, then each attribute that the surface has. */
@@ -63,10 +103,9 @@ gpu_surface uploads_surface(const uploads *table, const pcz_surface *surface) {
         const GLintptr stride = arrays[i] ? widths[i] * (GLintptr)sizeof(float) : 0;
         starts[i + 1] = starts[i] + stride * surface->vertex_count;
     }
-    const pcz_image *image = surface->material->image;
-    const upload *uploaded = image ? find(table, image->key) : NULL;
     gpu_surface out = {
-        .texture = uploaded ? uploaded->texture : 0,
+        .texture = texture_of(table, surface->material->image),
+        .emissive_texture = texture_of(table, surface->material->emissive_image),
         .look = look_of_material(surface->material),
     };
     glGenVertexArrays(1, &out.vertex_array);
@@ -93,8 +132,9 @@ const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh) {
         return known->surfaces;
     }
     for (uint32_t i = 0; i < mesh->surface_count; i++) {
-        const pcz_image *image = mesh->surfaces[i].material->image;
-        if (image && !find(table, image->key) && !upload_image(table, image)) {
+        const pcz_material *material = mesh->surfaces[i].material;
+        if (!upload_image(table, material->image) ||
+            !upload_image(table, material->emissive_image)) {
             return NULL;
         }
     }
@@ -108,6 +148,38 @@ const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh) {
     }
     put(table,
         (upload){.key = mesh->key, .surfaces = surfaces, .surface_count = mesh->surface_count});
+    return surfaces;
+}
+
+const gpu_surface *uploads_pose(uploads *poses, const uploads *table, const pcz_level *level,
+                                pcz_node node) {
+    const upload *known = find(poses, node.bits);
+    if (known) {
+        return known->surfaces;
+    }
+    const pcz_mesh *mesh = pcz_level_mesh(level, node);
+    size_t most = 0;
+    for (uint32_t i = 0; i < mesh->surface_count; i++) {
+        most = mesh->surfaces[i].vertex_count > most ? mesh->surfaces[i].vertex_count : most;
+    }
+    float *vertices =
+        reserve(poses) ? memory_allocate(&poses->allocator, 6 * most * sizeof(float)) : NULL;
+    gpu_surface *surfaces =
+        vertices ? memory_allocate(&poses->allocator, mesh->surface_count * sizeof *surfaces)
+                 : NULL;
+    for (uint32_t i = 0; surfaces && i < mesh->surface_count; i++) {
+        pcz_surface posed = mesh->surfaces[i];
+        if (pcz_level_pose(level, node, i, vertices, vertices + 3 * most) == PCZ_OK) {
+            posed.positions = vertices;
+            posed.normals = posed.normals ? vertices + 3 * most : NULL;
+        }
+        surfaces[i] = uploads_surface(table, &posed);
+    }
+    memory_release(&poses->allocator, vertices, 6 * most * sizeof(float));
+    if (surfaces) {
+        put(poses,
+            (upload){.key = node.bits, .surfaces = surfaces, .surface_count = mesh->surface_count});
+    }
     return surfaces;
 }
 
@@ -135,4 +207,5 @@ void uploads_forget(uploads *table) {
     }
     array_release(&table->allocator, &table->all);
     key_map_release(&table->allocator, &table->by_key);
+    table->pixel_count = 0;
 }

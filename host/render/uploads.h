@@ -6,13 +6,15 @@
 #include "base/key_map.h"
 #include "render/look.h"
 
+#include <pcz/level.h>
+
 #include <epoxy/gl.h>
 
 enum { ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_UV, ATTRIBUTE_COLOR, ATTRIBUTE_COUNT };
 
 typedef struct gpu_surface {
     GLuint vertex_array, buffer;
-    GLuint texture; /* zero if it has none */
+    GLuint texture, emissive_texture; /* zero if it has none */
     look look;
 } gpu_surface;
 
@@ -29,10 +31,16 @@ typedef struct uploads {
     pcz_log log;
     ARRAY(upload) all;
     key_map by_key;
+    uint64_t pixel_count; /* of all its textures */
 } uploads;
 
 /* One for each surface of the mesh, valid until the table is cleared. Null if memory ran out. */
 const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh);
+
+/* The same for a node's mesh as it is posed, which is kept in `poses` by the node's handle. The
+ * mesh is in `table` already. */
+const gpu_surface *uploads_pose(uploads *poses, const uploads *table, const pcz_level *level,
+                                pcz_node node);
 
 /* One that the caller keeps, and releases. Its image, if it has one, is in the table already. */
 gpu_surface uploads_surface(const uploads *table, const pcz_surface *surface);

@@ -48,6 +48,8 @@ def merged(file: bytes) -> bytes:
     document = json.loads(file[20 : 20 + length])
     binary = merge_bytes(document, file[28 + length :])
     for name, keys in LISTS.items():
+        if name not in document:
+            continue
         distinct: dict[str, int] = {}
         numbers = [distinct.setdefault(json.dumps(item), len(distinct)) for item in document[name]]
         document[name] = [json.loads(text) for text in distinct]

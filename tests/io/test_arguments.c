@@ -95,6 +95,13 @@ static void try_handles(studio *s, pcz_node node, pcz_zone zone, pcz_part part) 
     assert_null(pcz_level_missing_type(level, zone));
     assert_null(pcz_level_name(level, node));
     assert_null(pcz_level_mesh(level, node));
+    assert_false(pcz_level_is_hidden(level, node) || pcz_level_is_hidden(NULL, live));
+    assert_handle(pcz_level_pose(level, node, 0, (float[3]){0}, NULL));
+    assert_level(s, pcz_level_pose(level, live, UINT32_MAX, (float[3]){0}, NULL),
+                 PCZ_ERROR_NOT_FOUND);
+    assert_int_equal(pcz_level_pose(level, live, 0, NULL, NULL), PCZ_ERROR_ARGUMENT);
+    assert_int_equal(pcz_level_pose(NULL, live, 0, (float[3]){0}, NULL), PCZ_ERROR_ARGUMENT);
+    assert_int_equal(pcz_level_fit_poses(NULL), PCZ_ERROR_ARGUMENT);
     assert_handle(pcz_level_property(level, node, "score", &(pcz_option){0}));
     assert_handle(pcz_level_remove_node(level, node));
     assert_handle(pcz_level_replicate(level, node, &(pcz_copy_desc){.name = "a"}, NULL, NULL));

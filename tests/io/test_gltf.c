@@ -152,7 +152,7 @@ LEVEL_TEST(faults_are_named_and_change_nothing) {
     } faults[] = {
         {"asset/version", "'1.0'", "glTF 1.0"},
         {"asset", "null", "not glTF"},
-        {"extensionsRequired", "['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
+        {"extensionsRequired", "['ACME_mesh_origami']", "the extension ACME_mesh_origami"},
         {"scenes/0/extras", "{'pcz_version':2}", "format version 2, which is newer"},
         {"scene", "1", "\"scene\" has the index 1, which is out of range"},
         {"nodes/1/mesh", "2", "nodes[1] \"(A-room) walls\": \"mesh\" has the index 2"},
@@ -226,8 +226,16 @@ LEVEL_TEST(a_uri_stays_in_the_levels_folder) {
         write_file(s, "level/sketch.bin", k.data, k.float_count * sizeof *k.data);
         sketch_set(&k, quoted, "%s/0/uri", i % 2 ? "images" : "buffers");
         sketch_write(&k, s, "level/level.gltf");
-        assert_refused(s, "level/level.gltf",
-                       strstr(quoted, "//") ? "names a host" : "leaves the level's folder");
+        const char *cause = strstr(quoted, "//") ? "names a host" : "leaves the level's folder";
+        if (i % 2 == 0) {
+            assert_refused(s, "level/level.gltf", cause);
+            continue;
+        }
+        const pcz_part part = load(s, "level/level.gltf");
+        assert_string_equal(pcz_level_finding(s->level, 0)->kind, "missing-image");
+        assert_non_null(strstr(pcz_level_finding(s->level, 0)->message, cause));
+        assert_done(s, pcz_level_unload(s->level, part));
+        update(s->f);
     }
     sketch_begin(&k);
     sketch_set(&k, "'./level/../level/sketch.bin'", "buffers/0/uri");

@@ -17,10 +17,6 @@ def vector(point):
     return " ".join(map(str, point))
 
 
-def turned(point):
-    return point[0], point[2], -point[1]
-
-
 def plane_tree(path):
     """Gives the area at a point, straight from the file's own nodes."""
     text = re.sub(r"/\*.*?\*/", "", path.read_text().partition("\nnodes {")[2].partition("}")[0])
@@ -93,7 +89,7 @@ class PublicLevels(unittest.TestCase):
         pcz("convert", source, converted)
         cameras = random_cameras(source, 1000)
         before = self.cull(source, cameras)
-        after = self.cull(converted, [tuple(map(turned, camera)) for camera in cameras])
+        after = self.cull(converted, cameras)
         self.assertEqual(len(before), 1000)
         self.assertGreater(len({view["start"] for view in before}), 25)
         for camera, first, second in zip(cameras, before, after, strict=True):

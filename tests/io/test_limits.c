@@ -267,7 +267,7 @@ ONE_LEVEL_TEST(a_tiny_image_that_claims_a_billion_pixels_allocates_nothing) {
 }
 
 /* The text is deflate's fixed code for a zero, then again and again that for 258 more. */
-ONE_LEVEL_TEST(text_in_a_png_is_not_unpacked_without_end) {
+ONE_LEVEL_TEST(text_in_a_png_is_never_unpacked) {
     static const char start[] = "11000110000", more[] = "1100010100000";
     memcpy(png + 41, "k\0\0\x78\1", 6);
     for (size_t bit = 0; bit < 8 * (sizeof png - 46); bit++) {
@@ -275,7 +275,7 @@ ONE_LEVEL_TEST(text_in_a_png_is_not_unpacked_without_end) {
         png[46 + bit / 8] |= (uint8_t)(set << bit % 8);
     }
     write_png(s, 2, "zTXt", sizeof png);
-    expect(s, "boast.png", 2 * sizeof png, PCZ_ERROR_LIMIT, "limit of 32 MiB");
+    expect(s, "boast.png", 2 * sizeof png, PCZ_ERROR_FORMAT, "end of stream");
 }
 
 ONE_LEVEL_TEST(heightmaps_are_limited_alone_and_together) {
@@ -321,7 +321,7 @@ int main(void) {
         world_test(a_keyframe_is_held_to_the_limits_of_a_node),
         world_test(a_name_never_grows_past_its_limit),
         world_test(a_tiny_image_that_claims_a_billion_pixels_allocates_nothing),
-        world_test(text_in_a_png_is_not_unpacked_without_end),
+        world_test(text_in_a_png_is_never_unpacked),
         world_test(heightmaps_are_limited_alone_and_together),
         world_test(a_hierarchy_100000_deep_loads_saves_and_goes),
     };

@@ -126,8 +126,8 @@ LEVEL_TEST(faults_name_their_line_and_change_nothing) {
     }
     assert_near(pcz_level_up(s->level).y, 1, 0);
     write_text(s, "two.proc", level_text);
-    write_changed(s, "two.map", map_text, "1 0 0", "1 0");
-    assert_refused(s, "two.proc", "two.map: line 5: this entity's \"origin\" should be 3 numbers");
+    write_changed(s, "two.map", map_text, "1 0 0", "1 0 1e99");
+    assert_refused(s, "two.proc", "two.map: line 5: this entity's \"origin\", \"1 0 1e99\"");
     write_file(s, "two.map", map_text, sizeof map_text - 4);
     assert_refused(s, "two.proc", "two.map: line 9: the file is cut off");
     load_with(s, "two.proc", (pcz_load_desc){.flags = PCZ_LOAD_NO_ENTITIES});
@@ -159,7 +159,7 @@ LEVEL_TEST(entities_come_from_the_map) {
     pcz_light_desc lamp;
     assert_int_equal(pcz_world_lights(s->f->world, &light, 1), 1);
     assert_ok(s->f, pcz_light_get(s->f->world, light, &lamp));
-    assert_near(lamp.range + lamp.color.y, 120.5, 0);
+    assert_near(lamp.range + lamp.color.y, 162.0549, 1e-4 /* to the corner of its box */);
 
     pcz_camera start;
     assert_done(s, pcz_level_start(s->level, &start));
@@ -173,8 +173,8 @@ LEVEL_TEST(entities_come_from_the_map) {
 
     save_and_reopen(s, "two.glb");
     assert_done(s, pcz_level_start(s->level, &start));
-    assert_near(v3_distance(start.eye, v3(100, 68, 0)), 0, 0);
-    assert_near(start.up.y - start.forward.x, 2, 1e-12);
+    assert_near(v3_distance(start.eye, v3(100, 0, 68)), 0, 0);
+    assert_near(start.up.z - start.forward.x, 2, 1e-12);
 
     studio_reset(s);
     load_with(s, "two.proc", (pcz_load_desc){.flags = PCZ_LOAD_OPEN_DOORS});
@@ -185,6 +185,11 @@ LEVEL_TEST(a_file_is_turned_to_the_levels_up_axis) {
     write_text(s, "two.proc", level_text);
     load(s, "two.proc");
     save_and_reopen(s, "two.glb");
+    assert_level_is_whole(s);
+    studio_reset(s);
+    pcz_level_destroy(s->level);
+    assert_done(s, pcz_level_create(s->f->world, &(pcz_level_desc){.up = {0, 1, 0}}, &s->level));
+    load(s, "two.glb");
     assert_string_equal(zone_name_at(s, v3(5, 1, -9)), "area0");
     assert_string_equal(zone_name_at(s, v3(5, -1, 9)), "default");
     studio_reset(s);

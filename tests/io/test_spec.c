@@ -76,8 +76,9 @@ ONE_LEVEL_TEST(a_matrix_is_not_a_vector) {
     sketch_begin(&k);
     sketch_set(&k, "'MAT2'", "accessors/%d/type", sketch_accessor(&k, colors, 6, 4));
     sketch_set(&k, "2", "meshes/%d/primitives/0/attributes/COLOR_0", QUAD);
-    sketch_write(&k, s, "matrix.gltf");
-    assert_refused(s, "matrix.gltf", "\"COLOR_0\" needs the type VEC4");
+    sketch_load(&k, s);
+    assert_findings(s, "bad-attribute COLOR_0");
+    assert_non_null(strstr(pcz_level_finding(s->level, 0)->message, "needs the type VEC4"));
 }
 
 /* The extension's own example, which shows the lower left quarter of an image, turned. */
@@ -106,7 +107,7 @@ ONE_LEVEL_TEST(no_material_is_metal_in_a_file_and_plain_in_code) {
     sketch_node(&k, SCENE, "'name':'theirs','mesh':%d", QUAD);
     sketch_set(&k, "[{'POSITION':1}]", "meshes/%d/primitives/0/targets", QUAD);
     sketch_load(&k, s);
-    assert_non_null(strstr(pcz_level_finding(s->level, 0)->message, "morph targets"));
+    assert_int_equal(surface_of(s, "theirs")->flags, PCZ_SURFACE_DEFORMS);
     pcz_surface bare = *surface_of(s, "theirs");
     bare.material = NULL;
     const pcz_mesh *mesh = NULL;

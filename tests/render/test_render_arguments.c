@@ -32,6 +32,16 @@ ONE_WORLD_TEST(try_pcz_renderer_create) {
     close_studio(&s);
 }
 
+ONE_WORLD_TEST(try_pcz_renderer_create_for_world) {
+    pcz_renderer *made = NULL;
+    const pcz_renderer_desc no_meshes = {0};
+    assert_status(f, pcz_renderer_create_for_world(f->world, NULL, &made, NULL),
+                  PCZ_ERROR_ARGUMENT);
+    assert_status(f, pcz_renderer_create_for_world(f->world, &no_meshes, &made, NULL),
+                  PCZ_ERROR_ARGUMENT);
+    assert_null(made);
+}
+
 ONE_WORLD_TEST(try_pcz_renderer_destroy) {
     pcz_renderer_destroy(NULL);
     studio s = open_studio(f, v3(0, 0, 0));
@@ -248,6 +258,7 @@ ONE_WORLD_TEST(try_pcz_png_write) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(try_pcz_renderer_create),
+        world_test(try_pcz_renderer_create_for_world),
         world_test(try_pcz_renderer_destroy),
         world_test(try_pcz_renderer_error),
         world_test(try_pcz_renderer_trim),

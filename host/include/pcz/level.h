@@ -62,6 +62,17 @@ enum {
     PCZ_LOAD_ZONES_ONLY = 1 << 2
 };
 
+/* The samples of a raw heightmap. Floats that are all from 0 to 1 are shares of its full height.
+ * Others are stretched over that, or if it has no size are the heights themselves. */
+enum {
+    PCZ_HEIGHTS_AUTO = 0, /* U16, or U8 in a .raw whose length fits that */
+    PCZ_HEIGHTS_U8 = 1,
+    PCZ_HEIGHTS_U16 = 2, /* little-endian, unless it says big */
+    PCZ_HEIGHTS_U16_BIG = 3,
+    PCZ_HEIGHTS_F32 = 4,
+    PCZ_HEIGHTS_F32_BIG = 5
+};
+
 typedef struct pcz_load_desc {
     /* Places the file as a building that this node carries. Its portals to "default" lead to
      * whatever zone is outside them, and what lay in "default" follows the node. */
@@ -77,12 +88,13 @@ typedef struct pcz_load_desc {
      * for each cell, and a tenth as high as it is long. */
     pcz_vec3 terrain_size;
     uint32_t terrain_columns, terrain_rows; /* of a raw one; both zero means that it is square */
-    uint64_t reserved[4];
+    uint64_t terrain_format;                /* of a raw one */
+    uint64_t reserved[3];
 } pcz_load_desc;
 
-/* Adds a .proc, .gltf or .glb file, or a heightmap (.png, .r16 or .raw), to the world, turned to
- * the level's up axis. `desc` and `out` may be null. What was repaired or looks wrong is added to
- * the findings. Terrain cannot be turned, so only a level whose up is +Y loads or saves it. */
+/* Adds a .proc, .gltf or .glb file, or a heightmap (.png, .r16, .r32 or .raw), to the world, turned
+ * to the level's up axis. `desc` and `out` may be null. What was repaired or looks wrong is added
+ * to the findings. Terrain cannot be turned, so only a level whose up is +Y loads or saves it. */
 PCZ_API pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_load_desc *desc,
                                   pcz_part *out);
 
@@ -90,8 +102,9 @@ PCZ_API pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_
  * findings. */
 PCZ_API pcz_status pcz_level_unload(pcz_level *level, pcz_part part);
 
-/* [updated] Writes the whole world, nodes that the level did not make too, as .gltf or .glb with Y
- * up. Either is one file, which appears whole or not at all. */
+/* [updated] Writes the whole world, nodes that the level did not make too, as .gltf or .glb, with
+ * all that its files had and pcz does not use. Either is one file, which appears whole or not at
+ * all. */
 PCZ_API pcz_status pcz_level_save(pcz_level *level, const char *path);
 
 /* Whether a path leads, by any name or link, to a file that a loaded part was read from or refers
@@ -120,6 +133,22 @@ PCZ_API const char *pcz_level_name(const pcz_level *level, pcz_node node);
 
 /* Null if it has none. Instances share one. */
 PCZ_API const pcz_mesh *pcz_level_mesh(const pcz_level *level, pcz_node node);
+
+/* [updated] One surface of a node's mesh as its skin and morph targets have it now, in the node's
+ * coordinates. Each array has room for three floats to a vertex. `normals` may be null, and is left
+ * alone if the surface has none. */
+PCZ_API pcz_status pcz_level_pose(const pcz_level *level, pcz_node node, uint32_t surface,
+                                  float *positions, float *normals);
+
+/* Fits the bounds of skinned objects to their joints. pcz_level_animate does that itself; call this
+ * before the update if you have moved joints in another way. */
+PCZ_API pcz_status pcz_level_fit_poses(pcz_level *level);
+
+/* A node that its file makes invisible has only this bit in its mask, so rays still hit it. Leave
+ * the bit out of a view's mask, and the view does not list it. */
+#define PCZ_MASK_HIDDEN (1u << 31)
+
+PCZ_API bool pcz_level_is_hidden(const pcz_level *level, pcz_node node);
 
 PCZ_API pcz_status pcz_level_find(const pcz_level *level, const char *name, pcz_node *out);
 
@@ -157,8 +186,8 @@ typedef struct pcz_copy_desc {
 PCZ_API pcz_status pcz_level_replicate(pcz_level *level, pcz_node node, const pcz_copy_desc *desc,
                                        pcz_node *root, pcz_part *out);
 
-/* A pcz_refine_fn whose `user` is the level. It tests both faces of the object's triangles, and
- * the bounds of an object that has no mesh. */
+/* A pcz_refine_fn whose `user` is the level. It tests both faces of the object's triangles as
+ * they are posed, and the bounds of an object that has no mesh. */
 PCZ_API bool pcz_level_refine(void *level, pcz_object object, const pcz_ray_part *part,
                               double *distance);
 
@@ -180,8 +209,9 @@ typedef struct pcz_animation {
 /* In the order loaded, and null past the last. Valid until the level is next edited. */
 PCZ_API const pcz_animation *pcz_level_animation(const pcz_level *level, uint32_t index);
 
-/* Sets the positions, rotations and scales that an animation has at a time, which is clamped to
- * its length. A shut portal opens as its door leaves it, unless you have set its openness. */
+/* Sets the positions, rotations, scales, morph weights and visibility that an animation has at a
+ * time, which is clamped to its length. A shut portal opens as its door leaves it, unless you have
+ * set its openness. */
 PCZ_API pcz_status pcz_level_animate(pcz_level *level, uint32_t index, double seconds);
 
 PCZ_END_DECLS

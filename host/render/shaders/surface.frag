@@ -7,7 +7,8 @@ const float LAMP_MAP_SIDE = 256.0;
 const float LAMP_ZOOM = 0.98;
 
 uniform vec4 base_color;
-uniform vec3 emissive;
+uniform vec3 emissive, emissive_tint;
+uniform sampler2D emissive_image; // unless the tint is zero
 uniform bool has_image;
 uniform sampler2D image;
 uniform float alpha_cutoff;
@@ -162,6 +163,7 @@ vec3 through_fog_banks(vec3 light, vec3 to_viewer, float way) {
 void main() {
     vec4 albedo = base_color * color * (has_image ? texture(image, uv) : vec4(1.0));
     vec3 face = normalize(cross(dFdx(plane_position / metre), dFdy(plane_position / metre)));
+    vec3 glow = emissive_tint == vec3(0.0) ? vec3(0.0) : emissive_tint * texture(emissive_image, uv).rgb;
     float lines = tiled ? tile_lines() : 1.0;
     if (albedo.a < alpha_cutoff) {
         discard;
@@ -175,7 +177,7 @@ void main() {
     vec3 normal = gl_FrontFacing ? smooth_normal : -smooth_normal;
     normal = normal == vec3(0.0) ? faceforward(face, -to_viewer, face) : normalize(normal);
 
-    vec3 light = emissive + lamplight(albedo.rgb, normal, to_viewer);
+    vec3 light = emissive + glow + lamplight(albedo.rgb, normal, to_viewer);
     light += warped_light(albedo.rgb, normal, to_viewer);
     if (sun_color != vec3(0.0)) {
         vec3 sunshine = sun_color * sun_share(normal);

@@ -46,20 +46,24 @@ static bool find_shared_point(const inventory *all, const room_entry *a, const r
     return false;
 }
 
+/* Each finding names a room that none before it has, so there are fewer findings than rooms. */
 static pcz_status check_pair(const inventory *all, const room_entry *a, const room_entry *b,
-                             pcz_faults *faults) {
+                             bool *is_named, pcz_faults *faults) {
+    bool *a_is_named = &is_named[a - all->rooms.items],
+         *b_is_named = &is_named[b - all->rooms.items];
     pcz_vec3 point;
-    if (a->desc.priority != b->desc.priority || !find_shared_point(all, a, b, &point) ||
-        is_nested(all, a, b) != is_nested(all, b, a)) {
+    if ((*a_is_named && *b_is_named) || a->desc.priority != b->desc.priority ||
+        !find_shared_point(all, a, b, &point) || is_nested(all, a, b) != is_nested(all, b, a)) {
         return PCZ_OK;
     }
+    const room_entry *subject = *a_is_named ? b : a, *other = *a_is_named ? a : b;
+    *a_is_named = *b_is_named = true;
     const double size = box_diagonal(a->bounds);
     return faults_add(
-        faults, PCZ_LOG_WARNING, "overlap", zone_words(all->world, a->zone).text,
+        faults, PCZ_LOG_WARNING, "overlap", zone_words(all->world, subject->zone).text,
         "it overlaps '%s' round %s, by up to %s. Shrink one's bounds, split a concave room, or "
-        "give "
-        "one a higher priority",
-        zone_words(all->world, b->zone).text, point_words(point, size).text,
+        "give one a higher priority",
+        zone_words(all->world, other->zone).text, point_words(point, size).text,
         number_words(box_thickness(box_intersection(a->bounds, b->bounds)), size).text);
 }
 
@@ -72,7 +76,8 @@ static int by_least_x(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static pcz_status sweep(const inventory *all, const room_entry **rooms, pcz_faults *faults) {
+static pcz_status sweep(const inventory *all, const room_entry **rooms, bool *is_named,
+                        pcz_faults *faults) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
         if (all->rooms.items[i].bounded) {
@@ -83,7 +88,7 @@ static pcz_status sweep(const inventory *all, const room_entry **rooms, pcz_faul
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t k = i + 1; k < count && rooms[k]->bounds.min.x < rooms[i]->bounds.max.x;
              k++) {
-            TRY(check_pair(all, rooms[i], rooms[k], faults));
+            TRY(check_pair(all, rooms[i], rooms[k], is_named, faults));
         }
     }
     return PCZ_OK;
@@ -92,7 +97,10 @@ static pcz_status sweep(const inventory *all, const room_entry **rooms, pcz_faul
 pcz_status check_overlaps(const inventory *all, pcz_faults *faults) {
     const size_t size = all->rooms.count * sizeof(const room_entry *);
     const room_entry **rooms = memory_allocate(&all->allocator, size);
-    const pcz_status status = rooms ? sweep(all, rooms, faults) : PCZ_ERROR_MEMORY;
+    bool *is_named = memory_allocate_zeroed(&all->allocator, all->rooms.count);
+    const pcz_status status =
+        rooms && is_named ? sweep(all, rooms, is_named, faults) : PCZ_ERROR_MEMORY;
+    memory_release(&all->allocator, is_named, all->rooms.count);
     memory_release(&all->allocator, rooms, size);
     return status;
 }

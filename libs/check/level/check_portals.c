@@ -16,6 +16,7 @@ typedef struct checked_portal {
     pcz_portal_place placement;
     const room_entry *own, *target; /* the target may be null */
     double size;                    /* from its centre to its furthest corner */
+    bool *short_rooms;              /* for each room, whether its bounds have been reported */
 } checked_portal;
 
 static pcz_vec3 spot_on(const checked_portal *portal, uint32_t index) {
@@ -155,6 +156,35 @@ static pcz_status report_unlinked(const checked_portal *portal, pcz_faults *faul
                  name_of(portal, portal->own).text);
 }
 
+/* Whether a wall or a floor of the room comes up to the portal, though its volume does not. */
+static bool has_meshes_at(const checked_portal *portal, const room_entry *room) {
+    const inventory *all = portal->all;
+    const pcz_box reach = box_grown(portal->placement.bounds, THICK_WALL * portal->size);
+    for (uint32_t i = 0; room->bounded && i < all->objects.count; i++) {
+        const object_entry *object = &all->objects.items[i];
+        if (object->home == room && box_meets(&object->bounds, &reach) &&
+            box_diagonal(object->bounds) > 2 * portal->size &&
+            box_meets(&object->bounds, &room->bounds)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static pcz_status report_short_bounds(const checked_portal *portal, const room_entry *room,
+                                      pcz_faults *faults) {
+    bool *is_reported = &portal->short_rooms[room - portal->all->rooms.items];
+    if (*is_reported) {
+        return PCZ_OK;
+    }
+    *is_reported = true;
+    return faults_add(faults, PCZ_LOG_ERROR, "short-bound", name_of(portal, room).text,
+                      "its meshes are outside its bounds at %s, where the portal '%s' is. Stretch "
+                      "a -bound over that part of the room, or add another",
+                      point_words(portal->placement.center, portal->size).text,
+                      portal_words(portal->all->world, portal->side).text);
+}
+
 static pcz_status report_apart(const checked_portal *portal, const room_entry *missed,
                                pcz_faults *faults) {
     const words at = point_words(portal->placement.center, portal->size);
@@ -191,7 +221,13 @@ static pcz_status check_linked_polygon(const checked_portal *portal, int facing,
     const double to_own = distance_to(portal, portal->own, 1);
     const double to_target = distance_to(portal, portal->target, -1);
     if (isinf(to_own) || isinf(to_target)) {
-        return report_apart(portal, isinf(to_own) ? portal->own : portal->target, faults);
+        const room_entry *missed = isinf(to_own) ? portal->own : portal->target;
+        const bool meets_the_other = !isinf(to_own) || !isinf(to_target);
+        return meets_the_other &&
+                       room_is_outdoors(portal->all, room_beside(portal, isinf(to_own) ? 1 : -1)) &&
+                       has_meshes_at(portal, missed)
+                   ? report_short_bounds(portal, missed, faults)
+                   : report_apart(portal, missed, faults);
     }
     if (facing == 0) {
         return FAULT(portal, faults, PCZ_LOG_ERROR, "misplaced-portal",
@@ -237,8 +273,10 @@ static pcz_status check_solid(const checked_portal *portal, pcz_faults *faults) 
     return report_apart(portal, inner, faults);
 }
 
-static pcz_status check_side(const inventory *all, pcz_portal side, pcz_faults *faults) {
+static pcz_status check_side(const inventory *all, pcz_portal side, bool *short_rooms,
+                             pcz_faults *faults) {
     checked_portal portal = {.all = all, .side = side};
+    portal.short_rooms = short_rooms;
     if (pcz_portal_get(all->world, side, &portal.info) != PCZ_OK ||
         pcz_portal_world_place(all->world, side, &portal.placement) != PCZ_OK ||
         (portal.info.desc.flags & (PCZ_PORTAL_ANTI | PCZ_PORTAL_MIRROR | PCZ_PORTAL_WARP)) ||
@@ -262,8 +300,11 @@ static pcz_status check_side(const inventory *all, pcz_portal side, pcz_faults *
 }
 
 pcz_status check_portals(const inventory *all, pcz_faults *faults) {
-    for (uint32_t i = 0; i < all->sides.count; i++) {
-        TRY(check_side(all, all->sides.items[i], faults));
+    bool *short_rooms = memory_allocate_zeroed(&all->allocator, all->rooms.count);
+    pcz_status status = short_rooms ? PCZ_OK : PCZ_ERROR_MEMORY;
+    for (uint32_t i = 0; status == PCZ_OK && i < all->sides.count; i++) {
+        status = check_side(all, all->sides.items[i], short_rooms, faults);
     }
-    return PCZ_OK;
+    memory_release(&all->allocator, short_rooms, all->rooms.count);
+    return status;
 }

@@ -8,6 +8,7 @@ enum { MAX_MESSAGE = 8 * PCZ_MAX_NAME };
 
 struct pcz_faults {
     pcz_allocator allocator;
+    const pcz_level *level; /* while it is being filled */
     ARRAY(pcz_finding) list;
     uint32_t imported; /* the first so many are the level's own findings */
 };
@@ -18,7 +19,32 @@ static void release_texts(const pcz_allocator *allocator, const pcz_finding *fau
     memory_release_text(allocator, fault->message);
 }
 
+/* Loading numbers a name that is repeated, and the author has never seen those numbers. So this
+ * gives the parent of such a node, or null. */
+static const char *parent_of_namesake(const pcz_level *level, const char *name) {
+    char other[PCZ_MAX_NAME + 8];
+    const char *mark = strrchr(name, '#');
+    if (mark) {
+        snprintf(other, sizeof other, "%.*s", (int)(mark - name), name);
+    } else {
+        snprintf(other, sizeof other, "%s#2", name);
+    }
+    pcz_node node;
+    pcz_node_desc desc;
+    return pcz_level_find(level, other, &node) == PCZ_OK &&
+                   pcz_level_find(level, name, &node) == PCZ_OK &&
+                   pcz_node_get(pcz_level_world(level), node, &desc) == PCZ_OK
+               ? pcz_level_name(level, desc.parent)
+               : NULL;
+}
+
 static pcz_status add_copy(pcz_faults *faults, pcz_finding fault) {
+    char message[MAX_MESSAGE];
+    const char *parent = parent_of_namesake(faults->level, fault.subject);
+    if (parent) {
+        snprintf(message, sizeof message, "(the one under '%s') %s", parent, fault.message);
+        fault.message = message;
+    }
     const pcz_allocator *allocator = &faults->allocator;
     fault.kind = memory_copy_text(allocator, fault.kind);
     fault.subject = memory_copy_text(allocator, fault.subject);
@@ -69,7 +95,7 @@ static pcz_status find_faults(const inventory *all, pcz_faults **out, pcz_error 
     if (!faults) {
         return FAIL_MEMORY(error);
     }
-    *faults = (pcz_faults){.allocator = all->allocator};
+    *faults = (pcz_faults){.allocator = all->allocator, .level = all->level};
     if (run_checks(all, faults) != PCZ_OK) {
         pcz_faults_destroy(faults);
         return FAIL_MEMORY(error);

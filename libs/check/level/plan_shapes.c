@@ -123,6 +123,8 @@ bool plan_shows_portal(const plan *map, pcz_portal side, pcz_portal_info *info,
     return heights.low <= map->storey.high + slack && heights.high >= map->storey.low - slack;
 }
 
+#define MOST_LEAN 0.25 /* the sine of the angle up to which a portal is a door, not a hatch */
+
 static const char *portal_style(const pcz_portal_info *info) {
     if (info->desc.flags & PCZ_PORTAL_ANTI) {
         return "occluder";
@@ -139,8 +141,11 @@ void plan_draw_portals(plan *map) {
         pcz_portal_place placement;
         if (plan_shows_portal(map, map->all.sides.items[i], &info, &placement)) {
             const page_polygon shape = section_of_portal(&map->page, &placement);
+            const pcz_vec3 up = vec_cross(map->page.right, map->page.down);
+            const bool is_upright = placement.kind == PCZ_SHAPE_POLYGON &&
+                                    fabs(vec_dot(placement.plane.normal, up)) < MOST_LEAN;
             fprintf(map->out, "<path class=\"portal %s%s\" d=\"", portal_style(&info),
-                    shape.count > 2 ? " hatch" : "");
+                    shape.count > 2 && !is_upright ? " hatch" : "");
             svg_loop(map->out, shape.points, shape.count);
             svg_end_path(map->out, portal_words(map->all.world, map->all.sides.items[i]).text);
         }

@@ -20,18 +20,27 @@ typedef struct gltf_accessor {
     uint32_t width;
     bool is_matrix;
     bool normalized;
+    uint32_t component; /* as the file declares it, which decompressed values need not have */
     const float *floats[USE_COUNT];
     const uint32_t *indices;
 } gltf_accessor;
 
-static span read_buffer(gltf_reader *r, uint32_t index) {
-    const json_t *buffer = gltf_enter(r, r->root, "buffers", index);
+/* A buffer that compressed views only pretend to be in has no bytes, or none that are needed. */
+static bool is_stand_in(gltf_reader *r, const json_t *buffer, uint32_t index) {
+    return HAS_MESHOPT && (gltf_flag(r, gltf_extension(r, buffer, MESHOPT_EXTENSION), "fallback") ||
+                           (index > 0 && !json_object_get(buffer, "uri")));
+}
+
+static span read_buffer(gltf_reader *r, const json_t *buffer, uint32_t index) {
     gltf_need(r, buffer, "byteLength");
+    if (is_stand_in(r, buffer, index)) {
+        return (span){0};
+    }
     const size_t size = (size_t)gltf_integer(r, buffer, "byteLength", 0, PCZ_MAX_FILE_SIZE, 0);
     const char *uri = gltf_text(r, buffer, "uri", NULL);
     span bytes = index == 0 ? r->binary_chunk : (span){0};
     if (uri) {
-        gltf_fetch(r, uri, true, &bytes);
+        gltf_fetch(r, uri, false, &bytes);
     } else if (!bytes.bytes) {
         GLTF_FAULT(r, "it has no URI, and the file has no binary chunk for it");
     }
@@ -40,33 +49,30 @@ static span read_buffer(gltf_reader *r, uint32_t index) {
                    uri && !span_starts_with(span_of(uri), "data:") ? uri : "data", bytes.size,
                    size);
     }
-    gltf_leave(r);
     return (span){bytes.bytes, size};
 }
 
-static gltf_view read_view(gltf_reader *r, const json_t *view, const span *buffers,
-                           uint32_t buffer_count) {
+static span read_range(gltf_reader *r, const json_t *view, const span *buffers,
+                       uint32_t buffer_count) {
     const uint32_t buffer = gltf_needed_index(r, view, "buffer", buffer_count);
     gltf_need(r, view, "byteLength");
     const int64_t offset = gltf_integer(r, view, "byteOffset", 0, UINT32_MAX, 0);
     const int64_t size = gltf_integer(r, view, "byteLength", 0, UINT32_MAX, 0);
-    const int64_t stride = gltf_integer(r, view, "byteStride", 0, 252, 0);
-    if (gltf_ok(r) && (uint64_t)(offset + size) > buffers[buffer].size) {
+    if (gltf_ok(r) && !buffers[buffer].bytes) {
+        GLTF_FAULT(r, "its buffer has no URI, and the file has no binary chunk for it");
+    } else if (gltf_ok(r) && (uint64_t)(offset + size) > buffers[buffer].size) {
         GLTF_FAULT(r, "it is out of range: it ends at byte %lld of a buffer of %zu",
                    (long long)(offset + size), buffers[buffer].size);
     }
-    if (!gltf_ok(r)) {
-        return (gltf_view){0};
-    }
-    return (gltf_view){{buffers[buffer].bytes + offset, (size_t)size}, (size_t)stride};
+    return gltf_ok(r) ? (span){buffers[buffer].bytes + offset, (size_t)size} : (span){0};
 }
 
-static size_t component_size(uint32_t component) {
-    return component <= COMPONENT_U8 ? 1 : component <= COMPONENT_U16 ? 2 : 4;
-}
-
-static bool is_unsigned(uint32_t component) {
-    return component == COMPONENT_U8 || component == COMPONENT_U16 || component == COMPONENT_U32;
+static gltf_view read_view(gltf_reader *r, const json_t *view, const span *buffers,
+                           uint32_t buffer_count) {
+    const json_t *packing = HAS_MESHOPT ? gltf_extension(r, view, MESHOPT_EXTENSION) : NULL;
+    const span bytes = read_range(r, packing ? packing : view, buffers, buffer_count);
+    return (gltf_view){packing && gltf_ok(r) ? gltf_unpack_view(r, packing, bytes) : bytes,
+                       (size_t)gltf_integer(r, view, "byteStride", 0, 252, 0)};
 }
 
 static uint32_t read_component(gltf_reader *r, const json_t *owner) {
@@ -109,7 +115,7 @@ static void read_sparse(gltf_reader *r, const json_t *sparse, gltf_accessor *acc
     gltf_need(r, indices, "bufferView");
     gltf_need(r, values, "bufferView");
     const uint32_t component = read_component(r, indices);
-    if (!is_unsigned(component)) {
+    if (!component_is_unsigned(component)) {
         GLTF_FAULT(r, "its sparse indices should be unsigned integers");
     }
     accessor->sparse_indices = locate(r, indices, count, component, 1);
@@ -125,7 +131,8 @@ static void read_accessor(gltf_reader *r, const json_t *source, gltf_accessor *a
     accessor->width = widths[type];
     accessor->is_matrix = accessor->width != type + 1;
     accessor->normalized = gltf_flag(r, source, "normalized");
-    accessor->dense = locate(r, source, count, read_component(r, source), accessor->width);
+    accessor->component = read_component(r, source);
+    accessor->dense = locate(r, source, count, accessor->component, accessor->width);
     const json_t *sparse = gltf_object(r, source, "sparse");
     if (sparse) {
         read_sparse(r, sparse, accessor);
@@ -140,7 +147,8 @@ void gltf_read_accessors(gltf_reader *r) {
     r->views = GLTF_SCRATCH(r, gltf_view, r->view_count);
     r->accessors = GLTF_SCRATCH(r, gltf_accessor, r->accessor_count);
     for (uint32_t i = 0; gltf_ok(r) && i < buffer_count; i++) {
-        buffers[i] = read_buffer(r, i);
+        buffers[i] = read_buffer(r, gltf_enter(r, r->root, "buffers", i), i);
+        gltf_leave(r);
     }
     for (uint32_t i = 0; gltf_ok(r) && i < r->view_count; i++) {
         r->views[i] = read_view(r, gltf_enter(r, r->root, "bufferViews", i), buffers, buffer_count);
@@ -170,18 +178,41 @@ static double number_at(const elements *from, size_t element, size_t part, bool 
     if (from->component == COMPONENT_FLOAT) {
         return value.real;
     }
-    const double largest = (double)(UINT32_MAX >> (32 - 8 * size + !is_unsigned(from->component)));
     const double whole = from->component == COMPONENT_I8    ? (double)value.i8
                          : from->component == COMPONENT_I16 ? (double)value.i16
                                                             : (double)value.bits;
-    return normalized ? greater(whole / largest, -1) : whole;
+    return normalized ? greater(whole / component_largest(from->component), -1) : whole;
+}
+
+/* The usual forms are copied as they are. Returns how many elements that took. */
+static size_t copy_plain(const gltf_accessor *a, uint32_t width, float *floats, uint32_t *indices) {
+    const elements *from = &a->dense;
+    const size_t size = component_size(from->component) * a->width;
+    const bool is_plain = indices || (from->component == COMPONENT_FLOAT && a->width == width);
+    if (!from->bytes || !is_plain) {
+        return 0;
+    }
+    for (size_t i = 0; floats && i < from->count; i++) {
+        for (size_t part = 0; part < width; part++) {
+            memcpy(&floats[i * width + part], from->bytes + i * from->stride + 4 * part, 4);
+        }
+    }
+    for (size_t i = 0; indices && i < from->count; i++) {
+        const unsigned char *bytes = (const unsigned char *)from->bytes + i * from->stride;
+        indices[i] = bytes[0];
+        for (size_t k = 1; k < size; k++) {
+            indices[i] |= (uint32_t)bytes[k] << 8 * k;
+        }
+    }
+    return from->count;
 }
 
 /* Writes `width` floats for each element, or with a null `floats`, one index. */
 static void decode(gltf_reader *r, const gltf_accessor *a, uint32_t width, float *floats,
                    uint32_t *indices) {
     const size_t count = a->dense.count;
-    for (size_t i = 0; i < count + a->sparse_indices.count; i++) {
+    for (size_t i = copy_plain(a, width, floats, indices); i < count + a->sparse_indices.count;
+         i++) {
         const elements *from = i < count ? &a->dense : &a->sparse_values;
         const size_t element = i < count ? i : i - count;
         const size_t to = i < count ? i : (size_t)number_at(&a->sparse_indices, element, 0, false);
@@ -190,12 +221,8 @@ static void decode(gltf_reader *r, const gltf_accessor *a, uint32_t width, float
             return;
         }
         for (size_t part = 0; floats && part < width; part++) {
-            const double value =
-                part < a->width ? number_at(from, element, part, a->normalized) : 1;
-            floats[to * width + part] = (float)value;
-            if (!isfinite(value)) {
-                GLTF_FAULT(r, "its element %zu is not a finite number", to);
-            }
+            floats[to * width + part] =
+                part < a->width ? (float)number_at(from, element, part, a->normalized) : 1;
         }
         if (!floats) {
             indices[to] = (uint32_t)number_at(from, element, 0, false);
@@ -203,32 +230,78 @@ static void decode(gltf_reader *r, const gltf_accessor *a, uint32_t width, float
     }
 }
 
-static void *allocate_decoded(gltf_reader *r, uint32_t count, size_t size) {
-    return gltf_afford(r, (uint64_t)count * size)
-               ? gltf_allocated(r, arena_zeroed(&r->doc->store->memory, count, size))
-               : NULL;
+void gltf_mend_uvs(float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = fabsf(values[i]) <= PCZ_MAX_COORDINATE ? values[i] : 0;
+    }
+}
+
+static void mend(gltf_reader *r, accessor_use use, float *values, uint32_t count, uint32_t width) {
+    const size_t total = (size_t)count * width;
+    for (size_t i = 0; i < total; i++) {
+        if (!isfinite(values[i]) && use < USE_NORMAL) {
+            GLTF_FAULT(r, "its element %zu is not a finite number", i / width);
+            return;
+        }
+        if (!isfinite(values[i])) {
+            values[i] = 0;
+        }
+    }
+    if (use == USE_NORMAL || use == USE_TANGENT) {
+        mesh_mend_normals(values, count, width);
+    }
+    for (size_t i = 3; use == USE_TANGENT && i < total; i += 4) {
+        values[i] = values[i] < 0 ? -1 : 1;
+    }
+    for (size_t i = 0; use == USE_COLOR && i < total; i++) {
+        values[i] = (float)clamp(values[i], 0, 1);
+    }
+    gltf_mend_uvs(values, use == USE_UV ? total : 0);
+}
+
+static uint32_t width_for(const gltf_accessor *accessor, accessor_use use) {
+    static const uint32_t widths[USE_COUNT] = {3, 1, 4, 16, 3, 4, 2, 4};
+    return use == USE_ANY ? accessor->width : widths[use];
 }
 
 static const float *decode_floats(gltf_reader *r, const gltf_accessor *accessor, accessor_use use,
                                   const char *key) {
-    static const uint32_t widths[USE_COUNT] = {3, 3, 2, 4, 1, 4};
-    const uint32_t width = widths[use], count = accessor->dense.count;
-    if (accessor->is_matrix ||
+    const uint32_t width = width_for(accessor, use), count = accessor->dense.count;
+    if (accessor->is_matrix != (use == USE_MATRIX) ||
         (accessor->width != width && !(use == USE_COLOR && accessor->width == 3))) {
-        GLTF_FAULT(r, "\"%s\" needs the type %s", key, accessor_types[width - 1]);
+        GLTF_FAULT(r, "\"%.60s\" needs the type %s", key,
+                   use == USE_MATRIX ? "MAT4" : accessor_types[width < 4 ? width - 1 : 3]);
     }
-    float *values = allocate_decoded(r, count, width * sizeof(float));
-    if (!values) {
-        return NULL;
+    /* Morph targets that move a few vertices each are far smaller in a file than in memory. */
+    r->is_compressed = r->is_compressed || accessor->sparse_values.count > 0;
+    float *values = gltf_allocate(r, count, width * sizeof(float));
+    if (values) {
+        decode(r, accessor, width, values, NULL);
     }
-    decode(r, accessor, width, values, NULL);
-    if (use == USE_NORMAL) {
-        mesh_mend_normals(values, count, 3);
+    if (gltf_ok(r)) {
+        mend(r, use, values, count, width);
     }
-    for (size_t i = 0; use == USE_COLOR && i < (size_t)count * width; i++) {
-        values[i] = (float)clamp(values[i], 0, 1);
+    return gltf_ok(r) ? values : NULL;
+}
+
+void gltf_fill_accessor(gltf_reader *r, uint32_t index, float *values, uint32_t count,
+                        uint32_t width, bool are_integers) {
+    gltf_accessor *accessor = &r->accessors[index];
+    if (width < accessor->width) {
+        GLTF_FAULT(r, "its compressed data has %u numbers to a vertex, but accessor %u needs %u",
+                   width, index, accessor->width);
     }
-    return values;
+    const uint32_t component = accessor->component;
+    const bool scales = are_integers && accessor->normalized && component != COMPONENT_FLOAT;
+    for (size_t i = 0; scales && i < (size_t)count * width; i++) {
+        values[i] = (float)greater(values[i] / component_largest(component), -1);
+    }
+    *accessor = (gltf_accessor){
+        .dense = {(const char *)values, width * sizeof *values, count, COMPONENT_FLOAT},
+        .width = accessor->width,
+        .is_matrix = accessor->is_matrix,
+        .normalized = accessor->normalized,
+        .component = component};
 }
 
 void gltf_limit_count(gltf_reader *r, const json_t *owner, const char *key, uint32_t limit,
@@ -240,11 +313,10 @@ void gltf_limit_count(gltf_reader *r, const json_t *owner, const char *key, uint
     }
 }
 
-const float *gltf_floats(gltf_reader *r, const json_t *owner, const char *key, accessor_use use,
-                         uint32_t *count) {
+value_array gltf_values(gltf_reader *r, const json_t *owner, const char *key, accessor_use use) {
     const uint32_t index = gltf_index(r, owner, key, r->accessor_count);
     if (index == NONE) {
-        return NULL;
+        return (value_array){0};
     }
     gltf_accessor *accessor = &r->accessors[index];
     if (!accessor->floats[use]) {
@@ -252,8 +324,10 @@ const float *gltf_floats(gltf_reader *r, const json_t *owner, const char *key, a
         accessor->floats[use] = decode_floats(r, accessor, use, key);
         gltf_leave(r);
     }
-    *count = accessor->dense.count;
-    return gltf_ok(r) ? accessor->floats[use] : NULL;
+    const bool normalized = accessor->normalized && accessor->component != COMPONENT_FLOAT;
+    return gltf_ok(r) ? (value_array){accessor->floats[use], accessor->dense.count,
+                                      width_for(accessor, use), accessor->component, normalized}
+                      : (value_array){0};
 }
 
 const uint32_t *gltf_indices(gltf_reader *r, const json_t *owner, const char *key,
@@ -265,10 +339,10 @@ const uint32_t *gltf_indices(gltf_reader *r, const json_t *owner, const char *ke
     gltf_accessor *accessor = &r->accessors[index];
     if (!accessor->indices) {
         gltf_enter(r, r->root, "accessors", index);
-        if (accessor->width != 1 || !is_unsigned(accessor->dense.component)) {
+        if (accessor->width != 1 || !component_is_unsigned(accessor->dense.component)) {
             GLTF_FAULT(r, "indices should be unsigned integers of the type SCALAR");
         }
-        uint32_t *indices = allocate_decoded(r, accessor->dense.count, sizeof *indices);
+        uint32_t *indices = gltf_allocate(r, accessor->dense.count, sizeof *indices);
         if (indices) {
             decode(r, accessor, 1, NULL, indices);
         }

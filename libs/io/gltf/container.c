@@ -3,6 +3,7 @@
 #include "io/gltf/reader.h"
 #include "io/support/base64.h"
 #include "io/support/file.h"
+#include "io/support/json_text.h"
 
 #include <errno.h>
 #include <string.h>
@@ -68,10 +69,10 @@ static size_t feed_parser(void *buffer, size_t capacity, void *user) {
 
 /* jansson aborts in a locale whose decimal point is several bytes, and has no error of its own for
  * a lack of memory. As glTF advises, the last of two equal keys wins. */
-static void parse_json(gltf_reader *r, span text, size_t flags, json_error_t *fault) {
+static void parse_json(gltf_reader *r, span text, json_error_t *fault) {
     feed source = {text, 0, &r->doc->progress, plain_numbers_begin()};
     errno = 0;
-    r->root = json_load_callback(feed_parser, &source, JSON_ALLOW_NUL | flags, fault);
+    r->root = json_load_callback(feed_parser, &source, JSON_ALLOW_NUL, fault);
     if (!r->root && errno == ENOMEM) {
         gltf_allocated(r, NULL);
     }
@@ -93,11 +94,12 @@ void gltf_parse(gltf_reader *r, span file) {
     while (text.size > 0 && strchr("\x1a", text.bytes[text.size - 1])) {
         text.size--;
     }
-    json_error_t fault;
-    parse_json(r, text, 0, &fault);
-    if (!r->root && json_error_code(&fault) == json_error_numeric_overflow) {
-        parse_json(r, text, JSON_DECODE_INT_AS_REAL, &fault);
+    if (!json_text_disguise(&r->doc->scratch, &text)) {
+        gltf_allocated(r, NULL);
+        return;
     }
+    json_error_t fault;
+    parse_json(r, text, &fault);
     if (r->root) {
         return;
     }
@@ -123,17 +125,28 @@ static int hex_digit(char letter) {
     return found ? (int)(found - digits) % 16 : -1;
 }
 
-/* Takes a backslash as Windows does. A percent sign that starts no escape stands for itself. */
-static void decode_path(char *path) {
-    char *out = path;
-    for (const char *in = path; *in; in++, out++) {
+/* A percent sign that starts no escape stands for itself, as does a zero's escape in a path. */
+static span decode_escapes(gltf_reader *r, arena *memory, const char *text, bool is_path) {
+    char *decoded = gltf_allocated(r, arena_take(memory, strlen(text) + 1, 1));
+    if (!decoded) {
+        return (span){0};
+    }
+    char *out = decoded;
+    for (const char *in = text; *in; in++, out++) {
         const bool escaped = *in == '%' && hex_digit(in[1]) >= 0 && hex_digit(in[2]) >= 0 &&
-                             (in[1] != '0' || in[2] != '0');
+                             (!is_path || in[1] != '0' || in[2] != '0');
         *out = (char)(escaped ? 16 * hex_digit(in[1]) + hex_digit(in[2]) : *in);
-        *out = (char)(*out == '\\' ? '/' : *out);
+        *out = (char)(is_path && *out == '\\' ? '/' : *out); /* as Windows takes it */
         in += escaped ? 2 : 0;
     }
     *out = '\0';
+    return (span){decoded, (size_t)(out - decoded)};
+}
+
+const char *gltf_file_name(gltf_reader *r, const char *uri) {
+    return span_starts_with(span_of(uri), "data:")
+               ? NULL
+               : decode_escapes(r, &r->doc->scratch, uri, true).bytes;
 }
 
 static bool climbs_out(const char *path) {
@@ -151,15 +164,7 @@ static bool climbs_out(const char *path) {
     return false;
 }
 
-const char *gltf_check_uri(gltf_reader *r, const char *uri) {
-    if (span_starts_with(span_of(uri), "data:")) {
-        return NULL;
-    }
-    char *path = gltf_allocated(r, arena_copy_text(&r->doc->scratch, uri));
-    if (!path) {
-        return NULL;
-    }
-    decode_path(path);
+static void check_path(gltf_reader *r, const char *uri, const char *path) {
     const bool has_scheme = uri[strcspn(uri, ":/\\")] == ':';
     const char *fault = strstr(uri, "://") || strncmp(path, "//", 2) == 0 ? "names a host"
                         : has_scheme || path[0] == '/' || climbs_out(path)
@@ -169,64 +174,69 @@ const char *gltf_check_uri(gltf_reader *r, const char *uri) {
         GLTF_FAULT(r, "the URI \"%.200s\" %s; a level may use only files in or under its folder",
                    uri, fault);
     }
-    return path;
 }
 
-/* Images that are never opened count too, since they are the author's all the same. */
+/* Files that are never opened count too, since they are the author's all the same. */
 void gltf_note_files(gltf_reader *r) {
     static const char *const lists[] = {"buffers", "images"};
     for (size_t list = 0; list < 2; list++) {
         const json_t *entries = json_object_get(r->root, lists[list]);
         for (size_t i = 0; gltf_ok(r) && i < json_array_size(entries); i++) {
             const char *uri = json_string_value(json_object_get(json_array_get(entries, i), "uri"));
-            char *path = uri && !span_starts_with(span_of(uri), "data:")
-                             ? gltf_allocated(r, arena_copy_text(&r->doc->scratch, uri))
-                             : NULL;
+            const char *path = uri ? gltf_file_name(r, uri) : NULL;
             if (path) {
-                decode_path(path);
                 gltf_check(r, document_note_file(r->doc, r->path, path));
             }
         }
     }
 }
 
-static bool decode_data(gltf_reader *r, const char *uri, span *out) {
+static void decode_data(gltf_reader *r, arena *memory, const char *uri, span *out) {
     const span header = {uri, strcspn(uri, ",")};
-    const pcz_status status =
-        uri[header.size] && span_ends_with(header, ";base64")
-            ? base64_decode(&r->doc->scratch, span_of(uri + header.size + 1), out)
-            : PCZ_ERROR_FORMAT;
+    const char *data = uri + header.size + 1;
+    if (!uri[header.size]) {
+        GLTF_FAULT(r, "its data URI has no comma");
+        return;
+    }
+    if (!span_ends_with(header, ";base64")) {
+        *out = decode_escapes(r, memory, data, false);
+        return;
+    }
+    const span text =
+        strchr(data, '%') ? decode_escapes(r, &r->doc->scratch, data, false) : span_of(data);
+    const pcz_status status = base64_decode(memory, text, out);
     if (status != PCZ_OK) {
         gltf_fail(r, status, "%s",
                   status == PCZ_ERROR_MEMORY ? "out of memory" : "its data URI is not base64");
     }
-    return gltf_ok(r);
 }
 
-bool gltf_fetch(gltf_reader *r, const char *uri, bool needed, span *out) {
-    const char *name = gltf_check_uri(r, uri);
-    if (!gltf_ok(r) || !name) {
-        return gltf_ok(r) && decode_data(r, uri, out);
+void gltf_fetch(gltf_reader *r, const char *uri, bool kept, span *out) {
+    arena *memory = kept ? &r->doc->store->memory : &r->doc->scratch;
+    const char *name = gltf_file_name(r, uri);
+    if (name) {
+        check_path(r, uri, name);
+    } else if (gltf_ok(r)) {
+        decode_data(r, memory, uri, out);
     }
-    const uint32_t seen = name_map_find(&r->file_names, name);
+    if (!gltf_ok(r) || !name) {
+        return;
+    }
+    name_map *names = &r->file_names[kept];
+    const uint32_t seen = name_map_find(names, name);
     if (seen != NONE) {
         *out = r->files.items[seen];
-        return true;
+        return;
     }
-    arena *scratch = &r->doc->scratch;
     pcz_error cause;
-    const pcz_status status = file_read_within(scratch, r->path, name, out, &cause);
+    const pcz_status status = file_read_within(memory, r->path, name, out, &cause);
     if (status != PCZ_OK) {
-        if (needed || status != PCZ_ERROR_NOT_FOUND) {
-            gltf_fail(r, status, "\"%.200s\": %s", name, cause.message);
-        }
-        return false;
+        gltf_fail(r, status, "\"%.200s\": %s", name, cause.message);
+    } else if (!name_map_reserve(&memory->allocator, names) ||
+               !array_push(&memory->allocator, &r->files, *out)) {
+        gltf_allocated(r, NULL);
+    } else {
+        name_map_put(names, name, r->files.count - 1);
+        r->bytes_read += out->size;
     }
-    if (!name_map_reserve(&scratch->allocator, &r->file_names) ||
-        !array_push(&scratch->allocator, &r->files, *out)) {
-        return gltf_allocated(r, NULL);
-    }
-    name_map_put(&r->file_names, name, r->files.count - 1);
-    r->bytes_read += out->size;
-    return true;
 }

@@ -1,11 +1,15 @@
 /* Typed access to JSON, with faults that say where they are. */
 #include "io/gltf/reader.h"
 
+#include "io/support/json_text.h"
+
 #include <stdio.h>
 
 /* Decoding widens bytes to floats and adds search trees, but no real file grows like this. */
 #define FREE_BYTES (UINT64_C(64) << 20)
 #define GREATEST_GROWTH 64
+#define COMPRESSED_FREE_BYTES (UINT64_C(256) << 20)
+#define COMPRESSED_GROWTH 512
 
 void gltf_check(gltf_reader *r, pcz_status status) {
     if (status == PCZ_OK || !gltf_ok(r)) {
@@ -35,6 +39,20 @@ void gltf_fail(gltf_reader *r, pcz_status status, const char *format, ...) {
     gltf_check(r, FAIL(r->doc->error, status, "%s", cause));
 }
 
+bool gltf_forgive(gltf_reader *r, const char *kind, const char *subject, const char *outcome) {
+    if (r->status != PCZ_ERROR_FORMAT && r->status != PCZ_ERROR_NOT_FOUND &&
+        r->status != PCZ_ERROR_IO) {
+        return false;
+    }
+    const pcz_error cause = *r->doc->error;
+    r->doc->error->message[0] = '\0';
+    r->status = PCZ_OK;
+    gltf_check(r, document_report(r->doc, PCZ_LOG_WARNING, kind, subject, "%s; %s", cause.message,
+                                  outcome));
+    gltf_afford(r, strlen(cause.message) + strlen(subject));
+    return true;
+}
+
 void *gltf_allocated(gltf_reader *r, void *block) {
     if (!block) {
         gltf_fail(r, PCZ_ERROR_MEMORY, "out of memory");
@@ -44,12 +62,20 @@ void *gltf_allocated(gltf_reader *r, void *block) {
 
 bool gltf_afford(gltf_reader *r, uint64_t size) {
     r->bytes_made += size;
-    if (r->bytes_made > FREE_BYTES + GREATEST_GROWTH * r->bytes_read) {
+    const uint64_t allowance = r->is_compressed ? COMPRESSED_FREE_BYTES : FREE_BYTES;
+    const unsigned growth = r->is_compressed ? COMPRESSED_GROWTH : GREATEST_GROWTH;
+    if (r->bytes_made > allowance + growth * r->bytes_read) {
         gltf_fail(r, PCZ_ERROR_LIMIT,
-                  "the file's data would unpack to more than 64 MiB plus %d times its own size",
-                  GREATEST_GROWTH);
+                  "the file's data would unpack to more than %u MiB plus %u times its own size",
+                  (unsigned)(allowance >> 20), growth);
     }
     return gltf_ok(r);
+}
+
+void *gltf_allocate(gltf_reader *r, size_t count, size_t item_size) {
+    return gltf_afford(r, (uint64_t)count * item_size)
+               ? gltf_allocated(r, arena_take(&r->doc->store->memory, count, item_size))
+               : NULL;
 }
 
 json_t *gltf_enter(gltf_reader *r, const json_t *owner, const char *list, uint32_t index) {
@@ -121,15 +147,14 @@ bool gltf_flag(gltf_reader *r, const json_t *owner, const char *key) {
 
 double gltf_number(gltf_reader *r, const json_t *owner, const char *key, double fallback) {
     const json_t *value = present(owner, key);
-    if (value && !json_is_number(value)) {
+    if (value && !json_text_number(value, &fallback)) {
         GLTF_FAULT(r, "\"%s\" should be a number", key);
     }
-    return json_is_number(value) ? json_number_value(value) : fallback;
+    return fallback;
 }
 
-static bool is_whole(gltf_reader *r, const json_t *value, const char *what) {
-    const double number = json_number_value(value);
-    if (!json_is_number(value) || number != floor(number)) {
+static bool is_whole(gltf_reader *r, const json_t *value, const char *what, double *number) {
+    if (!json_text_number(value, number) || *number != floor(*number)) {
         GLTF_FAULT(r, "\"%s\" should be a whole number", what);
     }
     return gltf_ok(r);
@@ -138,12 +163,12 @@ static bool is_whole(gltf_reader *r, const json_t *value, const char *what) {
 int64_t gltf_integer(gltf_reader *r, const json_t *owner, const char *key, int64_t low,
                      int64_t high, int64_t fallback) {
     const json_t *value = present(owner, key);
-    if (!value || !is_whole(r, value, key)) {
+    double number = 0;
+    if (!value || !is_whole(r, value, key, &number)) {
         return fallback;
     }
-    const double number = json_number_value(value);
     if (number < (double)low || number > (double)high) {
-        GLTF_FAULT(r, "\"%s\" is %.0f, which is out of range (%lld to %lld)", key, number,
+        GLTF_FAULT(r, "\"%s\" is %.15g, which is out of range (%lld to %lld)", key, number,
                    (long long)low, (long long)high);
         return fallback;
     }
@@ -151,12 +176,12 @@ int64_t gltf_integer(gltf_reader *r, const json_t *owner, const char *key, int64
 }
 
 uint32_t gltf_as_index(gltf_reader *r, const json_t *value, const char *what, uint32_t count) {
-    if (!is_whole(r, value, what)) {
+    double number = 0;
+    if (!is_whole(r, value, what, &number)) {
         return NONE;
     }
-    const double number = json_number_value(value);
     if (number < 0 || number >= count) {
-        GLTF_FAULT(r, "\"%s\" has the index %.0f, which is out of range: the file has %u", what,
+        GLTF_FAULT(r, "\"%s\" has the index %.15g, which is out of range: the file has %u", what,
                    number, count);
         return NONE;
     }
@@ -198,10 +223,10 @@ bool gltf_numbers(gltf_reader *r, const json_t *owner, const char *key, size_t c
     }
     bool valid = json_array_size(value) == count;
     for (size_t i = 0; valid && i < count; i++) {
-        valid = json_is_number(json_array_get(value, i));
+        valid = json_text_number(json_array_get(value, i), &(double){0});
     }
     for (size_t i = 0; valid && i < count; i++) {
-        out[i] = json_number_value(json_array_get(value, i));
+        json_text_number(json_array_get(value, i), &out[i]);
     }
     if (!valid) {
         GLTF_FAULT(r, "\"%s\" should be a list of %zu numbers", key, count);

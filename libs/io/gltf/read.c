@@ -6,37 +6,13 @@ static void check_version(gltf_reader *r) {
     const json_t *asset = gltf_object(r, r->root, "asset");
     const char *version = gltf_text(r, asset, "version", NULL);
     const char *least = gltf_text(r, asset, "minVersion", "2.0");
+    r->generator = json_string_value(json_object_get(asset, "generator"));
+    r->generator = r->generator ? r->generator : "";
     if (!version) {
         GLTF_FAULT(r, "it is JSON but not glTF: it has no \"asset\" with a \"version\"");
     } else if (strncmp(version, "2.", 2) != 0 || strcmp(least, "2.0") != 0) {
         gltf_fail(r, PCZ_ERROR_UNSUPPORTED, "it is glTF %.20s; pcz reads 2.0",
                   version[0] == '2' ? least : version);
-    }
-}
-
-static bool is_understood(const char *extension) {
-    static const char *const known[] = {LIGHTS_EXTENSION,        "EXT_mesh_gpu_instancing",
-                                        "KHR_mesh_quantization", "KHR_texture_transform",
-                                        "KHR_materials_unlit",   "KHR_materials_emissive_strength"};
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        if (strcmp(extension, known[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void check_extensions(gltf_reader *r) {
-    const json_t *required = gltf_array(r, r->root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (!name) {
-            GLTF_FAULT(r, "\"extensionsRequired\" should be a list of names");
-        } else if (!is_understood(name)) {
-            gltf_fail(r, PCZ_ERROR_UNSUPPORTED,
-                      "it requires the extension %.100s, which pcz does not have; export it %s",
-                      name, strstr(name, "compression") ? "uncompressed" : "without that");
-        }
     }
 }
 
@@ -67,34 +43,77 @@ static const json_t *find_saved_world(gltf_reader *r, const json_t *scene) {
     return world;
 }
 
+/* Saving needs an object for a node's or the scene's extras, so it puts any other value in that. */
+static const json_t *keep_scene_rest(gltf_reader *r, const json_t *scene, const json_t *world) {
+    static const char *const own_keys[] = {"nodes", NULL};
+    json_t *rest = gltf_keep_rest(r, scene, own_keys);
+    json_t *moved = json_object_get(world, "extras");
+    if (moved) {
+        gltf_set(r, &rest, "extras", json_incref(moved));
+    } else {
+        json_object_del(json_object_get(rest, "extras"), VERSION_KEY);
+        json_object_del(json_object_get(rest, "extras"), WORLD_KEY);
+    }
+    return rest;
+}
+
+static void keep_source(gltf_reader *r, const json_t *scene, const json_t *world) {
+    static const char *const lists[] = {"asset",    "extensionsRequired", "samplers",
+                                        "textures", "materials",          "images"};
+    static const char *const anew[] = {"buffers", "bufferViews", "accessors"};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        json_t *list = json_object_get(r->root, lists[i]);
+        if (list) {
+            gltf_set(r, &r->source->lists, lists[i], json_incref(list));
+        }
+    }
+    for (size_t i = 0; i < sizeof anew / sizeof *anew; i++) {
+        gltf_note_lost_rests(r, r->root, anew[i]);
+    }
+    gltf_keep_spares(r, scene);
+    r->source->rest = gltf_keep_rest(r, r->root, root_keys);
+    r->source->scene_rest = keep_scene_rest(r, scene, world);
+    r->doc->store->source = r->source;
+}
+
 static void read_scene(gltf_reader *r) {
+    r->source = gltf_allocated(r, ARENA_NEW(&r->doc->store->memory, gltf_source, 1));
     check_version(r);
-    check_extensions(r);
+    gltf_check_extensions(r);
     const json_t *scene = choose_scene(r);
     const json_t *world = find_saved_world(r, scene);
+    if (!gltf_ok(r)) {
+        return;
+    }
+    r->source->store = r->doc->store;
+    r->doc->wants_z_up = gltf_choice(r, world, "up", up_axes, 0) == 1;
     gltf_note_files(r);
     gltf_read_accessors(r);
+    gltf_read_images(r);
     gltf_read_materials(r);
-    gltf_read_meshes(r);
+    gltf_begin_meshes(r);
     gltf_read_nodes(r, scene);
     gltf_read_animations(r);
     gltf_read_zones(r, world);
     gltf_read_portals(r, world);
-    if (gltf_count(r, r->root, "skins") > 0 && gltf_ok(r)) {
-        gltf_check(r, document_report(r->doc, PCZ_LOG_INFO, "not-kept", "skins",
-                                      "skinned meshes stand in their bind pose"));
+    if (gltf_ok(r)) {
+        keep_source(r, scene, world);
     }
 }
 
 pcz_status gltf_read(document *doc, const char *path, span file) {
+    const pcz_allocator *allocator = &doc->scratch.allocator;
     gltf_reader r = {.doc = doc, .path = path};
     gltf_parse(&r, file);
     if (gltf_ok(&r)) {
         read_scene(&r);
     }
     json_decref(r.root);
-    array_release(&doc->scratch.allocator, &r.files);
-    name_map_release(&doc->scratch.allocator, &r.file_names);
-    key_map_release(&doc->scratch.allocator, &r.saved_keys);
-    return r.status;
+    array_release(allocator, &r.files);
+    name_map_release(allocator, &r.file_names[0]);
+    name_map_release(allocator, &r.file_names[1]);
+    key_map_release(allocator, &r.saved_keys);
+    key_map_release(allocator, &r.used);
+    key_map_release(allocator, &r.first_users);
+    return r.status == PCZ_OK ? document_fit_poses(doc) : r.status;
 }

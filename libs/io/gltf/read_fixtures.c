@@ -6,7 +6,29 @@
 
 #define NARROWEST 1e-6 /* of the angles and aspects that a view takes */
 
+node_details *gltf_node_details(gltf_reader *r, uint32_t node) {
+    doc_node *owner = &r->doc->nodes.items[node];
+    if (!owner->details) {
+        const node_details empty = {.store = r->doc->store};
+        owner->details = gltf_allocated(r, ARENA_COPY(&r->doc->store->memory, &empty, 1));
+    }
+    return (node_details *)owner->details;
+}
+
+/* Each node gets a copy of a camera or a light that several share. */
+static const json_t *keep_fixture(gltf_reader *r, const json_t *object, uint32_t node,
+                                  const char *const *own_keys) {
+    gltf_mark_used(r, object);
+    if (key_map_find(&r->first_users, (uintptr_t)object) == NONE &&
+        !key_map_add(&r->doc->scratch.allocator, &r->first_users, (uintptr_t)object, node)) {
+        gltf_allocated(r, NULL);
+    }
+    return gltf_afford(r, json_object_size(object) * 64) ? gltf_keep_rest(r, object, own_keys)
+                                                         : NULL;
+}
+
 void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, uint32_t node) {
+    static const char *const own_keys[] = {"type", "color", "intensity", "range", "spot", NULL};
     gltf_need(r, light, "type");
     const json_t *spot = gltf_object(r, light, "spot");
     pcz_light_desc desc = {.id = gltf_saved_id(r, saved, "id"), .color = {1, 1, 1}};
@@ -24,6 +46,12 @@ void gltf_read_light(gltf_reader *r, const json_t *light, const json_t *saved, u
     /* To a world, zero means the default; in glTF it means a light that is off. */
     if (desc.strength == 0 || vec_is_zero(desc.color)) {
         desc.strength = FLT_MIN;
+    }
+    const json_t *rest =
+        light != saved && gltf_ok(r) ? keep_fixture(r, light, node, own_keys) : NULL;
+    node_details *details = rest ? gltf_node_details(r, node) : NULL;
+    if (details) {
+        details->light_rest = rest;
     }
     if (gltf_ok(r)) {
         gltf_check(r, DOCUMENT_ADD(r->doc, lights, (doc_light){node, desc}));
@@ -57,6 +85,21 @@ static pcz_camera read_lens(gltf_reader *r, const json_t *camera) {
     return lens;
 }
 
+static void read_camera(gltf_reader *r, const json_t *camera, uint32_t node) {
+    static const char *const own_keys[] = {"type", "perspective", "orthographic", NULL};
+    const doc_camera read = {node, read_lens(r, camera)};
+    gltf_mark_used(r, camera);
+    if (gltf_forgive(r, "unusable-camera", r->doc->nodes.items[node].name, "it is left out")) {
+        return;
+    }
+    const json_t *rest = keep_fixture(r, camera, node, own_keys);
+    node_details *details = rest ? gltf_node_details(r, node) : NULL;
+    if (details) {
+        details->camera_rest = rest;
+    }
+    gltf_check(r, gltf_ok(r) ? DOCUMENT_ADD(r->doc, cameras, read) : PCZ_OK);
+}
+
 static int compare_words(const void *a, const void *b) {
     const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
     return (first > second) - (first < second);
@@ -76,9 +119,8 @@ void gltf_read_cameras(gltf_reader *r, const uint32_t *camera_of_node) {
     }
     qsort(uses, count, sizeof *uses, compare_words);
     for (size_t i = 0; gltf_ok(r) && i < count; i++) {
-        const json_t *camera = gltf_enter(r, r->root, "cameras", (uint32_t)(uses[i] >> 32));
-        const doc_camera read = {(uint32_t)uses[i], read_lens(r, camera)};
-        gltf_check(r, gltf_ok(r) ? DOCUMENT_ADD(r->doc, cameras, read) : PCZ_OK);
+        read_camera(r, gltf_enter(r, r->root, "cameras", (uint32_t)(uses[i] >> 32)),
+                    (uint32_t)uses[i]);
         gltf_leave(r);
     }
 }

@@ -1,38 +1,49 @@
-/* Materials, and the images of their base colours. Other images are never opened. */
+/* What pcz draws of each material. Saving goes by the file's own words, not by these. */
 #include "io/gltf/reader.h"
-#include "io/model/image.h"
 
 #include <float.h>
 
-typedef struct image_slot {
-    bool tried;
-    const pcz_image *image; /* null if it is missing or unreadable */
-} image_slot;
+#define CLEAR_GLASS_ALPHA 0.15
 
-/* A level is of use without a picture, so only an unsafe URI or a lack of memory stops it. */
-static const pcz_image *read_image(gltf_reader *r, const json_t *source) {
-    const char *uri = gltf_text(r, source, "uri", NULL);
-    const uint32_t view = gltf_index(r, source, "bufferView", r->view_count);
-    const char *file = uri ? gltf_check_uri(r, uri) : NULL;
-    const char *name = gltf_text(r, source, "name", file ? file : "");
-    span bytes = view == NONE ? (span){0} : gltf_view_bytes(r, view);
-    const bool found = uri ? gltf_fetch(r, uri, false, &bytes) : view != NONE;
-    if (!gltf_afford(r, bytes.size)) {
-        return NULL;
+typedef struct texture_use {
+    const pcz_image *image;
+    const json_t *sampler;
+    uint32_t uv_set;
+    const json_t *uv_transform;
+} texture_use;
+
+/* Extensions offer other formats, beside the texture's own image or instead of it. */
+static const pcz_image *choose_image(gltf_reader *r, const json_t *texture) {
+    uint32_t source = gltf_index(r, texture, "source", r->image_count);
+    if (source == NONE) {
+        source =
+            gltf_index(r, gltf_extension(r, texture, WEBP_EXTENSION), "source", r->image_count);
     }
-    const pcz_image *image = NULL;
-    pcz_error cause;
-    const pcz_status status = found ? image_create(r->doc->store, name, bytes, &image, &cause)
-                                    : FAIL(&cause, PCZ_ERROR_NOT_FOUND, "its file is missing");
-    if (status == PCZ_ERROR_MEMORY) {
-        gltf_allocated(r, NULL);
-    } else if (status != PCZ_OK) {
-        gltf_check(r, document_report(r->doc, PCZ_LOG_WARNING, "missing-image", file ? file : name,
-                                      "the image is left out (%s); put a PNG or JPEG beside the "
-                                      "level, or export it as .glb",
-                                      cause.message));
+    const char *name = NULL;
+    json_t *other = NULL;
+    json_object_foreach(gltf_object(r, texture, "extensions"), name, other) {
+        source = source == NONE ? gltf_index(r, other, "source", r->image_count) : source;
     }
-    return status == PCZ_OK ? image : NULL;
+    return gltf_drawn_image(r, source);
+}
+
+static texture_use read_texture_use(gltf_reader *r, const json_t *owner, const char *key) {
+    const json_t *use = gltf_object(r, owner, key);
+    const json_t *transform = gltf_extension(r, use, "KHR_texture_transform");
+    const int64_t set = gltf_integer(r, use, "texCoord", 0, INT32_MAX, 0);
+    texture_use found = {.uv_set =
+                             (uint32_t)gltf_integer(r, transform, "texCoord", 0, INT32_MAX, set),
+                         .uv_transform = transform};
+    const uint32_t index = gltf_index(r, use, "index", gltf_count(r, r->root, "textures"));
+    if (index != NONE) {
+        const json_t *texture = gltf_enter(r, r->root, "textures", index);
+        const uint32_t sampler =
+            gltf_index(r, texture, "sampler", gltf_count(r, r->root, "samplers"));
+        found.sampler = json_array_get(json_object_get(r->root, "samplers"), sampler);
+        found.image = choose_image(r, texture);
+        gltf_leave(r);
+    }
+    return found;
 }
 
 static pcz_wrap read_wrap(gltf_reader *r, const json_t *sampler, const char *key) {
@@ -40,25 +51,6 @@ static pcz_wrap read_wrap(gltf_reader *r, const json_t *sampler, const char *key
     return code == wrap_codes[PCZ_WRAP_CLAMP]    ? PCZ_WRAP_CLAMP
            : code == wrap_codes[PCZ_WRAP_MIRROR] ? PCZ_WRAP_MIRROR
                                                  : PCZ_WRAP_REPEAT;
-}
-
-static void read_texture(gltf_reader *r, uint32_t index, image_slot *images, pcz_material *out) {
-    const json_t *texture = gltf_enter(r, r->root, "textures", index);
-    const uint32_t source = gltf_index(r, texture, "source", gltf_count(r, r->root, "images"));
-    const uint32_t sampler = gltf_index(r, texture, "sampler", gltf_count(r, r->root, "samplers"));
-    gltf_leave(r);
-    if (sampler != NONE) {
-        const json_t *settings = gltf_enter(r, r->root, "samplers", sampler);
-        out->wrap_u = read_wrap(r, settings, "wrapS");
-        out->wrap_v = read_wrap(r, settings, "wrapT");
-        gltf_leave(r);
-    }
-    if (source != NONE && !images[source].tried) {
-        images[source] =
-            (image_slot){true, read_image(r, gltf_enter(r, r->root, "images", source))};
-        gltf_leave(r);
-    }
-    out->image = source == NONE ? NULL : images[source].image;
 }
 
 static float fraction(double value) {
@@ -74,46 +66,106 @@ static void read_factors(gltf_reader *r, const json_t *owner, const char *key, s
     }
 }
 
-static gltf_material read_material(gltf_reader *r, const json_t *source, image_slot *images) {
-    arena *memory = &r->doc->store->memory;
-    const json_t *surface = gltf_object(r, source, "pbrMetallicRoughness");
-    pcz_material material = unstated_material;
-    material.name = gltf_allocated(r, arena_copy_text(memory, gltf_text(r, source, "name", "")));
-    read_factors(r, surface, "baseColorFactor", 4, material.color);
-    read_factors(r, source, "emissiveFactor", 3, material.emissive);
-    material.metallic = fraction(gltf_number(r, surface, "metallicFactor", 1));
-    material.roughness = fraction(gltf_number(r, surface, "roughnessFactor", 1));
-    material.alpha_mode = gltf_choice(r, source, "alphaMode", alpha_modes, PCZ_ALPHA_OPAQUE);
-    material.alpha_cutoff = (float)clamp(gltf_number(r, source, "alphaCutoff", 0.5), 0, FLT_MAX);
-    material.double_sided = gltf_flag(r, source, "doubleSided");
-    if (gltf_object(r, source, "emissiveTexture")) {
-        /* Without the image that masks it, the whole surface would glow. */
-        material.emissive[0] = material.emissive[1] = material.emissive[2] = 0;
-    }
+/* A mode from a later version of glTF may let light through, so it is taken as blending. */
+static pcz_alpha_mode read_alpha_mode(gltf_reader *r, const json_t *source) {
+    const span word = span_of(gltf_text(r, source, "alphaMode", alpha_modes[PCZ_ALPHA_OPAQUE]));
+    return span_is(word, alpha_modes[PCZ_ALPHA_OPAQUE]) ? PCZ_ALPHA_OPAQUE
+           : span_is(word, alpha_modes[PCZ_ALPHA_MASK]) ? PCZ_ALPHA_MASK
+                                                        : PCZ_ALPHA_BLEND;
+}
 
-    const json_t *use = gltf_object(r, surface, "baseColorTexture");
-    const uint32_t texture = gltf_index(r, use, "index", gltf_count(r, r->root, "textures"));
-    if (texture != NONE) {
-        read_texture(r, texture, images, &material);
+static void read_transmission(gltf_reader *r, const json_t *source, pcz_material *material) {
+    const json_t *glass = gltf_extension(r, source, "KHR_materials_transmission");
+    const float share = fraction(gltf_number(r, glass, "transmissionFactor", 0));
+    if (share > 0) {
+        const double alpha = material->alpha_mode == PCZ_ALPHA_OPAQUE ? 1 : material->color[3];
+        material->color[3] = (float)(alpha * (1 - share * (1 - CLEAR_GLASS_ALPHA)));
+        material->alpha_mode = PCZ_ALPHA_BLEND;
     }
-    const json_t *transform = gltf_extension(r, use, "KHR_texture_transform");
-    const int64_t set = gltf_integer(r, use, "texCoord", 0, INT32_MAX, 0);
-    return (gltf_material){gltf_allocated(r, ARENA_COPY(memory, &material, 1)),
-                           (uint32_t)gltf_integer(r, transform, "texCoord", 0, INT32_MAX, set),
-                           transform};
+}
+
+static bool share_coordinates(const texture_use *a, const texture_use *b) {
+    return a->uv_set == b->uv_set &&
+           (a->uv_transform == b->uv_transform || json_equal(a->uv_transform, b->uv_transform));
+}
+
+/* A surface has one set of texture coordinates, which goes to the base colour if both need one. */
+static void read_textures(gltf_reader *r, const json_t *source, texture_use base,
+                          gltf_material *out) {
+    pcz_material *material = &out->material;
+    material->image = base.image;
+    if (gltf_object(r, source, "emissiveTexture")) {
+        const texture_use glow = read_texture_use(r, source, "emissiveTexture");
+        base = base.image ? base : glow;
+        material->emissive_image = share_coordinates(&base, &glow) ? glow.image : NULL;
+        memcpy(material->emissive_tint, material->emissive, sizeof material->emissive);
+        memset(material->emissive, 0, sizeof material->emissive);
+    }
+    material->wrap_u = read_wrap(r, base.sampler, "wrapS");
+    material->wrap_v = read_wrap(r, base.sampler, "wrapT");
+    if (gltf_number(r, base.sampler, "magFilter", 0) == FILTER_NEAREST) {
+        material->flags |= PCZ_MATERIAL_NEAREST;
+    }
+    out->uv_set = base.uv_set;
+    out->uv_scale[0] = out->uv_scale[1] = 1;
+    gltf_numbers(r, base.uv_transform, "offset", 2, out->uv_offset);
+    gltf_numbers(r, base.uv_transform, "scale", 2, out->uv_scale);
+    out->uv_rotation = gltf_number(r, base.uv_transform, "rotation", 0);
+    out->moves_uvs = base.uv_transform && gltf_ok(r);
+}
+
+/* Release 1.0, which gave no version, saved those of a .proc as plain white, with no mark. */
+static bool is_name_only(gltf_reader *r, json_t *source, const pcz_material *material) {
+    const float *color = material->color;
+    if (strcmp(r->generator, "pcz") == 0 && strchr(material->name, '/') && !material->image &&
+        color[0] * color[1] * color[2] * color[3] == 1 && material->metallic == 0) {
+        gltf_set(r, &source, "extras", json_pack("{sb}", NAME_ONLY_KEY, true));
+    }
+    return json_object_get(json_object_get(source, "extras"), NAME_ONLY_KEY) != NULL;
+}
+
+static void read_material(gltf_reader *r, json_t *source, gltf_material *out) {
+    pcz_material *material = &out->material;
+    const json_t *surface = gltf_object(r, source, "pbrMetallicRoughness");
+    const json_t *older = gltf_extension(r, source, "KHR_materials_pbrSpecularGlossiness");
+    *out = (gltf_material){.material = unstated_material};
+    material->name = gltf_allocated(
+        r, arena_copy_text(&r->doc->store->memory, gltf_text(r, source, "name", "")));
+    read_factors(r, older ? older : surface, older ? "diffuseFactor" : "baseColorFactor", 4,
+                 material->color);
+    read_factors(r, source, "emissiveFactor", 3, material->emissive);
+    material->metallic = fraction(gltf_number(r, surface, "metallicFactor", 1));
+    material->roughness = fraction(gltf_number(r, surface, "roughnessFactor", 1));
+    material->alpha_mode = read_alpha_mode(r, source);
+    material->alpha_cutoff = (float)clamp(gltf_number(r, source, "alphaCutoff", 0.5), 0, FLT_MAX);
+    material->double_sided = gltf_flag(r, source, "doubleSided");
+    read_transmission(r, source, material);
+    read_textures(r, source,
+                  older ? read_texture_use(r, older, "diffuseTexture")
+                        : read_texture_use(r, surface, "baseColorTexture"),
+                  out);
+    if (gltf_ok(r) && is_name_only(r, source, material)) {
+        material->flags |= PCZ_MATERIAL_NAME_ONLY;
+    }
 }
 
 void gltf_read_materials(gltf_reader *r) {
-    const uint32_t image_count = gltf_count(r, r->root, "images");
-    image_slot *images = GLTF_SCRATCH(r, image_slot, image_count);
-    for (uint32_t i = 0; gltf_ok(r) && i < image_count; i++) {
-        gltf_check_uri(r, gltf_text(r, gltf_enter(r, r->root, "images", i), "uri", ""));
-        gltf_leave(r);
+    static const char *const lists[] = {"samplers", "textures"};
+    for (size_t list = 0; list < 2; list++) {
+        for (uint32_t i = gltf_count(r, r->root, lists[list]); i-- > 0;) {
+            gltf_enter(r, r->root, lists[list], i);
+            gltf_leave(r);
+        }
     }
     r->material_count = gltf_count(r, r->root, "materials");
-    r->materials = GLTF_SCRATCH(r, gltf_material, r->material_count);
+    r->materials = gltf_allocate(r, r->material_count, sizeof *r->materials);
     for (uint32_t i = 0; gltf_ok(r) && i < r->material_count; i++) {
-        r->materials[i] = read_material(r, gltf_enter(r, r->root, "materials", i), images);
+        json_t *source = gltf_enter(r, r->root, "materials", i);
+        if (gltf_ok(r)) {
+            read_material(r, source, &r->materials[i]);
+            gltf_forgive(r, "bad-material", r->materials[i].material.name,
+                         "it is drawn without that");
+        }
         gltf_leave(r);
     }
 }

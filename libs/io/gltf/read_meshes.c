@@ -1,40 +1,142 @@
+/* Meshes, each read when a node first needs it. */
 #include "io/gltf/reader.h"
+#include "io/model/pose.h"
 
 #include <stdio.h>
 
 /* Indices, and a share of the mesh's search tree. */
 enum { BYTES_FOR_TRIANGLE = 32 };
 
-static const float *read_attribute(gltf_reader *r, const json_t *attributes, const char *name,
-                                   accessor_use use, uint32_t vertex_count) {
-    uint32_t count = 0;
-    const float *values = gltf_floats(r, attributes, name, use, &count);
-    if (values && count != vertex_count) {
-        GLTF_FAULT(r, "it has %u positions, but %u of %s", vertex_count, count, name);
-    }
-    return gltf_ok(r) ? values : NULL;
+typedef struct gltf_mesh {
+    const pcz_mesh *mesh; /* null until it is read */
+    mesh_fit fit;
+} gltf_mesh;
+
+typedef struct primitive_reader {
+    gltf_reader *r;
+    mesh_fit fit;
+    mesh_primitive *out;
+    vertex_attribute *attributes;
+} primitive_reader;
+
+static bool has_stem(const char *name, const char *stem) {
+    return strncmp(name, stem, strlen(stem)) == 0;
 }
 
-static const float *transformed_uvs(gltf_reader *r, const json_t *transform, const float *uvs,
-                                    size_t count) {
-    double offset[2] = {0, 0}, scale[2] = {1, 1};
-    gltf_numbers(r, transform, "offset", 2, offset);
-    gltf_numbers(r, transform, "scale", 2, scale);
-    const double angle = gltf_number(r, transform, "rotation", 0);
-    float *moved = gltf_afford(r, 2 * count * sizeof *moved)
-                       ? gltf_allocated(r, ARENA_NEW(&r->doc->store->memory, float, 2 * count))
-                       : NULL;
-    const double cosine = cos(angle), sine = sin(angle);
-    for (size_t i = 0; moved && i < count; i++) {
-        const double u = uvs[2 * i] * scale[0], v = uvs[2 * i + 1] * scale[1];
-        moved[2 * i] = (float)(offset[0] + cosine * u + sine * v);
-        moved[2 * i + 1] = (float)(offset[1] - sine * u + cosine * v);
+static const float *fitted(const primitive_reader *p, const value_array *array, bool are_changes) {
+    if (p->fit.scale == 1 && vec_is_zero(p->fit.offset)) {
+        return array->values;
+    }
+    float *moved = gltf_allocate(p->r, array->count, 3 * sizeof *moved);
+    for (size_t i = 0; moved && i < 3 * (size_t)array->count; i++) {
+        const double offset = are_changes ? 0 : vec_axis(p->fit.offset, (uint32_t)(i % 3));
+        moved[i] = (float)clamp(array->values[i] * p->fit.scale + offset, -1e30, 1e30);
     }
     return moved;
 }
 
+static accessor_use use_of(const char *name, uint32_t target) {
+    return strcmp(name, "POSITION") == 0  ? USE_VECTOR
+           : target != NONE               ? USE_ANY
+           : strcmp(name, "NORMAL") == 0  ? USE_NORMAL
+           : strcmp(name, "TANGENT") == 0 ? USE_TANGENT
+           : has_stem(name, "TEXCOORD_")  ? USE_UV
+                                          : USE_ANY;
+}
+
+/* What only KHR_mesh_quantization allows is saved as floats, so that every program can read it. */
+static bool may_stay_integer(const vertex_attribute *attribute, accessor_use use) {
+    const value_array *array = &attribute->array;
+    const bool is_fraction = array->normalized && (array->component == COMPONENT_U8 ||
+                                                   array->component == COMPONENT_U16);
+    return attribute->target == NONE && array->component != COMPONENT_U32 &&
+           (use == USE_ANY || (use == USE_UV && is_fraction));
+}
+
+static void read_attribute(primitive_reader *p, const json_t *owner, const char *name,
+                           uint32_t target) {
+    gltf_reader *r = p->r;
+    const accessor_use use = use_of(name, target);
+    const uint32_t vertex_count = p->out->surface.vertex_count;
+    vertex_attribute made = {gltf_allocated(r, arena_copy_text(&r->doc->store->memory, name)),
+                             target, gltf_values(r, owner, name, use)};
+    if (made.array.values && made.array.count != vertex_count) {
+        GLTF_FAULT(r, "it has %u positions, but %u of %.60s", vertex_count, made.array.count, name);
+    }
+    /* Many primitives may share an accessor, and each of them goes through it. */
+    const bool deforms = target != NONE || has_stem(name, "JOINTS_");
+    if (!gltf_afford(r, sizeof made + (deforms ? vertex_count : 0)) || !made.array.values) {
+        return;
+    }
+    made.array.values =
+        use == USE_VECTOR ? fitted(p, &made.array, target != NONE) : made.array.values;
+    if (!may_stay_integer(&made, use)) {
+        made.array.component = COMPONENT_FLOAT;
+        made.array.normalized = false;
+    }
+    p->attributes[p->out->attribute_count++] = made;
+}
+
+/* One that changes no geometry and is not drawn is left out if it is wrong. */
+static void read_attributes(primitive_reader *p, const json_t *owner, uint32_t target) {
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach((json_t *)owner, name, value) {
+        const bool matters = strcmp(name, "POSITION") == 0 || has_stem(name, "JOINTS_") ||
+                             has_stem(name, "WEIGHTS_") ||
+                             (target == NONE && strcmp(name, "NORMAL") == 0);
+        if (!gltf_ok(p->r)) {
+            return;
+        }
+        read_attribute(p, owner, name, target);
+        if (!matters) {
+            gltf_forgive(p->r, "bad-attribute", name, "it is left out");
+        }
+    }
+}
+
+static const float *attribute_named(const mesh_primitive *primitive, const char *name) {
+    for (uint32_t i = 0; i < primitive->attribute_count; i++) {
+        if (primitive->attributes[i].target == NONE &&
+            strcmp(primitive->attributes[i].name, name) == 0) {
+            return primitive->attributes[i].array.values;
+        }
+    }
+    return NULL;
+}
+
+static const float *moved_uvs(gltf_reader *r, const gltf_material *look, const float *uvs,
+                              size_t count) {
+    float *moved = gltf_allocate(r, count, 2 * sizeof *moved);
+    const double cosine = cos(look->uv_rotation), sine = sin(look->uv_rotation);
+    for (size_t i = 0; moved && i < count; i++) {
+        const double u = uvs[2 * i] * look->uv_scale[0], v = uvs[2 * i + 1] * look->uv_scale[1];
+        moved[2 * i] = (float)(look->uv_offset[0] + cosine * u + sine * v);
+        moved[2 * i + 1] = (float)(look->uv_offset[1] - sine * u + cosine * v);
+    }
+    gltf_mend_uvs(moved, moved ? 2 * count : 0);
+    return moved;
+}
+
+static void read_looks(gltf_reader *r, const json_t *attributes, mesh_primitive *primitive) {
+    pcz_surface *surface = &primitive->surface;
+    const gltf_material *look =
+        primitive->material == NONE ? NULL : &r->materials[primitive->material];
+    char uv_set[32];
+    snprintf(uv_set, sizeof uv_set, "TEXCOORD_%u", look ? look->uv_set : 0);
+    surface->material = look ? &look->material : &unstated_material;
+    surface->normals = attribute_named(primitive, "NORMAL");
+    surface->uvs = attribute_named(primitive, uv_set);
+    if (attribute_named(primitive, "COLOR_0")) {
+        surface->colors = gltf_values(r, attributes, "COLOR_0", USE_COLOR).values;
+    }
+    if (surface->uvs && look && look->moves_uvs) {
+        surface->uvs = moved_uvs(r, look, surface->uvs, surface->vertex_count);
+    }
+}
+
 /* Which of a primitive's vertices is a corner of a triangle. */
-static uint32_t corner_in_mode(int64_t mode, uint32_t triangle, uint32_t corner) {
+static uint32_t corner_in_mode(uint32_t mode, uint32_t triangle, uint32_t corner) {
     if (mode == MODE_FAN) {
         return corner == 2 ? 0 : triangle + 1 + corner;
     }
@@ -44,14 +146,16 @@ static uint32_t corner_in_mode(int64_t mode, uint32_t triangle, uint32_t corner)
     return 3 * triangle + corner;
 }
 
-static void read_triangles(gltf_reader *r, const json_t *primitive, int64_t mode,
-                           pcz_surface *surface) {
-    uint32_t count = surface->vertex_count;
-    const uint32_t *given = gltf_indices(r, primitive, "indices", &count);
+static void list_triangles(gltf_reader *r, mesh_primitive *primitive) {
+    pcz_surface *surface = &primitive->surface;
+    const uint32_t *given = primitive->indices, mode = primitive->mode;
+    const uint32_t count = given ? primitive->index_count : surface->vertex_count;
     if (mode == MODE_TRIANGLES && count % 3 != 0) {
         GLTF_FAULT(r, "its %u vertices are not whole triangles", count);
     }
-    surface->triangle_count = mode == MODE_TRIANGLES ? count / 3 : count < 3 ? 0 : count - 2;
+    surface->triangle_count = mode < MODE_TRIANGLES || count < 3 ? 0
+                              : mode == MODE_TRIANGLES           ? count / 3
+                                                                 : count - 2;
     surface->indices = given;
     const uint64_t size =
         (uint64_t)surface->triangle_count * BYTES_FOR_TRIANGLE + surface->vertex_count;
@@ -59,7 +163,7 @@ static void read_triangles(gltf_reader *r, const json_t *primitive, int64_t mode
         return;
     }
     uint32_t *listed = gltf_allocated(
-        r, ARENA_NEW(&r->doc->store->memory, uint32_t, 3 * (size_t)surface->triangle_count));
+        r, arena_take(&r->doc->store->memory, surface->triangle_count, 3 * sizeof *listed));
     for (size_t i = 0; listed && i < 3 * (size_t)surface->triangle_count; i++) {
         const uint32_t corner = corner_in_mode(mode, (uint32_t)(i / 3), (uint32_t)(i % 3));
         listed[i] = given ? given[corner] : corner;
@@ -67,66 +171,117 @@ static void read_triangles(gltf_reader *r, const json_t *primitive, int64_t mode
     surface->indices = listed;
 }
 
-/* Returns false if any of it is left out. */
-static bool read_primitive(gltf_reader *r, const json_t *primitive, pcz_surface *surface) {
-    gltf_need(r, primitive, "attributes");
-    const json_t *attributes = gltf_object(r, primitive, "attributes");
-    const int64_t mode = gltf_integer(r, primitive, "mode", 0, MODE_FAN, MODE_TRIANGLES);
-    const uint32_t material = gltf_index(r, primitive, "material", r->material_count);
-    const gltf_material look =
-        material == NONE ? (gltf_material){.material = &unstated_material} : r->materials[material];
-    if (mode < MODE_TRIANGLES) {
+/* Returns false if it has no vertices. */
+static bool read_primitive(gltf_reader *r, const json_t *source, mesh_fit fit,
+                           mesh_primitive *out) {
+    static const char *const own_keys[] = {"attributes", "indices", "material",
+                                           "mode",       "targets", NULL};
+    gltf_need(r, source, "attributes");
+    const json_t *attributes = gltf_object(r, source, "attributes");
+    const json_t *targets = gltf_array(r, source, "targets");
+    *out = (mesh_primitive){
+        .mode = (uint32_t)gltf_integer(r, source, "mode", 0, MODE_FAN, MODE_TRIANGLES),
+        .material = gltf_index(r, source, "material", r->material_count),
+        .rest = gltf_keep_rest(r, source, own_keys)};
+    gltf_limit_count(r, attributes, "POSITION", PCZ_MAX_SURFACE_VERTICES, "vertices");
+    gltf_limit_count(r, source, "indices", 3 * PCZ_MAX_MESH_TRIANGLES, "indices");
+    if (gltf_ok(r) && !gltf_unpack_primitive(r, source, out)) {
+        out->indices = gltf_indices(r, source, "indices", &out->index_count);
+    }
+    out->surface.vertex_count = gltf_values(r, attributes, "POSITION", USE_VECTOR).count;
+    size_t most = json_object_size(attributes);
+    for (size_t i = 0; i < json_array_size(targets); i++) {
+        most += json_object_size(json_array_get(targets, i));
+    }
+    primitive_reader p = {r, fit, out, gltf_allocate(r, most, sizeof(vertex_attribute))};
+    if (!gltf_ok(r) || out->surface.vertex_count == 0 || (out->indices && !out->index_count)) {
         return false;
     }
-    gltf_limit_count(r, attributes, "POSITION", PCZ_MAX_SURFACE_VERTICES, "vertices");
-    gltf_limit_count(r, primitive, "indices", 3 * PCZ_MAX_MESH_TRIANGLES, "indices");
-    surface->positions = gltf_floats(r, attributes, "POSITION", USE_VECTOR, &surface->vertex_count);
-    if (!surface->positions) {
-        return true;
+    out->attributes = p.attributes;
+    read_attributes(&p, attributes, NONE);
+    for (uint32_t i = 0; gltf_ok(r) && i < json_array_size(targets); i++) {
+        read_attributes(&p, gltf_enter(r, source, "targets", i), i);
+        gltf_leave(r);
     }
-    const uint32_t count = surface->vertex_count;
-    char uv_set[32];
-    snprintf(uv_set, sizeof uv_set, "TEXCOORD_%u", look.uv_set);
-    surface->material = look.material;
-    surface->normals = read_attribute(r, attributes, "NORMAL", USE_NORMAL, count);
-    surface->colors = read_attribute(r, attributes, "COLOR_0", USE_COLOR, count);
-    surface->uvs = read_attribute(r, attributes, uv_set, USE_UV, count);
-    if (surface->uvs && look.uv_transform) {
-        surface->uvs = transformed_uvs(r, look.uv_transform, surface->uvs, count);
-    }
-    read_triangles(r, primitive, mode, surface);
-    return gltf_count(r, primitive, "targets") == 0;
+    out->surface.positions = attribute_named(out, "POSITION");
+    read_looks(r, attributes, out);
+    list_triangles(r, out);
+    return true;
 }
 
-static const pcz_mesh *read_mesh(gltf_reader *r, const json_t *source) {
+const float *gltf_read_weights(gltf_reader *r, const json_t *owner, uint32_t count) {
+    const json_t *given = gltf_array(r, owner, "weights");
+    float *weights = given && count ? gltf_allocate(r, count, sizeof *weights) : NULL;
+    for (uint32_t i = 0; weights && i < count; i++) {
+        weights[i] = (float)clamp(json_number_value(json_array_get(given, i)), -PCZ_MAX_SCALE,
+                                  PCZ_MAX_SCALE);
+    }
+    return weights;
+}
+
+/* Its nodes have taken the properties that are for pcz, and saving has what they meant. */
+static json_t *keep_mesh_rest(gltf_reader *r, const json_t *source) {
+    static const char *const own_keys[] = {"name", "primitives", "weights", NULL};
+    json_t *rest = gltf_keep_rest(r, source, own_keys);
+    json_t *extras = json_object_get(rest, "extras"), *others = NULL, *value = NULL;
+    const char *key = NULL;
+    json_object_foreach(extras, key, value) {
+        if (!span_starts_with(span_of(key), "pcz_")) {
+            gltf_set(r, &others, key, json_incref(value));
+        }
+    }
+    if (others) {
+        gltf_set(r, &rest, "extras", json_incref(others));
+    } else if (json_object_size(extras) > 0) {
+        json_object_del(rest, "extras");
+    }
+    return rest;
+}
+
+static const pcz_mesh *read_mesh(gltf_reader *r, const json_t *source, mesh_fit fit) {
     const char *name = gltf_text(r, source, "name", "");
     const uint32_t count = gltf_count(r, source, "primitives");
-    pcz_surface *surfaces = GLTF_SCRATCH(r, pcz_surface, count);
-    bool all_kept = true;
+    mesh_primitive *primitives = gltf_allocate(r, count, sizeof *primitives);
+    mesh_details details = {r->source, primitives, .rest = keep_mesh_rest(r, source)};
+    gltf_afford(r, strlen(name) + json_object_size(source) +
+                       json_object_size(json_object_get(source, "extras")));
     for (uint32_t i = 0; gltf_ok(r) && i < count; i++) {
-        all_kept &= read_primitive(r, gltf_enter(r, source, "primitives", i), &surfaces[i]);
+        const json_t *primitive = gltf_enter(r, source, "primitives", i);
+        const uint32_t target_count = gltf_count(r, primitive, "targets");
+        details.primitive_count +=
+            read_primitive(r, primitive, fit, &primitives[details.primitive_count]);
+        details.target_count =
+            target_count > details.target_count ? target_count : details.target_count;
         gltf_leave(r);
     }
-    if (gltf_ok(r) && !all_kept) {
-        gltf_check(r, document_report(r->doc, PCZ_LOG_INFO, "not-kept", name,
-                                      "the mesh's points, lines and morph targets are left out"));
-    }
+    details.weights = gltf_read_weights(r, source, details.target_count);
     const pcz_mesh *mesh = NULL;
-    if (gltf_ok(r)) {
-        gltf_check(r, mesh_create(r->doc->store, name, surfaces, count, &mesh, r->doc->error));
+    if (gltf_afford(r, (uint64_t)details.target_count * sizeof(pcz_box))) {
+        gltf_check(r, mesh_create_detailed(r->doc->store, name, &details, &mesh, r->doc->error));
     }
-    return mesh;
+    if (gltf_ok(r) && mesh_deformation(mesh)) {
+        gltf_afford(r, pose_joint_count(mesh) * sizeof(pcz_box));
+    }
+    return gltf_ok(r) ? mesh : NULL;
 }
 
-void gltf_read_meshes(gltf_reader *r) {
+void gltf_begin_meshes(gltf_reader *r) {
     r->mesh_count = gltf_count(r, r->root, "meshes");
-    r->mesh_extras = GLTF_SCRATCH(r, json_t *, r->mesh_count);
-    r->meshes = GLTF_SCRATCH(r, const pcz_mesh *, r->mesh_count);
-    for (uint32_t i = 0; gltf_ok(r) && i < r->mesh_count; i++) {
-        const json_t *source = gltf_enter(r, r->root, "meshes", i);
-        r->meshes[i] = read_mesh(r, source);
-        r->mesh_extras[i] = json_object_get(source, "extras");
-        gltf_leave(r);
-        progress_step(&r->doc->progress, "reading meshes", i, r->mesh_count);
+    r->meshes = GLTF_SCRATCH(r, gltf_mesh, r->mesh_count);
+}
+
+bool gltf_mesh_is_read(const gltf_reader *r, uint32_t index) {
+    return r->meshes[index].mesh != NULL;
+}
+
+const pcz_mesh *gltf_mesh_at(gltf_reader *r, uint32_t index, mesh_fit fit) {
+    if (index == NONE || !gltf_ok(r)) {
+        return NULL;
     }
+    gltf_mesh *slot = &r->meshes[index];
+    if (!slot->mesh || slot->fit.scale != fit.scale || !vec_equal(slot->fit.offset, fit.offset)) {
+        *slot = (gltf_mesh){read_mesh(r, gltf_enter(r, r->root, "meshes", index), fit), fit};
+        gltf_leave(r);
+    }
+    return slot->mesh;
 }

@@ -13,12 +13,17 @@ typedef struct node_walk {
     uint32_t *parents; /* in the file */
     uint32_t *stack;
     uint32_t stack_count;
-    uint32_t *cameras; /* of each of the file's nodes */
+    uint32_t *cameras, *skins; /* of each of the file's nodes */
+    const bool *pinned;        /* see gltf_find_pinned */
     const json_t *lights;
-    json_t *
-        lost_lights; /* from a node's place, as text, to the saved state of a light that it lacks */
-    uint32_t camera_count, light_count;
+    json_t *lost_lights; /* from a node's index, as text, to the saved state of a light it lacks */
+    uint32_t camera_count, light_count, skin_count;
 } node_walk;
+
+typedef struct node_naming {
+    const char *name;
+    uint32_t made_up; /* see doc_node */
+} node_naming;
 
 static uint32_t *nones(gltf_reader *r, uint32_t count) {
     uint32_t *ids = GLTF_SCRATCH(r, uint32_t, count);
@@ -61,30 +66,6 @@ static void refuse_cycles(const node_walk *w) {
     }
 }
 
-static void read_transform(gltf_reader *r, const json_t *source, doc_node *node) {
-    pcz_node_desc *desc = &node->desc;
-    double m[16];
-    if (gltf_numbers(r, source, "matrix", 16, m)) {
-        const pcz_transform whole = {
-            {m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
-        desc->position = whole.origin;
-        if (!transform_split(&whole, &desc->rotation, &desc->scale) && gltf_ok(r)) {
-            gltf_check(r, document_report(r->doc, PCZ_LOG_WARNING, "sheared-node", node->name,
-                                          "its matrix has a shear, which is lost; apply the "
-                                          "transform before exporting"));
-        }
-    } else {
-        gltf_vector(r, source, "translation", &desc->position);
-        gltf_rotation(r, source, "rotation", &desc->rotation);
-        gltf_vector(r, source, "scale", &desc->scale);
-    }
-    desc->scale = scale_made_usable(desc->scale);
-    if (vec_length(desc->position) > 2 * PCZ_MAX_COORDINATE ||
-        !(vec_length(desc->scale) <= 2 * PCZ_MAX_SCALE)) {
-        gltf_fail(r, PCZ_ERROR_LIMIT, BEYOND_LIMITS);
-    }
-}
-
 static bool add_node(gltf_reader *r, const doc_node *node) {
     if (gltf_ok(r)) {
         gltf_check(r, DOCUMENT_ADD(r->doc, nodes, *node));
@@ -101,36 +82,39 @@ static void count_nodes(gltf_reader *r, uint32_t count) {
 
 static const float *read_instance_values(gltf_reader *r, const json_t *attributes, const char *name,
                                          accessor_use use, uint32_t *count) {
-    uint32_t found = 0;
     gltf_limit_count(r, attributes, name, PCZ_MAX_FILE_NODES, "instances");
-    const float *values = gltf_floats(r, attributes, name, use, &found);
-    if (values && *count != 0 && found != *count) {
-        GLTF_FAULT(r, "its instances have %u of %s, but %u of the rest", found, name, *count);
+    const value_array found = gltf_values(r, attributes, name, use);
+    if (found.values && *count != 0 && found.count != *count) {
+        GLTF_FAULT(r, "its instances have %u of %s, but %u of the rest", found.count, name, *count);
     }
-    *count = values ? found : *count;
-    return values;
+    *count = found.values ? found.count : *count;
+    return found.values;
 }
 
 /* Each instance is an object, so each becomes a child that takes the mesh. */
-static void read_instances(gltf_reader *r, const json_t *attributes, uint32_t owner) {
+static void read_instances(gltf_reader *r, const json_t *attributes, uint32_t index) {
     document *doc = r->doc;
     uint32_t count = 0;
     const float *positions = read_instance_values(r, attributes, "TRANSLATION", USE_VECTOR, &count);
     const float *rotations = read_instance_values(r, attributes, "ROTATION", USE_ROTATION, &count);
     const float *scales = read_instance_values(r, attributes, "SCALE", USE_VECTOR, &count);
-    const pcz_mesh *mesh = doc->nodes.items[owner].mesh;
-    const size_t size = sizeof(doc_node) + strlen(doc->nodes.items[owner].name);
+    const doc_node owner = doc->nodes.items[index];
     count_nodes(r, count);
-    if (count == 0 || !gltf_afford(r, (uint64_t)count * size)) {
+    if (count == 0 || !gltf_afford(r, (uint64_t)count * (sizeof owner + strlen(owner.name)))) {
         return;
     }
-    doc_node_set_mesh(&doc->nodes.items[owner], NULL);
+    const size_t known = (size_t) !!positions + !!rotations + !!scales;
+    GLTF_LOSS(r, owner.name, "its %u instances are saved as nodes%s", count,
+              json_object_size(attributes) > known ? ", without their custom attributes" : "");
+    doc_node_set_mesh(&doc->nodes.items[index], NULL);
     for (size_t i = 0; gltf_ok(r) && i < count; i++) {
-        const char *name = arena_format(&doc->scratch, "%s/%zu", doc->nodes.items[owner].name, i);
+        const char *name = arena_format(&doc->scratch, "%s/%zu", owner.name, i);
         doc_node node = doc_node_named(
             gltf_allocated(r, (void *)document_unique_name(doc, &doc->node_names, name)));
-        node.parent = owner;
-        doc_node_set_mesh(&node, mesh);
+        node.parent = index;
+        node.weights = owner.weights;
+        node.is_instance = true;
+        doc_node_set_mesh(&node, owner.mesh);
         if (positions) {
             node.desc.position = vec_of_floats(positions + 3 * i);
         }
@@ -149,7 +133,8 @@ static void read_instances(gltf_reader *r, const json_t *attributes, uint32_t ow
 static json_t *read_properties(gltf_reader *r, const json_t *source, uint32_t mesh) {
     json_t *own = json_object_get(source, "extras");
     own = json_is_object(own) ? json_incref(own) : NULL;
-    json_t *shared = mesh == NONE ? NULL : r->mesh_extras[mesh];
+    json_t *shared =
+        json_object_get(json_array_get(json_object_get(r->root, "meshes"), mesh), "extras");
     if (!gltf_afford(r, json_object_size(shared))) {
         return own;
     }
@@ -198,16 +183,20 @@ static void read_attachments(const node_walk *w, const json_t *source, uint32_t 
             gltf_allocated(r, NULL);
         }
     }
-    if (light != NONE) {
+    if (light != NONE && gltf_ok(r)) {
         saved = state ? saved : find_lost_light(w, node_index);
         gltf_read_light(r, gltf_enter(r, w->lights, "lights", light), saved, node_index);
+        gltf_forgive(r, "unusable-light", r->doc->nodes.items[node_index].name, "it is left out");
         gltf_leave(r);
     }
+    const json_t *visibility = gltf_object(r, extensions, VISIBILITY_EXTENSION);
+    r->doc->nodes.items[node_index].is_invisible =
+        json_object_get(visibility, "visible") && !gltf_flag(r, visibility, "visible");
     if (state) {
         gltf_read_node_state(r, state, node_index);
         json_object_del(properties, NODE_KEY);
     }
-    const json_t *instancing = gltf_object(r, extensions, "EXT_mesh_gpu_instancing");
+    const json_t *instancing = gltf_object(r, extensions, INSTANCING_EXTENSION);
     if (instancing) {
         read_instances(r, gltf_object(r, instancing, "attributes"), node_index);
     }
@@ -223,37 +212,91 @@ static void discard(json_t *source, uint32_t serial) {
     }
 }
 
-static void read_node(node_walk *w, uint32_t index, const char *name) {
+/* A node has no shear of its own, so a new parent takes all but a rotation. */
+static void read_pose(gltf_reader *r, const json_t *source, uint32_t index, doc_node *node) {
+    document *doc = r->doc;
+    pcz_quat inner = QUAT_IDENTITY;
+    if (!gltf_read_transform(r, source, &node->desc, &inner)) {
+        return;
+    }
+    doc_node outer = *node;
+    outer.name = gltf_allocated(
+        r, (void *)document_unique_name(doc, &doc->node_names,
+                                        arena_format(&doc->scratch, "shear%u", index)));
+    outer.made_up = 0;
+    node->desc = doc_node_named(NULL).desc;
+    node->desc.rotation = inner;
+    node->parent = doc->nodes.count;
+    count_nodes(r, 1);
+    add_node(r, &outer);
+}
+
+static void keep_details(gltf_reader *r, const json_t *source, const pcz_mesh *mesh,
+                         uint32_t node_index) {
+    static const char *const own_keys[] = {"name",  "mesh",     "translation", "rotation",
+                                           "scale", "children", "extras",      "matrix",
+                                           "skin",  "weights",  "camera",      NULL};
+    json_t *rest = gltf_keep_rest(r, source, own_keys);
+    json_t *extras = json_object_get(source, "extras");
+    extras = json_is_object(extras) ? json_object_get(json_object_get(extras, NODE_KEY), "extras")
+                                    : extras;
+    if (extras) {
+        gltf_set(r, &rest, "extras", json_incref(extras));
+    }
+    const pcz_mesh *undrawn = mesh && mesh->surface_count == 0 ? mesh : NULL;
+    node_details *details = rest || undrawn ? gltf_node_details(r, node_index) : NULL;
+    if (details) {
+        details->rest = rest;
+        details->undrawn_mesh = undrawn;
+    }
+}
+
+static void read_node(node_walk *w, uint32_t index, node_naming naming) {
     gltf_reader *r = w->r;
     json_t *source = gltf_enter(r, r->root, "nodes", index);
-    doc_node node = doc_node_named(name);
+    doc_node node = doc_node_named(naming.name);
+    node.made_up = naming.made_up;
     node.parent = w->parents[index] == NONE ? NONE : r->doc_indices[w->parents[index]];
-    read_transform(r, source, &node);
-    const uint32_t mesh = gltf_index(r, source, "mesh", r->mesh_count);
-    doc_node_set_mesh(&node, mesh == NONE ? NULL : r->meshes[mesh]);
+    read_pose(r, source, index, &node);
+    mesh_fit fit = AS_IT_IS;
+    const uint32_t child = gltf_find_mesh_holder(r, source, w->pinned, &fit);
+    const json_t *holder =
+        child == NONE ? source : json_array_get(json_object_get(r->root, "nodes"), child);
+    const uint32_t mesh_index = gltf_index(r, holder, "mesh", r->mesh_count);
+    const pcz_mesh *mesh = gltf_mesh_at(r, mesh_index, fit);
+    doc_node_set_mesh(&node, mesh && mesh->surface_count > 0 ? mesh : NULL);
+    node.weights = mesh ? gltf_read_weights(r, holder, mesh_details_of(mesh)->target_count) : NULL;
+    w->skins[index] = gltf_index(r, holder, "skin", w->skin_count);
     w->cameras[index] = gltf_index(r, source, "camera", w->camera_count);
     if (add_node(r, &node)) {
         const uint32_t node_index = r->doc_indices[index] = r->doc->nodes.count - 1;
-        r->doc->nodes.items[node_index].properties = read_properties(r, source, mesh);
+        r->doc_indices[child == NONE ? index : child] = node_index;
+        r->doc->nodes.items[node_index].properties = read_properties(r, source, mesh_index);
+        keep_details(r, source, mesh, node_index);
         read_attachments(w, source, node_index);
     }
     const json_t *children = json_object_get(source, "children");
     for (size_t c = json_array_size(children); c-- > 0;) {
-        w->stack[w->stack_count++] = (uint32_t)json_number_value(json_array_get(children, c));
+        w->stack[w->stack_count] = (uint32_t)json_number_value(json_array_get(children, c));
+        w->stack_count += w->stack[w->stack_count] != child;
     }
     gltf_leave(r);
     discard(source, r->doc->nodes.count);
 }
 
-/* Blender shortens long names, so a saved node that has one also carries it in its state. */
-static const char *given_name(gltf_reader *r, const json_t *source) {
+/* A saved node carries its whole name in its state if Blender would shorten it, or if pcz made
+ * part of it up. That counts for as long as nobody has renamed the node. */
+static node_naming given_name(gltf_reader *r, const json_t *source) {
     const char *name = gltf_text(r, source, "name", "");
-    if (strlen(name) >= SHORTENED_NAME) {
-        const json_t *state = json_object_get(json_object_get(source, "extras"), NODE_KEY);
-        const char *whole = gltf_text(r, state, "name", "");
-        return strncmp(whole, name, SHORTENED_NAME) == 0 ? whole : name;
-    }
-    return name;
+    const json_t *state = json_object_get(json_object_get(source, "extras"), NODE_KEY);
+    const char *whole = gltf_text(r, state, "name", "");
+    const size_t length = strlen(whole);
+    const size_t made_up = (size_t)gltf_integer(r, state, "made_up", 0, (int64_t)length, 0);
+    const size_t own = length - made_up;
+    const bool is_same = own < SHORTENED_NAME
+                             ? strlen(name) == own && strncmp(whole, name, own) == 0
+                             : strncmp(whole, name, SHORTENED_NAME) == 0;
+    return is_same ? (node_naming){whole, (uint32_t)made_up} : (node_naming){name, 0};
 }
 
 /* Climbs once from each node, with the stack as a trail, to learn if its root is in the scene. */
@@ -269,18 +312,21 @@ static bool is_in_scene(const node_walk *w, uint32_t node, uint32_t *verdicts) {
 }
 
 /* In the order of the file, which decides which of two namesakes gets a number. */
-static const char **name_nodes(const node_walk *w, uint32_t *verdicts) {
+static const node_naming *name_nodes(const node_walk *w, uint32_t *verdicts) {
     gltf_reader *r = w->r;
     document *doc = r->doc;
-    const char **names = GLTF_SCRATCH(r, const char *, r->node_count);
+    node_naming *names = GLTF_SCRATCH(r, node_naming, r->node_count);
     for (uint32_t i = 0; gltf_ok(r) && i < r->node_count; i++) {
-        if (is_in_scene(w, i, verdicts)) {
-            const char *given = given_name(r, gltf_enter(r, r->root, "nodes", i));
-            const char *name = *given ? arena_copy_text(&doc->scratch, given)
-                                      : arena_format(&doc->scratch, "node%u", i);
-            names[i] = gltf_allocated(r, (void *)document_unique_name(doc, &doc->node_names, name));
-            gltf_leave(r);
+        if (!is_in_scene(w, i, verdicts)) {
+            continue;
         }
+        const node_naming given = given_name(r, gltf_enter(r, r->root, "nodes", i));
+        const char *name = *given.name ? arena_copy_text(&doc->scratch, given.name)
+                                       : arena_format(&doc->scratch, "node%u", i);
+        name = gltf_allocated(r, (void *)document_unique_name(doc, &doc->node_names, name));
+        names[i] = (node_naming){
+            name, name ? (uint32_t)(strlen(name) - strlen(given.name)) + given.made_up : 0};
+        gltf_leave(r);
     }
     return names;
 }
@@ -311,7 +357,7 @@ static void read_trees(node_walk *w, const json_t *scene) {
     gltf_reader *r = w->r;
     uint32_t *roots = nones(r, r->node_count), *verdicts = nones(r, r->node_count);
     const uint32_t root_count = list_roots(w, scene, roots, verdicts);
-    const char **names = name_nodes(w, verdicts);
+    const node_naming *names = name_nodes(w, verdicts);
     for (uint32_t i = 0; gltf_ok(r) && i < root_count; i++) {
         for (w->stack[w->stack_count++] = roots[i]; gltf_ok(r) && w->stack_count > 0;) {
             const uint32_t index = w->stack[--w->stack_count];
@@ -332,6 +378,8 @@ void gltf_read_nodes(gltf_reader *r, const json_t *scene) {
                    .parents = nones(r, count),
                    .stack = nones(r, count),
                    .cameras = nones(r, count),
+                   .skins = nones(r, count),
+                   .skin_count = gltf_count(r, r->root, "skins"),
                    .lights = gltf_extension(r, r->root, LIGHTS_EXTENSION),
                    .camera_count = gltf_count(r, r->root, "cameras")};
     w.light_count = gltf_count(r, w.lights, "lights");
@@ -343,8 +391,10 @@ void gltf_read_nodes(gltf_reader *r, const json_t *scene) {
     }
     find_parents(&w);
     refuse_cycles(&w);
+    w.pinned = gltf_find_pinned(r);
     w.lost_lights = gltf_allocated(r, json_object());
     read_trees(&w, scene);
     json_decref(w.lost_lights);
     gltf_read_cameras(r, w.cameras);
+    gltf_read_skins(r, w.skins);
 }

@@ -8,17 +8,27 @@
 
 #include "base/key_map.h"
 #include "io/gltf/gltf.h"
+#include "io/gltf/source.h"
 #include "io/gltf/vocabulary.h"
 
-enum { MAX_PATH_DEPTH = 4 };
+enum { MAX_PATH_DEPTH = 5 };
 
 #define BEYOND_LIMITS "a position may be up to 1e15, and a scale up to 1e9"
 
 typedef struct gltf_material {
-    const pcz_material *material;
+    pcz_material material;
     uint32_t uv_set;
-    const json_t *uv_transform; /* may be null */
+    bool moves_uvs;
+    double uv_offset[2], uv_scale[2], uv_rotation;
 } gltf_material;
+
+/* What is done to a mesh's positions as it is read: they are scaled, then moved. */
+typedef struct mesh_fit {
+    pcz_vec3 offset;
+    double scale;
+} mesh_fit;
+
+#define AS_IT_IS ((mesh_fit){.scale = 1})
 
 typedef struct gltf_reader {
     document *doc;
@@ -32,19 +42,25 @@ typedef struct gltf_reader {
         const json_t *object;
     } steps[MAX_PATH_DEPTH];
     uint32_t depth;
-    ARRAY(span) files; /* each is read once, however often it is named */
-    name_map file_names;
-    uint64_t bytes_read; /* of the file and those that it names */
-    uint64_t nodes_made; /* instances too */
-    uint64_t bytes_made; /* by decoding, which a small file must not make endless */
+    const char *generator; /* may be empty */
+    gltf_source *source;
+    ARRAY(span) files;      /* each is read once, however often it is named */
+    name_map file_names[2]; /* of those in scratch memory, and of those that are kept */
+    uint64_t bytes_read;    /* of the file and those that it names */
+    uint64_t nodes_made;    /* instances too */
+    uint64_t bytes_made;    /* by decoding, which a small file must not make endless */
+    uint64_t pixels_drawn;
+    bool is_compressed; /* and so may unpack to more */
 
     struct gltf_view *views;
     struct gltf_accessor *accessors;
+    struct gltf_image *images;
     gltf_material *materials;
-    const pcz_mesh **meshes;
-    json_t **mesh_extras;
+    struct gltf_mesh *meshes;
     uint32_t *doc_indices; /* of each of the file's nodes in the document; NONE if it is unused */
-    uint32_t view_count, accessor_count, material_count, mesh_count, node_count;
+    uint32_t view_count, accessor_count, image_count, material_count, mesh_count, node_count;
+    key_map used;        /* the cameras, lights and skins that will be saved */
+    key_map first_users; /* from a camera or a light to the first node in the document with it */
     uint32_t saved_zone_count;
     key_map saved_keys; /* from one more than a saved node's key to its index in the document */
 } gltf_reader;
@@ -61,6 +77,16 @@ PRINTF_LIKE(3) void gltf_fail(gltf_reader *r, pcz_status status, const char *for
 /* Takes on a failure whose message is in the document's error. */
 void gltf_check(gltf_reader *r, pcz_status status);
 
+/* Turns a fault in the file into a warning, and says whether there was one. Use it only after
+ * steps that began with no fault. */
+bool gltf_forgive(gltf_reader *r, const char *kind, const char *subject, const char *outcome);
+
+/* Notes something that saving will leave out. */
+#define GLTF_LOSS(r, subject, ...)                                                                 \
+    gltf_check(r, gltf_ok(r)                                                                       \
+                      ? document_report((r)->doc, PCZ_LOG_INFO, "not-kept", subject, __VA_ARGS__)  \
+                      : PCZ_OK)
+
 /* Fails if `block` is null, and returns it. */
 void *gltf_allocated(gltf_reader *r, void *block);
 #define GLTF_SCRATCH(r, type, count)                                                               \
@@ -68,6 +94,9 @@ void *gltf_allocated(gltf_reader *r, void *block);
 
 /* Counts memory that is about to be made from the file's data. False if that is too much. */
 bool gltf_afford(gltf_reader *r, uint64_t size);
+
+/* Memory in the document's assets, if that can be afforded. It is not initialised. */
+void *gltf_allocate(gltf_reader *r, size_t count, size_t item_size);
 
 /* Gives `owner[list][index]`, which must be an object, and names it in faults until it is left. */
 json_t *gltf_enter(gltf_reader *r, const json_t *owner, const char *list, uint32_t index);
@@ -107,22 +136,26 @@ uint32_t gltf_as_choice(gltf_reader *r, const json_t *value, const char *what,
 void gltf_parse(gltf_reader *r, span file);
 void gltf_note_files(gltf_reader *r);
 
-/* Fails if it names anything but data in itself, or a file in or under the level's folder. Returns
- * the file's name, or null. */
-const char *gltf_check_uri(gltf_reader *r, const char *uri);
+/* The file that a URI names, or null if it holds its own data. */
+const char *gltf_file_name(gltf_reader *r, const char *uri);
 
-/* Returns false without failing if the file is missing and not `needed`. */
-bool gltf_fetch(gltf_reader *r, const char *uri, bool needed, span *out);
+/* Fails if it names anything but data in itself, or a file in or under the level's folder. The
+ * bytes are in the document's assets if they are `kept`, else in its scratch memory. */
+void gltf_fetch(gltf_reader *r, const char *uri, bool kept, span *out);
 
 /* accessors.c */
 
 typedef enum accessor_use {
     USE_VECTOR,
-    USE_NORMAL,
-    USE_UV,
-    USE_COLOR,
     USE_TIME,
     USE_ROTATION,
+    USE_MATRIX,
+    /* In these, a value that is not finite is mended instead of refused. */
+    USE_NORMAL,
+    USE_TANGENT,
+    USE_UV,
+    USE_COLOR,
+    USE_ANY,
     USE_COUNT
 } accessor_use;
 
@@ -133,20 +166,87 @@ span gltf_view_bytes(const gltf_reader *r, uint32_t view);
 void gltf_limit_count(gltf_reader *r, const json_t *owner, const char *key, uint32_t limit,
                       const char *things);
 
-/* The finite values of the accessor that `owner[key]` names, kept in the document's assets. Null
- * if it is absent or wrong. */
-const float *gltf_floats(gltf_reader *r, const json_t *owner, const char *key, accessor_use use,
-                         uint32_t *count);
+/* The finite values of the accessor that `owner[key]` names, kept in the document's assets. All
+ * zero if it is absent or wrong. */
+value_array gltf_values(gltf_reader *r, const json_t *owner, const char *key, accessor_use use);
 const uint32_t *gltf_indices(gltf_reader *r, const json_t *owner, const char *key, uint32_t *count);
+void gltf_mend_uvs(float *values, size_t count);
+
+/* Gives an accessor values that were decompressed. Integers are normalised if it says so. */
+void gltf_fill_accessor(gltf_reader *r, uint32_t index, float *values, uint32_t count,
+                        uint32_t width, bool are_integers);
+
+/* read_compressed.c */
+
+span gltf_unpack_view(gltf_reader *r, const json_t *packing, span packed);
+
+/* If it is compressed, fills its accessors, sets the mode and the indices, and returns true. */
+bool gltf_unpack_primitive(gltf_reader *r, const json_t *primitive, mesh_primitive *out);
+
+/* read_extensions.c */
+
+void gltf_check_extensions(gltf_reader *r);
+
+/* The members of an object but for `own_keys`, which ends with null, and for the extensions that
+ * pcz reads. It is kept in the document's assets, and is null if there are none. */
+json_t *gltf_keep_rest(gltf_reader *r, const json_t *object, const char *const *own_keys);
+
+/* Takes over `value`. A null `*owner` becomes an object that is kept in the document's assets. */
+void gltf_set(gltf_reader *r, json_t **owner, const char *key, json_t *value);
+
+/* For a list whose objects are all written anew. */
+void gltf_note_lost_rests(gltf_reader *r, const json_t *owner, const char *list);
+
+/* read_images.c: the second takes NONE too, and gives null for one that cannot be drawn. */
+
+void gltf_read_images(gltf_reader *r);
+const pcz_image *gltf_drawn_image(gltf_reader *r, uint32_t index);
+
+/* read_meshes.c */
+
+void gltf_begin_meshes(gltf_reader *r);
+bool gltf_mesh_is_read(const gltf_reader *r, uint32_t index);
+
+/* Null for NONE, or on failure. It may have no surfaces. */
+const pcz_mesh *gltf_mesh_at(gltf_reader *r, uint32_t index, mesh_fit fit);
+
+/* Of a mesh or a node, padded with zeros. Null if it gives none. */
+const float *gltf_read_weights(gltf_reader *r, const json_t *owner, uint32_t count);
+
+/* read_poses.c */
+
+/* Returns true for a matrix with a shear. It takes two nodes: `desc`, and under that a rotation. */
+bool gltf_read_transform(gltf_reader *r, const json_t *source, pcz_node_desc *desc,
+                         pcz_quat *inner);
+
+/* An optimiser moves a named node's mesh to an unnamed child, whose transform undoes the rounding
+ * of its positions to integers. This finds that child, or gives NONE. */
+uint32_t gltf_find_mesh_holder(gltf_reader *r, const json_t *source, const bool *pinned,
+                               mesh_fit *fit);
+
+/* Marks the nodes that skins and animations need. Null if no optimiser has been at the file. */
+const bool *gltf_find_pinned(gltf_reader *r);
+
+/* read_animations.c */
+
+void gltf_read_animations(gltf_reader *r);
+void gltf_find_animated(gltf_reader *r, bool *animated);
+
+/* read_spares.c */
+
+void gltf_mark_used(gltf_reader *r, const json_t *object);
+void gltf_keep_spares(gltf_reader *r, const json_t *scene);
 
 /* One file each. */
 
 void gltf_read_materials(gltf_reader *r);
-void gltf_read_meshes(gltf_reader *r);
 void gltf_read_nodes(gltf_reader *r, const json_t *scene);
-void gltf_read_animations(gltf_reader *r);
+void gltf_read_skins(gltf_reader *r, const uint32_t *skin_of_node);
 
 /* read_fixtures.c */
+
+/* Those of a node in the document, made if need be. Null on failure. */
+node_details *gltf_node_details(gltf_reader *r, uint32_t node);
 
 /* Adds the light that the object describes, as KHR_lights_punctual has it, to a node. `saved`,
  * which may be null, has its id and a spare copy of its range. */

@@ -1,5 +1,7 @@
 #include "io/gltf/writer.h"
 
+#include "io/support/json_text.h"
+
 #include <string.h>
 
 void gltf_out_of_memory(gltf_writer *w) {
@@ -76,6 +78,38 @@ void gltf_put_vector(gltf_writer *w, json_t *owner, const char *key, pcz_vec3 v)
 void gltf_put_rotation(gltf_writer *w, json_t *owner, const char *key, pcz_quat q) {
     const double parts[] = {q.x, q.y, q.z, q.w};
     gltf_put_numbers(w, owner, key, parts, 4);
+}
+
+void gltf_put_blob(gltf_writer *w, json_t *owner, const char *key, const char *prefix, span bytes) {
+    gltf_put(w, owner, key, json_text_blob(prefix, w->blobs.count));
+    if (!array_push(&w->doc->scratch.allocator, &w->blobs, bytes)) {
+        gltf_out_of_memory(w);
+    }
+}
+
+void gltf_remember(gltf_writer *w, uint64_t key, uint32_t index) {
+    if (!key_map_add(&w->doc->scratch.allocator, &w->written, key, index)) {
+        gltf_out_of_memory(w);
+    }
+}
+
+json_t *gltf_begin_once(gltf_writer *w, const void *thing, uint64_t variant, const char *list,
+                        uint32_t *index) {
+    *index = key_map_find(&w->written, gltf_key_of(thing, variant));
+    if (*index != NONE) {
+        return NULL;
+    }
+    json_t *object = gltf_append(w, w->root, list, json_object(), index);
+    gltf_remember(w, gltf_key_of(thing, variant), *index);
+    return object;
+}
+
+void gltf_attach_light(gltf_writer *w, json_t *node, json_t *light) {
+    uint32_t index = 0;
+    json_t *all = gltf_member(w, gltf_member(w, w->root, "extensions"), LIGHTS_EXTENSION);
+    gltf_append(w, all, "lights", light, &index);
+    json_t *use = gltf_member(w, gltf_member(w, node, "extensions"), LIGHTS_EXTENSION);
+    gltf_put_integer(w, use, "light", index);
 }
 
 char *gltf_put_bytes(gltf_writer *w, byte_array *to, const void *bytes, size_t size) {

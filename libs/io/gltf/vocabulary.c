@@ -5,6 +5,12 @@ const pcz_material unstated_material = {
 
 const uint32_t wrap_codes[3] = {10497, 33071, 33648};
 
+const char *const root_keys[] = {
+    "asset",    "extensionsUsed", "extensionsRequired", "scene",       "scenes",    "nodes",
+    "cameras",  "skins",          "animations",         "meshes",      "materials", "textures",
+    "samplers", "images",         "accessors",          "bufferViews", "buffers",   NULL};
+
+const char *const up_axes[] = {"y", "z", NULL};
 const char *const accessor_types[] = {"SCALAR", "VEC2", "VEC3", "VEC4",
                                       "MAT2",   "MAT3", "MAT4", NULL};
 const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};

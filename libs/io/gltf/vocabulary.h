@@ -13,6 +13,17 @@
 #define GLB_BINARY_CHUNK 0x004E4942u
 
 #define LIGHTS_EXTENSION "KHR_lights_punctual"
+#define INSTANCING_EXTENSION "EXT_mesh_gpu_instancing"
+#define VISIBILITY_EXTENSION "KHR_node_visibility"
+#define POINTER_EXTENSION "KHR_animation_pointer"
+#define VARIANTS_EXTENSION "KHR_materials_variants"
+#define QUANTIZATION_EXTENSION "KHR_mesh_quantization"
+#define DRACO_EXTENSION "KHR_draco_mesh_compression"
+#define MESHOPT_EXTENSION "EXT_meshopt_compression"
+#define WEBP_EXTENSION "EXT_texture_webp"
+#define VISIBLE_PATH "extensions/" VISIBILITY_EXTENSION "/visible"
+
+#define NAME_ONLY_KEY "pcz_name_only"
 #define VERSION_KEY "pcz_version"
 #define WORLD_KEY "pcz_world"
 #define NODE_KEY "pcz_node"
@@ -32,12 +43,31 @@ enum {
     COMPONENT_FLOAT = 5126
 };
 
+static inline size_t component_size(uint32_t component) {
+    return component <= COMPONENT_U8 ? 1 : component <= COMPONENT_U16 ? 2 : 4;
+}
+
+static inline bool component_is_unsigned(uint32_t component) {
+    return component == COMPONENT_U8 || component == COMPONENT_U16 || component == COMPONENT_U32;
+}
+
+/* The integer that stands for one when it is normalised. */
+static inline double component_largest(uint32_t component) {
+    return UINT32_MAX >> (32 - 8 * component_size(component) + !component_is_unsigned(component));
+}
+
+enum { FILTER_NEAREST = 9728 };
+
 extern const uint32_t wrap_codes[3];
 
 /* That of a primitive that names none. Unlike a plain one, it is metal. */
 extern const pcz_material unstated_material;
 
+/* The members of a file's root that pcz writes, in the order that it writes them. */
+extern const char *const root_keys[];
+
 /* In the order of the values that they name. */
+extern const char *const up_axes[];
 extern const char *const accessor_types[];
 extern const char *const alpha_modes[];
 extern const char *const light_kinds[];

@@ -1,6 +1,5 @@
 /* What glTF has no place for goes in extras, in forms that Blender carries through unchanged. */
 #include "io/gltf/writer.h"
-#include "io/support/base64.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -43,12 +42,17 @@ void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     doc_node_set_mesh(&usual, node->mesh);
     gltf_put_integer(w, state, "key", index);
     put_index(w, state, "home", node->home);
-    gltf_put_text(w, state, "name", strlen(node->name) >= SHORTENED_NAME ? node->name : NULL);
+    gltf_put_text(w, state, "name",
+                  node->made_up || strlen(node->name) >= SHORTENED_NAME ? node->name : NULL);
+    put_index(w, state, "made_up", node->made_up ? node->made_up : NONE);
     gltf_put_id(w, state, "id", desc->id);
     gltf_put_id(w, state, "mask_off", ~desc->mask);
     put_bits(w, state, "flags", desc->flags, node_flags);
     if (desc->flags & PCZ_NODE_OUTER_WALL) {
         gltf_put(w, state, "outer_wall", json_true()); /* format 1's list of flags is closed */
+    }
+    if (doc_node_deforms(node)) {
+        return; /* its pose gives the rest */
     }
     const pcz_box bounds = box_is_empty(&desc->bounds) ? (pcz_box){0} : desc->bounds;
     if (!box_equal(bounds, usual.desc.bounds)) {
@@ -68,8 +72,7 @@ static void write_option(gltf_writer *w, json_t *object, const pcz_option *optio
     } else if (option->kind == PCZ_OPTION_STRING) {
         gltf_put_text(w, object, "string", option->string);
     } else {
-        const span bytes = {option->bytes, (size_t)option->byte_count};
-        gltf_put(w, object, "bytes", json_string(base64_encode(&w->doc->scratch, "", bytes)));
+        gltf_put_blob(w, object, "bytes", "", (span){option->bytes, (size_t)option->byte_count});
     }
 }
 
@@ -160,6 +163,7 @@ static void write_portal(gltf_writer *w, json_t *object, const doc_portal *porta
 
 void gltf_write_world(gltf_writer *w, json_t *world) {
     const document *doc = w->doc;
+    gltf_put_text(w, world, "up", doc->wants_z_up ? up_axes[1] : NULL);
     for (uint32_t i = 0; i < doc->zones.count; i++) {
         write_zone(w, gltf_append(w, world, "zones", json_object(), NULL), &doc->zones.items[i]);
     }

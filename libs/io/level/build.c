@@ -78,8 +78,14 @@ static pcz_status choose_name(const builder *b, const char **name) {
 static pcz_status build_node(builder *b, const doc_node *node) {
     pcz_node_desc desc = node->desc;
     desc.parent = node_at(b, node->parent, desc.parent);
-    node_entry added = {.name = node->name, .mesh = node->mesh, .properties = node->properties};
+    node_entry added = {.name = node->name,
+                        .mesh = node->mesh,
+                        .properties = node->properties,
+                        .part = b->made.handle,
+                        .details = node->details,
+                        .is_invisible = node->is_invisible};
     TRY(choose_name(b, &added.name));
+    added.made_up = added.name == node->name ? node->made_up : 0;
     TRY(blame(b, pcz_node_create(b->world, &desc, &added.node), "node", node->name));
     b->made.nodes[b->made.node_count++] = added.node;
     if (desc.mask == 0) {
@@ -235,6 +241,16 @@ static pcz_status build_scene(builder *b) {
         pcz_light made;
         TRY(blame(b, pcz_light_create(b->world, &desc, &made), "light",
                   doc->nodes.items[light->node].name));
+        node_entry *entry = records_find(b->level, desc.node);
+        entry->light = entry->light.bits ? entry->light : made;
+    }
+    TRY(part_add_poses(b->level, b->doc, &b->made));
+    bool any_invisible = false;
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        any_invisible = any_invisible || doc->nodes.items[i].is_invisible;
+        if (any_invisible) {
+            entry_follow_visibility(b->level, records_find(b->level, b->made.nodes[i]));
+        }
     }
     return build_portals(b);
 }
@@ -256,7 +272,8 @@ static bool prepare_to_keep(const builder *b) {
         doc_animation *played = &doc->animations.items[i];
         played->name = arena_copy_text(memory, played->name);
         played->channels = ARENA_COPY(memory, played->channels, played->channel_count);
-        if (!played->name || !played->channels) {
+        played->tracks = ARENA_COPY(memory, played->tracks, played->track_count);
+        if (!played->name || !played->channels || !played->tracks) {
             return false;
         }
     }
@@ -308,11 +325,12 @@ static level_animation animation_of(const level_part *made, const doc_animation 
         const pcz_keys *keys = &played->channels[i].keys;
         duration = greater(duration, keys->times[keys->count - 1]);
     }
-    return (level_animation){{played->name, duration},
-                             made->handle,
-                             played->channels,
-                             played->channel_count,
-                             made->nodes};
+    for (uint32_t i = 0; i < played->track_count; i++) {
+        const pcz_keys *keys = &played->tracks[i].keys;
+        duration = greater(duration, keys->times[keys->count - 1]);
+    }
+    return (level_animation){
+        {played->name, duration}, made->handle, *played, made->nodes, made->deforming_count > 0};
 }
 
 static void keep(const builder *b) {

@@ -3,6 +3,21 @@
 
 enum { GRID = 7, HEADINGS = 8 };
 
+/* glTF aims a camera by the rotations above it, and ignores their scales. Returns whether any scale
+ * is uneven or negative, and so would aim it another way. */
+static bool find_aim(const pcz_level *level, pcz_node node, pcz_transform *aim) {
+    pcz_quat rotation = QUAT_IDENTITY;
+    bool is_distorted = false;
+    for (pcz_node_desc desc = {.parent = node};
+         desc.parent.bits && pcz_node_get(level->world, desc.parent, &desc) == PCZ_OK;) {
+        rotation = quat_multiply(desc.rotation, rotation);
+        is_distorted =
+            is_distorted || desc.scale.x < 0 || !vec_equal(desc.scale, vec_splat(desc.scale.x));
+    }
+    *aim = affine_make(vec_splat(0), quat_unit(rotation), vec_splat(1));
+    return is_distorted;
+}
+
 pcz_status pcz_level_camera(const pcz_level *level, uint32_t index, pcz_camera *out) {
     if (!level || !out) {
         return PCZ_ERROR_ARGUMENT;
@@ -11,17 +26,27 @@ pcz_status pcz_level_camera(const pcz_level *level, uint32_t index, pcz_camera *
         return PCZ_ERROR_NOT_FOUND;
     }
     *out = level->cameras.items[index];
+    pcz_transform aim, frame;
+    if (find_aim(level, out->node, &aim) && level_present_transform(level, out->node, &frame)) {
+        /* A view takes the node's Z as it is, and makes the other axes square to that. */
+        frame.z = vec_unit(frame.z);
+        frame.x = vec_unit(vec_cross(frame.y, frame.z));
+        frame.y = vec_cross(frame.z, frame.x);
+        out->forward = affine_transposed(&frame, vec_scale(aim.z, -1));
+        out->up = affine_transposed(&frame, aim.y);
+    }
     return PCZ_OK;
 }
 
 static bool start_at_camera(const pcz_level *level, pcz_camera *out) {
     for (uint32_t i = 0; i < level->cameras.count; i++) {
-        pcz_transform transform;
+        pcz_transform transform, aim;
         *out = level->cameras.items[i];
         if (pcz_node_world_transform(level->world, out->node, &transform) == PCZ_OK) {
+            find_aim(level, out->node, &aim);
             out->eye = transform.origin;
-            out->forward = vec_unit(vec_scale(transform.z, -1));
-            out->up = vec_unit(transform.y);
+            out->forward = vec_scale(aim.z, -1);
+            out->up = aim.y;
             out->node = (pcz_node){0};
             return true;
         }

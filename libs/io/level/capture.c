@@ -13,6 +13,7 @@ typedef struct capture {
     bool whole;
     node_array nodes;
     key_map node_indices, zone_indices;
+    key_map skin_users; /* from a skin to the first node that has it */
 } capture;
 
 static pcz_status remember(capture *c, key_map *map, uint64_t bits, uint32_t index) {
@@ -146,10 +147,7 @@ static void steady_passenger(const capture *c, pcz_node_desc *desc) {
     /* The odd factor keeps round positions away from where the spacing changes. */
     const double scale = 1.0371 * (vec_length(carrier.origin) + vec_length(p));
     desc->position = (pcz_vec3){snapped(p.x, scale), snapped(p.y, scale), snapped(p.z, scale)};
-    const pcz_quat q = desc->rotation;
-    const double most = greater(greater(fabs(q.x), fabs(q.y)), greater(fabs(q.z), fabs(q.w)));
-    desc->rotation = quat_unit((pcz_quat){snapped(q.x / most, 1), snapped(q.y / most, 1),
-                                          snapped(q.z / most, 1), snapped(q.w / most, 1)});
+    desc->rotation = rotation_steadied(desc->rotation);
 }
 
 /* A world rounds bounds outwards, which can take them past what it accepts. */
@@ -161,6 +159,53 @@ static pcz_vec3 within_limits(pcz_vec3 point) {
         }
     }
     return point;
+}
+
+static pcz_status need(const capture *c, assets *store) {
+    return assets_need(c->doc->store, store) ? PCZ_OK : FAIL_MEMORY(c->doc->error);
+}
+
+static pcz_status capture_skin(capture *c, const level_skin *skin, doc_skin **out) {
+    document *doc = c->doc;
+    const uint32_t first = key_map_find(&c->skin_users, (uintptr_t)skin);
+    if (first != NONE) {
+        *out = doc->nodes.items[first].skin;
+        return PCZ_OK;
+    }
+    const uint32_t count = skin->binding.joint_count;
+    doc_skin made = {skin->binding, ARENA_NEW(&doc->scratch, uint32_t, count), skin->joints,
+                     node_index(c, skin->skeleton), NULL};
+    for (uint32_t i = 0; made.joints && i < count; i++) {
+        made.joints[i] = node_index(c, skin->joints[i]);
+    }
+    *out = ARENA_COPY(&doc->scratch, &made, 1);
+    TRY(made.joints && *out ? need(c, skin->binding.store) : FAIL_MEMORY(doc->error));
+    return remember(c, &c->skin_users, (uintptr_t)skin, doc->nodes.count);
+}
+
+static bool has_own_weights(const node_entry *entry) {
+    const mesh_details *mesh = entry->weights ? mesh_details_of(entry->mesh) : NULL;
+    for (uint32_t i = 0; mesh && i < mesh->target_count; i++) {
+        if (entry->weights[i] != (mesh->weights ? mesh->weights[i] : 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static pcz_status capture_entry(capture *c, const node_entry *entry, doc_node *node) {
+    node->name = document_unique_name(c->doc, &c->doc->node_names, entry->name);
+    node->made_up = entry->made_up;
+    node->mesh = entry->mesh;
+    node->details = entry->details;
+    node->weights = has_own_weights(entry) ? entry->weights : NULL;
+    node->is_invisible = entry->is_invisible;
+    if (entry->is_hidden && node->desc.mask == PCZ_MASK_HIDDEN) {
+        node->desc.mask = entry->shown_mask;
+    }
+    TRY(node->name ? PCZ_OK : FAIL_MEMORY(c->doc->error));
+    TRY(entry->details && !c->whole ? need(c, entry->details->store) : PCZ_OK);
+    return entry->skin ? capture_skin(c, entry->skin, &node->skin) : PCZ_OK;
 }
 
 static pcz_status capture_node(capture *c, pcz_node handle) {
@@ -176,11 +221,8 @@ static pcz_status capture_node(capture *c, pcz_node handle) {
     }
     TRY(zone_index(c, node.desc.zone, &node.home));
     node.desc.zone = (pcz_zone){0};
-    if (known) {
-        node.name = document_unique_name(doc, &doc->node_names, known->name);
-        node.mesh = known->mesh;
-    }
-    TRY(!known || node.name ? DOCUMENT_ADD(doc, nodes, node) : FAIL_MEMORY(doc->error));
+    TRY(known ? capture_entry(c, known, &node) : PCZ_OK);
+    TRY(DOCUMENT_ADD(doc, nodes, node));
     doc->nodes.items[doc->nodes.count - 1].properties =
         json_incref(known ? known->properties : NULL);
     return PCZ_OK;
@@ -290,6 +332,10 @@ static pcz_status capture_lights(const capture *c) {
         doc_light light;
         pcz_light_get(c->world, all[i], &light.desc);
         light.node = node_index(c, light.desc.node);
+        const node_entry *entry = records_find(c->level, light.desc.node);
+        if (entry && entry->is_hidden && entry->light.bits == all[i].bits) {
+            light.desc.strength = entry->shown_strength;
+        }
         TRY(light.node == NONE ? PCZ_OK : DOCUMENT_ADD(c->doc, lights, light));
     }
     return PCZ_OK;
@@ -307,24 +353,43 @@ static pcz_status capture_cameras(const capture *c) {
 /* A copy needs keys of its own, since the original's part may be unloaded first. */
 static pcz_status capture_animation(const capture *c, const level_animation *played) {
     document *doc = c->doc;
-    doc_animation copy = {played->facts.name,
-                          ARENA_NEW(&doc->scratch, doc_channel, played->channel_count), 0};
-    if (!copy.channels) {
+    const doc_animation *original = &played->content;
+    doc_animation copy = *original;
+    copy.channels = ARENA_NEW(&doc->scratch, doc_channel, original->channel_count);
+    copy.tracks = ARENA_NEW(&doc->scratch, doc_track, original->track_count);
+    copy.channel_count = copy.track_count = 0;
+    if (!copy.channels || !copy.tracks) {
         return FAIL_MEMORY(doc->error);
     }
-    for (uint32_t i = 0; i < played->channel_count; i++) {
-        doc_channel channel = played->channels[i];
+    for (uint32_t i = 0; i < original->channel_count; i++) {
+        doc_channel channel = original->channels[i];
         channel.node = node_index(c, played->nodes[channel.node]);
         if (channel.node != NONE) {
-            TRY(keyframes_copy(&doc->store->memory, &channel.keys) ? PCZ_OK
-                                                                   : FAIL_MEMORY(doc->error));
+            TRY(c->whole || keyframes_copy(&doc->store->memory, &channel.keys)
+                    ? PCZ_OK
+                    : FAIL_MEMORY(doc->error));
             copy.channels[copy.channel_count++] = channel;
         }
     }
-    return copy.channel_count ? DOCUMENT_ADD(doc, animations, copy) : PCZ_OK;
+    for (uint32_t i = 0; i < original->track_count; i++) {
+        doc_track track = original->tracks[i];
+        track.node = track.node == NONE ? NONE : node_index(c, played->nodes[track.node]);
+        if (track.kind == TRACK_MATERIAL ? c->whole : track.node != NONE) {
+            copy.tracks[copy.track_count++] = track;
+        }
+    }
+    if (copy.channel_count + copy.track_count == 0) {
+        return PCZ_OK;
+    }
+    TRY(copy.rest || copy.track_count ? need(c, copy.store) : PCZ_OK);
+    return DOCUMENT_ADD(doc, animations, copy);
 }
 
 static pcz_status capture_all(capture *c, pcz_node root) {
+    for (uint32_t i = 0; c->whole && i < c->level->parts.count; i++) {
+        assets *store = c->level->parts.items[i].store;
+        TRY(store->source ? need(c, store) : PCZ_OK);
+    }
     TRY(c->whole ? list_roots(c) : list_subtree(c, root));
     TRY(capture_zones(c));
     for (uint32_t i = 0; i < c->nodes.count; i++) {
@@ -347,5 +412,6 @@ pcz_status level_capture(pcz_level *level, pcz_node root, document *doc) {
     array_release(&level->allocator, &c.nodes);
     key_map_release(&level->allocator, &c.node_indices);
     key_map_release(&level->allocator, &c.zone_indices);
+    key_map_release(&level->allocator, &c.skin_users);
     return status;
 }

@@ -184,7 +184,8 @@ static pcz_status hang(pcz_level *level, const posed_document poses[POSE_COUNT],
     const pcz_transform to_portal = affine_inverse(&best.pose->transforms[portal->node]);
     for (uint32_t i = 0; leaves && i < best.count; i++) {
         leaves[i] = (door_leaf){part->nodes[best.nodes[i]],
-                                affine_compose(&to_portal, &best.meshes[i].transform)};
+                                affine_compose(&to_portal, &best.meshes[i].transform),
+                                best.pose->doc->nodes.items[best.nodes[i]].desc.bounds};
     }
     pcz_portal_info info = {0};
     pcz_portal_get(level->world, handle, &info);
@@ -224,17 +225,6 @@ pcz_status doors_hang(pcz_level *level, document *doc, const level_part *part,
     return PCZ_OK;
 }
 
-/* With the edits that no update has seen yet. */
-static pcz_transform present_transform(const pcz_world *world, pcz_node node) {
-    pcz_transform transform = affine_identity();
-    for (pcz_node_desc desc = {.parent = node};
-         desc.parent.bits && pcz_node_get(world, desc.parent, &desc) == PCZ_OK;) {
-        const pcz_transform local = node_desc_transform(&desc);
-        transform = affine_compose(&local, &transform);
-    }
-    return transform;
-}
-
 static double distance_moved(const pcz_box *bounds, const pcz_transform *from,
                              const pcz_transform *to) {
     double most = 0;
@@ -245,22 +235,36 @@ static double distance_moved(const pcz_box *bounds, const pcz_transform *from,
     return most;
 }
 
+/* A leaf that is hidden, or has changed its shape, is not trusted to cover anything. */
+static bool is_solid(const pcz_level *level, const door_leaf *leaf, const pcz_mesh *mesh) {
+    pcz_node_desc desc;
+    if (pcz_node_get(level->world, leaf->node, &desc) != PCZ_OK ||
+        pcz_level_is_hidden(level, leaf->node)) {
+        return false;
+    }
+    const double change = vec_distance(desc.bounds.min, leaf->bounds.min) +
+                          vec_distance(desc.bounds.max, leaf->bounds.max);
+    return !mesh_deformation(mesh) || change <= STILL * box_diagonal(leaf->bounds);
+}
+
 /* A leaf that has swung a little still covers the opening, but leaves a crack to see through. So
  * any move at all opens the portal. */
 static double openness_of(const pcz_level *level, const level_door *door,
                           const pcz_portal_desc *portal) {
-    const pcz_transform transform = present_transform(level->world, portal->node);
+    pcz_transform transform;
+    level_present_transform(level, portal->node, &transform);
     const doorway way = doorway_of(&portal->shape, &transform);
     placed_mesh meshes[MOST_LEAVES];
     uint32_t count = 0;
     double moved = 0;
     for (const door_leaf *leaf = door->leaves; leaf < door->leaves + door->leaf_count; leaf++) {
         const pcz_mesh *mesh = pcz_level_mesh(level, leaf->node);
-        if (!mesh || !level_node_is_alive(level, leaf->node)) {
+        if (!mesh || !is_solid(level, leaf, mesh)) {
             return 1;
         }
         const pcz_transform shut = affine_compose(&transform, &leaf->shut);
-        meshes[count] = (placed_mesh){mesh, present_transform(level->world, leaf->node)};
+        meshes[count].mesh = mesh;
+        level_present_transform(level, leaf->node, &meshes[count].transform);
         moved = greater(moved, distance_moved(&mesh->bounds, &shut, &meshes[count++].transform) /
                                    way.radius);
     }

@@ -27,7 +27,10 @@ static pcz_status copy_image(assets *store, const pcz_image **image, pcz_error *
         return PCZ_OK;
     }
     const span bytes = {(*image)->bytes, (size_t)(*image)->byte_count};
-    return image_create(store, (*image)->name ? (*image)->name : "", bytes, image, error);
+    TRY(image_describe(store, (*image)->name ? (*image)->name : "", bytes, image, error));
+    pcz_image *made = (pcz_image *)*image;
+    made->bytes = ARENA_COPY(&store->memory, bytes.bytes, bytes.size);
+    return made->bytes ? PCZ_OK : FAIL_MEMORY(error);
 }
 
 static pcz_status copy_material(assets *store, const pcz_material **material, pcz_error *error) {
@@ -135,7 +138,8 @@ pcz_status pcz_level_add_node(pcz_level *level, const char *name, const pcz_mesh
     }
     pcz_node node;
     TRY(level_check(level, pcz_node_create(level->world, &made, &node)));
-    const pcz_status status = records_add(level, (node_entry){node, name, mesh, NULL, false});
+    const pcz_status status =
+        records_add(level, (node_entry){.node = node, .name = name, .mesh = mesh});
     if (status != PCZ_OK) {
         pcz_node_destroy(level->world, node);
     } else if (out) {
@@ -187,8 +191,15 @@ pcz_status pcz_level_remove_node(pcz_level *level, pcz_node node) {
     if (status == PCZ_OK) {
         status = level_check(level, pcz_node_destroy(level->world, node));
     }
+    pcz_part last = {0};
     for (uint32_t i = 0; status == PCZ_OK && i < doomed.count; i++) {
+        const node_entry *entry = records_find(level, doomed.items[i]);
+        const pcz_part part = entry ? entry->part : (pcz_part){0};
         records_remove(level, doomed.items[i]);
+        if (part.bits != last.bits) {
+            part_forget_if_empty(level, part);
+            last = part;
+        }
     }
     array_release(&level->allocator, &doomed);
     return status;

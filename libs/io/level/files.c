@@ -23,7 +23,7 @@ static pcz_status read_document(document *doc, const char *path, const pcz_load_
             has_extension(path, ".map") ? "a .map must be compiled first; open the .proc beside it"
             : has_extension(path, ".blend") ? "export it from Blender as glTF 2.0, and open that"
                                             : "a level's name ends with .gltf, .glb or .proc, or a "
-                                              "heightmap's with .png, .r16 or .raw");
+                                              "heightmap's with .png, .r16, .r32 or .raw");
     }
     span file = {desc->bytes, (size_t)desc->byte_count};
     if (!file.bytes) {
@@ -33,7 +33,8 @@ static pcz_status read_document(document *doc, const char *path, const pcz_load_
     if (is_heightmap(path)) {
         const heightmap_layout layout = {.size = desc->terrain_size,
                                          .columns = desc->terrain_columns,
-                                         .rows = desc->terrain_rows};
+                                         .rows = desc->terrain_rows,
+                                         .format = (uint32_t)desc->terrain_format};
         return heightmap_read_level(doc, path, file, layout);
     }
     if (!is_gltf(path)) {
@@ -59,6 +60,9 @@ static pcz_status check_load(pcz_level *level, const pcz_load_desc *desc) {
         return FAIL(&level->error, PCZ_ERROR_ARGUMENT,
                     "the terrain_size is negative, or " NOT_A_COORDINATE);
     }
+    if (desc->terrain_format > PCZ_HEIGHTS_F32_BIG) {
+        return FAIL(&level->error, PCZ_ERROR_ARGUMENT, "the terrain_format is not a known one");
+    }
     if (desc->node.bits && !level_node_is_alive(level, desc->node)) {
         return FAIL(&level->error, PCZ_ERROR_HANDLE,
                     "the node to place it on is stale, or from another world");
@@ -77,7 +81,7 @@ static pcz_status load(pcz_level *level, document *doc, const char *path, const 
     if (desc->flags & PCZ_LOAD_ZONES_ONLY) {
         TRY(document_keep_zones_only(doc));
     }
-    if (level->up_is_fixed && doc->z_up != level->z_up) {
+    if (doc->z_up != (level->up_is_fixed ? level->z_up : doc->z_up || doc->wants_z_up)) {
         TRY(document_turn(doc));
     }
     const char *prefix = desc->name ? desc->name : pcz_level_name(level, desc->node);
@@ -122,72 +126,13 @@ bool pcz_level_uses_file(const pcz_level *level, const char *path) {
     return false;
 }
 
-/* Lists the part's nodes with what has been put under them, each once. */
-static pcz_status list_doomed(pcz_level *level, const level_part *gone, node_array *doomed) {
-    key_map listed = {0};
-    pcz_status status = PCZ_OK;
-    for (uint32_t i = 0; status == PCZ_OK && i < gone->node_count; i++) {
-        if (key_map_find(&listed, gone->nodes[i].bits) != NONE) {
-            continue;
-        }
-        uint32_t next = doomed->count;
-        status = level_list_subtree(level, gone->nodes[i], doomed);
-        for (; status == PCZ_OK && next < doomed->count; next++) {
-            if (!key_map_add(&level->allocator, &listed, doomed->items[next].bits, next)) {
-                status = FAIL_MEMORY(&level->error);
-            }
-        }
-    }
-    key_map_release(&level->allocator, &listed);
-    return status;
-}
-
-#define DROP_THOSE_OF(list, field, wanted)                                                         \
-    do {                                                                                           \
-        uint32_t kept = 0;                                                                         \
-        for (uint32_t i = 0; i < (list)->count; i++) {                                             \
-            if ((list)->items[i].field.bits != (wanted).bits) {                                    \
-                (list)->items[kept++] = (list)->items[i];                                          \
-            }                                                                                      \
-        }                                                                                          \
-        (list)->count = kept;                                                                      \
-    } while (0)
-
-pcz_status pcz_level_unload(pcz_level *level, pcz_part handle) {
-    if (!level) {
-        return PCZ_ERROR_ARGUMENT;
-    }
-    uint32_t index = 0;
-    while (index < level->parts.count && level->parts.items[index].handle.bits != handle.bits) {
-        index++;
-    }
-    if (index == level->parts.count) {
-        return FAIL(&level->error, PCZ_ERROR_HANDLE,
-                    "the part is null, unloaded, or another level's");
-    }
-    level_part gone = level->parts.items[index];
-    node_array doomed = {0};
-    const pcz_status status = list_doomed(level, &gone, &doomed);
-    if (status == PCZ_OK) {
-        gone.nodes = doomed.items;
-        gone.node_count = doomed.count;
-        part_destroy_contents(level, &gone);
-        DROP_THOSE_OF(&level->findings, part, handle);
-        DROP_THOSE_OF(&level->animations, part, handle);
-        DROP_THOSE_OF(&level->doors, part, handle);
-        DROP_THOSE_OF(&level->parts, handle, handle);
-        assets_drop(gone.store);
-    }
-    array_release(&level->allocator, &doomed);
-    return status;
-}
-
 static pcz_status save(pcz_level *level, document *doc, const char *path) {
     if (!is_gltf(path)) {
         return FAIL(&level->error, PCZ_ERROR_UNSUPPORTED, "a level is saved as .gltf or .glb");
     }
     TRY(level_capture(level, (pcz_node){0}, doc));
     TRY(rooms_drop_properties(doc));
+    doc->wants_z_up = doc->z_up;
     if (doc->z_up) {
         TRY(document_turn(doc));
     }

@@ -37,6 +37,7 @@ void pcz_level_destroy(pcz_level *level) {
         assets_drop(level->added_meshes.items[i]);
     }
     array_release(&allocator, &level->parts);
+    key_map_release(&allocator, &level->emptied_parts);
     array_release(&allocator, &level->added_meshes);
     array_release(&allocator, &level->cameras);
     array_release(&allocator, &level->animations);

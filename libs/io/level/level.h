@@ -4,8 +4,15 @@
 
 #include "base/key_map.h"
 #include "io/model/document.h"
+#include "io/model/pose.h"
 
 typedef ARRAY(pcz_node) node_array;
+
+typedef struct level_skin {
+    skin_binding binding;
+    const pcz_node *joints;
+    pcz_node skeleton;
+} level_skin;
 
 /* A node that the level made. The caller may destroy it without telling us, so a record can
  * outlive its node. */
@@ -14,7 +21,16 @@ typedef struct node_entry {
     const char *name;
     const pcz_mesh *mesh; /* whose assets it holds */
     json_t *properties;
+    pcz_part part; /* null if it came from code. The part's assets hold the next three */
+    const node_details *details;
+    const level_skin *skin;
+    float *weights; /* of its mesh's morph targets, if it has any */
+    pcz_light light;
+    double shown_strength; /* of that, while it is hidden */
+    uint32_t shown_mask;
+    uint32_t made_up; /* see doc_node */
     bool has_camera;
+    bool is_invisible, is_hidden; /* by itself, and by itself or an ancestor */
 } node_entry;
 
 /* A zone whose own type was not loaded. */
@@ -29,14 +45,15 @@ typedef struct stand_in {
 typedef struct level_animation {
     pcz_animation facts;
     pcz_part part;
-    const doc_channel *channels; /* whose nodes are indices into `nodes` */
-    uint32_t channel_count;
+    doc_animation content; /* whose nodes are indices into `nodes` */
     const pcz_node *nodes;
+    bool has_poses; /* its part has objects that deform */
 } level_animation;
 
 typedef struct door_leaf {
     pcz_node node;
     pcz_transform shut; /* from its coordinates to the portal's, when it fills the opening */
+    pcz_box bounds;     /* its own then, which change if it deforms */
 } door_leaf;
 
 /* A portal that opens as its leaves move away. */
@@ -56,11 +73,13 @@ typedef struct level_part {
     pcz_part handle;
     assets *store;
     pcz_node *nodes; /* parents first */
+    pcz_node *deforming;
     pcz_zone *zones;
     pcz_portal *portals;
     stand_in *stand_ins;
     const char **files;
-    uint32_t node_count, zone_count, portal_count, stand_in_count, file_count;
+    uint32_t gone_count; /* so many of its first nodes are known to have gone */
+    uint32_t node_count, deforming_count, zone_count, portal_count, stand_in_count, file_count;
 } level_part;
 
 struct pcz_level {
@@ -74,6 +93,7 @@ struct pcz_level {
     key_map records_by_node;
     name_map records_by_name;
     ARRAY(level_part) parts;
+    key_map emptied_parts; /* whose contents were all removed, and that may still be unloaded */
     ARRAY(assets *) added_meshes;
     ARRAY(pcz_camera) cameras;
     ARRAY(level_animation) animations;
@@ -89,6 +109,9 @@ pcz_status level_check(pcz_level *level, pcz_status status);
 pcz_status level_begin_document(pcz_level *level, document *doc);
 
 bool level_node_is_alive(const pcz_level *level, pcz_node node);
+
+/* To the world, with the edits that no update has seen yet. False if the node has gone. */
+bool level_present_transform(const pcz_level *level, pcz_node node, pcz_transform *out);
 
 /* Null if there is none. */
 node_entry *records_find(const pcz_level *level, pcz_node node);
@@ -109,6 +132,33 @@ const stand_in *level_stand_in(const pcz_level *level, pcz_zone zone);
 
 /* Builds a document into the world, all or none. `zone_type` may be null. */
 pcz_status part_build(pcz_level *level, document *doc, const char *zone_type, pcz_part *out);
+
+/* Null if it is not loaded. */
+level_part *part_find(const pcz_level *level, pcz_part handle);
+
+/* Frees a part if nothing of it is left in the world. */
+void part_forget_if_empty(pcz_level *level, pcz_part handle);
+
+/* The pose of a node whose mesh deforms. It points into itself. */
+typedef struct level_pose {
+    mesh_pose pose;
+    const pcz_level *level;
+    const level_skin *skin;
+    pcz_transform to_node; /* from the world */
+    bool is_updated;       /* it goes by the last update, not by the edits since */
+} level_pose;
+
+/* False if the node has gone, or has had no update that is asked for. */
+bool level_pose_begin(const pcz_level *level, const node_entry *entry, bool is_updated,
+                      level_pose *out);
+
+/* Gives the nodes of a part that is being built their skins and weights. */
+pcz_status part_add_poses(pcz_level *level, document *doc, level_part *part);
+pcz_status part_fit_poses(pcz_level *level, const level_part *part);
+
+/* Hides or shows a node, as it and its parent say. */
+void entry_follow_visibility(pcz_level *level, node_entry *entry);
+pcz_status level_set_visible(pcz_level *level, pcz_node node, bool is_visible);
 
 /* Adds the doors of a part that is being built. `portals` has one for each of the document's. */
 pcz_status doors_hang(pcz_level *level, document *doc, const level_part *part,

@@ -13,6 +13,7 @@ pcz_status document_prefix_names(document *doc, const char *prefix) {
     bool done = true;
     for (uint32_t i = 0; done && i < doc->nodes.count; i++) {
         done = add_prefix(doc, prefix, &doc->nodes.items[i].name);
+        doc->nodes.items[i].made_up = 0;
     }
     for (uint32_t i = DEFAULT_ZONE + 1; done && i < doc->zones.count; i++) {
         done = add_prefix(doc, prefix, &doc->zones.items[i].desc.name);
@@ -23,6 +24,7 @@ pcz_status document_prefix_names(document *doc, const char *prefix) {
     }
     for (uint32_t i = 0; done && i < doc->animations.count; i++) {
         done = add_prefix(doc, prefix, &doc->animations.items[i].name);
+        doc->animations.items[i].is_unnamed = false;
     }
     for (uint32_t i = 0; done && i < doc->findings.count; i++) {
         done = add_prefix(doc, prefix, &doc->findings.items[i].subject);

@@ -1,9 +1,22 @@
 /* The names, meshes and properties of nodes. */
 #include "io/level/level.h"
+#include "io/support/json_text.h"
 
 bool level_node_is_alive(const pcz_level *level, pcz_node node) {
     pcz_node_desc desc;
     return pcz_node_get(level->world, node, &desc) == PCZ_OK;
+}
+
+bool level_present_transform(const pcz_level *level, pcz_node node, pcz_transform *out) {
+    *out = affine_identity();
+    for (pcz_node_desc desc = {.parent = node}; desc.parent.bits;) {
+        if (pcz_node_get(level->world, desc.parent, &desc) != PCZ_OK) {
+            return false;
+        }
+        const pcz_transform local = node_desc_transform(&desc);
+        *out = affine_compose(&local, out);
+    }
+    return true;
 }
 
 node_entry *records_find(const pcz_level *level, pcz_node node) {
@@ -124,13 +137,14 @@ pcz_status pcz_level_property(const pcz_level *level, pcz_node node, const char 
     }
     const node_entry *found = records_find(level, node);
     const json_t *value = found ? json_object_get(found->properties, name) : NULL;
-    if (json_is_string(value)) {
-        *out = (pcz_option){name, PCZ_OPTION_STRING, .string = json_string_value(value)};
-    } else if (json_is_real(value)) {
-        *out = (pcz_option){name, PCZ_OPTION_REAL, .real = json_real_value(value)};
-    } else if (json_is_integer(value) || json_is_boolean(value)) {
+    double real = 0;
+    if (json_is_integer(value) || json_is_boolean(value)) {
         const int64_t integer = json_is_true(value) ? 1 : json_integer_value(value);
         *out = (pcz_option){name, PCZ_OPTION_INTEGER, .integer = integer, .real = (double)integer};
+    } else if (json_text_number(value, &real)) {
+        *out = (pcz_option){name, PCZ_OPTION_REAL, .real = real};
+    } else if (json_is_string(value)) {
+        *out = (pcz_option){name, PCZ_OPTION_STRING, .string = json_string_value(value)};
     } else {
         return PCZ_ERROR_NOT_FOUND;
     }

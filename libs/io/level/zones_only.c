@@ -23,6 +23,9 @@ static void keep_needed_nodes(document *doc, const bool *needed, uint32_t *new_i
         doc_node_set_mesh(&node, NULL);
         node.desc.tracking_point = doc->nodes.items[i].desc.tracking_point;
         node.desc.mask = 0;
+        node.details = NULL;
+        node.skin = NULL;
+        node.weights = NULL;
         node.parent = renumbered(new_indices, node.parent);
         doc->nodes.items[kept++] = node;
     }
@@ -33,7 +36,8 @@ static void keep_their_animations(document *doc, const uint32_t *new_indices) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < doc->animations.count; i++) {
         doc_animation animation = doc->animations.items[i];
-        animation.channel_count = 0;
+        animation.channel_count = animation.track_count = 0;
+        animation.rest = NULL;
         for (uint32_t k = 0; k < doc->animations.items[i].channel_count; k++) {
             doc_channel channel = animation.channels[k];
             channel.node = new_indices[channel.node];

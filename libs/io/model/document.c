@@ -27,19 +27,23 @@ void document_release(document *doc) {
     arena_clear(&doc->scratch);
 }
 
-bool transform_split(const pcz_transform *map, pcz_quat *rotation, pcz_vec3 *scale) {
+void transform_split(const pcz_transform *map, pcz_quat *rotation, pcz_vec3 *scale) {
     const double sign = affine_determinant(map) < 0 ? -1 : 1;
     *scale = (pcz_vec3){sign * vec_length(map->x), vec_length(map->y), vec_length(map->z)};
     pcz_vec3 axes[3] = {vec_scale(vec_unit(map->x), sign), vec_unit(map->y), vec_unit(map->z)};
-    double shear = 0;
     for (uint32_t i = 0; i < 3; i++) {
         if (vec_is_zero(axes[i])) {
             axes[i] = vec_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
         }
-        shear = greater(shear, fabs(vec_dot(axes[i], axes[(i + 1) % 3])));
     }
     *rotation = quat_of_rigid(&(pcz_transform){.x = axes[0], .y = axes[1], .z = axes[2]});
-    return shear < 1e-3;
+}
+
+pcz_quat rotation_steadied(pcz_quat q) {
+    const double most = greater(greater(fabs(q.x), fabs(q.y)), greater(fabs(q.z), fabs(q.w)));
+    const double scale = 0x1p46 / most;
+    return quat_unit((pcz_quat){round(q.x * scale) * 0x1p-46, round(q.y * scale) * 0x1p-46,
+                                round(q.z * scale) * 0x1p-46, round(q.w * scale) * 0x1p-46});
 }
 
 doc_node doc_node_named(const char *name) {
@@ -172,10 +176,23 @@ uint32_t *document_find_movers(document *doc) {
             const uint32_t node = doc->animations.items[i].channels[k].node;
             movers[node] = node;
         }
+        for (uint32_t k = 0; k < doc->animations.items[i].track_count; k++) {
+            const doc_track *track = &doc->animations.items[i].tracks[k];
+            if (track->kind == TRACK_WEIGHTS || track->kind == TRACK_VISIBLE) {
+                movers[track->node] = track->node;
+            }
+        }
     }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         const uint32_t parent = doc->nodes.items[i].parent;
         movers[i] = movers[i] == NONE && parent != NONE ? movers[parent] : movers[i];
+    }
+    for (uint32_t i = 0; i < doc->nodes.count; i++) {
+        const doc_skin *skin =
+            doc_node_deforms(&doc->nodes.items[i]) ? doc->nodes.items[i].skin : NULL;
+        for (uint32_t k = 0; skin && k < skin->binding.joint_count; k++) {
+            movers[i] = skin->joints[k] != NONE && movers[skin->joints[k]] != NONE ? i : movers[i];
+        }
     }
     return movers;
 }

@@ -17,14 +17,41 @@
 
 enum { DEFAULT_ZONE = 0 }; /* the index of the world's own default zone */
 
+/* What a glTF node has that is of use only when saving. The JSON may be null: see gltf/source.h. */
+typedef struct node_details {
+    assets *store; /* that holds all this */
+    const json_t *rest, *camera_rest, *light_rest;
+    const pcz_mesh *undrawn_mesh; /* of only points and lines; may be null */
+} node_details;
+
+typedef struct skin_binding {
+    assets *store;
+    uint32_t joint_count;
+    const float *inverse_binds; /* sixteen for each joint, by columns; null means no change */
+    const json_t *rest;
+} skin_binding;
+
+typedef struct doc_skin {
+    skin_binding binding;
+    uint32_t *joints;               /* nodes */
+    const pcz_node *handles;        /* for those that are NONE; null if there are none */
+    uint32_t skeleton;              /* a node, or NONE */
+    const struct level_skin *built; /* once it is in a world */
+} doc_skin;
+
 typedef struct doc_node {
     const char *name;
     uint32_t parent; /* comes before it */
     uint32_t home;
     pcz_node_desc desc; /* with no defaults left to fill in: a mask of zero hides it */
     const pcz_mesh *mesh;
-    json_t *properties; /* an object that the document holds, or null */
-    bool settled;       /* it was saved with its home, so its name means nothing special */
+    json_t *properties;          /* an object that the document holds, or null */
+    const node_details *details; /* may be null, as may the next two */
+    doc_skin *skin;
+    const float *weights; /* of its mesh's morph targets, in place of the mesh's own */
+    uint32_t made_up;     /* how many bytes at the end of its name pcz added to make it unique */
+    bool is_invisible, is_instance;
+    bool settled; /* it was saved with its home, so its name means nothing special */
 } doc_node;
 
 typedef struct doc_zone {
@@ -63,10 +90,37 @@ typedef struct doc_channel {
     pcz_keys keys;
 } doc_channel;
 
+/* Only the first two are played; the rest are kept to be saved. */
+typedef enum track_kind {
+    TRACK_WEIGHTS,
+    TRACK_VISIBLE,
+    TRACK_NODE,
+    TRACK_CAMERA, /* of its node, as is the light */
+    TRACK_LIGHT,
+    TRACK_MATERIAL
+} track_kind;
+
+/* The keys of anything but a position, a rotation or a scale. */
+typedef struct doc_track {
+    track_kind kind;
+    uint32_t node;     /* NONE for a material */
+    uint32_t material; /* among those of its file */
+    uint32_t first_weight;
+    const char *path; /* to the property within that object */
+    pcz_keys keys;    /* whose own property means nothing */
+    value_array output;
+    assets *store; /* that holds all this */
+} doc_track;
+
 typedef struct doc_animation {
     const char *name;
     doc_channel *channels;
     uint32_t channel_count;
+    doc_track *tracks;
+    uint32_t track_count;
+    bool is_unnamed;    /* in its file */
+    const json_t *rest; /* may be null */
+    assets *store;      /* that holds the rest */
 } doc_animation;
 
 /* How much a document has to say about the default zone. */
@@ -78,6 +132,7 @@ typedef struct document {
     pcz_error *error;
     pcz_progress progress;
     bool z_up;
+    bool wants_z_up; /* it had Z up before it was turned to be saved */
     outdoors outdoors;
     ARRAY(doc_node) nodes;
     ARRAY(doc_zone) zones;
@@ -107,14 +162,28 @@ static inline pcz_transform node_desc_transform(const pcz_node_desc *desc) {
 }
 
 /* The rotation and scale of a file's matrix, in which an axis may be zero. A mirror goes to the
- * scale's x. False if it has a shear, which is lost. */
-bool transform_split(const pcz_transform *map, pcz_quat *rotation, pcz_vec3 *scale);
+ * scale's x, and a shear is lost. */
+void transform_split(const pcz_transform *map, pcz_quat *rotation, pcz_vec3 *scale);
 
 /* A root at the origin, with no home yet. */
 doc_node doc_node_named(const char *name);
 
 /* Also sets the bounds and the tracking point. `mesh` may be null. */
 void doc_node_set_mesh(doc_node *node, const pcz_mesh *mesh);
+
+static inline bool doc_node_deforms(const doc_node *node) {
+    return node->mesh && mesh_deformation(node->mesh);
+}
+
+/* Sets the bounds and tracking points of those that deform. */
+pcz_status document_fit_poses(document *doc);
+
+/* From a mesh's coordinates to its node's, for a vertex that follows one joint alone. */
+pcz_transform skin_joint_transform(const skin_binding *binding, uint32_t joint,
+                                   const pcz_transform *joint_to_node);
+
+/* Rounded so that it stays the same through the arithmetic of being saved and loaded. */
+pcz_quat rotation_steadied(pcz_quat rotation);
 
 doc_zone doc_zone_named(const char *name);
 
@@ -132,7 +201,8 @@ PRINTF_LIKE(5)
 pcz_status document_report(document *doc, pcz_log_level severity, const char *kind,
                            const char *subject, const char *format, ...);
 
-/* For each node, itself or its nearest ancestor that is animated, or NONE. Null if memory ran out.
+/* For each node, itself or its nearest ancestor that an animation moves, deforms or hides, or NONE.
+ * Null if memory ran out.
  */
 uint32_t *document_find_movers(document *doc);
 

@@ -1,6 +1,7 @@
 #include "io/model/heightmap.h"
 
 #include "io/model/png_file.h"
+#include "io/model/raw_heights.h"
 
 enum { CHANNELS = 4 };
 
@@ -12,7 +13,7 @@ typedef struct samples {
 bool is_heightmap(const char *name) {
     const span text = span_of(name);
     return span_ends_with(text, ".png") || span_ends_with(text, ".r16") ||
-           span_ends_with(text, ".raw");
+           span_ends_with(text, ".r32") || span_ends_with(text, ".raw");
 }
 
 static pcz_status allocate_samples(document *doc, uint32_t columns, uint32_t rows, samples *out) {
@@ -33,39 +34,16 @@ static pcz_status allocate_samples(document *doc, uint32_t columns, uint32_t row
     return out->values ? PCZ_OK : FAIL_MEMORY(doc->error);
 }
 
-/* The side of a square of so many samples, or zero. */
-static uint32_t square_side(size_t count) {
-    const uint32_t side = (uint32_t)round(sqrt((double)count));
-    return (size_t)side * side == count ? side : 0;
-}
-
-/* No square is twice another, so a square file's length tells its depth. */
-static pcz_status read_raw(document *doc, span file, bool may_be_8_bit,
-                           const heightmap_layout *layout, samples *out) {
-    uint32_t columns = layout->columns, rows = layout->rows;
-    const bool square = columns == 0 && rows == 0;
-    if (square) {
-        columns = rows = may_be_8_bit && square_side(file.size) ? square_side(file.size)
-                                                                : square_side(file.size / 2);
+static pcz_status read_raw(document *doc, span name, span file, heightmap_layout *layout,
+                           samples *out) {
+    if (layout->format == PCZ_HEIGHTS_AUTO && span_ends_with(name, ".r32")) {
+        layout->format = PCZ_HEIGHTS_F32;
     }
-    const uint64_t count = (uint64_t)columns * rows;
-    const bool narrow = may_be_8_bit && file.size == count;
-    if (!narrow && (file.size % 2 || file.size / 2 != count)) {
-        const char *depth = may_be_8_bit ? "8- or 16-bit" : "16-bit";
-        return square
-                   ? FAIL(doc->error, PCZ_ERROR_FORMAT,
-                          "its %zu bytes are not a square of %s samples; if it is whole, give "
-                          "its columns and rows",
-                          file.size, depth)
-                   : FAIL(doc->error, PCZ_ERROR_FORMAT, "its %zu bytes are not %u by %u %s samples",
-                          file.size, columns, rows, depth);
-    }
-    TRY(allocate_samples(doc, columns, rows, out));
-    const unsigned char *bytes = (const unsigned char *)file.bytes;
-    for (size_t i = 0; i < count; i++) {
-        out->values[i] = (uint16_t)(narrow ? bytes[i] * 257 : bytes[2 * i] | bytes[2 * i + 1] << 8);
-    }
-    return PCZ_OK;
+    const heightmap_layout given = *layout;
+    TRY(raw_heights_measure(file, span_ends_with(name, ".raw"), layout, doc->error));
+    TRY(allocate_samples(doc, layout->columns, layout->rows, out));
+    TRY(raw_heights_decode(file, layout, out->values, doc->error));
+    return raw_heights_doubt(doc, name.bytes, file, &given, layout);
 }
 
 /* An interlaced file visits a row several times, and each pass writes only its own pixels. */
@@ -101,15 +79,14 @@ static pcz_status read_png(document *doc, span file, samples *out) {
     return status;
 }
 
-static pcz_status read_samples(document *doc, span name, span file, const heightmap_layout *layout,
+static pcz_status read_samples(document *doc, span name, span file, heightmap_layout *layout,
                                samples *out) {
     if (!is_heightmap(name.bytes)) {
         return FAIL(doc->error, PCZ_ERROR_UNSUPPORTED,
-                    "a heightmap's name ends with .png, .r16 or .raw");
+                    "a heightmap's name ends with .png, .r16, .r32 or .raw");
     }
-    return span_ends_with(name, ".png")
-               ? read_png(doc, file, out)
-               : read_raw(doc, file, span_ends_with(name, ".raw"), layout, out);
+    return span_ends_with(name, ".png") ? read_png(doc, file, out)
+                                        : read_raw(doc, name, file, layout, out);
 }
 
 pcz_status heightmap_read(document *doc, const char *name, span file, heightmap_layout *layout,

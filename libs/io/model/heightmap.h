@@ -9,6 +9,7 @@ typedef struct heightmap_layout {
     pcz_vec3 origin;
     pcz_vec3 size; /* all zero means one for each cell, and a tenth as high as it is long */
     uint32_t columns, rows; /* of a raw file; both zero means that it is square */
+    uint32_t format;        /* of a raw file: one of PCZ_HEIGHTS_ */
 } heightmap_layout;
 
 bool is_heightmap(const char *name);

@@ -6,8 +6,11 @@
 
 #include <pcz/mesh.h>
 
-/* Copies a PNG or a JPEG, reading only its header. */
-pcz_status image_create(assets *store, const char *name, span bytes, const pcz_image **out,
-                        pcz_error *error);
+/* By its first bytes; null if they are of no format that glTF has. */
+const char *image_media_type(span bytes);
+
+/* Reads only the header of a PNG, a JPEG or a WebP, whose bytes must last as long as `store`. */
+pcz_status image_describe(assets *store, const char *name, span bytes, const pcz_image **out,
+                          pcz_error *error);
 
 #endif

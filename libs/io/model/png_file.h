@@ -9,9 +9,12 @@
 typedef struct png_file {
     spng_ctx *decoder; /* free it with spng_ctx_free, even if opening fails */
     uint32_t width, height;
+    span bytes;
+    size_t at, chunk_end;
 } png_file;
 
-/* Reads only the header. Refuses a file that is too large, or too short for its size. */
+/* Reads only the header. The decoder points to `out`. Refuses a file that is too large, or too
+ * short for its size. */
 pcz_status png_file_open(span bytes, uint32_t longest_side, png_file *out, pcz_error *error);
 
 /* The status for what libspng returned. */

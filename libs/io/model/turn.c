@@ -5,8 +5,9 @@
 
 typedef struct turning {
     document *doc;
-    double sign;        /* x, y, z becomes x, sign * z, -sign * y */
-    key_map mesh_users; /* from a mesh as it was to the first node that had it */
+    double sign;    /* x, y, z becomes x, sign * z, -sign * y */
+    key_map turned; /* the skins, and from each mesh as it was to its index in `meshes` */
+    ARRAY(const pcz_mesh *) meshes;
 } turning;
 
 /* Subtracting from zero, unlike negating, leaves no minus zero to be written. */
@@ -40,7 +41,51 @@ static const float *turn_floats(const turning *t, const float *values, size_t co
     return turned;
 }
 
-static pcz_status turn_mesh(const turning *t, const pcz_mesh **mesh) {
+static const float *turn_attribute(const turning *t, const vertex_attribute *attribute) {
+    const value_array *array = &attribute->array;
+    const bool is_direction = strcmp(attribute->name, "POSITION") == 0 ||
+                              strcmp(attribute->name, "NORMAL") == 0 ||
+                              strcmp(attribute->name, "TANGENT") == 0;
+    return is_direction && array->width >= 3
+               ? turn_floats(t, array->values, array->count, array->width, false)
+               : array->values;
+}
+
+static bool turn_primitive(const turning *t, mesh_primitive *primitive) {
+    const pcz_surface before = primitive->surface;
+    vertex_attribute *attributes =
+        ARENA_COPY(&t->doc->store->memory, primitive->attributes, primitive->attribute_count);
+    for (uint32_t i = 0; attributes && i < primitive->attribute_count; i++) {
+        const float *values = turn_attribute(t, &attributes[i]);
+        if (!values) {
+            return false;
+        }
+        if (attributes[i].array.values == before.positions) {
+            primitive->surface.positions = values;
+        } else if (attributes[i].array.values == before.normals) {
+            primitive->surface.normals = values;
+        }
+        attributes[i].array.values = values;
+    }
+    primitive->attributes = attributes;
+    return attributes != NULL;
+}
+
+static pcz_status turn_detailed_mesh(const turning *t, const pcz_mesh **mesh) {
+    document *doc = t->doc;
+    mesh_details details = *mesh_details_of(*mesh);
+    mesh_primitive *primitives =
+        ARENA_COPY(&doc->store->memory, details.primitives, details.primitive_count);
+    bool done = primitives != NULL;
+    for (uint32_t i = 0; done && i < details.primitive_count; i++) {
+        done = turn_primitive(t, &primitives[i]);
+    }
+    details.primitives = primitives;
+    return done ? mesh_create_detailed(doc->store, (*mesh)->name, &details, mesh, doc->error)
+                : FAIL_MEMORY(doc->error);
+}
+
+static pcz_status turn_plain_mesh(const turning *t, const pcz_mesh **mesh) {
     document *doc = t->doc;
     const uint32_t count = (*mesh)->surface_count;
     pcz_surface *surfaces = ARENA_COPY(&doc->scratch, (*mesh)->surfaces, count);
@@ -58,26 +103,56 @@ static pcz_status turn_mesh(const turning *t, const pcz_mesh **mesh) {
     return mesh_create(doc->store, (*mesh)->name, surfaces, count, mesh, doc->error);
 }
 
-static pcz_status turn_node(turning *t, uint32_t index) {
-    doc_node *node = &t->doc->nodes.items[index];
+/* Those that nodes share stay shared. */
+static pcz_status turn_mesh(turning *t, const pcz_mesh **mesh) {
+    const pcz_allocator *allocator = &t->doc->scratch.allocator;
+    const uint64_t key = (uintptr_t)*mesh;
+    const uint32_t known = key_map_find(&t->turned, key);
+    if (known != NONE) {
+        *mesh = t->meshes.items[known];
+        return PCZ_OK;
+    }
+    TRY((mesh_details_of(*mesh)->primitives ? turn_detailed_mesh : turn_plain_mesh)(t, mesh));
+    return key_map_add(allocator, &t->turned, key, t->meshes.count) &&
+                   array_push(allocator, &t->meshes, *mesh)
+               ? PCZ_OK
+               : FAIL_MEMORY(t->doc->error);
+}
+
+/* Each column is turned, and then the columns are exchanged as coordinates are. */
+static pcz_status turn_skin(turning *t, doc_skin *skin) {
+    skin_binding *binding = &skin->binding;
+    if (!binding->inverse_binds || key_map_find(&t->turned, (uintptr_t)skin) != NONE) {
+        return PCZ_OK;
+    }
+    float *binds =
+        (float *)turn_floats(t, binding->inverse_binds, 4 * (size_t)binding->joint_count, 4, false);
+    for (size_t i = 0; binds && i < 4 * (size_t)binding->joint_count; i++) {
+        float *row = binds + 16 * (i / 4) + i % 4;
+        const pcz_vec3 turned = turn_vec(t, (pcz_vec3){row[0], row[4], row[8]});
+        row[4] = (float)turned.y;
+        row[8] = (float)turned.z;
+    }
+    binding->inverse_binds = binds;
+    return binds && key_map_add(&t->doc->scratch.allocator, &t->turned, (uintptr_t)skin, 0)
+               ? PCZ_OK
+               : FAIL_MEMORY(t->doc->error);
+}
+
+static pcz_status turn_node(turning *t, doc_node *node) {
     pcz_node_desc *desc = &node->desc;
     desc->position = turn_vec(t, desc->position);
     desc->rotation = turn_quat(t, desc->rotation);
     desc->scale = turn_size(desc->scale);
     desc->bounds = turn_box(t, desc->bounds);
     desc->tracking_point = turn_vec(t, desc->tracking_point);
-    if (!node->mesh) {
-        return PCZ_OK;
+    if (node->details && node->details->undrawn_mesh) {
+        node_details *details = ARENA_COPY(&t->doc->store->memory, node->details, 1);
+        TRY(details ? turn_mesh(t, &details->undrawn_mesh) : FAIL_MEMORY(t->doc->error));
+        node->details = details;
     }
-    const uint32_t first = key_map_find(&t->mesh_users, (uintptr_t)node->mesh);
-    if (first != NONE) {
-        node->mesh = t->doc->nodes.items[first].mesh;
-        return PCZ_OK;
-    }
-    if (!key_map_add(&t->doc->scratch.allocator, &t->mesh_users, (uintptr_t)node->mesh, index)) {
-        return FAIL_MEMORY(t->doc->error);
-    }
-    return turn_mesh(t, &node->mesh);
+    TRY(node->skin ? turn_skin(t, node->skin) : PCZ_OK);
+    return node->mesh ? turn_mesh(t, &node->mesh) : PCZ_OK;
 }
 
 /* Zones may share a tree, so the one turned last is remembered. */
@@ -140,8 +215,14 @@ static bool *find_frames_in_use(document *doc) {
 #define MARK(node) (used[(node) == NONE ? count : (node)] = true)
     for (uint32_t i = 0; i < count; i++) {
         const doc_node *node = &doc->nodes.items[i];
-        used[i] = !box_is_zero(node->desc.bounds) || !vec_is_zero(node->desc.tracking_point);
+        used[i] = used[i] || !box_is_zero(node->desc.bounds) ||
+                  !vec_is_zero(node->desc.tracking_point) ||
+                  (node->details && node->details->undrawn_mesh);
         MARK(node->parent);
+        for (uint32_t k = 0;
+             doc_node_deforms(node) && node->skin && k < node->skin->binding.joint_count; k++) {
+            MARK(node->skin->joints[k]);
+        }
     }
     for (uint32_t i = 0; i < doc->portals.count; i++) {
         MARK(doc->portals.items[i].node);
@@ -157,6 +238,17 @@ static bool *find_frames_in_use(document *doc) {
     }
 #undef MARK
     return used;
+}
+
+static pcz_status pass_on_fixtures(document *doc, const doc_node *parent, doc_node *child) {
+    if (!parent->details) {
+        return PCZ_OK;
+    }
+    const node_details details = {.store = parent->details->store,
+                                  .camera_rest = parent->details->camera_rest,
+                                  .light_rest = parent->details->light_rest};
+    child->details = ARENA_COPY(&doc->store->memory, &details, 1);
+    return child->details ? PCZ_OK : FAIL_MEMORY(doc->error);
 }
 
 /* Lights and cameras point along -Z whichever way is up, so their node needs a quarter turn more.
@@ -175,11 +267,13 @@ static pcz_status aim(const turning *t, const bool *in_use, uint32_t *mounts, ui
             doc_node child = doc_node_named(document_unique_name(doc, &doc->node_names, name));
             child.parent = owner;
             child.home = parent->home;
+            TRY(pass_on_fixtures(doc, parent, &child));
             mount = doc->nodes.count;
             TRY(child.name ? DOCUMENT_ADD(doc, nodes, child) : FAIL_MEMORY(doc->error));
         }
         pcz_node_desc *desc = &doc->nodes.items[mount].desc;
         desc->rotation = quat_multiply(desc->rotation, quat_unit((pcz_quat){-t->sign, 0, 0, 1}));
+        desc->rotation = doc->z_up ? rotation_steadied(desc->rotation) : desc->rotation;
         desc->scale = turn_size(desc->scale);
         mounts[owner] = mount + 1;
     }
@@ -202,6 +296,15 @@ static pcz_status aim_all(const turning *t) {
     for (uint32_t i = 0; i < doc->cameras.count; i++) {
         TRY(aim(t, in_use, mounts, &doc->cameras.items[i].node));
     }
+    for (uint32_t i = 0; i < doc->animations.count; i++) {
+        for (uint32_t k = 0; k < doc->animations.items[i].track_count; k++) {
+            doc_track *track = &doc->animations.items[i].tracks[k];
+            if ((track->kind == TRACK_CAMERA || track->kind == TRACK_LIGHT) &&
+                mounts[track->node]) {
+                track->node = mounts[track->node] - 1;
+            }
+        }
+    }
     return PCZ_OK;
 }
 
@@ -221,7 +324,7 @@ static pcz_status turn_all(turning *t) {
     const document *doc = t->doc;
     TRY(refuse_surfaces(doc));
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
-        TRY(turn_node(t, i));
+        TRY(turn_node(t, &doc->nodes.items[i]));
     }
     for (uint32_t i = 0; i < doc->portals.count; i++) {
         turn_shape(t, &doc->portals.items[i].desc.shape);
@@ -236,7 +339,8 @@ static pcz_status turn_all(turning *t) {
 pcz_status document_turn(document *doc) {
     turning t = {.doc = doc, .sign = doc->z_up ? 1 : -1};
     const pcz_status status = turn_all(&t);
-    key_map_release(&doc->scratch.allocator, &t.mesh_users);
+    key_map_release(&doc->scratch.allocator, &t.turned);
+    array_release(&doc->scratch.allocator, &t.meshes);
     doc->z_up = !doc->z_up;
     return status;
 }

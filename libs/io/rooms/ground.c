@@ -1,5 +1,5 @@
 /* Rooms that have a heightmap. */
-#include "io/model/heightmap.h"
+#include "io/model/raw_heights.h"
 #include "io/rooms/survey.h"
 #include "io/support/file.h"
 
@@ -8,6 +8,19 @@ static bool only_moves(const pcz_transform *transform) {
                           vec_length(vec_sub(transform->y, (pcz_vec3){0, 1, 0})) +
                           vec_length(vec_sub(transform->z, (pcz_vec3){0, 0, 1}));
     return change < 1e-5;
+}
+
+static pcz_status read_format(room_survey *s, uint32_t node, uint32_t *out) {
+    const char *word = height_format_names[PCZ_HEIGHTS_AUTO];
+    TRY(property_text(s, node, "pcz_heightmap_format", &word));
+    for (uint32_t i = 0; height_format_names[i]; i++) {
+        if (span_is(span_of(word), height_format_names[i])) {
+            *out = i;
+            return PCZ_OK;
+        }
+    }
+    return WARN(s, "bad-property", s->doc->nodes.items[node].name,
+                "its pcz_heightmap_format is ignored; make it u8, u16, u16be, f32 or f32be");
 }
 
 pcz_status room_read_ground(room_survey *s, uint32_t node) {
@@ -21,6 +34,7 @@ pcz_status room_read_ground(room_survey *s, uint32_t node) {
         return PCZ_OK;
     }
     TRY(property_size(s, node, "pcz_size", &layout.size));
+    TRY(read_format(s, node, &layout.format));
     TRY(document_note_file(doc, s->path, name));
     span file = {0};
     pcz_status status = file_read_within(&doc->scratch, s->path, name, &file, doc->error);

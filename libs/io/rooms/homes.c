@@ -74,6 +74,15 @@ static bool is_outer_wall(const room_survey *s, uint32_t index) {
     return !box_encloses(&inside, &s->nodes[index].box);
 }
 
+/* Instances are scattered from one node, so that node's room says little about each of them. */
+static bool stands_elsewhere(const room_survey *s, uint32_t index) {
+    const surveyed_node *own = &s->nodes[index];
+    const pcz_vec3 middle = box_center(&own->box);
+    return !room_has_point(s, own->room, middle) &&
+           (room_at(s, middle, NONE) != NONE ||
+            !box_meets(&own->box, &s->rooms.items[own->room].box));
+}
+
 void rooms_find_homes(room_survey *s) {
     for (uint32_t i = 0; i < s->rooms.count; i++) {
         s->rooms.items[i].nested = is_nested(s, i);
@@ -84,7 +93,7 @@ void rooms_find_homes(room_survey *s) {
         if (node->settled) {
             continue;
         }
-        if (s->nodes[i].room == NONE) {
+        if (s->nodes[i].room == NONE || (node->is_instance && stands_elsewhere(s, i))) {
             find_home_by_position(s, i);
         } else {
             node->home = s->nodes[i].room;

@@ -65,6 +65,40 @@ node_name node_name_parse(const char *name) {
     return parsed;
 }
 
+/* With a letter added, left out, or swapped with the next. A changed letter is too often another
+ * word: roof, root, round. */
+static bool is_nearly(span given, const char *word) {
+    char text[16];
+    const size_t size = strlen(word);
+    if (given.size > size + 1 || given.size + 1 < size) {
+        return false;
+    }
+    span_copy_lower(given, text);
+    size_t same = 0;
+    while (word[same] && text[same] == word[same]) {
+        same++;
+    }
+    const char *a = text + same, *b = word + same;
+    return given.size > size   ? strcmp(a + 1, b) == 0
+           : given.size < size ? strcmp(a, b + 1) == 0
+                               : !*b || (a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0);
+}
+
+node_name node_name_nearly(node_name plain) {
+    size_t start = plain.stem.size;
+    while (start > 0 && !strchr("-_. ", plain.stem.bytes[start - 1])) {
+        start--;
+    }
+    const span word = span_after(plain.stem, start);
+    plain.role = start < 2                                            ? ROLE_PLAIN
+                 : is_nearly(word, "room")                            ? ROLE_ROOM
+                 : is_nearly(word, "portal")                          ? ROLE_PORTAL
+                 : is_nearly(word, "bound") && !span_is(word, "bond") ? ROLE_BOUND
+                                                                      : ROLE_PLAIN;
+    plain.stem = trimmed((span){plain.stem.bytes, start ? start - 1 : 0});
+    return plain;
+}
+
 span stem_without_note(span stem) {
     const char *star = memchr(stem.bytes, '*', stem.size);
     return trimmed((span){stem.bytes, star ? (size_t)(star - stem.bytes) : stem.size});

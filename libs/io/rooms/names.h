@@ -15,6 +15,9 @@ typedef struct node_name {
 
 node_name node_name_parse(const char *name);
 
+/* What a plain name would be if its last word, or the sign before that, were mended. */
+node_name node_name_nearly(node_name plain);
+
 /* Up to the first asterisk, and without spaces round it. */
 span stem_without_note(span stem);
 

@@ -30,7 +30,8 @@ static bool stops_rays(const room_survey *s, uint32_t node) {
     const pcz_mesh *mesh = s->doc->nodes.items[node].mesh;
     const role kind = s->nodes[node].role;
     return mesh && (kind == ROLE_PORTAL ||
-                    (kind != ROLE_BOUND && s->movers[node] == NONE && mesh_is_opaque(mesh)));
+                    (kind != ROLE_BOUND && s->movers[node] == NONE && mesh_is_opaque(mesh) &&
+                     !mesh_deformation(mesh) && !s->nodes[node].is_hidden));
 }
 
 static bool is_stopped(const wall_search *job, pcz_vec3 from, pcz_vec3 step) {
@@ -144,6 +145,14 @@ static uint32_t try_node(const room_survey *s, uint32_t node, double ground) {
     const surveyed_room *home = &s->rooms.items[own->home];
     if (home->is_open || box_is_empty(&home->box)) {
         return home->is_open ? PCZ_NODE_OUTER_WALL : 0;
+    }
+    if (doc_node_deforms(own)) {
+        const pcz_box roomy = box_grown(home->box, -EDGE_DEPTH * least_half_size(&home->box));
+        const pcz_box *box = &s->nodes[node].box;
+        const bool is_inside =
+            box_encloses(&roomy, &(pcz_box){{box->min.x, roomy.min.y, box->min.z}, box->max});
+        return is_inside ? 0
+                         : PCZ_NODE_OUTER_WALL; /* its triangles are not where rays would start */
     }
     const bool is_wall = box_diagonal(s->nodes[node].box) >= WALL_SIZE * box_diagonal(home->box);
     wall_search job = {s, node, own->home, least_half_size(&home->box), ground, node};

@@ -1,6 +1,7 @@
 /* Blender's custom properties. A designer may make one a number, a tick box or text. */
 #include "io/rooms/rooms.h"
 #include "io/rooms/survey.h"
+#include "io/support/json_text.h"
 
 static const json_t *find(const room_survey *s, uint32_t node, const char *wanted) {
     json_t *properties = s->doc->nodes.items[node].properties;
@@ -15,9 +16,12 @@ static const json_t *find(const room_survey *s, uint32_t node, const char *wante
 }
 
 static bool as_number(const json_t *value, double *out) {
+    if (json_text_number(value, out)) {
+        return true;
+    }
     if (!json_is_string(value)) {
-        *out = json_is_true(value) ? 1 : json_number_value(value);
-        return json_is_boolean(value) || json_is_number(value);
+        *out = json_is_true(value);
+        return json_is_boolean(value);
     }
     const span text = span_of(json_string_value(value));
     *out = span_is(text, "true") || span_is(text, "yes");
@@ -108,12 +112,14 @@ static const role *role_for(const char *key) {
     static const struct {
         const char *key;
         role role;
-    } known[] = {
-        {"pcz_type", ROLE_ROOM},      {"pcz_sky", ROLE_ROOM},       {"pcz_priority", ROLE_ROOM},
-        {"pcz_heightmap", ROLE_ROOM}, {"pcz_size", ROLE_ROOM},      {"pcz_ambient", ROLE_ROOM},
-        {"pcz_fog", ROLE_ROOM},       {"pcz_fog_color", ROLE_ROOM}, {"pcz_open", ROLE_PORTAL},
-        {"pcz_one_way", ROLE_PORTAL}, {"pcz_shape", ROLE_PORTAL},   {"pcz_mirror", ROLE_PORTAL},
-        {"pcz_warp", ROLE_PORTAL},    {"pcz_door", ROLE_PORTAL},    {"pcz_occluder", ROLE_PLAIN}};
+    } known[] = {{"pcz_type", ROLE_ROOM},      {"pcz_sky", ROLE_ROOM},
+                 {"pcz_priority", ROLE_ROOM},  {"pcz_heightmap", ROLE_ROOM},
+                 {"pcz_size", ROLE_ROOM},      {"pcz_ambient", ROLE_ROOM},
+                 {"pcz_fog", ROLE_ROOM},       {"pcz_fog_color", ROLE_ROOM},
+                 {"pcz_open", ROLE_PORTAL},    {"pcz_one_way", ROLE_PORTAL},
+                 {"pcz_shape", ROLE_PORTAL},   {"pcz_mirror", ROLE_PORTAL},
+                 {"pcz_warp", ROLE_PORTAL},    {"pcz_door", ROLE_PORTAL},
+                 {"pcz_occluder", ROLE_PLAIN}, {"pcz_heightmap_format", ROLE_ROOM}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (span_is(span_of(key), known[i].key)) {
             return &known[i].role;

@@ -32,7 +32,7 @@ static pcz_status list_targets(room_survey *s) {
 }
 
 pcz_status survey_find_target(room_survey *s, uint32_t node, bool *named, uint32_t *out) {
-    const span stem = stem_without_note(node_name_parse(s->doc->nodes.items[node].name).stem);
+    const span stem = stem_without_note(s->names[node].stem);
     const char *exact = arena_text(&s->doc->scratch, stem.bytes, stem.size);
     const char *lower = span_to_lower(&s->doc->scratch, stem);
     if (!exact || !lower) {
@@ -146,7 +146,7 @@ static pcz_status find_rooms(room_survey *s) {
     }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         const doc_node *node = &doc->nodes.items[i];
-        const node_name name = node->settled ? (node_name){0} : node_name_parse(node->name);
+        const node_name name = s->names[i];
         surveyed_node *own = &s->nodes[i];
         *own = (surveyed_node){
             affine_make(node->desc.position, quat_unit(node->desc.rotation), scales[i]),
@@ -158,6 +158,8 @@ static pcz_status find_rooms(room_survey *s) {
             own->transform = affine_compose(&s->nodes[node->parent].transform, &own->transform);
             own->room = s->nodes[node->parent].room;
         }
+        own->is_hidden =
+            node->is_invisible || (node->parent != NONE && s->nodes[node->parent].is_hidden);
         own->box = affine_box(&own->transform, &node->desc.bounds);
         if (name.role == ROLE_ROOM && name.by_prefix && node->mesh && !has_children(doc, i)) {
             own->role = ROLE_PLAIN; /* a prop such as "room_divider" */
@@ -179,7 +181,7 @@ static pcz_status find_rooms(room_survey *s) {
 static pcz_status prefix_is_meant(room_survey *s, uint32_t node, bool *out) {
     const surveyed_node *own = &s->nodes[node];
     const uint32_t owner = own->room < s->rooms.count ? s->rooms.items[own->room].node : NONE;
-    *out = owner != NONE && node_name_parse(s->doc->nodes.items[owner].name).by_prefix;
+    *out = owner != NONE && s->names[owner].by_prefix;
     if (own->role == ROLE_BOUND) {
         *out = *out || (owner != NONE && s->doc->nodes.items[node].parent == owner);
         return PCZ_OK;
@@ -197,7 +199,7 @@ static pcz_status confirm_role(room_survey *s, uint32_t index, bool has_warps) {
     surveyed_node *own = &s->nodes[index];
     const bool is_portal = own->role == ROLE_PORTAL;
     bool meant = true, occludes = false;
-    TRY(node_name_parse(node->name).by_prefix ? prefix_is_meant(s, index, &meant) : PCZ_OK);
+    TRY(s->names[index].by_prefix ? prefix_is_meant(s, index, &meant) : PCZ_OK);
     TRY(is_portal ? property_flag(s, index, "pcz_occluder", &occludes) : PCZ_OK);
     const bool is_usable = is_portal ? s->rooms.count > 1 || has_warps || occludes
                                      : own->room != NONE && own->room != DEFAULT_ZONE;
@@ -236,8 +238,7 @@ static pcz_status sort_out_nodes(room_survey *s) {
         TRY(own->role == ROLE_PORTAL || own->role == ROLE_BOUND ? confirm_role(s, i, has_warps)
                                                                 : PCZ_OK);
         TRY(properties_check_names(s, i));
-        const span mark =
-            own->role == ROLE_PLAIN ? (span){0} : node_name_parse(node->name).copy_mark;
+        const span mark = own->role == ROLE_PLAIN ? (span){0} : s->names[i].copy_mark;
         if (mark.size > 0 && mark.bytes[0] == '.') {
             TRY(document_report(doc, PCZ_LOG_INFO, "copied-name", node->name,
                                 "its name is read as if the \"%.*s\" were not there",
@@ -283,6 +284,7 @@ static pcz_status interpret(room_survey *s) {
         TRY(document_unique_name(doc, &s->zone_names, room_name(s, i)) ? add_room(s, NONE)
                                                                        : FAIL_MEMORY(doc->error));
     }
+    TRY(rooms_read_names(s));
     TRY(find_rooms(s));
     TRY(list_targets(s));
     TRY(sort_out_nodes(s));

@@ -14,6 +14,7 @@ typedef struct surveyed_node {
     pcz_box box; /* round its bounds */
     role role;
     bool has_saved_portal;
+    bool is_hidden;
     bool stray;            /* it stands in another room than its own */
     uint32_t room;         /* that it is, or is under; else NONE */
     uint32_t next_in_room; /* the next of that room's nodes that has a mesh */
@@ -34,6 +35,7 @@ typedef struct surveyed_room {
 typedef struct room_survey {
     document *doc;
     const char *path;
+    node_name *names; /* of each node; all zero for one that is settled */
     surveyed_node *nodes;
     ARRAY(surveyed_room) rooms;
     bool has_rooms;         /* by their names */
@@ -70,6 +72,9 @@ bool property_is_given(const room_survey *s, uint32_t node, const char *key);
 bool property_is_set(const room_survey *s, uint32_t node, const char *key);           /* to true */
 const char *property_peek_text(const room_survey *s, uint32_t node, const char *key); /* or null */
 pcz_status properties_check_names(room_survey *s, uint32_t node);
+
+/* misspelt.c */
+pcz_status rooms_read_names(room_survey *s);
 
 /* ground.c: makes the room of a node terrain, if it names a heightmap. */
 pcz_status room_read_ground(room_survey *s, uint32_t node);

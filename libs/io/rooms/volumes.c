@@ -66,15 +66,16 @@ static bool find_extremes(measurer *m, const pcz_mesh *mesh, extremes *out) {
 }
 
 static bool add_mesh(measurer *m, uint32_t node) {
-    const pcz_mesh *mesh = m->s->doc->nodes.items[node].mesh;
+    const doc_node *own = &m->s->doc->nodes.items[node];
     extremes known;
-    if (!find_extremes(m, mesh, &known)) {
+    if (!find_extremes(m, own->mesh, &known)) {
         return false;
     }
-    const bool boxed = m->room_hull->points.count + known.count > MAX_ROOM_POINTS;
+    const bool boxed =
+        doc_node_deforms(own) || m->room_hull->points.count + known.count > MAX_ROOM_POINTS;
     bool done = true;
     for (uint32_t i = 0; done && i < (boxed ? 8 : known.count); i++) {
-        const pcz_vec3 local = boxed ? box_corner(&mesh->bounds, (int)i) : known.points[i];
+        const pcz_vec3 local = boxed ? box_corner(&own->desc.bounds, (int)i) : known.points[i];
         done = add_point(m, m->room_hull, affine_point(&m->s->nodes[node].transform, local));
     }
     return done;

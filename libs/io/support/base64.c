@@ -1,27 +1,24 @@
 #include "io/support/base64.h"
 
-#include <string.h>
-
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-char *base64_encode(arena *memory, const char *prefix, span bytes) {
-    const size_t start = strlen(prefix);
-    char *text = ARENA_NEW(memory, char, start + (bytes.size + 2) / 3 * 4 + 1);
-    if (!text) {
-        return NULL;
-    }
-    memcpy(text, prefix, start + 1);
-    char *out = text + start;
-    for (size_t at = 0; at < bytes.size; at += 3) {
+uint64_t base64_write(FILE *stream, span bytes) {
+    char text[4096];
+    size_t size = 0;
+    for (size_t at = 0; stream && at < bytes.size; at += 3) {
         uint32_t group = 0;
         for (size_t i = at; i < at + 3; i++) {
             group = group << 8 | (i < bytes.size ? (unsigned char)bytes.bytes[i] : 0u);
         }
         for (size_t i = 0; i < 4; i++) {
-            *out++ = (char)(at + i <= bytes.size ? digits[group >> (18 - 6 * i) & 63] : '=');
+            text[size++] = (char)(at + i <= bytes.size ? digits[group >> (18 - 6 * i) & 63] : '=');
+        }
+        if (size == sizeof text || at + 3 >= bytes.size) {
+            fwrite(text, 1, size, stream);
+            size = 0;
         }
     }
-    return text;
+    return ((uint64_t)bytes.size + 2) / 3 * 4;
 }
 
 pcz_status base64_decode(arena *memory, span text, span *out) {
@@ -32,7 +29,7 @@ pcz_status base64_decode(arena *memory, span text, span *out) {
     while (text.size > 0 && text.bytes[text.size - 1] == '=') {
         text.size--;
     }
-    unsigned char *bytes = ARENA_NEW(memory, unsigned char, text.size / 4 * 3 + 2);
+    unsigned char *bytes = arena_take(memory, text.size / 4 * 3 + 2, 1);
     if (!bytes) {
         return PCZ_ERROR_MEMORY;
     }

@@ -3,10 +3,12 @@
 
 #include "io/support/text.h"
 
-/* Puts `prefix` before it. Null if memory ran out. */
-char *base64_encode(arena *memory, const char *prefix, span bytes);
+#include <stdio.h>
 
-/* PCZ_ERROR_FORMAT or PCZ_ERROR_MEMORY on failure. */
+/* Returns the size of the text. `stream` may be null. */
+uint64_t base64_write(FILE *stream, span bytes);
+
+/* Fails with PCZ_ERROR_FORMAT or PCZ_ERROR_MEMORY, and leaves the message to the caller. */
 pcz_status base64_decode(arena *memory, span text, span *out);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "io/support/file.h"
 
-#include "base/whole_file.h"
-
 #include <pcz/level.h>
 
 #include <errno.h>
@@ -87,26 +85,6 @@ pcz_status file_read_within(arena *memory, const char *beside, const char *name,
         return FAIL(error, PCZ_ERROR_FORMAT, "it is a link that leaves the level's folder");
     }
     return file_read(memory, real_path, out, error);
-}
-
-typedef struct contents {
-    const span *pieces;
-    size_t count;
-} contents;
-
-static pcz_status write_contents(FILE *stream, void *user, pcz_error *error) {
-    (void)error;
-    const contents *file = user;
-    for (const span *piece = file->pieces; piece < file->pieces + file->count; piece++) {
-        if (piece->size > 0) {
-            fwrite(piece->bytes, 1, piece->size, stream);
-        }
-    }
-    return PCZ_OK;
-}
-
-pcz_status file_replace(const char *path, const span *pieces, size_t count, pcz_error *error) {
-    return whole_file_write(path, write_contents, &(contents){pieces, count}, error);
 }
 
 const char *file_real_path(arena *memory, const char *beside, const char *name) {

@@ -12,9 +12,6 @@ pcz_status file_read(arena *memory, const char *path, span *out, pcz_error *erro
 pcz_status file_read_within(arena *memory, const char *beside, const char *name, span *out,
                             pcz_error *error);
 
-/* Writes the pieces one after another, by whole_file_write. */
-pcz_status file_replace(const char *path, const span *pieces, size_t count, pcz_error *error);
-
 /* A path that still leads to the file after the working folder has changed. `name` is relative to
  * the folder of `beside`, unless that is null. Null if memory ran out. */
 const char *file_real_path(arena *memory, const char *beside, const char *name);

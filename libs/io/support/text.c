@@ -64,10 +64,17 @@ bool span_to_number(span text, double *out) {
            isfinite(*out);
 }
 
+void span_copy_lower(span text, char *out) {
+    for (size_t i = 0; i < text.size; i++) {
+        out[i] = lower(text.bytes[i]);
+    }
+    out[text.size] = '\0';
+}
+
 char *span_to_lower(arena *memory, span text) {
-    char *copy = arena_text(memory, text.bytes, text.size);
-    for (size_t i = 0; copy && i < text.size; i++) {
-        copy[i] = lower(copy[i]);
+    char *copy = arena_take(memory, text.size + 1, 1);
+    if (copy) {
+        span_copy_lower(text, copy);
     }
     return copy;
 }

@@ -22,6 +22,9 @@ bool span_contains(span text, const char *word);
 /* A finite decimal number, and nothing else. */
 bool span_to_number(span text, double *out);
 
+/* `out` has room for it and a zero. */
+void span_copy_lower(span text, char *out);
+
 /* These two give null if memory ran out. */
 char *span_to_lower(arena *memory, span text);
 /* A byte that is not part of UTF-8 is taken as Latin-1. */
