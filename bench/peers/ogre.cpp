@@ -65,7 +65,7 @@ void drive(const workload &load, const Options &options) {
     };
     PCZSceneManager &manager = start_ogre();
     Answer answer(load);
-    OgreScene scene(manager, load, answer);
+    OgreScene scene(manager, load, answer, count("--turn") > 0);
     Replay replay(load, "ogre-pcz");
     replay.build([&] { scene.build(octree_depth, count("--lights"), count("--moving-lights")); });
     replay.update(
@@ -93,7 +93,11 @@ void drive(const workload &load, const Options &options) {
 } // namespace
 
 int main(int argc, char **argv) {
-    return peer_main(
-        argc, argv, {{"--dump", ""}, {"--depth", "8"}, {"--lights", "0"}, {"--moving-lights", "0"}},
-        drive);
+    return peer_main(argc, argv,
+                     {{"--dump", ""},
+                      {"--depth", "8"},
+                      {"--lights", "0"},
+                      {"--moving-lights", "0"},
+                      {"--turn", "0"}},
+                     drive);
 }

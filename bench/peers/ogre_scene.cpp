@@ -55,6 +55,12 @@ Portal *OgreScene::add_side(const workload_portal &portal, bool back) {
     return side;
 }
 
+void OgreScene::turn(uint32_t id) {
+    if (turns) {
+        nodes[id]->setOrientation(Quaternion(Radian(workload_yaw(id, frame)), Vector3::UNIT_Y));
+    }
+}
+
 // Ogre's zones do not move, so what is in a carried one becomes a child of the carrier.
 void OgreScene::add_object(uint32_t id) {
     if (nodes[id]) {
@@ -65,6 +71,7 @@ void OgreScene::add_object(uint32_t id) {
         object.parent != WORKLOAD_NONE ? object.parent : load.zones.items[object.zone].carrier;
     Item *item = new Item(id, to_ogre(object.half), answer);
     nodes[id] = place(item, object.zone, parent, object.center);
+    turn(id);
 }
 
 Camera *make_camera(SceneManager &manager, const workload_camera &lens, size_t number) {
@@ -135,8 +142,10 @@ void OgreScene::build(int octree_depth, uint32_t lights, uint32_t moving_lights)
 }
 
 void OgreScene::move(const vec3s *positions) {
+    frame++;
     for (uint32_t i = 0; i < load.movers.count; i++) {
         nodes[load.movers.items[i].object]->setPosition(to_ogre(positions[i]));
+        turn(load.movers.items[i].object);
     }
     manager._updateSceneGraph(cameras.front());
 }

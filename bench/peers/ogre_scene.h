@@ -94,6 +94,7 @@ class OgreScene {
   private:
     void add_zone(const workload_zone &zone, int octree_depth);
     Ogre::Portal *add_side(const workload_portal &portal, bool back);
+    void turn(uint32_t id);
     void add_object(uint32_t id);
     void add_light(uint32_t index, uint32_t count, uint32_t moving);
     void add_camera(const workload_camera &lens);
@@ -104,6 +105,8 @@ class OgreScene {
     Ogre::PCZSceneManager &manager;
     const workload &load;
     Answer &answer;
+    bool turns;
+    uint32_t frame = 0;
     std::vector<Ogre::PCZSceneNode *> portal_nodes;
     std::unordered_map<const Ogre::PCZone *, uint32_t> zone_ids;
 };

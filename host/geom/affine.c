@@ -75,24 +75,6 @@ bool affine_cube_meets_box(const pcz_transform *map, const pcz_box *box) {
     return true;
 }
 
-bool quat_normalize(pcz_quat *rotation) {
-    const pcz_quat q = *rotation;
-    if (quat_is_identity(q) && is_coordinate(q.w)) {
-        *rotation = QUAT_IDENTITY;
-        return true;
-    }
-    const double length2 = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
-    if (!(length2 > 1e-200 && length2 < 1e200)) {
-        return false;
-    }
-    /* One that is unit length already keeps its bits, so that saving and loading is stable. */
-    if (fabs(length2 - 1) > 1e-14) {
-        const double scale = 1 / sqrt(length2);
-        *rotation = (pcz_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
-    }
-    return true;
-}
-
 pcz_quat quat_multiply(pcz_quat outer, pcz_quat inner) {
     const pcz_vec3 a = {outer.x, outer.y, outer.z};
     const pcz_vec3 b = {inner.x, inner.y, inner.z};

@@ -118,7 +118,24 @@ static inline pcz_box affine_cube_bounds(const pcz_transform *map) {
 bool affine_cube_meets_box(const pcz_transform *map, const pcz_box *box);
 
 /* Makes it unit length, taking all zero as no rotation. False if it is not finite. */
-bool quat_normalize(pcz_quat *rotation);
+static inline bool quat_normalize(pcz_quat *rotation) {
+    const pcz_quat q = *rotation;
+    if (q.x == 0 && q.y == 0 && q.z == 0 && is_coordinate(q.w)) {
+        *rotation = QUAT_IDENTITY;
+        return true;
+    }
+    const double length2 = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    if (!(length2 > 1e-200 && length2 < 1e200)) {
+        return false;
+    }
+    /* One that is unit length already keeps its bits, so that saving and loading is stable. */
+    if (fabs(length2 - 1) > 1e-14) {
+        const double scale = 1 / sqrt(length2);
+        *rotation = (pcz_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
+    }
+    return true;
+}
+
 pcz_quat quat_multiply(pcz_quat outer, pcz_quat inner);
 pcz_quat quat_of_rigid(const pcz_transform *map);
 

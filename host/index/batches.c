@@ -170,6 +170,9 @@ pcz_status batches_send(pcz_world *world) {
 }
 
 pcz_status batches_recall_moves(pcz_world *world) {
+    if (world->forbids_local_moves) {
+        return PCZ_OK;
+    }
     if (!array_reserve(&world->allocator, &world->changes, world->local_moves.count)) {
         return FAIL_MEMORY(&world->error);
     }
@@ -182,5 +185,6 @@ pcz_status batches_recall_moves(pcz_world *world) {
         zone->first_move = NONE;
         zone->move_count = 0;
     }
+    world->forbids_local_moves = true;
     return PCZ_OK;
 }

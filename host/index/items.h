@@ -10,7 +10,7 @@
 
 /* An item's box, as vectors. */
 typedef struct item_box {
-    float4 low, high;
+    float4 at, low, high;
     float slack; /* that it was grown by */
 } item_box;
 
@@ -23,7 +23,7 @@ static inline item_box item_box_at(const zone_record *zone, pcz_vec3 position,
     const float slack =
         (float)FLOAT_SLACK * float4_sum(float4_max(float4_max(-low, high), float4_abs(at))) +
         zone->least_slack;
-    return (item_box){low - slack, high + slack, slack};
+    return (item_box){at, low - slack, high + slack, slack};
 }
 
 static inline void item_set(pcz_item *out, uint32_t slot, uint32_t mask, const item_box *box) {

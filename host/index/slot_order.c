@@ -12,6 +12,7 @@ typedef struct curve {
 
 typedef struct keyed_slot {
     uint32_t key, node;
+    uint64_t id;
 } keyed_slot;
 
 static pcz_vec3 position_of(const pcz_world *world, const zone_record *zone,
@@ -70,7 +71,7 @@ __attribute__((noinline)) static void reseat(pcz_world *world, uint32_t index, u
     lay_curve(&path, &bounds, bits);
     for (uint32_t i = 0; i < count; i++) {
         const pcz_vec3 point = position_of(world, zone, &world->nodes.items[fresh[i].node]);
-        keyed[i] = (keyed_slot){key_of(&path, point), fresh[i].node};
+        keyed[i] = (keyed_slot){key_of(&path, point), fresh[i].node, fresh[i].id};
         starts[keyed[i].key + 1]++;
     }
     for (uint32_t key = 1; key < 1u << bits; key++) {
@@ -82,8 +83,8 @@ __attribute__((noinline)) static void reseat(pcz_world *world, uint32_t index, u
         }
         node_record *node = &world->nodes.items[keyed[i].node];
         const uint32_t at = starts[keyed[i].key]++;
-        fresh[at] =
-            (zone_slot){keyed[i].node, node->head.generation, SLOT_TAKEN | SLOT_CHANGED, node->id};
+        fresh[at] = (zone_slot){keyed[i].node, node->head.generation, SLOT_TAKEN | SLOT_CHANGED,
+                                keyed[i].id};
         *node_slot_in(world, node, index) = zone->old_slots + at;
     }
 }

@@ -56,12 +56,13 @@ static inline uint32_t take_node(pcz_world *world, const pcz_node_desc *desc) {
     const uint32_t index = pool_take(&world->nodes);
     node_record *made = &world->nodes.items[index];
     *made = (node_record){.head = pool_born(&world->nodes, index),
-                          NODE_WITH_NO_PARTS,
+                          .edit = NONE,
+                          .turn = NONE,
+                          .rig = NONE,
                           .home = desc->zone.bits ? handle_index(desc->zone.bits) : NONE,
-                          .slot = NONE,
                           .mask = desc->mask ? desc->mask : UINT32_MAX,
                           .position = desc->position,
-                          .id = desc->id};
+                          .first_id = desc->id};
     node_set_flags(made, desc->flags);
     pool_queue(&world->nodes, index);
     if (made->home != NONE) {
@@ -102,6 +103,10 @@ static uint32_t make_any(pcz_world *world, const pcz_node_desc *desc) {
     } else {
         node_take_shape(made, node_pose(world, made), &parts.bounds, vec_splat(0));
         state_clear(&made->head, NODE_RESTATED);
+        if (made->turn != NONE && bounds_are_usual(&parts.bounds)) {
+            made->extent =
+                extent_turned(turn_of(world, made)); /* to the bit as make_usual has it */
+        }
     }
     return index;
 }
@@ -166,7 +171,7 @@ static void kill_attached(pcz_world *world, uint32_t index, uint32_t ref) {
     const uint32_t other = ref_index(ref);
     if (ref_kind(ref) == REF_SIDE && (world->sides.items[other].head.state & ALIVE)) {
         const portal_side *side = &world->sides.items[other];
-        if ((side->head.state & SIDE_BORROWS ? side->own : side->mount).node == index) {
+        if (side_own_node(side) == index) {
             side_kill(world, other);
         }
     } else if (ref_kind(ref) == REF_ZONE && zone_is_alive(world, other)) {

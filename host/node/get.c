@@ -21,7 +21,7 @@ pcz_status pcz_node_get(const pcz_world *world, pcz_node handle, pcz_node_desc *
     const uint32_t home = changes & EDIT_ZONE && edit->zone != NONE ? edit->zone : node->home;
     const pcz_box bounds =
         box_of_floats(node->turn == NONE ? &node->extent : &turn_of(world, node)->bounds);
-    *out = (pcz_node_desc){.id = node->id,
+    *out = (pcz_node_desc){.id = node_id(world, node),
                            .zone = zone_handle(world, zone_is_alive(world, home) ? home : NONE),
                            .mask = changes & EDIT_MASK ? edit->mask : node->mask,
                            .flags = changes & EDIT_FLAGS ? edit->flags : node_flags(node)};

@@ -5,7 +5,8 @@
 enum { PREFETCH_DISTANCE = 16 };
 
 /* Room in world.edits is reserved. */
-static inline node_edit *open_edit(pcz_world *world, uint32_t index, unsigned changes) {
+__attribute__((always_inline)) static inline node_edit *open_edit(pcz_world *world, uint32_t index,
+                                                                  unsigned changes) {
     node_record *node = &world->nodes.items[index];
     unsigned before = 0;
     if (node->edit == NONE) {
@@ -99,10 +100,11 @@ pcz_status pcz_node_set_id(pcz_world *world, pcz_node handle, uint64_t id) {
     uint32_t index;
     TRY(node_resolve(world, handle, &index, error_of(world)));
     node_record *node = &world->nodes.items[index];
-    node->id = id;
-    if (node->slot != NONE) {
-        world->zones.items[node->home].slots.items[node->slot].id = id;
+    if (!(node->head.state & PUBLISHED)) {
+        node->first_id = id;
+        return PCZ_OK;
     }
+    world->zones.items[node->home].slots.items[node->slot].id = id;
     for (uint32_t at = node->first_visit; at != NONE; at = world->visits.items[at].next) {
         const zone_visit *visit = &world->visits.items[at];
         world->zones.items[visit->zone].slots.items[visit->slot].id = id;
@@ -181,65 +183,74 @@ BATCH_STEP pcz_node read_handle(const pcz_array *array, uint32_t at) {
     return handle;
 }
 
-typedef struct batch_entry {
-    pcz_vec3 position, scale;
-    pcz_quat rotation;
-    pcz_index_box bounds;
-} batch_entry;
-
-BATCH_STEP pcz_status read_entry(const pcz_node_arrays *arrays, uint32_t at, batch_entry *out,
-                                 pcz_error *error) {
-    if (arrays->positions.first) {
-        read_numbers(&arrays->positions, at, 3, &out->position);
-        TRY(node_check_position(out->position, "position", error));
-    }
-    if (arrays->rotations.first) {
-        pcz_quat q;
-        read_numbers(&arrays->rotations, at, 4, &q);
-        out->rotation =
-            arrays->rotations.flags & PCZ_ARRAY_W_FIRST ? (pcz_quat){q.y, q.z, q.w, q.x} : q;
-        TRY(node_check_rotation(&out->rotation, error));
-    }
-    if (arrays->scales.first) {
-        read_numbers(&arrays->scales, at, 3, &out->scale);
-        TRY(node_check_scale(&out->scale, error));
-    }
-    if (arrays->bounds.first) {
-        pcz_box bounds;
-        read_numbers(&arrays->bounds, at, 6, &bounds);
-        TRY(node_check_bounds(&bounds, &out->bounds, error));
-    }
-    return PCZ_OK;
+BATCH_STEP pcz_vec3 read_vector(const pcz_array *array, uint32_t at) {
+    pcz_vec3 vector;
+    read_numbers(array, at, 3, &vector);
+    return vector;
 }
 
+BATCH_STEP pcz_status read_rotation(const pcz_array *array, uint32_t at, pcz_quat *out,
+                                    pcz_error *error) {
+    pcz_quat q;
+    read_numbers(array, at, 4, &q);
+    *out = array->flags & PCZ_ARRAY_W_FIRST ? (pcz_quat){q.y, q.z, q.w, q.x} : q;
+    return node_check_rotation(out, error);
+}
+
+BATCH_STEP pcz_status read_scale(const pcz_array *array, uint32_t at, pcz_vec3 *out,
+                                 pcz_error *error) {
+    *out = read_vector(array, at);
+    return node_check_scale(out, error);
+}
+
+BATCH_STEP pcz_status read_bounds(const pcz_array *array, uint32_t at, pcz_index_box *out,
+                                  pcz_error *error) {
+    pcz_box bounds;
+    read_numbers(array, at, 6, &bounds);
+    return node_check_bounds(&bounds, out, error);
+}
+
+/* Checks one node's numbers, and gives it the parts that they need. */
 BATCH_STEP pcz_status prepare_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at) {
+    pcz_error *error = &world->error;
     uint32_t index;
-    batch_entry entry;
-    TRY(node_resolve(world, read_handle(&arrays->nodes, at), &index, &world->error));
-    TRY(read_entry(arrays, at, &entry, &world->error));
+    pcz_vec3 scale = vec_splat(1);
+    TRY(node_resolve(world, read_handle(&arrays->nodes, at), &index, error));
+    if (arrays->positions.first) {
+        TRY(node_check_position(read_vector(&arrays->positions, at), "position", error));
+    }
+    TRY(arrays->rotations.first ? read_rotation(&arrays->rotations, at, &(pcz_quat){0}, error)
+                                : PCZ_OK);
+    TRY(arrays->scales.first ? read_scale(&arrays->scales, at, &scale, error) : PCZ_OK);
+    TRY(arrays->bounds.first ? read_bounds(&arrays->bounds, at, &(pcz_index_box){0}, error)
+                             : PCZ_OK);
     const bool turned = arrays->rotations.first || arrays->bounds.first;
-    const bool scaled = arrays->scales.first && !vec_equal(entry.scale, vec_splat(1));
-    return (!turned || ensure_turn(world, index)) && (!scaled || rig_ensure(world, index))
+    return (!turned || ensure_turn(world, index)) &&
+                   (vec_equal(scale, vec_splat(1)) || rig_ensure(world, index))
                ? PCZ_OK
-               : FAIL_MEMORY(&world->error);
+               : FAIL_MEMORY(error);
 }
 
 BATCH_STEP void put_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at) {
     const uint32_t index = handle_index(read_handle(&arrays->nodes, at).bits);
-    batch_entry entry = {0};
-    (void)read_entry(arrays, at, &entry, NULL);
+    node_edit *edit = open_edit(world, index,
+                                (arrays->positions.first ? EDIT_POSITION : 0) |
+                                    (arrays->rotations.first ? EDIT_ROTATION : 0));
     if (arrays->positions.first) {
-        open_edit(world, index, EDIT_POSITION)->position = entry.position;
+        edit->position = read_vector(&arrays->positions, at);
     }
     if (arrays->rotations.first) {
-        open_edit(world, index, EDIT_ROTATION)->rotation = entry.rotation;
+        (void)read_rotation(&arrays->rotations, at, &edit->rotation, NULL);
     }
+    pcz_vec3 scale;
     if (arrays->scales.first && world->nodes.items[index].rig != NONE &&
-        !vec_equal(entry.scale, rig_of(world, index)->scale)) {
-        put_scale(world, index, entry.scale);
+        read_scale(&arrays->scales, at, &scale, NULL) == PCZ_OK &&
+        !vec_equal(scale, rig_of(world, index)->scale)) {
+        put_scale(world, index, scale);
     }
-    if (arrays->bounds.first) {
-        put_bounds(world, index, &entry.bounds);
+    pcz_index_box bounds;
+    if (arrays->bounds.first && read_bounds(&arrays->bounds, at, &bounds, NULL) == PCZ_OK) {
+        put_bounds(world, index, &bounds);
     }
 }
 
@@ -266,7 +277,6 @@ BATCH_STEP pcz_status set_many(pcz_world *world, const pcz_node_arrays *arrays, 
         return FAIL_MEMORY(&world->error);
     }
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_ahead(world, &arrays->nodes, i, count);
         put_entry(world, arrays, i);
     }
     return PCZ_OK;
@@ -291,5 +301,6 @@ pcz_status pcz_node_set_many(pcz_world *world, const pcz_node_arrays *arrays, ui
         (arrays->rotations.flags & ~(uint32_t)(PCZ_ARRAY_FLOATS | PCZ_ARRAY_W_FIRST))) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "an array has a flag that is not for it");
     }
-    return set_many(world, arrays, count);
+    const pcz_node_arrays copy = *arrays; /* which the compiler can keep in registers */
+    return set_many(world, &copy, count);
 }

@@ -24,30 +24,50 @@ static void join_sides(pcz_world *world, uint32_t first, uint32_t second) {
     pool_queue(&world->sides, second);
 }
 
+void mount_destroy(const pcz_allocator *allocator, mount *held) {
+    if (held) {
+        outline_release(allocator, &held->shape);
+        memory_release(allocator, held, sizeof *held);
+    }
+}
+
+static void swap_mounts(mount *a, mount *b) {
+    const mount kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* A mount as the side that is linked to it has it. Null if memory ran out. */
+static mount *reversed_mount(pcz_world *world, const mount *held) {
+    mount *made = memory_copy(&world->allocator, &(mount){.node = held->node}, sizeof *made);
+    if (made && !outline_copy_reversed(&world->allocator, &held->shape, &made->shape)) {
+        memory_release(&world->allocator, made, sizeof *made);
+        return NULL;
+    }
+    return made;
+}
+
 /* The first's node has room for an attachment. The second takes over `borrowed`. */
-static void link_sides(pcz_world *world, uint32_t first, uint32_t second,
-                       const pcz_shape *borrowed) {
-    const portal_side *front = &world->sides.items[first];
+static void link_sides(pcz_world *world, uint32_t first, uint32_t second, mount *borrowed) {
     portal_side *back = &world->sides.items[second];
     join_sides(world, first, second);
-    back->own = back->mount;
-    back->mount = (mount){*borrowed, front->mount.node};
-    back->head.state |= SIDE_BORROWS | SIDE_RESHAPED;
-    rig_attach(world, front->mount.node, ref_make(REF_SIDE, second));
+    back->own = borrowed;
+    swap_mounts(&back->mount, back->own);
+    back->head.state |= SIDE_RESHAPED;
+    rig_attach(world, back->mount.node, ref_make(REF_SIDE, second));
 }
 
 void side_unlink(pcz_world *world, uint32_t index) {
     const uint32_t both[2] = {index, world->sides.items[index].twin};
     for (int i = 0; i < 2 && both[1] != NONE; i++) {
         portal_side *side = &world->sides.items[both[i]];
-        if (side->head.state & SIDE_BORROWS) {
-            if (side->mount.node != side->own.node) {
+        if (side->own) {
+            if (side->mount.node != side->own->node) {
                 rig_detach(world, side->mount.node, ref_make(REF_SIDE, both[i]));
             }
-            outline_release(&world->allocator, &side->mount.shape);
-            side->mount = side->own;
-            side->own = (mount){0};
-            state_clear(&side->head, SIDE_BORROWS);
+            swap_mounts(&side->mount, side->own);
+            mount_destroy(&world->allocator, side->own);
+            side->own = NULL;
             side->head.state |= SIDE_RESHAPED;
         }
         side->twin = side->target = NONE;
@@ -113,19 +133,20 @@ pcz_status pcz_portal_link(pcz_world *world, pcz_portal first, pcz_portal second
     uint32_t b;
     TRY(find_halves(world, first, second, false, &a, &b));
     const portal_side *front = &world->sides.items[a];
-    pcz_shape borrowed;
-    if (!rig_reserve_attachments(world, front->mount.node, 1) ||
-        !outline_copy_reversed(&world->allocator, &front->mount.shape, &borrowed)) {
+    mount *borrowed = rig_reserve_attachments(world, front->mount.node, 1)
+                          ? reversed_mount(world, &front->mount)
+                          : NULL;
+    if (!borrowed) {
         return FAIL_MEMORY(&world->error);
     }
-    link_sides(world, a, b, &borrowed);
+    link_sides(world, a, b, borrowed);
     return PCZ_OK;
 }
 
 typedef struct loose_half {
     uint32_t side, partner;
     portal_opening opening; /* in the world */
-    pcz_shape borrowed;
+    mount *borrowed;
 } loose_half;
 
 typedef struct match {
@@ -240,8 +261,8 @@ static bool choose_pairs(matcher *job) {
         /* Each of a node's attachments may be a half that gains a twin. */
         const mount *held = &world->sides.items[first->side].mount;
         const uint32_t most = held->node == NONE ? 0 : rig_of(world, held->node)->attached.count;
-        if (!rig_reserve_attachments(world, held->node, most) ||
-            !outline_copy_reversed(&world->allocator, &held->shape, &first->borrowed)) {
+        first->borrowed = reversed_mount(world, held);
+        if (!first->borrowed || !rig_reserve_attachments(world, held->node, most)) {
             return false;
         }
     }
@@ -260,11 +281,11 @@ pcz_status pcz_portal_link_all(pcz_world *world, double tolerance, pcz_portal *l
     for (uint32_t i = 0; i < job.halves.count; i++) {
         loose_half *half = &job.halves.items[i];
         if (!chosen) {
-            outline_release(&world->allocator, &half->borrowed);
+            mount_destroy(&world->allocator, half->borrowed);
         } else if (half->partner == NONE) {
             LIST_PUT(left_over, capacity, left, side_handle(world, half->side));
         } else if (half->side < half->partner) {
-            link_sides(world, half->side, half->partner, &half->borrowed);
+            link_sides(world, half->side, half->partner, half->borrowed);
         }
         opening_release(&world->allocator, &half->opening);
     }

@@ -131,7 +131,8 @@ void side_release(pcz_world *world, portal_side *side) {
     memory_release_text(&world->allocator, side->name);
     side->name = NULL;
     outline_release(&world->allocator, &side->mount.shape);
-    outline_release(&world->allocator, &side->own.shape);
+    mount_destroy(&world->allocator, side->own);
+    side->own = NULL;
     array_release(&world->allocator, &side->outside);
     array_release(&world->allocator, &side->cabins);
 }

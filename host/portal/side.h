@@ -8,6 +8,9 @@
 void side_kill(pcz_world *world, uint32_t index);
 void side_release(pcz_world *world, portal_side *side);
 
+/* Null is ignored. */
+void mount_destroy(const pcz_allocator *allocator, mount *held);
+
 /* Unlinks a side and its twin, if it has one. */
 void side_unlink(pcz_world *world, uint32_t index);
 
@@ -24,6 +27,10 @@ void side_forget_zone(pcz_world *world, uint32_t index, uint32_t dead_zone);
 static inline uint32_t side_inner(const pcz_world *world, uint32_t index) {
     const portal_side *side = &world->sides.items[index];
     return side->head.state & SIDE_LEADS ? index : side->twin;
+}
+
+static inline uint32_t side_own_node(const portal_side *side) {
+    return (side->own ? side->own : &side->mount)->node;
 }
 
 static inline bool side_is_warp(const portal_side *side) {

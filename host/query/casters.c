@@ -35,7 +35,7 @@ static bool list_node(collector *job, uint32_t index) {
     if (marks_has(&query->node_marks, index)) {
         return true;
     }
-    const pcz_hit hit = {node_handle(world, index), world->nodes.items[index].id,
+    const pcz_hit hit = {node_handle(world, index), node_object(world, index).id,
                          zone_handle(world, job->path->zone), 0};
     if (!array_push(&query->walk.allocator, &query->hits, hit)) {
         job->out_of_memory = true;

@@ -332,9 +332,9 @@ static bool search_globals(overlapper *job, uint32_t start) {
         enter_frame(job, node_frame(world, node));
         if ((node->mask & job->mask) && index != job->ignored &&
             probe_meets_box(job->shape, &box) &&
-            !array_push(
-                &job->query->walk.allocator, &job->query->hits,
-                (pcz_hit){node_handle(world, index), node->id, zone_handle(world, start), 0})) {
+            !array_push(&job->query->walk.allocator, &job->query->hits,
+                        (pcz_hit){node_handle(world, index), node_id(world, node),
+                                  zone_handle(world, start), 0})) {
             return false;
         }
     }

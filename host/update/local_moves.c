@@ -5,6 +5,7 @@
 #include "index/batches.h"
 #include "index/items.h"
 #include "trace/locate.h"
+#include "update/edits.h"
 #include "update/tracking.h"
 #include "update/update.h"
 #include "world/frame.h"
@@ -101,7 +102,7 @@ static inline bool rig_moves_alone(const pcz_world *world, const node_record *no
 static inline void arrive(const pcz_world *world, node_record *node, pcz_vec3 to) {
     node->position = to;
     node->edit = NONE;
-    state_clear(&node->head, DIRTY);
+    state_clear(&node->head, DIRTY | LISTED);
     if (node->rig != NONE) {
         world->rigs.items[node->rig].moved_in = world->pass;
         world->rigs.items[node->rig].state &= ~(uint32_t)RIG_DRAGGED;
@@ -134,13 +135,15 @@ __attribute__((always_inline)) static inline move_plan
 plan_move(const pcz_world *world, node_record *node, local_move *move) {
     const unsigned telling = ALIVE | PUBLISHED | DIRTY | NODE_PENDING | NODE_GLOBAL |
                              NODE_BY_VOLUME_FLAGS << NODE_FLAGS_SHIFT;
+    if (node->edit != NONE) {
+        take_edit(world, node);
+    }
     if ((node->head.state & telling) != (ALIVE | PUBLISHED | DIRTY)) {
         return PLAN_NOT_LOCAL;
     }
     const zone_record *home = &world->zones.items[node->home];
     const pcz_vec3 to = node_target(world, node);
-    if (!(home->head.state & ALIVE) ||
-        (node->rig != NONE && !rig_moves_alone(world, node, home, to))) {
+    if (node->rig != NONE && !rig_moves_alone(world, node, home, to)) {
         return PLAN_NOT_LOCAL;
     }
     const item_box box = item_box_at(home, to, &node->extent);
@@ -149,18 +152,19 @@ plan_move(const pcz_world *world, node_record *node, local_move *move) {
     move->visited = NONE;
     move->slack = box.slack;
     const float4 start = zone_floats(home, node->position);
-    const float4 end = zone_floats(home, to);
-    const bool is_clear =
-        node->first_visit == NONE && (node->head.state & NODE_COVERED) && node->mask &&
-        float4_least(float4_min(float4_min(box.low, start) - home->clear_min,
-                                home->clear_max - float4_max(box.high, start))) > 0;
-    const bool is_safe = world->volumes.leaf_count == 0 ||
-                         float4_least(float4_min(end - home->safe_min, home->safe_max - end)) > 0;
+    const float4 low = float4_min(box.low, box.at); /* its bounds may not hold its tracking point */
+    const float4 high = float4_max(box.high, box.at);
+    const bool is_clear = node->first_visit == NONE &&
+                          float4_least(float4_min(float4_min(low, start) - home->clear_min,
+                                                  home->clear_max - float4_max(high, start))) > 0;
+    const bool is_safe =
+        world->volumes.leaf_count == 0 ||
+        float4_least(float4_min(box.at - home->safe_min, home->safe_max - box.at)) > 0;
     if (!is_clear || !is_safe) {
         return plan_with_care(world, node, is_clear, is_safe, move);
     }
     arrive(world, node, to);
-    return PLAN_ONE_ITEM;
+    return node_is_indexed(node) ? PLAN_ONE_ITEM : PLAN_NO_ITEM;
 }
 
 /* When few nodes move, a zone's batch costs more to keep than its moves do to send. */
@@ -168,7 +172,7 @@ static inline void pass_on(pcz_world *world, local_move *move) {
     zone_record *zone = &world->zones.items[move->zone];
     const zone_index *listener = zone->index;
     zone_note_slack(zone, move->slack);
-    if (!world->has_few_movers || zone->change_count > 0 || !listener->state ||
+    if (!world->has_few_movers || !listener->state ||
         !(listener->type->table.flags & PCZ_TYPE_CHEAP_MOVES)) {
         batch_note_move(world, move);
         return;
@@ -197,7 +201,7 @@ static bool change_visit(pcz_world *world, uint32_t index, uint32_t visited) {
     return true;
 }
 
-__attribute__((noinline)) static void pass_on_visit(pcz_world *world, const node_record *node) {
+static void pass_on_visit(pcz_world *world, const node_record *node) {
     const zone_visit *visit = &world->visits.items[node->first_visit];
     local_move *second = &world->local_moves.items[world->local_moves.count++];
     second->zone = visit->zone;
@@ -207,7 +211,8 @@ __attribute__((noinline)) static void pass_on_visit(pcz_world *world, const node
 }
 
 /* False if the move is not local, or memory ran out, which the full tracking then reports. */
-static inline bool finish_move(pcz_world *world, uint32_t index, local_move *move) {
+__attribute__((noinline)) static bool finish_move(pcz_world *world, uint32_t index,
+                                                  local_move *move) {
     if (move->plan == PLAN_NOT_LOCAL || move->plan == PLAN_NEW_VISIT) {
         return move->plan == PLAN_NEW_VISIT && change_visit(world, index, move->visited);
     }
@@ -221,13 +226,16 @@ static inline bool finish_move(pcz_world *world, uint32_t index, local_move *mov
 }
 
 bool move_locally(pcz_world *world, uint32_t index) {
-    if (world->resuming || !array_reserve(&world->allocator, &world->local_moves, 2)) {
+    if (world->forbids_local_moves || !array_reserve(&world->allocator, &world->local_moves, 2)) {
         return false;
     }
     local_move *move = &world->local_moves.items[world->local_moves.count];
     move->plan = plan_move(world, &world->nodes.items[index], move);
     world->local_moves.count += move->plan != PLAN_NOT_LOCAL;
-    return finish_move(world, index, move);
+    const bool is_done = finish_move(world, index, move);
+    world->nodes.items[index].head.state |=
+        LISTED; /* it is out of turn, so it is still in the queue */
+    return is_done;
 }
 
 /* Nodes that move are scattered in memory, so each is asked for well before its turn, and its home
@@ -237,6 +245,10 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     node_prefetch(&world->nodes.items[queue[PREFETCH_DISTANCE]]);
     const node_record *soon = &world->nodes.items[queue[PREFETCH_DISTANCE / 2]];
     const zone_record *home = &world->zones.items[soon->home == NONE ? DEFAULT_ZONE : soon->home];
+    if (soon->turn != NONE) {
+        __builtin_prefetch(&turn_of(world, soon)->rotation);
+        __builtin_prefetch(&turn_of(world, soon)->bounds.max[2]);
+    }
     __builtin_prefetch(home);
     __builtin_prefetch(&home->safe_min);
     __builtin_prefetch(&home->gates);
@@ -269,9 +281,9 @@ static uint32_t finish_share(pcz_world *world, uint32_t first, uint32_t end, uin
     uint32_t *queue = &pool_next(&world->nodes);
     local_move *moves = world->local_moves.items + world->first_plan;
     for (uint32_t i = first; i < end; i++) {
-        if (finish_move(world, queue[i], &moves[i])) {
-            state_clear(&world->nodes.items[queue[i]].head, LISTED);
-        } else {
+        if (moves[i].plan == PLAN_ONE_ITEM) {
+            pass_on(world, &moves[i]);
+        } else if (!finish_move(world, queue[i], &moves[i])) {
             queue[kept++] = queue[i];
         }
     }
@@ -283,7 +295,7 @@ pcz_status update_local_moves(pcz_world *world) {
     const uint32_t count = lists->queue.count - lists->served;
     world->has_few_movers = count < 2 * LEAST_SHARE;
     /* Each in the queue needs a plan, which is not worth it for a few among many new nodes. */
-    if (world->edits.count <= count / 8 || world->resuming) {
+    if (world->edits.count <= count / 8 || world->forbids_local_moves) {
         return PCZ_OK;
     }
     if (!array_reserve(&world->allocator, &world->local_moves, 2 * (uint64_t)count)) {

@@ -2,6 +2,7 @@
 #include "index/batches.h"
 #include "trace/locate.h"
 #include "trace/warp.h"
+#include "update/edits.h"
 #include "update/tracking.h"
 #include "update/update.h"
 #include "world/frame.h"
@@ -234,7 +235,11 @@ static bool depart(pcz_world *world, uint32_t index) {
 /* A teleporter can make a pose stale after the pass that poses. A node that is queued again after
  * a local move must not be in its zone's batch twice, and moving a frame may queue any. */
 static bool bring_pose_up_to_date(pcz_world *world, uint32_t index) {
-    const rig_record *rig = world->nodes.items[index].rig == NONE ? NULL : rig_of(world, index);
+    node_record *node = &world->nodes.items[index];
+    if (node->edit != NONE) {
+        take_edit(world, node);
+    }
+    const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
     const bool stale = rig && (rig->state & RIG_STALE);
     if (rig && (rig->moved_in == world->pass || (stale && rig->carried != NONE)) &&
         batches_recall_moves(world) != PCZ_OK) {
@@ -339,7 +344,7 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
         const uint32_t *coming = &lists->queue.items[lists->served];
         const node_record *soon = &world->nodes.items[coming[4]];
         node_prefetch(&world->nodes.items[coming[8]]);
-        if (soon->slot != NONE) {
+        if (soon->head.state & PUBLISHED) {
             const zone_record *home = &world->zones.items[soon->home];
             __builtin_prefetch(&home->slots.items[soon->slot]);
             __builtin_prefetch(home->gates.items);

@@ -246,8 +246,7 @@ static bool follow_node(pcz_world *world, uint32_t index) {
     if ((side->head.state & (ALIVE | SIDE_FOLLOWS)) != (ALIVE | SIDE_FOLLOWS)) {
         return true;
     }
-    const node_record *node =
-        &world->nodes.items[(side->head.state & SIDE_BORROWS ? side->own : side->mount).node];
+    const node_record *node = &world->nodes.items[side_own_node(side)];
     return !(node->head.state & PUBLISHED) || !zone_is_alive(world, node->home) ||
            side_move_to(world, index, node->home);
 }

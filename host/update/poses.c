@@ -1,6 +1,8 @@
-/* The first pass over the movers. Each takes its edit, and is posed after all that moves it. That
- * leaves where it is going (node_target) and its extent there. */
+/* Posing the movers that others move, or that move others, from the top down. That leaves where
+ * each is going (node_target) and its extent there. A mover that stands alone needs no order, so it
+ * takes its edit in the next pass, which has it in the cache anyway. */
 #include "trace/warp.h"
+#include "update/edits.h"
 #include "update/tracking.h"
 #include "update/update.h"
 #include "world/frame.h"
@@ -82,7 +84,7 @@ static anchor pose_of_child(pcz_world *world, node_record *node, rig_record *rig
         message_log(&world->log, PCZ_LOG_WARNING,
                     "the node with id %llu is scaled or moved out of range by its ancestors, so it "
                     "is placed as its parent is",
-                    (unsigned long long)node->id);
+                    (unsigned long long)node_id(world, node));
         rig->state |= RIG_TURNED; /* next time too, since these axes are not its own */
         return above;
     }
@@ -142,17 +144,6 @@ void pose_rig(pcz_world *world, uint32_t index) {
     rig->state &= ~(uint32_t)(RIG_STALE | RIG_NEW_FRAME | RIG_WARPED);
 }
 
-static void take_settings(node_record *node, const node_edit *edit) {
-    if ((edit->changes & EDIT_MASK) && edit->mask != node->mask) {
-        node->mask = edit->mask;
-        node->head.state |= NODE_RESTATED;
-    }
-    if ((edit->changes & EDIT_FLAGS) && edit->flags != node_flags(node)) {
-        node_set_flags(node, edit->flags);
-        node->head.state |= NODE_RESTATED;
-    }
-}
-
 /* A root's numbers were given in the world, and are kept in the frame that it rides in. */
 static void bring_into_frame(const pcz_world *world, node_edit *edit, uint32_t frame) {
     if (edit->changes & EDIT_POSITION) {
@@ -164,42 +155,11 @@ static void bring_into_frame(const pcz_world *world, node_edit *edit, uint32_t f
     }
 }
 
-static inline void take_turn(const pcz_world *world, node_record *node, const node_edit *edit) {
-    turn_record *turn = turn_of(world, node);
-    if (edit->changes & EDIT_ROTATION) {
-        turn->rotation = edit->rotation;
-    }
-    if (node->rig != NONE) {
-        world->rigs.items[node->rig].state |= RIG_TURNED;
-        return;
-    }
-    const bool is_usual = (node->head.state & NODE_SHAPE_BITS) == (NODE_BOUNDED | NODE_COVERED) &&
-                          (!(edit->changes & EDIT_SHAPE) || bounds_are_usual(&turn->bounds));
-    if (is_usual) {
-        node->extent = extent_turned(turn);
-    } else {
-        node_take_shape(node, node_pose(world, node), &turn->bounds, vec_splat(0));
-    }
-}
-
-static inline void take_edit(const pcz_world *world, node_record *node, uint32_t frame) {
-    node_edit *edit = &world->edits.items[node->edit];
+static inline void take_edit_in(const pcz_world *world, node_record *node, uint32_t frame) {
     if (frame != WORLD_FRAME) {
-        bring_into_frame(world, edit, frame);
+        bring_into_frame(world, &world->edits.items[node->edit], frame);
     }
-    if (edit->changes & (EDIT_MASK | EDIT_FLAGS)) {
-        take_settings(node, edit);
-    }
-    if (edit->changes & (EDIT_ROTATION | EDIT_SHAPE)) {
-        take_turn(world, node, edit);
-    }
-    const bool moved = edit->changes & EDIT_POSITION;
-    if (node->rig != NONE) {
-        rig_record *rig = &world->rigs.items[node->rig];
-        rig->position = moved ? edit->position : rig->position;
-        rig->state |= RIG_STALE;
-    }
-    edit->changes = (edit->changes & (EDIT_ZONE | EDIT_POSED)) | (moved ? EDIT_POSED : 0);
+    take_edit(world, node);
 }
 
 static inline void pose_once(pcz_world *world, uint32_t index) {
@@ -207,7 +167,7 @@ static inline void pose_once(pcz_world *world, uint32_t index) {
     rig_record *rig = rig_of(world, index);
     rig->posed_in = world->pass;
     if (node->edit != NONE) {
-        take_edit(world, node, rig->base);
+        take_edit_in(world, node, rig->base);
     }
     /* After a failed update, those two may be waiting without having registered again. */
     if ((rig->state & RIG_STALE) ||
@@ -242,16 +202,16 @@ static inline bool pose_node(pcz_world *world, uint32_t index) {
     if (node->rig != NONE) {
         return pose_with_supports(world, index);
     }
-    if (node->edit == NONE) {
+    const uint32_t frame =
+        node->edit != NONE && world->frames.count > 1 ? node_own_frame(world, node) : WORLD_FRAME;
+    if (frame == WORLD_FRAME) {
         return true;
     }
-    const uint32_t frame = world->frames.count > 1 ? node_own_frame(world, node) : WORLD_FRAME;
-    const uint32_t carrier = frame == WORLD_FRAME ? NONE : world->frames.items[frame].carrier;
-    if (carrier != NONE && (world->nodes.items[carrier].head.state & ALIVE) &&
-        !pose_with_supports(world, carrier)) {
+    const uint32_t carrier = world->frames.items[frame].carrier;
+    if ((world->nodes.items[carrier].head.state & ALIVE) && !pose_with_supports(world, carrier)) {
         return false;
     }
-    take_edit(world, node, frame);
+    take_edit_in(world, node, frame);
     return true;
 }
 
@@ -263,10 +223,6 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     const node_record *soon = &world->nodes.items[queue[PREFETCH_DISTANCE / 2]];
     if (soon->rig != NONE) {
         rig_prefetch(&world->rigs.items[soon->rig]);
-    }
-    if (soon->turn != NONE) {
-        __builtin_prefetch(&turn_of(world, soon)->rotation);
-        __builtin_prefetch(&turn_of(world, soon)->bounds.max[2]);
     }
 }
 
@@ -280,7 +236,7 @@ pcz_status update_poses(pcz_world *world) {
     /* Compacted first, so that the queue only grows while it is read. */
     const id_array *queue = &world->nodes.lists.queue;
     pool_lists_compact(&world->nodes.lists);
-    for (uint32_t i = 0; world->edits.count + world->rigs.count > 0 && i < queue->count; i++) {
+    for (uint32_t i = 0; world->rigs.count > 0 && i < queue->count; i++) {
         if (i + PREFETCH_DISTANCE < queue->count) {
             prefetch_ahead(world, &queue->items[i]);
         }

@@ -3,17 +3,22 @@
 #include "update/tracking.h"
 #include "world/handle.h"
 
-bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
-                 uint32_t through) {
-    const node_record *node = &world->nodes.items[index];
-    return (node_flags(node) & PCZ_NODE_QUIET) ||
+static inline bool raise_for(pcz_world *world, pcz_event_kind kind, uint32_t index, uint64_t id,
+                             uint32_t from, uint32_t to, uint32_t through) {
+    return (node_flags(&world->nodes.items[index]) & PCZ_NODE_QUIET) ||
            array_push(&world->allocator, &world->events,
                       (pcz_event){.kind = kind,
                                   .node = node_handle(world, index),
-                                  .id = node->id,
+                                  .id = id,
                                   .from = zone_handle(world, from),
                                   .to = zone_handle(world, to),
                                   .portal = side_handle(world, through)});
+}
+
+bool event_raise(pcz_world *world, pcz_event_kind kind, uint32_t index, uint32_t from, uint32_t to,
+                 uint32_t through) {
+    return raise_for(world, kind, index, node_id(world, &world->nodes.items[index]), from, to,
+                     through);
 }
 
 static bool has_a_slot_free(const pcz_world *world, zone_record *zone) {
@@ -30,7 +35,8 @@ bool slots_reserve(pcz_world *world, uint32_t index) {
     const pcz_allocator *allocator = &world->allocator;
     const id_array *zones = &world->touched;
     uint32_t most = zones->count + 1;
-    for (uint32_t at = world->nodes.items[index].first_visit; at != NONE;
+    const node_record *node = &world->nodes.items[index];
+    for (uint32_t at = node->head.state & PUBLISHED ? node->first_visit : NONE; at != NONE;
          at = world->visits.items[at].next) {
         most++;
     }
@@ -44,7 +50,8 @@ bool slots_reserve(pcz_world *world, uint32_t index) {
            array_reserve(allocator, &world->visits, zones->count);
 }
 
-static inline uint32_t take_slot(pcz_world *world, uint32_t zone_number, uint32_t index) {
+static inline uint32_t take_slot(pcz_world *world, uint32_t zone_number, uint32_t index,
+                                 uint64_t id) {
     zone_record *zone = &world->zones.items[zone_number];
     const node_record *node = &world->nodes.items[index];
     uint32_t slot = zone->first_free_slot;
@@ -53,9 +60,9 @@ static inline uint32_t take_slot(pcz_world *world, uint32_t zone_number, uint32_
     } else {
         zone->first_free_slot = zone->slots.items[slot].node;
     }
-    zone->slots.items[slot] = (zone_slot){index, node->head.generation, SLOT_TAKEN, node->id};
+    zone->slots.items[slot] = (zone_slot){index, node->head.generation, SLOT_TAKEN, id};
     zone->versions.nodes++;
-    event_raise(world, PCZ_EVENT_ENTERED, index, NONE, zone_number, NONE);
+    raise_for(world, PCZ_EVENT_ENTERED, index, id, NONE, zone_number, NONE);
     return slot;
 }
 
@@ -69,15 +76,16 @@ static void keep_or_leave(pcz_world *world, uint32_t index, uint32_t zone_number
     zone->slots.items[slot].state &= (uint16_t)~SLOT_TAKEN;
     batch_note_change(world, zone_number, slot);
     zone->versions.nodes++;
-    event_raise(world, PCZ_EVENT_LEFT, index, zone_number, NONE, NONE);
+    raise_for(world, PCZ_EVENT_LEFT, index, zone->slots.items[slot].id, zone_number, NONE, NONE);
 }
 
 static void leave_old_slots(pcz_world *world, uint32_t index) {
     node_record *node = &world->nodes.items[index];
-    if (node->slot != NONE) {
-        keep_or_leave(world, index, node->home, node->slot);
-        node->slot = NONE;
+    if (!(node->head.state & PUBLISHED)) {
+        node->first_visit = NONE;
+        return;
     }
+    keep_or_leave(world, index, node->home, node->slot);
     while (node->first_visit != NONE) {
         const uint32_t at = node->first_visit;
         zone_visit *visit = &world->visits.items[at];
@@ -104,14 +112,15 @@ void slots_move(pcz_world *world, uint32_t index) {
         world->zones.items[zones->items[i]].mark = world->mark;
         world->zones.items[zones->items[i]].mark_slot = NONE;
     }
-    leave_old_slots(world, index);
-
     node_record *node = &world->nodes.items[index];
+    const uint64_t id = node_id(world, node);
+    leave_old_slots(world, index);
+    state_clear(&node->head, zones->count == 0 ? PUBLISHED : 0);
     uint32_t *link = &node->first_visit;
     for (uint32_t i = 0; i < zones->count; i++) {
         const uint32_t zone_number = zones->items[i];
         const uint32_t kept = world->zones.items[zone_number].mark_slot;
-        const uint32_t slot = kept != NONE ? kept : take_slot(world, zone_number, index);
+        const uint32_t slot = kept != NONE ? kept : take_slot(world, zone_number, index, id);
         batch_note_change(world, zone_number, slot);
         if (i == 0) {
             node->home = zone_number;
@@ -131,7 +140,8 @@ bool slots_take_first(pcz_world *world, uint32_t index) {
         !array_reserve(&world->allocator, &world->events, 1)) {
         return false;
     }
-    node->slot = take_slot(world, node->home, index);
+    node->slot = take_slot(world, node->home, index, node->first_id);
+    node->first_visit = NONE;
     batch_note_change(world, node->home, node->slot);
     return true;
 }

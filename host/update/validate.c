@@ -19,7 +19,7 @@ static bool holds_slot(const pcz_world *world, uint32_t index, uint32_t zone_num
     }
     const node_record *node = &world->nodes.items[index];
     const zone_slot *held = &world->zones.items[zone_number].slots.items[slot];
-    return held->node == index && held->id == node->id &&
+    return held->node == index && held->id == node_id(world, node) &&
            held->generation == node->head.generation && held->state == slot_state_of(node);
 }
 

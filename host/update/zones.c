@@ -137,6 +137,7 @@ static bool publish_zone(pcz_world *world, uint32_t index) {
         lights_note_zone(world, zone);
         for (uint32_t slot = 0; slot < zone->slots.count; slot++) {
             if (zone->slots.items[slot].state & SLOT_TAKEN) {
+                world->nodes.items[zone->slots.items[slot].node].head.state |= NODE_RESTATED;
                 ref_queue(world, ref_make(REF_NODE, zone->slots.items[slot].node));
             }
         }

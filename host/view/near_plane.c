@@ -179,8 +179,14 @@ static bool is_in_the_open(const pcz_world *world, uint32_t start, const walk_le
     const pcz_box bounds = affine_cube_bounds(&lens->slab);
     const pcz_box local =
         frame_box(world, WORLD_FRAME, own->frame, box_with_point(bounds, lens->eye));
-    if (!gates_miss_box(world, own, &local) ||
-        (own->volume && !zone_encloses_cube(world, own, &lens->slab))) {
+    if (!gates_miss_box(world, own, &local)) {
+        return false;
+    }
+    if (world->volumes.leaf_count == 0 ||
+        (!(own->flags & PCZ_ZONE_ROUGH_VOLUME) && box_encloses(&own->safe, &local))) {
+        return true;
+    }
+    if (own->volume && !zone_encloses_cube(world, own, &lens->slab)) {
         return false;
     }
     EACH_LEAF (&world->volumes, box_test_box, &bounds, index) {

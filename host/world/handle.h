@@ -63,7 +63,7 @@ static inline pcz_object slot_object(const pcz_world *world, const zone_slot *he
 }
 
 static inline pcz_object node_object(const pcz_world *world, uint32_t index) {
-    return (pcz_object){node_handle(world, index), world->nodes.items[index].id};
+    return (pcz_object){node_handle(world, index), node_id(world, &world->nodes.items[index])};
 }
 
 /* Where an edit leaves its message. */

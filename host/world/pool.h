@@ -40,13 +40,14 @@ typedef struct pool_lists {
 bool pool_lists_reserve(const pcz_allocator *allocator, pool_lists *lists, uint32_t capacity);
 void pool_lists_release(const pcz_allocator *allocator, pool_lists *lists);
 uint32_t pool_lists_reuse(pool_lists *lists);
-void pool_lists_compact(pool_lists *lists);
+__attribute__((noinline)) void pool_lists_compact(pool_lists *lists);
 
 static inline uint32_t pool_lists_shortfall(const pool_lists *lists, uint32_t extra) {
     return extra > lists->reusable ? extra - lists->reusable : 0;
 }
 
-static inline void pool_lists_queue(pool_lists *lists, record_head *head, uint32_t index) {
+__attribute__((always_inline)) static inline void
+pool_lists_queue(pool_lists *lists, record_head *head, uint32_t index) {
     if (!(head->state & LISTED)) {
         if (lists->queue.count == lists->queue.capacity) {
             pool_lists_compact(lists);

@@ -33,15 +33,29 @@ static inline bool bounds_are_usual(const pcz_index_box *bounds) {
            float4_sum(high - low) <= PCZ_MAX_COORDINATE;
 }
 
-/* As node_take_shape would find it, for such bounds and a node with no rig. */
+static inline void add_turned_axis(pcz_vec3 axis, float from, float to, float4 *low, float4 *high) {
+    const float4 a = float4_of_vec(axis) * from;
+    const float4 b = float4_of_vec(axis) * to;
+    *low += float4_min(a, b);
+    *high += float4_max(a, b);
+}
+
+/* The extent of such bounds, for a node with no rig. All that is summed has one sign, so a small
+ * factor makes up for the rounding. */
 static inline pcz_index_box extent_turned(const turn_record *turn) {
+    const pcz_index_box *own = &turn->bounds;
     if (quat_is_identity(turn->rotation)) {
-        return turn->bounds;
+        return *own;
     }
     const pcz_transform axes = affine_make(vec_splat(0), turn->rotation, vec_splat(1));
-    const pcz_box own = box_of_floats(&turn->bounds);
-    const pcz_box extent = affine_box(&axes, &own);
-    return finite_box_to_floats(&extent);
+    float4 low = {0};
+    float4 high = {0};
+    add_turned_axis(axes.x, own->min[0], own->max[0], &low, &high);
+    add_turned_axis(axes.y, own->min[1], own->max[1], &low, &high);
+    add_turned_axis(axes.z, own->min[2], own->max[2], &low, &high);
+    low *= 1 + 0x1p-21f;
+    high *= 1 + 0x1p-21f;
+    return (pcz_index_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
 
 /* Sets a node's extent and NODE_SHAPE_BITS for any bounds. The origin of `axes` is ignored. */

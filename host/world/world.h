@@ -72,7 +72,7 @@ struct pcz_world {
     uint64_t round; /* counts finished rounds of updating */
     uint64_t pass;  /* counts started ones, failed too */
     uint64_t mark;
-    bool resuming; /* after an update that failed */
+    bool forbids_local_moves; /* for the rest of an update, once some have been recalled */
     bool settling; /* in a round that only follows up on the first, so nothing really moves */
     ARRAY(pcz_event) events;
     ARRAY(event_warp) event_warps;
@@ -131,6 +131,11 @@ static inline uint16_t slot_state_of(const node_record *node) {
 
 static inline uint32_t node_frame(const pcz_world *world, const node_record *node) {
     return world->zones.items[node->home].frame;
+}
+
+static inline uint64_t node_id(const pcz_world *world, const node_record *node) {
+    return node->head.state & PUBLISHED ? world->zones.items[node->home].slots.items[node->slot].id
+                                        : node->first_id;
 }
 
 /* Where a node keeps the number of its slot in a zone that it touches. */

@@ -48,11 +48,13 @@ static pcz_status add_object(pcz_content *content, const pcz_content_object *obj
     const pcz_box extent = {vec_sub(bounds->min, center), vec_sub(bounds->max, center)};
     array_put(&content->nodes, (node_record){.head.state = NODE_AT_REST,
                                              .slot = content->slots.count,
-                                             NODE_WITH_NO_PARTS,
+                                             .edit = NONE,
+                                             .turn = NONE,
+                                             .rig = NONE,
+                                             .first_visit = NONE,
                                              .mask = object->mask ? object->mask : UINT32_MAX,
                                              .position = center,
-                                             .extent = box_to_floats(&extent),
-                                             .id = object->id});
+                                             .extent = box_to_floats(&extent)});
     node_record *made = &content->nodes.items[content->slots.count];
     node_set_flags(made, object->flags | PCZ_NODE_QUIET);
     content->bounds = box_union(content->bounds, node_box(made));

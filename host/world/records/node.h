@@ -37,16 +37,19 @@ typedef struct node_record {
     record_head head;
     uint32_t edit, turn, rig; /* each may be NONE */
     uint32_t home;            /* before its first update, the zone that it was given, or NONE */
-    uint32_t slot;            /* in its home */
-    uint32_t first_visit;
     uint32_t mask;
+    union {
+        struct {
+            uint32_t slot; /* in its home */
+            uint32_t first_visit;
+        };
+        uint64_t first_id; /* until it is published; from then on its slots have its id */
+    };
     pcz_vec3 position;    /* of its tracking point, in its home's frame */
     pcz_index_box extent; /* its bounds from there, along that frame's axes */
-    uint64_t id;
 } node_record;
 
-/* The designators of a node that is in no zone and has no parts. */
-#define NODE_WITH_NO_PARTS .edit = NONE, .turn = NONE, .rig = NONE, .first_visit = NONE
+_Static_assert(sizeof(node_record) == 80, "a node should never span three cache lines");
 
 static inline uint32_t node_flags(const node_record *node) {
     return node->head.state >> NODE_FLAGS_SHIFT;

@@ -17,10 +17,9 @@ typedef struct mount {
 
 enum {
     SIDE_LEADS = FIRST_OWN_STATE << 0,
-    SIDE_BORROWS = FIRST_OWN_STATE << 1,  /* `mount` is its twin's, and `own` is put by */
-    SIDE_RESHAPED = FIRST_OWN_STATE << 2, /* changed in place, which is not a move */
-    SIDE_JUMPED = FIRST_OWN_STATE << 3,
-    SIDE_FOLLOWS = FIRST_OWN_STATE << 4 /* its zone is its node's home */
+    SIDE_RESHAPED = FIRST_OWN_STATE << 1, /* changed in place, which is not a move */
+    SIDE_JUMPED = FIRST_OWN_STATE << 2,
+    SIDE_FOLLOWS = FIRST_OWN_STATE << 3 /* its zone is its node's home */
 };
 
 typedef struct portal_side {
@@ -31,7 +30,8 @@ typedef struct portal_side {
     pcz_channels blocks;
     double openness;
     uint64_t openness_version;
-    mount mount, own;
+    mount mount;
+    mount *own; /* while `mount` is its twin's, what it had before; otherwise null */
     char *name;
     uint64_t id;
     id_array outside; /* of an outer portal's inner side: the zones beyond, its centre's first */
