@@ -32,7 +32,7 @@ RenderWindow *start_ogre(bool draws) {
         const NameValuePairList settings = {{"vsync", "false"}};
         return root->createRenderWindow("pcz", 320, 180, false, &settings);
     }
-    new DefaultHardwareBufferManager;
+    [[maybe_unused]] static const auto *buffers = new DefaultHardwareBufferManager;
     MaterialManager::getSingleton().initialise();
     for (Plugin *plugin : root->getInstalledPlugins()) {
         plugin->initialise(); // which otherwise waits for a window

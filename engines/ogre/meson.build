@@ -13,11 +13,12 @@ pcz_ogre_dep = declare_dependency(
   dependencies: ogre_main_dep,
 )
 
-# A unique symbol would stop dlclose from unloading it.
+# With the C++ library's templates exported too, dlclose would not unload it.
 ogre_plugin = shared_module('Plugin_pcz',
   'cull.cpp', 'level.cpp', 'manager.cpp', 'meshes.cpp', 'node.cpp', 'queries.cpp', 'world.cpp',
   name_prefix: '',
-  cpp_args: meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique'),
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_depends: 'exports.map',
   dependencies: [pcz_ogre_dep, pcz_dep, pcz_io_dep, plugins_static_dep],
   gnu_symbol_visibility: 'inlineshidden',
   install: true,

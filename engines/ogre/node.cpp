@@ -188,6 +188,11 @@ void Node::needUpdate(bool force_parent) {
     }
 }
 
+// SceneNode's would also merge every child's box.
+void Node::update_poses(bool with_children, bool parent_changed) {
+    Ogre::Node::_update(with_children, parent_changed); // NOLINT(bugprone-parent-virtual-call)
+}
+
 void Node::_update(bool with_children, bool parent_changed) {
     const bool all_change = std::exchange(has_changed, false) || mNeedChildUpdate ||
                             parent_changed || !mChildrenToUpdate.empty();
@@ -205,11 +210,11 @@ void Node::_update(bool with_children, bool parent_changed) {
     }
     if (all_change) {
         // Its own objects are placed before its children's, which is how Ogre draws them.
-        Ogre::Node::_update(false, parent_changed);
+        update_poses(false, parent_changed);
         place_objects();
         mNeedChildUpdate = true;
     }
-    Ogre::Node::_update(with_children, false);
+    update_poses(with_children, false);
 
     for (size_t i = 0; !all_change && i < std::min(count, changed_children.size()); i++) {
         if (i + 8 < count && changed_children[i + 8] && changed_children[i + 4]) {

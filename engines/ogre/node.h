@@ -67,6 +67,7 @@ class Node final : public Ogre::SceneNode {
     void untrack(const Ogre::MovableObject *object);
     void place_objects();
     void place(Tracked &tracked, const Ogre::AxisAlignedBox &box);
+    void update_poses(bool with_children, bool parent_changed);
     void fit_box();
     void follow_zoning(const Ogre::AxisAlignedBox &box);
     void pose_pivot();

@@ -21,8 +21,10 @@ class Example(unittest.TestCase):
 
     def run_on(self, level):
         home = {name: str(self.folder) for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME")}
+        # Ogre 1.12's PNG codec frees with delete[] what it took from malloc.
+        lenient = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":alloc_dealloc_mismatch=0"}
         return subprocess.run([PROGRAM, level, "town.png"], cwd=self.folder, text=True,
-                              env=os.environ | home, capture_output=True, check=False)
+                              env=os.environ | home | lenient, capture_output=True, check=False)
 
     def test_it_draws_the_town(self):
         done = self.run_on(TOWN)

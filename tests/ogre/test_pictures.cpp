@@ -457,7 +457,7 @@ void make_materials() {
 
 } // namespace
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): it then fails
     Logs own_logs;
     logs = &own_logs;
     Root root("", "", "");

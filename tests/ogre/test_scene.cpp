@@ -669,7 +669,7 @@ void test_nothing_leaks(void **) {
 
 } // namespace
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): it then fails
     Logs own_logs;
     logs = &own_logs;
     std::unique_ptr<DefaultHardwareBufferManager> buffers; // outlasts the meshes
