@@ -36,11 +36,6 @@ double diagonal(const pcz_box &box) {
     return std::hypot(box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z);
 }
 
-struct Placement {
-    pcz_vec3 position;
-    pcz_box bounds;
-};
-
 // Ogre draws an object whose box is NaN, so that and any box past pcz's limits are endless.
 Placement placement_of(const Ogre::AxisAlignedBox &box, const Ogre::Vector3 &origin) {
     if (box.isNull()) {
@@ -145,22 +140,20 @@ pcz_node World::add(uint64_t id, const Ogre::AxisAlignedBox &box, const Ogre::Ve
 }
 
 void World::move(pcz_node node, const Ogre::AxisAlignedBox &box, const Ogre::Vector3 &origin) {
-    const Placement placement = placement_of(box, origin);
-    movers.push_back(node);
-    mover_positions.push_back(placement.position);
-    mover_bounds.push_back(placement.bounds);
+    moves.push_back({node, placement_of(box, origin)});
     is_stale = true;
 }
 
 void World::send_moves() {
-    pcz_status status = pcz_node_set_positions(get(), movers.data(), mover_positions.data(),
-                                               static_cast<uint32_t>(movers.size()));
-    for (size_t i = 0; status == PCZ_OK && i < movers.size(); i++) {
-        status = pcz_node_set_bounds(get(), movers[i], mover_bounds[i]);
+    if (moves.empty()) {
+        return;
     }
-    movers.clear();
-    mover_positions.clear();
-    mover_bounds.clear();
+    pcz_node_arrays arrays{};
+    arrays.nodes = {&moves[0].node, sizeof(Move), 0};
+    arrays.positions = {&moves[0].to.position, sizeof(Move), 0};
+    arrays.bounds = {&moves[0].to.bounds, sizeof(Move), 0};
+    const pcz_status status = pcz_node_set_many(get(), &arrays, static_cast<uint32_t>(moves.size()));
+    moves.clear();
     check(status);
 }
 
@@ -178,9 +171,7 @@ void World::set_home(pcz_node node, pcz_zone home) {
 }
 
 void World::remove(pcz_node node) {
-    if (!movers.empty()) {
-        send_moves();
-    }
+    send_moves();
     removals++;
     check(pcz_node_destroy(edit(), node));
 }

@@ -18,6 +18,11 @@ inline Ogre::MovableObject *object_of(uint64_t id) {
     return reinterpret_cast<Ogre::MovableObject *>(id & ~ID_TAGS); // NOLINT(*-no-int-to-ptr)
 }
 
+struct Placement {
+    pcz_vec3 position;
+    pcz_box bounds;
+};
+
 class World {
   public:
     // `callback` is told of each object that a new zone or volume reaches.
@@ -72,6 +77,11 @@ class World {
     std::vector<Ogre::MovableObject *> frustums;
 
   private:
+    struct Move {
+        pcz_node node;
+        Placement to;
+    };
+
     void carry_out_edits();
     void send_moves();
     void take_in(pcz_zone zone);
@@ -84,9 +94,7 @@ class World {
     bool is_stale = true;
     bool has_zones = false;
 
-    std::vector<pcz_node> movers;
-    std::vector<pcz_vec3> mover_positions;
-    std::vector<pcz_box> mover_bounds;
+    std::vector<Move> moves;
     std::vector<pcz_zone> new_zones;
     std::vector<std::pair<pcz_node, pcz_zone>> new_homes;
     std::vector<pcz_node> unreviewed;
