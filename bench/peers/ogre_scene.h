@@ -79,8 +79,9 @@ inline Ogre::Quaternion orientation_of(const workload_camera &lens) {
 
 class OgreScene {
   public:
-    OgreScene(Ogre::PCZSceneManager &owner, const workload &source, Answer &into)
-        : nodes(source.objects.count), manager(owner), load(source), answer(into) {
+    OgreScene(Ogre::PCZSceneManager &owner, const workload &source, Answer &into,
+              bool turning = false)
+        : nodes(source.objects.count), manager(owner), load(source), answer(into), turns(turning) {
     }
 
     void build(int octree_depth, uint32_t lights, uint32_t moving_lights);

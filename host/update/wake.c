@@ -16,7 +16,9 @@ static void wake(const waker *job, uint32_t index) {
     pcz_world *world = job->world;
     node_record *node = &world->nodes.items[index];
     if (job->region) {
-        if (node->home != job->home || (node_flags(node) & PCZ_NODE_ANCHORED) ||
+        const bool is_anchored =
+            (node_flags(node) & PCZ_NODE_ANCHORED) && !(node_changes(world, node) & EDIT_FLAGS);
+        if (node->home != job->home || is_anchored ||
             !box_holds(job->region,
                        frame_point(world, node_frame(world, node), WORLD_FRAME, node->position))) {
             return;

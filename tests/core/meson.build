@@ -30,6 +30,7 @@ core_tests = {
   'random_views': [],
   'sloppy_volumes': [],
   'threads': [dependency('threads')],
+  'through_teleporters': [],
   'tracking': [],
   'visibility': [],
   'warps': [],

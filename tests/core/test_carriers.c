@@ -1,4 +1,5 @@
 /* Zones that move: buildings, lifts and ships. */
+#include "support/random.h"
 #include "support/scenes.h"
 
 #include <stdio.h>
@@ -386,6 +387,67 @@ ONE_WORLD_TEST(an_update_finishes_however_deep_carriers_are_nested) {
     assert_int_equal(update(f)->nodes_touched, 0);
 }
 
+static pcz_zone add_hold(fixture *f, pcz_node carrier, pcz_box box, const pcz_vec3 *corners) {
+    const pcz_zone hold =
+        add_zone(f, (pcz_zone_desc){.volume = {PCZ_VOLUME_BOX, .box = box}, .carrier = carrier});
+    add_portal(f, (pcz_portal_desc){.zone = hold,
+                                    .shape = {.corner_count = 4, corners},
+                                    .flags = PCZ_PORTAL_OUTER});
+    return hold;
+}
+
+ONE_WORLD_TEST(a_passenger_stays_aboard_a_bus_that_stands_in_the_door_of_a_bobbing_ferry) {
+    static const pcz_vec3 door[] = {{10, -2, -3}, {10, -2, 3}, {10, 2, 3}, {10, 2, -3}};
+    static const pcz_vec3 window[] = {{-4, 0, 1}, {-4, 0.8, 1}, {4, 0.8, 1}, {4, 0, 1}};
+    for (uint32_t seed = 0; seed < seed_count(30); seed++) {
+        snprintf(f->context, sizeof f->context, "seed %u", seed);
+        rng random = {seed};
+        fixture_reset(f);
+        const pcz_node ferry = add_node(f, (pcz_node_desc){.zone = outdoors(f)});
+        add_hold(f, ferry, box_round(v3(0, 0, 0), v3(10, 2, 10)), door);
+        const pcz_node bus = add_node(f, (pcz_node_desc){.position = {30, 0, 0}});
+        const pcz_zone cabin = add_hold(f, bus, box_round(v3(0, 0, 0), v3(5, 1, 1)), window);
+        const pcz_node passenger = add_cube(f, cabin, v3(30, 0, 0));
+        update(f);
+        for (uint32_t step = 0; step < 40; step++) {
+            assert_ok(f, pcz_node_set_position(f->world, ferry, v3(0, step % 2 * 0.001, 0)));
+            if (step % 4 == 0) {
+                const pcz_quat turn = turn_about(v3(0, 1, 0), rng_between(&random, -0.2, 0.2));
+                assert_ok(f, pcz_node_set_rotation(f->world, bus, turn));
+                move_node(f, bus, v3(rng_between(&random, 5, 15), 0, 0));
+            } else {
+                const pcz_vec3 aisle = v3(rng_between(&random, -2.5, 2.5), 0, 0);
+                move_node(f, passenger, v3_add(position_of(f, bus), aisle));
+            }
+            assert_same(home_of(f, passenger), cabin);
+        }
+    }
+}
+
+WORLD_TEST(a_mirror_and_a_teleporter_that_follow_a_truck_go_from_zone_to_zone) {
+    const hall h = build_hall(f);
+    const pcz_node truck = add_cube(f, h.a, v3(0, 0, 5));
+    const doorway pane = doorway_at(0.5, -1, 1);
+    pcz_portal_desc desc = {.zone = h.a,
+                            .node = truck,
+                            .shape = doorway_shape(&pane),
+                            .flags = PCZ_PORTAL_FOLLOWS_NODE};
+    const pcz_portal entry = add_portal(f, desc);
+    const pcz_portal exit =
+        add_portal(f, (pcz_portal_desc){.zone = h.d, .shape = doorway_shape(&pane)});
+    assert_ok(f, pcz_portal_link_warp(f->world, entry, exit));
+    desc.flags |= PCZ_PORTAL_MIRROR;
+    const pcz_portal mirror = add_portal(f, desc);
+    update(f);
+    move_node(f, truck, v3(0, 0, -5));
+    assert_same(portal_info(f, mirror).desc.target, h.b);
+    assert_same(portal_info(f, exit).desc.target, h.b);
+    assert_true(look(f, h.b, v3(0, 0, -1), AHEAD)->child_count >= 2);
+    assert_ok(f, pcz_zone_destroy(f->world, h.b));
+    update(f);
+    assert_same(portal_info(f, entry).desc.zone, outdoors(f));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_house_takes_its_doors_and_contents_along),
@@ -405,6 +467,8 @@ int main(void) {
         world_test(a_door_that_opens_on_a_carriers_own_zone_does_not_let_it_in),
         world_test(an_outer_portal_that_was_traced_through_such_a_door_goes_with_its_zone),
         world_test(an_update_finishes_however_deep_carriers_are_nested),
+        world_test(a_passenger_stays_aboard_a_bus_that_stands_in_the_door_of_a_bobbing_ferry),
+        world_test(a_mirror_and_a_teleporter_that_follow_a_truck_go_from_zone_to_zone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -112,6 +112,47 @@ WORLD_TEST(a_new_id_is_found_from_every_zone_that_a_node_touches) {
     assert_int_equal(look(f, h.b, v3(0, 0, -5), BEHIND)->objects[0].id, 8);
 }
 
+typedef struct body {
+    char name[3];
+    float position[3], rotation[4], scale[3], bounds[6]; /* w comes first */
+    pcz_node node;
+} body;
+
+WORLD_TEST(an_engines_own_array_sets_nodes_as_single_calls_would) {
+    rng random = {0};
+    body bodies[50];
+    pcz_node twins[COUNT_OF(bodies)];
+    for (uint32_t i = 0; i < COUNT_OF(bodies); i++) {
+        const float a = (float)rng_between(&random, 0.5, 2), size = i % 2 ? a : 1;
+        bodies[i] = (body){"",
+                           {a, 9 * a, -a},
+                           {1, a, 0, 2},
+                           {size, 1, size},
+                           {-a, 0, -1, 1, a, 2},
+                           add_cube(f, NO_ZONE, v3(0, 0, 0))};
+        twins[i] = add_cube(f, NO_ZONE, v3(0, 0, 0));
+        assert_ok(f, pcz_node_set_position(f->world, twins[i], v3(a, 9 * a, -a)));
+        assert_ok(f, pcz_node_set_rotation(f->world, twins[i], (pcz_quat){a, 0, 2, 1}));
+        assert_ok(f, pcz_node_set_scale(f->world, twins[i], v3(size, 1, size)));
+        assert_ok(f, pcz_node_set_bounds(f->world, twins[i], (pcz_box){{-a, 0, -1}, {1, a, 2}}));
+    }
+    const pcz_node_arrays arrays = {
+        .nodes = {&bodies->node, sizeof(body), 0},
+        .positions = {bodies->position, sizeof(body), PCZ_ARRAY_FLOATS},
+        .rotations = {bodies->rotation, sizeof(body), PCZ_ARRAY_FLOATS | PCZ_ARRAY_W_FIRST},
+        .scales = {bodies->scale, sizeof(body), PCZ_ARRAY_FLOATS},
+        .bounds = {bodies->bounds, sizeof(body), PCZ_ARRAY_FLOATS}};
+    assert_ok(f, pcz_node_set_many(f->world, &arrays, COUNT_OF(bodies)));
+    update(f);
+    for (uint32_t i = 0; i < COUNT_OF(bodies); i++) {
+        pcz_box ours, theirs;
+        assert_ok(f, pcz_node_world_bounds(f->world, bodies[i].node, &ours));
+        assert_ok(f, pcz_node_world_bounds(f->world, twins[i], &theirs));
+        assert_at(ours.min, theirs.min, 1e-5);
+        assert_at(ours.max, theirs.max, 1e-5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_scale_of_zero_shrinks_a_node_but_in_a_descriptor_means_one),
@@ -120,6 +161,7 @@ int main(void) {
         world_test(a_pick_finds_the_first_object_that_the_view_lists),
         world_test(a_ray_can_search_every_zone),
         world_test(a_new_id_is_found_from_every_zone_that_a_node_touches),
+        world_test(an_engines_own_array_sets_nodes_as_single_calls_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,7 +171,7 @@ LEVEL_TEST(a_room_and_a_prop_are_copied_from_a_level_that_was_not_placed) {
     assert_string_equal(home_name(s, "spare"), "A");
 }
 
-LEVEL_TEST(an_outdoor_occluder_starts_in_the_right_zone_and_says_that_it_stays_there) {
+LEVEL_TEST(an_outdoor_occluder_follows_its_building_from_zone_to_zone) {
     sketch k;
     sketch_two_rooms(&k);
     sketch_set(&k, "{'pcz_occluder':1}", "nodes/%d/extras",
@@ -183,8 +183,6 @@ LEVEL_TEST(an_outdoor_occluder_starts_in_the_right_zone_and_says_that_it_stays_t
     update(s->f);
     place(s, "yard.gltf", "inn", v3(200, 0, 0));
     assert_joins(s, "inn/fence", "street", NULL);
-    assert_string_equal(pcz_level_finding(s->level, 0)->kind, "stays-behind");
-    assert_string_equal(pcz_level_finding(s->level, 0)->subject, "inn/fence");
     move_node(s->f, node_named(s, "inn"), v3(230, 0, 0));
     assert_false(sees_named(s, v3(230, 0, 25), AHEAD, "inn/bin"));
     assert_true(sees_named(s, v3(240, 0, 30), AHEAD, "inn/bin"));
@@ -194,6 +192,13 @@ LEVEL_TEST(an_outdoor_occluder_starts_in_the_right_zone_and_says_that_it_stays_t
     update(s->f);
     assert_joins(s, "barn/fence", "harbour", NULL);
     assert_false(sees_named(s, v3(500, 0, 25), AHEAD, "barn/bin"));
+
+    assert_done(s, pcz_level_save(s->level, path_of(s, "saved.glb")));
+    studio_reset(s);
+    load_with(s, "saved.glb", (pcz_load_desc){0});
+    move_node(s->f, node_named(s, "inn"), v3(450, 0, 0));
+    assert_joins(s, "inn/fence", "harbour", NULL);
+    assert_false(sees_named(s, v3(450, 0, 25), AHEAD, "inn/bin"));
 }
 
 LEVEL_TEST(zones_and_portals_load_without_the_objects) {
@@ -220,7 +225,7 @@ int main(void) {
         world_test(a_name_cannot_be_placed_twice),
         world_test(a_copy_has_relations_of_its_own_and_outlives_the_original),
         world_test(a_room_and_a_prop_are_copied_from_a_level_that_was_not_placed),
-        world_test(an_outdoor_occluder_starts_in_the_right_zone_and_says_that_it_stays_there),
+        world_test(an_outdoor_occluder_follows_its_building_from_zone_to_zone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -261,6 +261,7 @@ static doc_portal read_portal(gltf_reader *r, const json_t *source, uint32_t cou
     portal.openness = gltf_number(r, source, "openness", 1);
     portal.desc.id = gltf_saved_id(r, source, "id");
     portal.desc.flags = read_bits(r, source, "flags", portal_flags);
+    portal.desc.flags |= gltf_flag(r, source, "follows_node") ? PCZ_PORTAL_FOLLOWS_NODE : 0;
     portal.desc.blocks = read_bits(r, source, "blocks", channels);
     portal.warp = gltf_index(r, source, "warp", count);
     gltf_need(r, source, "shape");

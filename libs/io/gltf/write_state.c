@@ -149,6 +149,9 @@ static void write_portal(gltf_writer *w, json_t *object, const doc_portal *porta
     put_index(w, object, "target", portal->target);
     put_index(w, object, "node", portal->node);
     put_bits(w, object, "flags", portal->desc.flags, portal_flags);
+    if (portal->desc.flags & PCZ_PORTAL_FOLLOWS_NODE) {
+        gltf_put(w, object, "follows_node", json_true());
+    }
     put_bits(w, object, "blocks", portal->desc.blocks, channels);
     gltf_put_number(w, object, "openness", portal->openness);
     put_index(w, object, "door", portal->door);

@@ -89,7 +89,7 @@ static pcz_status load(pcz_level *level, document *doc, const char *path, const 
         TRY(document_prefix_names(doc, prefix));
     }
     if (desc->node.bits) {
-        TRY(document_place(doc, desc->node, level_zone_around(level, desc->node, (pcz_vec3){0})));
+        document_place(doc, desc->node, level_zone_around(level, desc->node, (pcz_vec3){0}));
     }
     TRY(part_build(level, doc, desc->zone_type, out));
     level->z_up = doc->z_up;

@@ -183,7 +183,7 @@ pcz_status document_prefix_names(document *doc, const char *prefix);
 pcz_status document_keep_zones_only(document *doc);
 
 /* Makes a document a building that `carrier` carries, and that stands in the zone `outside`. */
-pcz_status document_place(document *doc, pcz_node carrier, pcz_zone outside);
+void document_place(document *doc, pcz_node carrier, pcz_zone outside);
 
 /* Where a point in a node's coordinates is, for the few portals that cannot follow a node to its
  * zone. A null node is the world. */

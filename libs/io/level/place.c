@@ -51,8 +51,7 @@ static void place_nodes(document *doc, pcz_node carrier) {
     }
 }
 
-static pcz_status place_portal(document *doc, doc_portal *portal, pcz_node carrier,
-                               pcz_zone outside) {
+static void place_portal(doc_portal *portal, pcz_node carrier, pcz_zone outside) {
     if (portal->node == NONE && portal->zone == DEFAULT_ZONE) {
         portal->desc.node = carrier;
     }
@@ -66,27 +65,22 @@ static pcz_status place_portal(document *doc, doc_portal *portal, pcz_node carri
         portal->desc.flags |= portal->zone == DEFAULT_ZONE ? 0 : PCZ_PORTAL_OUTER;
         portal->joined = false;
     }
-    if (portal->zone != DEFAULT_ZONE) {
-        return PCZ_OK;
+    if (portal->zone == DEFAULT_ZONE) {
+        portal->zone = NONE;
+        portal->desc.zone = outside;
+        portal->desc.flags |= PCZ_PORTAL_FOLLOWS_NODE;
     }
-    portal->zone = NONE;
-    portal->desc.zone = outside;
-    return document_report(doc, PCZ_LOG_INFO, "stays-behind",
-                           portal->desc.name ? portal->desc.name : "",
-                           "it is in none of the building's rooms, so it moves with the building "
-                           "but cannot follow it into another zone");
 }
 
-pcz_status document_place(document *doc, pcz_node carrier, pcz_zone outside) {
+void document_place(document *doc, pcz_node carrier, pcz_zone outside) {
     doc->outdoors = OUTDOORS_UNTOUCHED;
     place_nodes(doc, carrier);
     for (uint32_t i = DEFAULT_ZONE + 1; i < doc->zones.count; i++) {
         doc->zones.items[i].desc.carrier = carrier;
     }
     for (uint32_t i = 0; i < doc->portals.count; i++) {
-        TRY(place_portal(doc, &doc->portals.items[i], carrier, outside));
+        place_portal(&doc->portals.items[i], carrier, outside);
     }
-    return PCZ_OK;
 }
 
 /* A node that has had no update has no home yet, and will find one by its position. */
