@@ -57,14 +57,20 @@ bool volume_visits_find(pcz_world *world, const node_record *next) {
     return !can_tell || cover_is_whole(&cover) || touch_outdoors(world, home);
 }
 
+/* A leaf only says whom to wake when a volume changes, so one that has moved gets ample room. */
 void volume_visitor_move(pcz_world *world, uint32_t index, const node_record *next) {
     rig_record *rig = rig_of(world, index);
+    box_tree *tree = &world->volume_visitors;
+    const bool visits = next && (node_flags(next) & NODE_BY_VOLUME_FLAGS);
+    pcz_box bounds = visits ? node_box_in(world, next, WORLD_FRAME) : box_nothing();
     if (rig->visitor_leaf != NONE) {
-        box_tree_remove(&world->volume_visitors, rig->visitor_leaf);
-        rig->visitor_leaf = NONE;
+        if (visits && box_encloses(&tree->nodes.items[rig->visitor_leaf].box, &bounds)) {
+            return;
+        }
+        box_tree_remove(tree, rig->visitor_leaf);
+        if (visits && !box_is_unbounded(&bounds)) {
+            bounds = box_grown(bounds, 3 * box_diagonal(bounds));
+        }
     }
-    if (next && (node_flags(next) & NODE_BY_VOLUME_FLAGS)) {
-        const pcz_box bounds = node_box_in(world, next, WORLD_FRAME);
-        rig->visitor_leaf = box_tree_insert(&world->volume_visitors, &bounds, index);
-    }
+    rig->visitor_leaf = visits ? box_tree_insert(tree, &bounds, index) : NONE;
 }
