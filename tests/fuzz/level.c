@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PIXELS = 1 << 16, MOST_NODES = 32 };
+enum { MOST_PIXELS = 1 << 16, MOST_NODES = 32, MOST_VERTICES = 1024 };
 
 static pcz_level *begin(void) {
     pcz_world *world = NULL;
@@ -27,11 +27,21 @@ static void settle(pcz_world *world) {
     fuzz_require(!pcz_world_validate(world, &error), "validate", error.message);
 }
 
-static void decode_images(const pcz_level *level) {
+static void pose(const pcz_level *level, pcz_node node, const pcz_mesh *mesh) {
+    static float positions[3 * MOST_VERTICES], normals[3 * MOST_VERTICES];
+    if (mesh && mesh->surfaces[0].vertex_count <= MOST_VERTICES) {
+        fuzz_require(!pcz_level_pose(level, node, 0, positions, normals), "pose", "it failed");
+        const pcz_ray_part ray = {.origin = {0.3, 0.6, 9}, .direction = {0, 0, -1}, .to = 99};
+        pcz_level_refine((void *)level, (pcz_object){node, 0}, &ray, &(double){0});
+    }
+}
+
+static void use_meshes(const pcz_level *level) {
     pcz_node nodes[MOST_NODES];
     const uint32_t count = pcz_world_nodes(pcz_level_world(level), nodes, MOST_NODES);
     for (uint32_t i = 0; i < count && i < MOST_NODES; i++) {
         const pcz_mesh *mesh = pcz_level_mesh(level, nodes[i]);
+        pose(level, nodes[i], mesh);
         const pcz_image *image = mesh ? mesh->surfaces[0].material->image : NULL;
         if (image && image->width * image->height <= MOST_PIXELS) {
             uint8_t *pixels = malloc((size_t)4 * image->width * image->height);
@@ -55,7 +65,7 @@ static void look_at(const pcz_level *level) {
     fuzz_require(!pcz_view_cull(view, pcz_level_world(level), &desc, &visible), "cull",
                  pcz_view_error(view));
     pcz_view_destroy(view);
-    decode_images(level);
+    use_meshes(level);
 }
 
 /* Any of these steps may be refused, as when a name grows too long. */

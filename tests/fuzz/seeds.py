@@ -14,12 +14,15 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "cli"))
 import levels  # type: ignore[import]
+import puppet  # type: ignore[import]
 
 ENTITIES = """Version 2 // a comment
 { "classname" "worldspawn" { brushDef3 { ( 0 0 1 -3 ) "caulk" 0 0 0 } } } /* another */
 { "classname" "light" "name" "lamp" "origin" "-64 0 64" "light_radius" "300 200 100" "_color" "1 2 0" }
 { "classname" "light" "origin" "64 0 64" "light_target" "0 0 -9" "light_up" "0 4 0" "light_right" "4 0 0" }
 { "classname" "info_player_deathmatch" "origin" "8 0 -99" "light" "5" "start_off" "1" }
+{ "classname" "light" "model" "leaf" "light_origin" "9 0 9" "light_center" "1 2" "hide" "1" }
+{ "classname" "func_door" "model" "leaf" "start_open" "1" "angle" "-1" "lip" "4" }
 { "classname" "info_player_start" "origin" "-128 0 0" "angle" "90" }
 { "classname" "func_door" "name" "d" "model" "leaf" "rotation" "1 0 0 0 1 0 0 0 1" "open" "0" }
 """
@@ -136,6 +139,7 @@ def saved():
 
 def gltf():
     made = [levels.hall().text().encode(), levels.warped_hall().text().encode()]
+    made += [puppet.text(pointers=True).encode()]
     return [features(), features(binary=True), rooms(), saved(), *made]
 
 

@@ -8,13 +8,15 @@
 
 enum { MOST_OPTIONS = 16, MOST_TEXT = 8192 };
 
-/* Its first two bytes are the columns and the rows. */
+/* Its first two bytes are the columns and the rows with the format. */
 static void read_raw(const uint8_t *data, size_t size) {
     if (size >= 2) {
-        fuzz_level(size % 4 ? "input.raw" : "input.r16", (pcz_load_desc){.bytes = data + 2,
-                                                                         .byte_count = size - 2,
-                                                                         .terrain_columns = data[0],
-                                                                         .terrain_rows = data[1]});
+        fuzz_level(size % 4 ? "input.raw" : "input.r16",
+                   (pcz_load_desc){.bytes = data + 2,
+                                   .byte_count = size - 2,
+                                   .terrain_columns = data[0],
+                                   .terrain_rows = data[1] % 32,
+                                   .terrain_format = data[1] / 32 % 6});
     }
 }
 

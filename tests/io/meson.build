@@ -25,7 +25,7 @@ studio_env = test_env
 studio_env.set('LOCPATH', meson.current_build_dir())
 
 foreach name : ['arguments', 'format1', 'gltf', 'limits', 'locale', 'meshes', 'out_of_memory', 'place',
-                'proc', 'rooms', 'save', 'spec']
+                'poses', 'proc', 'rooms', 'save', 'spec']
   test(name,
     executable('test_' + name, 'test_@0@.c'.format(name),
       dependencies: studio_deps,
@@ -52,7 +52,8 @@ endif
 if is_variable('pcz_command')
   command_env = test_env
   command_env.set('PCZ_COMMAND', pcz_command.full_path())
-  foreach name, suite : {'camera_file': 'io', 'levels': 'io', 'other_tools': 'platform'}
+  foreach name, suite : {'camera_file': 'io', 'levels': 'io', 'other_files': 'platform',
+                         'other_tools': 'platform'}
     test(name, python,
       args: files('test_@0@.py'.format(name)),
       depends: [pcz_command, plugin_modules],

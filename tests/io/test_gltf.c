@@ -48,6 +48,27 @@ LEVEL_TEST(a_missing_or_broken_image_is_only_a_warning) {
     assert_null(surface_of(s, "poster#2")->material->image);
 }
 
+/* Each file numbers its materials, textures and images from zero. */
+ONE_LEVEL_TEST(files_that_are_saved_together_keep_their_own_looks_and_copyrights) {
+    static const char *const uris[] = {PNG_URI, JPEG_URI}, *const owners[] = {"'Ash'", "'Elm'"};
+    for (size_t i = 0; i < 2; i++) {
+        sketch k;
+        sketch_textured(&k, uris[i]);
+        sketch_set(&k, owners[i], "asset/copyright");
+        sketch_set(&k, i ? "[{'wrapS':33648}]" : "[{}]", "samplers");
+        sketch_load(&k, s);
+    }
+    save_and_reopen(s, "both.gltf");
+    assert_string_equal(surface_of(s, "poster")->material->image->media_type, "image/png");
+    assert_string_equal(surface_of(s, "poster#2")->material->image->media_type, "image/jpeg");
+    assert_int_equal(surface_of(s, "poster#2")->material->wrap_u, PCZ_WRAP_MIRROR);
+    assert_int_equal(surface_of(s, "poster")->flags, PCZ_SURFACE_SEE_THROUGH);
+    size_t size = 0;
+    char *text = read_file(s, "both.gltf", &size);
+    assert_non_null(strstr(text, "\"Ash; Elm\""));
+    free(text);
+}
+
 LEVEL_TEST(hierarchy_instances_cameras_and_lights_are_kept) {
     static const float offsets[] = {0, 0, 0, 0, 4, 0};
     sketch k;
@@ -266,6 +287,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(colours_and_textures_are_kept_and_saved),
         world_test(a_missing_or_broken_image_is_only_a_warning),
+        world_test(files_that_are_saved_together_keep_their_own_looks_and_copyrights),
         world_test(hierarchy_instances_cameras_and_lights_are_kept),
         world_test(animations_follow_the_formulas_and_are_saved),
         world_test(strips_and_fans_face_the_same_way),

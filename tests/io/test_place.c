@@ -216,10 +216,27 @@ LEVEL_TEST(zones_and_portals_load_without_the_objects) {
     assert_true(sees_named(s, v3(0, 0, 15), AHEAD, "mine"));
 }
 
+ONE_LEVEL_TEST(a_building_that_is_removed_with_its_node_leaves_no_memory_behind) {
+    write_house(s);
+    size_t blocks = 0;
+    pcz_part part = {0};
+    for (int i = 0; i < 20; i++) {
+        part = place(s, "house.gltf", "inn", v3(0, 0, 0));
+        assert_done(s, pcz_level_remove_node(s->level, node_named(s, "inn")));
+        update(s->f);
+        blocks = i == 4 ? s->f->memory.live_blocks : blocks;
+    }
+    assert_int_equal(s->f->memory.live_blocks, blocks);
+    assert_null(pcz_level_animation(s->level, 0));
+    assert_done(s, pcz_level_unload(s->level, part));
+    assert_level(s, pcz_level_unload(s->level, part), PCZ_ERROR_HANDLE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(buildings_are_placed_moved_saved_and_removed),
         world_test(zones_and_portals_load_without_the_objects),
+        world_test(a_building_that_is_removed_with_its_node_leaves_no_memory_behind),
         world_test(a_saved_town_is_placed_whole),
         world_test(a_portal_that_was_made_from_outside_joins_the_new_surroundings),
         world_test(a_name_cannot_be_placed_twice),

@@ -222,9 +222,9 @@ static pcz_status check_linked_polygon(const checked_portal *portal, int facing,
     const double to_target = distance_to(portal, portal->target, -1);
     if (isinf(to_own) || isinf(to_target)) {
         const room_entry *missed = isinf(to_own) ? portal->own : portal->target;
-        const bool meets_the_other = !isinf(to_own) || !isinf(to_target);
-        return meets_the_other &&
-                       room_is_outdoors(portal->all, room_beside(portal, isinf(to_own) ? 1 : -1)) &&
+        const room_entry *beside = room_beside(portal, isinf(to_own) ? 1 : -1);
+        const bool is_unclaimed = beside == missed || room_is_outdoors(portal->all, beside);
+        return (isfinite(to_own) || isfinite(to_target)) && is_unclaimed &&
                        has_meshes_at(portal, missed)
                    ? report_short_bounds(portal, missed, faults)
                    : report_apart(portal, missed, faults);

@@ -6,6 +6,7 @@
 typedef struct gltf_view {
     span bytes;
     size_t stride; /* zero if it is packed */
+    bool is_kept;
 } gltf_view;
 
 /* Elements in a view, all known to lie within it. */
@@ -72,7 +73,7 @@ static gltf_view read_view(gltf_reader *r, const json_t *view, const span *buffe
     const json_t *packing = HAS_MESHOPT ? gltf_extension(r, view, MESHOPT_EXTENSION) : NULL;
     const span bytes = read_range(r, packing ? packing : view, buffers, buffer_count);
     return (gltf_view){packing && gltf_ok(r) ? gltf_unpack_view(r, packing, bytes) : bytes,
-                       (size_t)gltf_integer(r, view, "byteStride", 0, 252, 0)};
+                       (size_t)gltf_integer(r, view, "byteStride", 0, 252, 0), false};
 }
 
 static uint32_t read_component(gltf_reader *r, const json_t *owner) {
@@ -162,6 +163,16 @@ void gltf_read_accessors(gltf_reader *r) {
 
 span gltf_view_bytes(const gltf_reader *r, uint32_t view) {
     return r->views[view].bytes;
+}
+
+span gltf_keep_view(gltf_reader *r, uint32_t view) {
+    span *bytes = &r->views[view].bytes;
+    char *copy = r->views[view].is_kept ? NULL : gltf_allocate(r, bytes->size, 1);
+    if (copy) {
+        bytes->bytes = memcpy(copy, bytes->bytes, bytes->size);
+        r->views[view].is_kept = true;
+    }
+    return *bytes;
 }
 
 static double number_at(const elements *from, size_t element, size_t part, bool normalized) {

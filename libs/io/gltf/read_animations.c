@@ -99,6 +99,13 @@ static bool read_channel(gltf_reader *r, const json_t *source, uint32_t index,
     if (!gltf_ok(r) || !is_known) {
         return false;
     }
+    /* An optimiser gives a channel to each part of a mesh, and those parts are joined again. */
+    const doc_track *last =
+        animation->track_count ? &animation->tracks[animation->track_count - 1] : NULL;
+    if (last && track.kind == TRACK_WEIGHTS && last->node == track.node &&
+        strcmp(last->path, track.path) == 0) {
+        return true;
+    }
     uint32_t property = 0;
     while (keyed_properties[property] &&
            !span_is(span_of(track.path), keyed_properties[property])) {

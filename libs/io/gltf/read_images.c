@@ -28,10 +28,8 @@ static span read_bytes(gltf_reader *r, const json_t *source) {
     span bytes = {0};
     if (*uri) {
         gltf_fetch(r, uri, true, &bytes);
-    } else if (view != NONE && gltf_afford(r, gltf_view_bytes(r, view).size)) {
-        bytes = gltf_view_bytes(r, view);
-        bytes.bytes =
-            gltf_allocated(r, ARENA_COPY(&r->doc->store->memory, bytes.bytes, bytes.size));
+    } else if (view != NONE) {
+        bytes = gltf_keep_view(r, view);
     }
     if (bytes.size == 0) {
         GLTF_FAULT(r, "it is empty");

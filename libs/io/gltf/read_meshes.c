@@ -8,8 +8,11 @@
 enum { BYTES_FOR_TRIANGLE = 32 };
 
 typedef struct gltf_mesh {
-    const pcz_mesh *mesh; /* null until it is read */
-    mesh_fit fit;
+    bool is_read;
+    /* The last mesh that began with this one, and what went into that. */
+    const pcz_mesh *joined;
+    const mesh_use *uses;
+    uint32_t use_count;
 } gltf_mesh;
 
 typedef struct primitive_reader {
@@ -238,22 +241,40 @@ static json_t *keep_mesh_rest(gltf_reader *r, const json_t *source) {
     return rest;
 }
 
-static const pcz_mesh *read_mesh(gltf_reader *r, const json_t *source, mesh_fit fit) {
-    const char *name = gltf_text(r, source, "name", "");
+static void read_primitives(gltf_reader *r, const mesh_use *use, mesh_primitive *primitives,
+                            mesh_details *details) {
+    const json_t *source = gltf_enter(r, r->root, "meshes", use->mesh);
     const uint32_t count = gltf_count(r, source, "primitives");
-    mesh_primitive *primitives = gltf_allocate(r, count, sizeof *primitives);
-    mesh_details details = {r->source, primitives, .rest = keep_mesh_rest(r, source)};
-    gltf_afford(r, strlen(name) + json_object_size(source) +
-                       json_object_size(json_object_get(source, "extras")));
     for (uint32_t i = 0; gltf_ok(r) && i < count; i++) {
         const json_t *primitive = gltf_enter(r, source, "primitives", i);
         const uint32_t target_count = gltf_count(r, primitive, "targets");
-        details.primitive_count +=
-            read_primitive(r, primitive, fit, &primitives[details.primitive_count]);
-        details.target_count =
-            target_count > details.target_count ? target_count : details.target_count;
+        details->primitive_count +=
+            read_primitive(r, primitive, use->fit, &primitives[details->primitive_count]);
+        details->target_count =
+            target_count > details->target_count ? target_count : details->target_count;
         gltf_leave(r);
     }
+    gltf_leave(r);
+    r->meshes[use->mesh].is_read = true;
+}
+
+/* Its name, weights and extras are the first one's. */
+static const pcz_mesh *read_mesh(gltf_reader *r, const mesh_use *uses, uint32_t count) {
+    size_t most = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const json_t *each = json_array_get(json_object_get(r->root, "meshes"), uses[i].mesh);
+        most += json_array_size(json_object_get(each, "primitives"));
+    }
+    mesh_primitive *primitives = gltf_allocate(r, most, sizeof *primitives);
+    mesh_details details = {.source = r->source, .primitives = primitives};
+    for (uint32_t i = 0; gltf_ok(r) && i < count; i++) {
+        read_primitives(r, &uses[i], primitives, &details);
+    }
+    const json_t *source = gltf_enter(r, r->root, "meshes", uses->mesh);
+    const char *name = gltf_text(r, source, "name", "");
+    gltf_afford(r, strlen(name) + json_object_size(source) +
+                       json_object_size(json_object_get(source, "extras")));
+    details.rest = keep_mesh_rest(r, source);
     details.weights = gltf_read_weights(r, source, details.target_count);
     const pcz_mesh *mesh = NULL;
     if (gltf_afford(r, (uint64_t)details.target_count * sizeof(pcz_box))) {
@@ -262,6 +283,7 @@ static const pcz_mesh *read_mesh(gltf_reader *r, const json_t *source, mesh_fit 
     if (gltf_ok(r) && mesh_deformation(mesh)) {
         gltf_afford(r, pose_joint_count(mesh) * sizeof(pcz_box));
     }
+    gltf_leave(r);
     return gltf_ok(r) ? mesh : NULL;
 }
 
@@ -271,17 +293,24 @@ void gltf_begin_meshes(gltf_reader *r) {
 }
 
 bool gltf_mesh_is_read(const gltf_reader *r, uint32_t index) {
-    return r->meshes[index].mesh != NULL;
+    return r->meshes[index].is_read;
 }
 
-const pcz_mesh *gltf_mesh_at(gltf_reader *r, uint32_t index, mesh_fit fit) {
-    if (index == NONE || !gltf_ok(r)) {
+const pcz_mesh *gltf_join_meshes(gltf_reader *r, const mesh_use *uses, uint32_t count) {
+    if (count == 0 || !gltf_ok(r)) {
         return NULL;
     }
-    gltf_mesh *slot = &r->meshes[index];
-    if (!slot->mesh || slot->fit.scale != fit.scale || !vec_equal(slot->fit.offset, fit.offset)) {
-        *slot = (gltf_mesh){read_mesh(r, gltf_enter(r, r->root, "meshes", index), fit), fit};
-        gltf_leave(r);
+    gltf_mesh *slot = &r->meshes[uses->mesh];
+    bool is_same = slot->use_count == count;
+    for (uint32_t i = 0; is_same && i < count; i++) {
+        const mesh_use *last = &slot->uses[i];
+        is_same = last->mesh == uses[i].mesh && last->fit.scale == uses[i].fit.scale &&
+                  vec_equal(last->fit.offset, uses[i].fit.offset);
     }
-    return slot->mesh;
+    if (!is_same) {
+        slot->joined = read_mesh(r, uses, count);
+        slot->uses = gltf_allocated(r, ARENA_COPY(&r->doc->scratch, uses, count));
+        slot->use_count = count;
+    }
+    return slot->joined;
 }

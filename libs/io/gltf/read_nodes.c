@@ -15,6 +15,7 @@ typedef struct node_walk {
     uint32_t stack_count;
     uint32_t *cameras, *skins; /* of each of the file's nodes */
     const bool *pinned;        /* see gltf_find_pinned */
+    mesh_use *uses;            /* of the node being read */
     const json_t *lights;
     json_t *lost_lights; /* from a node's index, as text, to the saved state of a light it lacks */
     uint32_t camera_count, light_count, skin_count;
@@ -258,19 +259,20 @@ static void read_node(node_walk *w, uint32_t index, node_naming naming) {
     node.made_up = naming.made_up;
     node.parent = w->parents[index] == NONE ? NONE : r->doc_indices[w->parents[index]];
     read_pose(r, source, index, &node);
-    mesh_fit fit = AS_IT_IS;
-    const uint32_t child = gltf_find_mesh_holder(r, source, w->pinned, &fit);
+    const uint32_t use_count = gltf_find_meshes(r, index, w->pinned, w->uses);
     const json_t *holder =
-        child == NONE ? source : json_array_get(json_object_get(r->root, "nodes"), child);
-    const uint32_t mesh_index = gltf_index(r, holder, "mesh", r->mesh_count);
-    const pcz_mesh *mesh = gltf_mesh_at(r, mesh_index, fit);
+        use_count ? json_array_get(json_object_get(r->root, "nodes"), w->uses->node) : source;
+    const uint32_t mesh_index = use_count ? w->uses->mesh : NONE;
+    const pcz_mesh *mesh = gltf_join_meshes(r, w->uses, use_count);
     doc_node_set_mesh(&node, mesh && mesh->surface_count > 0 ? mesh : NULL);
     node.weights = mesh ? gltf_read_weights(r, holder, mesh_details_of(mesh)->target_count) : NULL;
     w->skins[index] = gltf_index(r, holder, "skin", w->skin_count);
     w->cameras[index] = gltf_index(r, source, "camera", w->camera_count);
     if (add_node(r, &node)) {
         const uint32_t node_index = r->doc_indices[index] = r->doc->nodes.count - 1;
-        r->doc_indices[child == NONE ? index : child] = node_index;
+        for (uint32_t i = 0; i < use_count; i++) {
+            r->doc_indices[w->uses[i].node] = node_index;
+        }
         r->doc->nodes.items[node_index].properties = read_properties(r, source, mesh_index);
         keep_details(r, source, mesh, node_index);
         read_attachments(w, source, node_index);
@@ -278,7 +280,7 @@ static void read_node(node_walk *w, uint32_t index, node_naming naming) {
     const json_t *children = json_object_get(source, "children");
     for (size_t c = json_array_size(children); c-- > 0;) {
         w->stack[w->stack_count] = (uint32_t)json_number_value(json_array_get(children, c));
-        w->stack_count += w->stack[w->stack_count] != child;
+        w->stack_count += r->doc_indices[w->stack[w->stack_count]] == NONE;
     }
     gltf_leave(r);
     discard(source, r->doc->nodes.count);
@@ -392,6 +394,7 @@ void gltf_read_nodes(gltf_reader *r, const json_t *scene) {
     find_parents(&w);
     refuse_cycles(&w);
     w.pinned = gltf_find_pinned(r);
+    w.uses = GLTF_SCRATCH(r, mesh_use, w.pinned ? count : 1);
     w.lost_lights = gltf_allocated(r, json_object());
     read_trees(&w, scene);
     json_decref(w.lost_lights);

@@ -99,19 +99,29 @@ static bool only_holds_a_mesh(gltf_reader *r, const json_t *node, mesh_fit *fit)
     return scale.x > 0 && scale.x == scale.y && scale.x == scale.z;
 }
 
-uint32_t gltf_find_mesh_holder(gltf_reader *r, const json_t *source, const bool *pinned,
-                               mesh_fit *fit) {
-    const json_t *children = json_object_get(source, "children");
-    if (!pinned || !json_object_get(source, "name") || json_object_get(source, "mesh")) {
-        return NONE;
+static bool same_member(const json_t *a, const json_t *b, const char *key) {
+    const json_t *first = json_object_get(a, key), *second = json_object_get(b, key);
+    return first == second || json_equal(first, second);
+}
+
+uint32_t gltf_find_meshes(gltf_reader *r, uint32_t index, const bool *pinned, mesh_use *out) {
+    const json_t *nodes = json_object_get(r->root, "nodes"), *source = json_array_get(nodes, index);
+    *out = (mesh_use){gltf_index(r, source, "mesh", r->mesh_count), index, AS_IT_IS};
+    if (out->mesh != NONE || !pinned || !json_object_get(source, "name")) {
+        return out->mesh != NONE;
     }
-    for (size_t i = 0; i < json_array_size(children); i++) {
-        const uint32_t child = (uint32_t)json_number_value(json_array_get(children, i));
-        const json_t *node = json_array_get(json_object_get(r->root, "nodes"), child);
-        if (!pinned[child] && only_holds_a_mesh(r, node, fit)) {
-            return child;
+    const json_t *children = json_object_get(source, "children"), *first = NULL;
+    uint32_t count = 0;
+    for (size_t i = 0; gltf_ok(r) && i < json_array_size(children); i++) {
+        mesh_use use = {.node = (uint32_t)json_number_value(json_array_get(children, i))};
+        const json_t *child = json_array_get(nodes, use.node);
+        if (!pinned[use.node] && only_holds_a_mesh(r, child, &use.fit) &&
+            (!first ||
+             (same_member(first, child, "skin") && same_member(first, child, "weights")))) {
+            first = first ? first : child;
+            use.mesh = gltf_needed_index(r, child, "mesh", r->mesh_count);
+            out[count++] = use;
         }
     }
-    *fit = AS_IT_IS;
-    return NONE;
+    return gltf_ok(r) ? count : 0;
 }

@@ -42,7 +42,7 @@ static json_t *keep_node(gltf_reader *r, const json_t *source, const uint32_t *s
     renumber(r, source, "children", spare_indices, &node);
     const uint32_t mesh = gltf_index(r, source, "mesh", r->mesh_count);
     if (mesh != NONE) {
-        r->source->spare_meshes[mesh] = gltf_mesh_at(r, mesh, AS_IT_IS);
+        r->source->spare_meshes[mesh] = gltf_mesh_at(r, mesh);
         gltf_set(r, &node, "mesh", json_integer(mesh));
     }
     const json_t *lights = gltf_extension(r, r->root, LIGHTS_EXTENSION);
@@ -106,7 +106,7 @@ void gltf_keep_spares(gltf_reader *r, const json_t *scene) {
     source->spare_meshes = gltf_allocate(r, r->mesh_count, sizeof(const pcz_mesh *));
     source->spare_nodes = gltf_allocated(r, assets_keep_json(r->doc->store, json_array()));
     for (uint32_t i = 0; gltf_ok(r) && i < r->mesh_count; i++) {
-        source->spare_meshes[i] = gltf_mesh_is_read(r, i) ? NULL : gltf_mesh_at(r, i, AS_IT_IS);
+        source->spare_meshes[i] = gltf_mesh_is_read(r, i) ? NULL : gltf_mesh_at(r, i);
     }
     if (!gltf_ok(r)) {
         return;

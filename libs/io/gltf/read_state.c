@@ -96,6 +96,8 @@ void gltf_read_node_state(gltf_reader *r, const json_t *state, uint32_t node) {
     saved->settled = true;
     /* A node that was pasted into another level has a home that means nothing there. */
     saved->home = r->saved_zone_count ? gltf_index(r, state, "home", r->saved_zone_count) : NONE;
+    r->has_saved_homes =
+        r->has_saved_homes || json_number_value(json_object_get(state, "home")) > 0;
     desc->id = gltf_saved_id(r, state, "id");
     desc->mask = ~(uint32_t)read_long(r, state, "mask_off", false, UINT32_MAX);
     desc->flags = read_bits(r, state, "flags", node_flags);
@@ -224,6 +226,12 @@ static doc_zone read_zone(gltf_reader *r, const json_t *source) {
 
 void gltf_read_zones(gltf_reader *r, const json_t *world) {
     document *doc = r->doc;
+    if (!world && r->has_saved_homes && span_starts_with(span_of(r->generator), "gltfpack") &&
+        gltf_ok(r)) {
+        gltf_check(r, document_report(doc, PCZ_LOG_WARNING, "lost-zones", "scene",
+                                      "pcz saved this level, but gltfpack dropped the extras that "
+                                      "held its zones; use a later gltfpack, with -kn -ke"));
+    }
     for (uint32_t i = 0; gltf_ok(r) && i < r->saved_zone_count; i++) {
         const doc_zone zone = read_zone(r, gltf_enter(r, world, "zones", i));
         if (i == DEFAULT_ZONE) {

@@ -30,6 +30,13 @@ typedef struct mesh_fit {
 
 #define AS_IT_IS ((mesh_fit){.scale = 1})
 
+/* One of the file's meshes, as part of a node's. */
+typedef struct mesh_use {
+    uint32_t mesh;
+    uint32_t node; /* of the file's, that has it */
+    mesh_fit fit;
+} mesh_use;
+
 typedef struct gltf_reader {
     document *doc;
     const char *path;
@@ -62,6 +69,7 @@ typedef struct gltf_reader {
     key_map used;        /* the cameras, lights and skins that will be saved */
     key_map first_users; /* from a camera or a light to the first node in the document with it */
     uint32_t saved_zone_count;
+    bool has_saved_homes;
     key_map saved_keys; /* from one more than a saved node's key to its index in the document */
 } gltf_reader;
 
@@ -162,6 +170,9 @@ typedef enum accessor_use {
 void gltf_read_accessors(gltf_reader *r);
 span gltf_view_bytes(const gltf_reader *r, uint32_t view);
 
+/* The same, having moved them to the document's assets. */
+span gltf_keep_view(gltf_reader *r, uint32_t view);
+
 /* Fails, before anything is decoded, if the accessor that `owner[key]` names is too long. */
 void gltf_limit_count(gltf_reader *r, const json_t *owner, const char *key, uint32_t limit,
                       const char *things);
@@ -207,8 +218,12 @@ const pcz_image *gltf_drawn_image(gltf_reader *r, uint32_t index);
 void gltf_begin_meshes(gltf_reader *r);
 bool gltf_mesh_is_read(const gltf_reader *r, uint32_t index);
 
-/* Null for NONE, or on failure. It may have no surfaces. */
-const pcz_mesh *gltf_mesh_at(gltf_reader *r, uint32_t index, mesh_fit fit);
+/* One mesh, with the primitives of all. Null for none, or on failure. It may have no surfaces. */
+const pcz_mesh *gltf_join_meshes(gltf_reader *r, const mesh_use *uses, uint32_t count);
+
+static inline const pcz_mesh *gltf_mesh_at(gltf_reader *r, uint32_t index) {
+    return gltf_join_meshes(r, &(mesh_use){index, NONE, AS_IT_IS}, 1);
+}
 
 /* Of a mesh or a node, padded with zeros. Null if it gives none. */
 const float *gltf_read_weights(gltf_reader *r, const json_t *owner, uint32_t count);
@@ -219,10 +234,10 @@ const float *gltf_read_weights(gltf_reader *r, const json_t *owner, uint32_t cou
 bool gltf_read_transform(gltf_reader *r, const json_t *source, pcz_node_desc *desc,
                          pcz_quat *inner);
 
-/* An optimiser moves a named node's mesh to an unnamed child, whose transform undoes the rounding
- * of its positions to integers. This finds that child, or gives NONE. */
-uint32_t gltf_find_mesh_holder(gltf_reader *r, const json_t *source, const bool *pinned,
-                               mesh_fit *fit);
+/* Lists the meshes of a node: its own, or else those that an optimiser has moved to unnamed
+ * children, one for each material, whose transforms undo the rounding of positions to integers.
+ * `out` has room for one more than the node has children. */
+uint32_t gltf_find_meshes(gltf_reader *r, uint32_t index, const bool *pinned, mesh_use *out);
 
 /* Marks the nodes that skins and animations need. Null if no optimiser has been at the file. */
 const bool *gltf_find_pinned(gltf_reader *r);

@@ -76,14 +76,42 @@ static pcz_status report_unlinked(room_survey *s, const char *name, bool names_o
                                           : "no room has the name that it gives");
 }
 
+/* Whether a room has a -bound, and a wall or a floor that reaches from within that to a portal. */
+static bool outgrows_its_bounds(const room_survey *s, const surveyed_room *room, pcz_box portal) {
+    const pcz_box reach = box_grown(portal, 0.1 * box_diagonal(portal));
+    bool has_bound = false, reaches = false;
+    for (uint32_t node = room->first_mesh; node != NONE; node = s->nodes[node].next_in_room) {
+        const surveyed_node *own = &s->nodes[node];
+        has_bound = has_bound || own->role == ROLE_BOUND;
+        reaches = reaches || (own->role == ROLE_PLAIN && box_meets(&own->box, &reach) &&
+                              box_meets(&own->box, &room->box));
+    }
+    return has_bound && reaches;
+}
+
+static pcz_status report_short_bounds(room_survey *s, uint32_t index, const char *portal) {
+    if (s->rooms.items[index].has_short_bounds) {
+        return PCZ_OK;
+    }
+    s->rooms.items[index].has_short_bounds = true;
+    return document_report(s->doc, PCZ_LOG_ERROR, "short-bound", room_name(s, index),
+                           "its meshes are outside its bounds where the portal \"%s\" is; stretch "
+                           "a -bound over that part of the room, or add another",
+                           portal);
+}
+
 /* For a portal whose name is of no use, given what lies beyond it. */
-static pcz_status overrule_name(room_survey *s, const char *name, uint32_t named, passage *joined) {
+static pcz_status overrule_name(room_survey *s, uint32_t node, uint32_t named, passage *joined) {
+    const char *name = s->doc->nodes.items[node].name;
     const bool names_another = named != NONE && named != joined->from;
     if (joined->to == NONE && !names_another) {
         return report_unlinked(s, name, named != NONE);
     }
     if (joined->to == NONE) {
         joined->to = named;
+        if (outgrows_its_bounds(s, &s->rooms.items[named], s->nodes[node].box)) {
+            return report_short_bounds(s, named, name);
+        }
         return document_report(s->doc, PCZ_LOG_ERROR, "misplaced-portal", name,
                                "it leads to \"%s\", which is not beyond it; move it to their "
                                "doorway, or name it default-portal to lead outdoors",
@@ -135,7 +163,7 @@ pcz_status link_opening(room_survey *s, uint32_t node, outline *shape, passage *
     const bool believed = found.to != NONE;
     found = believed ? found : guess_by_position(s, shape, out->from);
     out->to = found.to == NONE && !has_name && out->from != DEFAULT_ZONE ? DEFAULT_ZONE : found.to;
-    TRY(!believed && (has_name || out->to == NONE) ? overrule_name(s, name, named, out) : PCZ_OK);
+    TRY(!believed && (has_name || out->to == NONE) ? overrule_name(s, node, named, out) : PCZ_OK);
     return found.side == FRONT ? PCZ_OK : turn_round(s, name, shape, out->from);
 }
 
@@ -165,7 +193,5 @@ pcz_status link_solid(room_survey *s, uint32_t node, passage *out, bool *inward)
     out->to = believed ? named : room_at(s, box_center(&box), out->from);
     out->to = out->to == NONE && !has_name && out->from != DEFAULT_ZONE ? DEFAULT_ZONE : out->to;
     *inward = misfit(s, out->from, box) < misfit(s, out->to, box);
-    return !believed && (has_name || out->to == NONE)
-               ? overrule_name(s, s->doc->nodes.items[node].name, named, out)
-               : PCZ_OK;
+    return !believed && (has_name || out->to == NONE) ? overrule_name(s, node, named, out) : PCZ_OK;
 }

@@ -28,7 +28,7 @@ typedef struct surveyed_room {
     pcz_box ground;      /* the space of its terrain; empty if it has none */
     pcz_volume volume;
     bool nested; /* in another room */
-    bool has_outer_wall;
+    bool has_outer_wall, has_short_bounds;
     bool is_open; /* it is only a floor */
 } surveyed_room;
 
