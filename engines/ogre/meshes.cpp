@@ -121,6 +121,9 @@ Ogre::MaterialPtr Meshes::material_of(const pcz_material &material, bool has_col
     if (const auto texture = material.image ? texture_of(*material.image) : nullptr) {
         Ogre::TextureUnitState *unit = pass->createTextureUnitState();
         unit->setTexture(texture);
+        if (material.flags & PCZ_MATERIAL_NEAREST) {
+            unit->setTextureFiltering(Ogre::FT_MAG, Ogre::FO_POINT);
+        }
         unit->setTextureAddressingMode(addressing_of(material.wrap_u),
                                        addressing_of(material.wrap_v), Ogre::TAM_WRAP);
     }

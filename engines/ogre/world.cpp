@@ -152,7 +152,8 @@ void World::send_moves() {
     arrays.nodes = {&moves[0].node, sizeof(Move), 0};
     arrays.positions = {&moves[0].to.position, sizeof(Move), 0};
     arrays.bounds = {&moves[0].to.bounds, sizeof(Move), 0};
-    const pcz_status status = pcz_node_set_many(get(), &arrays, static_cast<uint32_t>(moves.size()));
+    const pcz_status status =
+        pcz_node_set_many(get(), &arrays, static_cast<uint32_t>(moves.size()));
     moves.clear();
     check(status);
 }
