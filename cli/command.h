@@ -32,6 +32,7 @@ extern const command command_bench;
 extern const command command_check;
 extern const command command_convert;
 extern const command command_cull;
+extern const command command_find_zones;
 extern const command command_info;
 extern const command command_locate;
 extern const command command_map;

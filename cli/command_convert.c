@@ -1,34 +1,15 @@
 #include "cli/census.h"
 #include "cli/command.h"
 #include "cli/plugins.h"
-#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
-
-#include <string.h>
-
-/* All of them, not only the first few: any may tell of something that the new file lacks. */
-static void show_findings(const session *open) {
-    const pcz_finding *finding = NULL;
-    for (uint32_t i = 0; (finding = pcz_level_finding(open->level, i)); i++) {
-        if (finding->severity != PCZ_LOG_INFO || strcmp(finding->kind, "not-kept") == 0 ||
-            strcmp(finding->kind, "no-map") == 0) {
-            warn("%s: %s", finding->subject, finding->message);
-        }
-    }
-}
 
 static int convert(const session *open) {
     const char *path = arguments_operand(open->args, 1);
     census found;
     TRY_EXIT(session_check_output(open, path));
     TRY_EXIT(census_take(open, NULL, &found));
-    const pcz_status saved = pcz_level_save(open->level, path);
-    progress_end(open->meter);
-    if (saved != PCZ_OK) {
-        return fail("%s", pcz_level_error(open->level));
-    }
-    show_findings(open);
+    TRY_EXIT(session_save(open, path));
     if (open->args->json) {
         report out = report_begin(stdout);
         report_text(&out, "path", path);

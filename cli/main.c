@@ -24,6 +24,7 @@ static const command *const commands[] = {
 #endif
     &command_map,
     &command_convert,
+    &command_find_zones,
     &command_bench,
     &command_plugins,
     &command_plugin_check,

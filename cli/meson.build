@@ -14,6 +14,7 @@ cli_sources = files(
   'command_check.c',
   'command_convert.c',
   'command_cull.c',
+  'command_find_zones.c',
   'command_info.c',
   'command_locate.c',
   'command_map.c',

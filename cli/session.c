@@ -207,6 +207,22 @@ int session_run_quietly(const arguments *args, int (*work)(const session *)) {
     return run(args, true, work);
 }
 
+int session_save(const session *open, const char *path) {
+    const pcz_status saved = pcz_level_save(open->level, path);
+    progress_end(open->meter);
+    if (saved != PCZ_OK) {
+        return fail("%s", pcz_level_error(open->level));
+    }
+    const pcz_finding *finding = NULL;
+    for (uint32_t i = 0; (finding = pcz_level_finding(open->level, i)); i++) {
+        if (finding->severity != PCZ_LOG_INFO || strcmp(finding->kind, "not-kept") == 0 ||
+            strcmp(finding->kind, "no-map") == 0) {
+            warn("%s: %s", finding->subject, finding->message);
+        }
+    }
+    return EXIT_DONE;
+}
+
 int session_check_output(const session *open, const char *path) {
     return pcz_level_uses_file(open->level, path)
                ? fail("%s: that is the level itself, or a file that it names; choose another name",

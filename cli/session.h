@@ -40,6 +40,10 @@ int session_animate(const session *open, double seconds, bool looping);
 /* Refuses to let an output replace a file that the level was read from. */
 int session_check_output(const session *open, const char *path);
 
+/* Saves the level, and shows all its findings: any may tell of something that the new file lacks.
+ */
+int session_save(const session *open, const char *path);
+
 /* The zone that --zone names, or null without that option. */
 int session_start_zone(const session *open, pcz_zone *out);
 

@@ -24,6 +24,7 @@ const char *pcz_status_text(pcz_status status) {
         [PCZ_ERROR_UNSUPPORTED] = "not supported",
         [PCZ_ERROR_UNFINISHED] = "the world needs an update first",
         [PCZ_ERROR_INTERNAL] = "a fault in pcz",
+        [PCZ_ERROR_CANCELLED] = "cancelled",
     };
     return status >= 0 && (size_t)status < sizeof texts / sizeof *texts ? texts[status]
                                                                         : "unknown status";

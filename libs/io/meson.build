@@ -54,10 +54,12 @@ if draco_dep.found()
   io_sources += files('codecs/draco.cpp')
 endif
 
+subdir('zoning')
+
 pcz_io_lib = library('pcz-io', io_sources,
   c_args: ['-DPCZ_BUILDING', io_codec_args],
   cpp_args: '-DPCZ_BUILDING',
-  dependencies: [geom_dep, pcz_kit_dep, io_deps, draco_dep, meshopt_dep, webp_dep],
+  dependencies: [geom_dep, pcz_kit_dep, pcz_zoning_dep, io_deps, draco_dep, meshopt_dep, webp_dep],
   gnu_symbol_visibility: 'inlineshidden',
   link_args: cc.get_supported_link_arguments(
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'),
@@ -66,7 +68,7 @@ pcz_io_lib = library('pcz-io', io_sources,
   install: true,
   install_rpath: '$ORIGIN',
 )
-pcz_io_dep = declare_dependency(link_with: pcz_io_lib, dependencies: pcz_kit_dep)
+pcz_io_dep = declare_dependency(link_with: pcz_io_lib, dependencies: [pcz_kit_dep, pcz_zoning_dep])
 
 meson.override_dependency('pcz-io', pcz_io_dep)
 io_private_libs = []
@@ -80,6 +82,6 @@ pkgconfig.generate(
   description: 'Loads and saves pcz levels: glTF and id Tech 4',
   libraries: ['-L${libdir}', '-lpcz-io'],
   libraries_private: io_private_libs,
-  requires: ['pcz', 'pcz-kit'],
+  requires: ['pcz', 'pcz-kit', 'pcz-zoning'],
   requires_private: io_private_packages,
 )

@@ -2,6 +2,8 @@
  * may change. test_symbols.py fails if an exported function is missing from this file. */
 #include "studio.h"
 
+#include <pcz/level_zoning.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,6 +36,8 @@ ONE_LEVEL_TEST(a_null_level) {
     assert_argument(pcz_level_load(NULL, FORMAT_1, NULL, NULL));
     assert_argument(pcz_level_unload(NULL, (pcz_part){1}));
     assert_argument(pcz_level_save(NULL, path_of(s, "none.glb")));
+    assert_argument(pcz_level_find_zones(NULL, NULL, NULL));
+    assert_argument(pcz_level_find_leaks(NULL, NULL, &(pcz_zoning *){NULL}, NULL));
     assert_null(pcz_level_finding(NULL, 0));
     assert_null(pcz_level_missing_type(NULL, zone_named(s, "hive")));
     assert_null(pcz_level_name(NULL, node));

@@ -36,7 +36,8 @@ enum {
     PCZ_ERROR_FORMAT = 10,      /* a file's contents are wrong */
     PCZ_ERROR_UNSUPPORTED = 11, /* this build, machine or zone type cannot do it */
     PCZ_ERROR_UNFINISHED = 12,  /* update first: there was none yet, or the last one failed */
-    PCZ_ERROR_INTERNAL = 13     /* a fault in pcz itself */
+    PCZ_ERROR_INTERNAL = 13,    /* a fault in pcz itself */
+    PCZ_ERROR_CANCELLED = 14    /* the caller asked it to stop */
 };
 
 typedef uint32_t pcz_log_level;

@@ -65,8 +65,8 @@ static const room_entry *neighbour_holding(const inventory *all, const object_en
 /* Null if it is where it should be. */
 static const room_entry *true_home(const inventory *all, const object_entry *object) {
     const room_entry *home = object->home;
-    const bool cut_to_fit =
-        home->desc.volume.kind == PCZ_VOLUME_TREE && (object->flags & PCZ_NODE_NO_VISITS);
+    const bool cut_to_fit = home->desc.volume.kind == PCZ_VOLUME_TREE &&
+                            (object->flags & (PCZ_NODE_NO_VISITS | PCZ_NODE_ANCHORED));
     const bool is_shell = !room_has_volume(home) && (object->flags & PCZ_NODE_FOLLOWS_PARENT);
     if (cut_to_fit || is_shell || !(room_has_volume(home) || room_is_outdoors(all, home))) {
         return NULL;
@@ -89,7 +89,9 @@ static const room_entry *true_home(const inventory *all, const object_entry *obj
 static pcz_status check_home(const inventory *all, const object_entry *object, const char *effect,
                              pcz_faults *faults) {
     const room_entry *there = true_home(all, object);
-    if (!there) {
+    /* Beside an exact volume, an anchor says that its faces show elsewhere than its middle is. */
+    if (!there ||
+        (there->desc.volume.kind == PCZ_VOLUME_TREE && (object->flags & PCZ_NODE_ANCHORED))) {
         return PCZ_OK;
     }
     const words right = zone_words(all->world, there->zone);

@@ -1,6 +1,7 @@
 /* Holds each portal against the volumes on its two sides, by probing points along its normal. A
  * polygon may reach into walls or past other rooms, so one good spot on it is enough. */
 #include "check/level/faults.h"
+#include "geom/polygon.h"
 
 enum { SPOTS = 400, STEPS = 12, HALVINGS = 20 };
 
@@ -8,6 +9,7 @@ enum { SPOTS = 400, STEPS = 12, HALVINGS = 20 };
 #define FURTHEST_PROBE 0.75
 #define HARMLESS_GAP 0.01
 #define THICK_WALL 0.2
+#define CRACK 0.1
 
 typedef struct checked_portal {
     const inventory *all;
@@ -50,10 +52,15 @@ static int facing_at(const checked_portal *portal, pcz_vec3 spot, double distanc
            holds_at(portal, portal->target, spot, distance);
 }
 
-/* The nearest evidence decides. Zero if there is none. */
+static bool is_exact(const room_entry *room) {
+    return room && room->desc.volume.kind == PCZ_VOLUME_TREE;
+}
+
+/* The nearest evidence decides, but a plane tree may wind round a portal, so there any that is in
+ * its favour does. Zero if there is none. */
 static int facing_of(const checked_portal *portal) {
+    int worst = 0;
     for (int step = 0; step < STEPS; step++) {
-        int worst = 0;
         for (uint32_t i = 0; i < SPOTS; i++) {
             const int facing = facing_at(portal, spot_on(portal, i), step_length(portal, step));
             if (facing > 0) {
@@ -61,11 +68,11 @@ static int facing_of(const checked_portal *portal) {
             }
             worst = facing < worst ? facing : worst;
         }
-        if (worst < 0) {
+        if (worst < 0 && !is_exact(portal->own) && !is_exact(portal->target)) {
             return worst;
         }
     }
-    return 0;
+    return worst;
 }
 
 static double first_inside(const checked_portal *portal, const room_entry *room, pcz_vec3 spot,
@@ -210,7 +217,7 @@ static bool has_room_for_outdoors(const checked_portal *portal) {
     const room_entry *found = inventory_room_at(
         portal->all, vec_along(portal->placement.center, portal->placement.plane.normal,
                                -THICK_WALL * portal->size));
-    return found != portal->own && found != portal->target;
+    return found != portal->own && found != portal->target && !is_exact(found);
 }
 
 static pcz_status check_linked_polygon(const checked_portal *portal, int facing,
@@ -249,6 +256,14 @@ static pcz_status check_linked_polygon(const checked_portal *portal, int facing,
 
 static pcz_status check_polygon(const checked_portal *portal, pcz_faults *faults) {
     if (!room_has_volume(portal->own) && !room_has_volume(portal->target)) {
+        return PCZ_OK;
+    }
+    /* The zones on the two sides of a mere crack may be thinner than any probe. */
+    const double area =
+        vec_length(polygon_area_normal(portal->placement.corners, portal->placement.corner_count)) /
+        2;
+    if ((is_exact(portal->own) || is_exact(portal->target)) &&
+        area < CRACK * portal->size * portal->size) {
         return PCZ_OK;
     }
     const int facing = facing_of(portal);

@@ -1,5 +1,7 @@
 #include "check/level/faults.h"
 
+#include "check/level/leaks.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -87,6 +89,7 @@ static pcz_status run_checks(const inventory *all, pcz_faults *faults) {
     TRY(check_portals(all, faults));
     TRY(check_overlaps(all, faults));
     TRY(check_objects(all, faults));
+    TRY(check_leaks(all, faults));
     return check_reach(all, faults);
 }
 

@@ -2,6 +2,7 @@
 #include "check/level/plan.h"
 
 #include "base/whole_file.h"
+#include "check/level/leaks.h"
 #include "check/level/words.h"
 
 #include <stdlib.h>
@@ -30,6 +31,7 @@ static const char style[] =
     ".low{stroke-width:.8}.culled{stroke:#98a1ae}\n"
     ".portal{fill:none;stroke-width:4}.hatch{stroke-width:2;stroke-dasharray:5 3}\n"
     ".open{stroke:#14a35a}.shut{stroke:#e0342b}.unlinked{stroke:#d428d4}.occluder{stroke:#7a4b12}\n"
+    ".leak{stroke:#ff6a00;stroke-width:3}\n"
     ".camera{fill:#1f5fe0;stroke:#fff;stroke-width:1.5}\n";
 
 static int winner_last(const void *first, const void *second) {
@@ -120,11 +122,12 @@ static void draw_header(const plan *map) {
 static void draw_footer(const plan *map) {
     static const struct {
         const char *style, *text;
-    } keys[] = {
-        {"portal open", "open"},         {"portal shut", "shut"}, {"portal unlinked", "unlinked"},
-        {"portal occluder", "occluder"}, {"wall", "seen"},        {"wall culled", "culled"}};
+    } keys[] = {{"portal open", "open"},         {"portal shut", "shut"},
+                {"portal unlinked", "unlinked"}, {"portal occluder", "occluder"},
+                {"portal leak", "leak"},         {"wall", "seen"},
+                {"wall culled", "culled"}};
     page_point at = {MARGIN, HEADER + map->page.size.y + FOOTER / 2};
-    for (int i = 0; i < (map->visible ? 6 : 4); i++) {
+    for (int i = 0; i < (map->visible ? 7 : 5); i++) {
         fprintf(map->out, "<path class=\"key %s\" d=\"", keys[i].style);
         svg_line(map->out, (page_point[]){at, {at.x + 18, at.y}}, 2);
         fputs("\"/>\n", map->out);
@@ -145,7 +148,6 @@ static void draw_footer(const plan *map) {
 }
 
 static pcz_status write_page(FILE *out, void *user, pcz_error *error) {
-    (void)error;
     plan *map = user;
     map->out = out;
     const int width = (int)map->page.size.x, height = (int)map->page.size.y;
@@ -159,6 +161,7 @@ static pcz_status write_page(FILE *out, void *user, pcz_error *error) {
     plan_draw_rooms(map);
     plan_draw_objects(map);
     plan_draw_portals(map);
+    TRY(plan_draw_leaks(map) == PCZ_OK ? PCZ_OK : FAIL_MEMORY(error));
     if (map->visible) {
         plan_draw_camera(map);
     }

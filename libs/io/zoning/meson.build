@@ -1,0 +1,1 @@
+io_sources += files('chunks.c', 'homes.c', 'leaves.c', 'refit.c', 'scenery.c')

@@ -1,0 +1,85 @@
+/* Drops the openings between kept zones that are no fault of the level's. */
+#include "zoning/finder.h"
+
+#define LEAST_WIDTH 0.005
+#define NEAR_PORTAL 0.05 /* of its size: a portal may stand this far from its opening's rim */
+#define PLUG_DEPTH 0.25
+
+enum { PLUG_SAMPLES = 64 };
+
+static bool hugs(const finder *f, const found_portal *leak, const pcz_portal_place *place) {
+    const double reach = NEAR_PORTAL * box_diagonal(place->bounds);
+    for (uint32_t i = 0; i < leak->shape.count; i++) {
+        const pcz_vec3 corner = world_point(f, piece_corners(&f->portal_pool, leak->shape)[i]);
+        if (polygon_point_distance2(place->corners, place->corner_count, place->plane.normal,
+                                    corner) > reach * reach) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* By a box or a sphere round one zone, or by a polygon that stands a little way off. */
+static pcz_status find_cover(finder *f, const found_portal *leak, bool *covered) {
+    const pcz_world *world = f->desc->world;
+    const int own = leak->labels[0] == OUTDOORS;
+    const pcz_zone zone = f->kept.items[leak->labels[own]].zone;
+    uint32_t count = 0;
+    pcz_zone_portals(world, zone, NULL, 0, &count);
+    const size_t size = count * sizeof(pcz_portal);
+    pcz_portal *sides = memory_allocate(&f->allocator, size);
+    NEED(f, sides);
+    pcz_zone_portals(world, zone, sides, count, &count);
+    for (uint32_t i = 0; i < count && !*covered; i++) {
+        pcz_portal_info info;
+        pcz_portal_place place;
+        *covered = pcz_portal_get(world, sides[i], &info) == PCZ_OK &&
+                   info.desc.target.bits == f->kept.items[leak->labels[!own]].zone.bits &&
+                   pcz_portal_world_place(world, sides[i], &place) == PCZ_OK &&
+                   (place.kind != PCZ_SHAPE_POLYGON || hugs(f, leak, &place));
+    }
+    memory_release(&f->allocator, sides, size);
+    return PCZ_OK;
+}
+
+/* By something too small to have been taken for a wall. */
+static bool is_plugged(const finder *f, const found_portal *leak) {
+    const pcz_vec3 *corners = piece_corners(&f->portal_pool, leak->shape);
+    const pcz_vec3 step =
+        vec_scale(vec_unit(polygon_area_normal(corners, leak->shape.count)), PLUG_DEPTH);
+    uint64_t random = 0;
+    for (uint32_t i = 0; i < PLUG_SAMPLES; i++) {
+        const uint32_t k = 1 + i % (leak->shape.count - 2);
+        const pcz_vec3 point =
+            triangle_point((pcz_vec3[]){corners[0], corners[k], corners[k + 1]}, &random);
+        double t = 2;
+        if (triangles_cast(f, vec_sub(point, step), step, &t) == NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static pcz_status judge(finder *f, const found_portal *leak, bool *harmless) {
+    const uint32_t *labels = leak->labels;
+    if (labels[0] >= f->kept.count || labels[1] >= f->kept.count) {
+        return PCZ_OK;
+    }
+    const double length = box_diagonal(piece_bounds(&f->portal_pool, leak->shape));
+    *harmless = f->kept.items[labels[0]].ignored || f->kept.items[labels[1]].ignored ||
+                leak->open_area < greater(LEAST_WIDTH, 2 * f->tolerance) * length ||
+                is_plugged(f, leak);
+    return *harmless ? PCZ_OK : find_cover(f, leak, harmless);
+}
+
+pcz_status leaks_sift(finder *f) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < f->portals.count; i++) {
+        bool harmless = false;
+        TRY(judge(f, &f->portals.items[i], &harmless));
+        f->portals.items[kept] = f->portals.items[i];
+        kept += !harmless;
+    }
+    f->portals.count = kept;
+    return PCZ_OK;
+}
