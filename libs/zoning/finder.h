@@ -17,6 +17,7 @@
 #include <pcz/zoning.h>
 
 #define SOLID NONE       /* the label of a cell that no eye can be in */
+#define MIXED (NONE - 1)
 #define REACH 2e4        /* from the origin: what is farther is no wall */
 #define LEAST_UPWARD 0.5 /* of a floor's normal */
 
@@ -40,6 +41,7 @@ typedef ARRAY(fragment) fragment_array;
 typedef struct branch {
     uint32_t plane, parent;
     int32_t children[2];             /* front and back; below zero, the complement of a cell */
+    uint32_t sole_label; /* see tree_summarise */
     uint32_t first_wall, wall_count; /* the fragments that lie in it */
 } branch;
 
@@ -286,7 +288,15 @@ bool fragment_add(finder *f, const pcz_vec3 *corners, uint32_t count, fragment_k
 /* tree.c */
 
 pcz_status tree_build(finder *f);
-uint32_t tree_locate(const finder *f, pcz_vec3 point);
+uint32_t tree_locate(const finder *f, int32_t child, pcz_vec3 point);
+
+/* Notes in each branch the label of all its cells that are not solid: SOLID if there are none, and
+ * MIXED if they differ. */
+void tree_summarise(finder *f);
+
+static inline uint32_t sole_label(const finder *f, int32_t child) {
+    return child < 0 ? f->cells[~child].label : f->branches.items[child].sole_label;
+}
 
 /* The part of a branch's plane that lies between its two sides. */
 piece branch_piece(const finder *f, piece_pool *pool, uint32_t index);

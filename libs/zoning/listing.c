@@ -1,10 +1,7 @@
 /* Lists for each triangle the zones from which it can be seen, or met by a ray. */
 #include "zoning/finder.h"
 
-#define MIXED (NONE - 1)
-
 typedef struct listing {
-    uint32_t *sole_labels; /* for each branch: of all its cells that are not solid, or MIXED */
     uint32_t *starts;
     id_array zones;
     static_tree portals;
@@ -18,10 +15,6 @@ typedef struct lister {
     bool double_sided;
     uint32_t first; /* of this triangle's zones in the slice's ids */
 } lister;
-
-static uint32_t sole_label(const finder *f, const listing *all, int32_t child) {
-    return child < 0 ? f->cells[~child].label : all->sole_labels[child];
-}
 
 static bool is_listed(const lister *l, uint32_t label) {
     for (uint32_t i = l->first; i < l->part->ids.count; i++) {
@@ -47,7 +40,7 @@ static void descend(lister *l, int32_t child, piece shape, bool from_behind) {
     const finder *f = l->f;
     piece_pool *pool = &l->part->pool;
     for (uint32_t label;
-         shape.count && (label = sole_label(f, l->all, child)) != SOLID && !is_listed(l, label);) {
+         shape.count && (label = sole_label(f, child)) != SOLID && !is_listed(l, label);) {
         if (child < 0) {
             if (!from_behind || !f->cells[~child].is_void) {
                 add_in_order(l, label);
@@ -73,13 +66,13 @@ static void descend(lister *l, int32_t child, piece shape, bool from_behind) {
 /* What is buried in solid goes to a zone near it, so that nothing is lost. */
 static uint32_t label_near(const lister *l, pcz_vec3 point) {
     int32_t child = 0;
-    while (sole_label(l->f, l->all, child) == MIXED) {
+    while (sole_label(l->f, child) == MIXED) {
         const branch *fork = &l->f->branches.items[child];
         const bool behind = plane_distance(&l->f->planes.items[fork->plane], point) <= 0;
         child =
-            fork->children[behind ^ (sole_label(l->f, l->all, fork->children[behind]) == SOLID)];
+            fork->children[behind ^ (sole_label(l->f, fork->children[behind]) == SOLID)];
     }
-    const uint32_t label = sole_label(l->f, l->all, child);
+    const uint32_t label = sole_label(l->f, child);
     bool holds = !label_is_kept(l->f, label);
     if (!holds) {
         pcz_zone_contains(l->f->desc->world, l->f->kept.items[label].zone, world_point(l->f, point),
@@ -163,13 +156,7 @@ static bool gather_slice(finder *f, void *user, const slice *part) {
 }
 
 static pcz_status list_all(finder *f, listing *all, block_list *answer, pcz_zoning *out) {
-    for (uint32_t i = f->branches.count; i-- > 0;) {
-        const uint32_t front = sole_label(f, all, f->branches.items[i].children[0]);
-        const uint32_t back = sole_label(f, all, f->branches.items[i].children[1]);
-        all->sole_labels[i] = front == SOLID                   ? back
-                              : back == SOLID || back == front ? front
-                                                               : MIXED;
-    }
+    tree_summarise(f);
     TRY(finder_share(f, &(sliced_work){"sorting triangles", f->desc->triangle_count, 4096,
                                        list_slice, gather_slice, all}));
     uint32_t *zones = NEW_IN(answer, f, uint32_t, all->zones.count);
@@ -183,9 +170,8 @@ static pcz_status list_all(finder *f, listing *all, block_list *answer, pcz_zoni
 }
 
 pcz_status triangles_list(finder *f, block_list *answer, pcz_zoning *out) {
-    listing all = {.sole_labels = FINDER_NEW(f, uint32_t, f->branches.count),
-                   .starts = NEW_IN(answer, f, uint32_t, (size_t)f->desc->triangle_count + 1)};
-    NEED(f, all.sole_labels && all.starts &&
+    listing all = {.starts = NEW_IN(answer, f, uint32_t, (size_t)f->desc->triangle_count + 1)};
+    NEED(f, all.starts &&
                 finder_tree(f, f->portals.count, portal_box, &all.portals));
     const pcz_status status = list_all(f, &all, answer, out);
     array_release(&f->allocator, &all.zones);

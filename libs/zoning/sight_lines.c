@@ -9,29 +9,32 @@ enum { SMALLEST_NEIGHBOURHOOD = 512 };
 typedef struct walker {
     const finder *f;
     pcz_vec3 from, step;
-    uint32_t cell; /* the last that it was in */
-    uint32_t label;
-    slice *steps; /* null to look only for a wall */
+    slice *steps;   /* null to look only for a wall */
+    int32_t last;   /* the cell or the branch that it was last in; at first, the root */
+    uint32_t label; /* at first, MIXED */
     bool blocked;
 } walker;
 
 static void enter(walker *w, uint32_t index, double t) {
     const finder *f = w->f;
-    const uint32_t label = f->cells[index].label;
-    if (!w->steps || (label != SOLID && label != w->label)) {
-        const bool open = w->cell == NONE || opening_holds(f, opening_between(f, w->cell, index),
-                                                           vec_along(w->from, w->step, t));
-        w->blocked |= !open;
-        w->label = label;
-        if (w->steps) {
-            slice_add_id(w->steps, 2 * label + open);
-        }
+    const pcz_vec3 point = vec_along(w->from, w->step, t);
+    const bool open = w->label == MIXED ||
+                      opening_holds(f, opening_between(f, tree_locate(f, w->last, point), index), point);
+    w->blocked |= !open;
+    w->label = f->cells[index].label;
+    if (w->steps) {
+        slice_add_id(w->steps, 2 * w->label + open);
     }
-    w->cell = index;
+}
+
+/* Nothing under it can add a step. */
+static bool is_uneventful(const walker *w, int32_t child) {
+    const uint32_t label = sole_label(w->f, child);
+    return w->steps && label != MIXED && (label == SOLID || label == w->label);
 }
 
 static void walk(walker *w, int32_t child, double from, double to) {
-    while (child >= 0) {
+    while (child >= 0 && !is_uneventful(w, child)) {
         const branch *fork = &w->f->branches.items[child];
         const pcz_plane *plane = &w->f->planes.items[fork->plane];
         const double start = plane_distance(plane, w->from), rate = vec_dot(plane->normal, w->step);
@@ -43,11 +46,14 @@ static void walk(walker *w, int32_t child, double from, double to) {
         }
         child = fork->children[ends_behind];
     }
-    enter(w, (uint32_t)~child, from);
+    if (!is_uneventful(w, child)) {
+        enter(w, (uint32_t)~child, from);
+    }
+    w->last = child;
 }
 
 static uint32_t label_at(const finder *f, pcz_vec3 point) {
-    return f->cells[tree_locate(f, point)].label;
+    return f->cells[tree_locate(f, 0, point)].label;
 }
 
 /* Just off a face of a triangle. Of two faces, one that is in the eye's zone is enough to have it
@@ -74,10 +80,10 @@ bool eye_draw(const finder *f, uint64_t *random, pcz_vec3 *out, uint32_t *place)
     triangle_get(f, f->triangle_tree.items[*place], corners);
     const pcz_vec3 foot = triangle_point(corners, random);
     const double height = LOWEST_EYE + (HIGHEST_EYE - LOWEST_EYE) * random_share(random);
-    walker w = {f, foot, vec_scale(f->up, height), NONE, NONE, NULL, false};
+    walker w = {f, foot, vec_scale(f->up, height), NULL, 0, MIXED, false};
     walk(&w, 0, lesser(10 * f->tolerance, 0.5), 1);
     *out = vec_add(foot, w.step);
-    const cell *own = &f->cells[w.cell];
+    const cell *own = &f->cells[~w.last];
     return !w.blocked && own->label != SOLID && !own->is_void;
 }
 
@@ -116,7 +122,7 @@ static void trace_from_eyes(const finder *f, void *user, slice *part) {
             const pcz_vec3 end =
                 point_off(f, draw_target(f, near, &random, &line.weight), eye, &random);
             if (label_at(f, end) != SOLID) {
-                walk(&(walker){f, eye, vec_sub(end, eye), NONE, NONE, part, false}, 0, 0, 1);
+                walk(&(walker){f, eye, vec_sub(end, eye), part, 0, MIXED, false}, 0, 0, 1);
                 line.step_count = part->ids.count - line.first_step;
                 slice_add_record(part, &line, line.step_count ? sizeof line : 0);
             }
@@ -147,6 +153,7 @@ pcz_status sight_lines_trace(finder *f, sight_lines *out) {
     const uint32_t count = f->desc->triangle_count;
     const uint32_t eyes =
         (count < BASE_EYES ? 1000 + count : BASE_EYES) + count / TRIANGLES_PER_EYE;
+    tree_summarise(f);
     out->lines.count = out->steps.count = 0;
     return finder_share(f,
                         &(sliced_work){"tracing sight lines", eyes < MOST_EYES ? eyes : MOST_EYES,

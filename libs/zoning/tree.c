@@ -7,7 +7,7 @@ enum { MOST_DEPTH = 900, MOST_PLANES = 400000 };
 
 /* The cells that a level may have, and the fragments that may be looked at for each. Past either,
  * as in a heap of crossing triangles, the smaller planes are left out. */
-enum { BASE_CELLS = 200000, MOST_CELLS = 1500000, STEPS_PER_CELL = 200, POINTS_PER_CELL = 24 };
+enum { BASE_CELLS = 130000, MOST_CELLS = 1200000, STEPS_PER_CELL = 200, POINTS_PER_CELL = 24 };
 
 typedef struct builder {
     finder *f;
@@ -94,7 +94,7 @@ static pcz_status grow(builder *b, uint32_t first, uint32_t parent, uint32_t dep
     const uint32_t index = f->branches.count, first_wall = f->fragments.count;
     uint32_t middle = 0;
     NEED(f, divide(b, first, plane, &middle));
-    branch made = {plane, parent, {0, 0}, first_wall, f->fragments.count - first_wall};
+    branch made = {plane, parent, {0, 0}, MIXED, first_wall, f->fragments.count - first_wall};
     NEED(f, array_push(&f->allocator, &f->branches, made));
     const double share = (b->waiting.count - middle) / (b->waiting.count - first + 1.0);
     const double between = done.from + (done.to - done.from) * share;
@@ -107,7 +107,7 @@ static pcz_status grow(builder *b, uint32_t first, uint32_t parent, uint32_t dep
 
 static pcz_status try_tree(finder *f, bool *too_large) {
     const size_t size = f->planes.count * sizeof(double);
-    const uint64_t most_cells = BASE_CELLS + 3 * (uint64_t)f->desc->triangle_count / 2;
+    const uint64_t most_cells = BASE_CELLS + (uint64_t)f->desc->triangle_count;
     builder b = {.f = f,
                  .waiting = f->fragments,
                  .weights = memory_allocate_zeroed(&f->allocator, size),
@@ -138,8 +138,15 @@ pcz_status tree_build(finder *f) {
     return f->cells ? PCZ_OK : FAIL_MEMORY(f->error);
 }
 
-uint32_t tree_locate(const finder *f, pcz_vec3 point) {
-    int32_t child = 0;
+void tree_summarise(finder *f) {
+    for (uint32_t i = f->branches.count; i-- > 0;) {
+        branch *fork = &f->branches.items[i];
+        const uint32_t front = sole_label(f, fork->children[0]), back = sole_label(f, fork->children[1]);
+        fork->sole_label = front == SOLID ? back : back == SOLID || back == front ? front : MIXED;
+    }
+}
+
+uint32_t tree_locate(const finder *f, int32_t child, pcz_vec3 point) {
     while (child >= 0) {
         const branch *fork = &f->branches.items[child];
         child = fork->children[plane_distance(&f->planes.items[fork->plane], point) <= 0];
