@@ -23,7 +23,9 @@ static void print_fault(const pcz_finding *fault, bool as_json) {
 static int check(const session *open) {
     pcz_faults *faults = NULL;
     pcz_error error;
-    if (pcz_level_check(open->level, &faults, &error) != PCZ_OK) {
+    const pcz_status checked = pcz_level_check(open->level, &faults, &error);
+    progress_end(open->meter);
+    if (checked != PCZ_OK) {
         return fail("%s", error.message);
     }
     int status = EXIT_DONE;

@@ -66,7 +66,9 @@ static int draw(const session *open, const storeys *all) {
     TRY_EXIT(camera_read(open, &camera));
     TRY_EXIT(choose_height(open, all, &camera, &desc.height));
     pcz_error error;
-    if (pcz_level_map(open->level, &desc, arguments_text(args, "-o"), &error) != PCZ_OK) {
+    const pcz_status drawn = pcz_level_map(open->level, &desc, arguments_text(args, "-o"), &error);
+    progress_end(open->meter);
+    if (drawn != PCZ_OK) {
         return fail("%s", error.message);
     }
     print_result(args, all, desc.height);

@@ -226,7 +226,9 @@ static pcz_status judge_metre(finder *f) {
             best = k;
         }
     }
-    f->metre = units[best].metre;
+    /* A small thing is far more often a prop in metres than a level in some larger unit. */
+    const bool is_prop = units[best].metre < 1 && floors.rooms[best] <= floors.total / 2;
+    f->metre = is_prop ? 1 : units[best].metre;
     return PCZ_OK;
 }
 

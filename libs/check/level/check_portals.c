@@ -262,8 +262,7 @@ static pcz_status check_polygon(const checked_portal *portal, pcz_faults *faults
     const double area =
         vec_length(polygon_area_normal(portal->placement.corners, portal->placement.corner_count)) /
         2;
-    if ((is_exact(portal->own) || is_exact(portal->target)) &&
-        area < CRACK * portal->size * portal->size) {
+    if (area < CRACK * portal->size * portal->size) {
         return PCZ_OK;
     }
     const int facing = facing_of(portal);
