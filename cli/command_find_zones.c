@@ -133,7 +133,7 @@ static void print_text(const char *path, const census *whole, const pcz_zoning_r
                    found->chunk_count);
     }
     if (isfinite(shares.drawn)) {
-        print_line("a view now culls %.0f%% of the triangles; the frustum alone culls %.0f%%",
+        print_line("a view now culls %.1f%% of the triangles; the frustum alone culls %.1f%%",
                    100 * (1 - shares.drawn), 100 * (1 - shares.in_frustum));
     }
     print_line("wrote %s (zones: %u, portals: %u, objects: %u, lights: %u)", path, whole->zones,

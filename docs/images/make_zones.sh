@@ -21,7 +21,7 @@ json.dump(town, open("bare.gltf", "w"))
 END
 "$pcz" find-zones bare.gltf zoned.glb
 camera=(--eye "-7,1.7,0.5" --dir "1,0,-0.1")
-"$pcz" render bare.gltf --eye -13,17,27 --dir 27,-16,-27 --fov 36 --size 1000x1000 -o bare.png
+"$pcz" render bare.gltf --eye -9,2.6,2 --dir 1,0.06,-0.3 --fov 55 --size 1000x1000 -o bare.png
 "$pcz" map zoned.glb "${camera[@]}" -o plan.svg
 rsvg-convert --zoom 2 plan.svg -o plan.png
 cat >both.svg <<'END'

@@ -85,7 +85,7 @@ class FindZones(CommandTest):
         before, after = (self.answer("info", name) for name in ("bare.gltf", "zoned.gltf"))
         self.assertEqual(before["triangles"], after["triangles"])
         said = self.pcz("find-zones", "bare.gltf", "again.gltf", "--threads", "1").stdout
-        self.assertRegex(said, r"found 2 zones and 1 portal\b(.|\n)*now culls \d+%")
+        self.assertRegex(said, r"found 2 zones and 1 portal\b(.|\n)*now culls [\d.]+%")
         self.assertEqual(*((self.folder / n).read_bytes() for n in ("zoned.gltf", "again.gltf")))
 
     def test_names_materials_properties_and_instances_survive(self):
