@@ -1,3 +1,4 @@
+subdir('city')
 subdir('load')
 subdir('stream')
 subdir('terrain')

@@ -4,7 +4,7 @@ private_include = include_directories('.', '../libs', '..')
 # Memory, arrays and messages, linked privately into each of our libraries.
 base_lib = static_library('pcz-base',
   files('base/array.c', 'base/key_map.c', 'base/memory.c', 'base/message.c', 'base/name_map.c',
-        'base/table.c', 'base/whole_file.c'),
+        'base/radix_sort.c', 'base/table.c', 'base/whole_file.c'),
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
   pic: true,

@@ -60,13 +60,12 @@ def circumstances(args: argparse.Namespace, seconds: float) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     setup_log = (args.build / "meson-logs/meson-log.txt").read_text()
     compiler = re.search(r"C compiler for the host machine: .*?\((\S+ [\d.]+)", setup_log)
-    rounds = "one round" if args.rounds == 1 else f"medians of {args.rounds} rounds"
+    rounds = "one round" if args.rounds == 1 else f"the best of {args.rounds} rounds"
     return (
         f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
         f"{compiler[1] if compiler else 'an unknown compiler'}; "
         f"{rounds}, which took {seconds / 60:.1f} minutes."
-        + (" These are the small scenes of --quick; the goals are for the full ones."
-           if args.quick else "")
+        + (" These are the small scenes of --quick." if args.quick else "")
     )
 
 
@@ -95,7 +94,8 @@ def main() -> int:
         (args.build / f"results.{suffix}").write_text(contents, encoding="utf-8")
     print(report, end="")
     say(f"The table, the chart and every sample are in {args.build}/results.md, .svg and .jsonl")
-    if any(job.engine == "pcz" for job in sitting.failures):
+    if any(job.engine in ("pcz", "city") for job in sitting.failures) or any(
+            result.is_fault for result in results):
         return 1
     if args.write_docs:
         write_docs(report, picture)

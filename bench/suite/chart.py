@@ -8,8 +8,8 @@ from .results import Result, figure
 from .rows import Comparison
 
 WIDTH, LEFT, RIGHT, TOP, LINE = 900, 380, 840, 64, 18
-COLOURS = {True: "#2a7f62", False: "#c8452d", None: "#7a8794"}
-KEY = "The peer's time over ours. Green meets its goal (the tick), red does not, grey has none."
+WON, LOST = "#2a7f62", "#c8452d"
+KEY = "The peer's time over ours. Green is faster than the peer, and red slower."
 
 
 def label(x: float, y: float, words: str, anchor: str = "start") -> str:
@@ -22,12 +22,12 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
 
 def chart(results: Sequence[Result]) -> str:
     bars = [
-        (result.row, result.ratio, result.met)
+        (result.row, result.ratio)
         for result in results
         if isinstance(result.row, Comparison) and result.row.peer.job.engine != "pcz"
         and result.ratio
     ]
-    values = [1.0, 10.0, *(v for row, ratio, _ in bars for v in (ratio, row.goal or 1))]
+    values = [1.0, 10.0, *(ratio for _, ratio in bars)]
     lowest, highest = math.floor(math.log10(min(values))), math.ceil(math.log10(max(values)))
     height = TOP + LINE * len(bars) + 12
 
@@ -39,15 +39,13 @@ def chart(results: Sequence[Result]) -> str:
         x = x_of(10.0**power)
         parts.append(box(x - 0.5, TOP - 8, 1, height - TOP, "#444" if power == 0 else "#ddd"))
         parts.append(label(x, TOP - 14, f"{10.0**power:g}×", "middle"))
-    for index, (row, ratio, met) in enumerate(bars):
+    for index, (row, ratio) in enumerate(bars):
         y = TOP + LINE * index
         start, end = sorted((x_of(1), x_of(ratio)))
         title = f"{row.scene}: {row.measure} ({row.peer_name})"
         parts.append(label(LEFT - 12, y + 11, title, "end"))
-        parts.append(box(start, y + 1, end - start, LINE - 6, COLOURS[met]))
-        if row.goal:
-            parts.append(box(x_of(row.goal) - 1, y - 1, 2, LINE - 2, "black"))
-        parts.append(label(max(end, x_of(row.goal or 1)) + 6, y + 11, figure(ratio)))
+        parts.append(box(start, y + 1, end - start, LINE - 6, WON if ratio >= 1 else LOST))
+        parts.append(label(end + 6, y + 11, figure(ratio)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
         f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12">\n'

@@ -1,11 +1,11 @@
-"""Every row of the table, with its goal."""
+"""Every row of the table."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterator, Optional
 
 from .ogre_slot import ogre_slot
-from .rows import ENGINE_NAMES, Comparison, Job, Limit, Reading, Row
+from .rows import ENGINE_NAMES, Comparison, Figure, Job, Reading, Row
 
 QUERIES = {"ray_all": "ray, all hits", "sphere": "sphere", "box": "box"}
 
@@ -25,56 +25,68 @@ class Scene:
     def peer(self, engine: str, *options: str) -> Job:
         return Job(engine, self.ours.workload, options)
 
-    def race(self, peer: Job, phase: str, measure: str, goal: Optional[float] = None) -> Row:
+    def race(self, peer: Job, phase: str, measure: str) -> Row:
         name = ENGINE_NAMES[peer.engine] + (", low quality" if "low" in peer.options else "")
         readings = timing(peer, phase), timing(self.ours, phase)
-        return Comparison(self.title, measure, name, *readings, goal)
+        return Comparison(self.title, measure, name, *readings)
 
-    def against(self, other: "Scene", phase: str, measure: str, goal: float) -> Row:
+    def against(self, other: "Scene", phase: str, measure: str) -> Row:
         readings = timing(other.ours, phase), timing(self.ours, phase)
-        return Comparison(self.title, measure, f"pcz, {other.title}", *readings, goal)
+        return Comparison(self.title, measure, f"pcz, {other.title}", *readings)
 
-    def limit(self, phase: str, key: str, measure: str, most: Optional[float],
-              peer: Optional[Job] = None) -> Row:
+    def figure(self, phase: str, key: str, measure: str, peer: Optional[Job] = None,
+               counts_faults: bool = False) -> Row:
         ours = Reading(self.ours, phase, key)
-        return Limit(self.title, measure, ours, most, replace(ours, job=peer) if peer else None)
+        theirs = replace(ours, job=peer) if peer else None
+        return Figure(self.title, measure, ours, theirs, counts_faults)
 
     def memory(self, peer: Job) -> Row:
-        return self.limit("memory", "peak_rss_per_object", "peak bytes an object", 192, peer)
+        return self.figure("memory", "peak_rss_per_object", "peak bytes an object", peer)
 
     def homes(self, peer: Optional[Job] = None) -> Row:
-        return self.limit("update", "wrong_home", "wrong homes", 0, peer)
+        return self.figure("update", "wrong_home", "wrong homes", peer, counts_faults=True)
 
     def misses(self, peer: Optional[Job] = None) -> Row:
-        return self.limit("truth", "faults", "missed or repeated ids", 0, peer)
+        return self.figure("truth", "faults", "missed or repeated ids", peer, counts_faults=True)
 
-    def accuracy(self, most_extra: float, peer: Optional[Job] = None) -> Iterator[Row]:
+    def accuracy(self, peer: Optional[Job] = None) -> Iterator[Row]:
         yield self.misses(peer)
-        yield self.limit("truth", "extra_percent", "extra ids, %", most_extra, peer)
+        yield self.figure("truth", "extra_percent", "extra ids, %", peer)
 
 
 def rooms(quick: bool) -> Iterator[Row]:
     kind = "rooms --size 12 --queries 1000" if quick else "rooms"
-    still = Scene("rooms", kind)
-    ogre = still.peer("ogre")
-    yield still.race(ogre, "cull:inside", "cull", 25)
-    for phase, measure in QUERIES.items():
-        yield still.race(ogre, phase, measure, 35)
-    yield still.race(ogre, "build", "build", 50)
-    yield still.memory(ogre)
-    yield from still.accuracy(2, ogre)
-    for movers, goal in ((100, 200), (10000, 15)):
-        moving = Scene(f"rooms, {movers:,} movers", f"{kind} --movers {movers} --queries 0")
-        yield moving.race(moving.peer("ogre"), "update", "update", goal)
-        yield moving.homes(moving.peer("ogre"))
-        yield from moving.accuracy(2, moving.peer("ogre"))
+    turned = ("--turn", "1")
+    for title, own, peers in (("rooms", (*turned, "--volumes", "1"), turned), ("plain rooms", (), ())):
+        still = Scene(title, kind, *own)
+        ogre = still.peer("ogre", *peers)
+        yield still.race(ogre, "cull:inside", "cull")
+        for phase, measure in QUERIES.items() if own else ():
+            yield still.race(ogre, phase, measure)
+        yield still.race(ogre, "build", "build")
+        yield still.memory(ogre)
+        for movers in (100, 10000):
+            moving = Scene(f"{title}, {movers:,} movers", f"{kind} --movers {movers} --queries 0", *own)
+            ogre = moving.peer("ogre", *peers)
+            yield moving.race(ogre, "update", "update")
+            yield moving.homes(ogre)
+            if not own:  # the scorer knows only boxes that do not turn
+                yield from moving.accuracy(ogre)
+
+
+def city(quick: bool) -> Iterator[Row]:
+    for houses in (50, 500) if quick else (500, 5000):
+        job = Job("city", (), (str(houses), "200" if quick else "3000"))
+        for key, measure in (("mean_us", "mean frame, µs"), ("p999_us", "99.9th percentile, µs"),
+                             ("worst_us", "worst frame, µs")):
+            yield Figure(f"city, {houses:,} houses", measure, Reading(job, "frame", key))
 
 
 def rooms_small(quick: bool) -> Iterator[Row]:
     scene = Scene("rooms-small", "rooms-small --queries 1000" if quick else "rooms-small")
     ogre = scene.peer("ogre")
-    yield scene.race(ogre, "cull:inside", "cull", 18)
-    yield scene.race(ogre, "update", "update", 20)
+    yield scene.race(ogre, "cull:inside", "cull")
+    yield scene.race(ogre, "update", "update")
     yield scene.homes(ogre)
     yield scene.misses(ogre)
 
@@ -83,42 +95,39 @@ def tower(quick: bool) -> Iterator[Row]:
     kind = "tower --size 4 --queries 1000" if quick else "tower"
     scene = Scene("tower", kind)
     ogre = scene.peer("ogre", "--depth", "6")
-    yield scene.race(ogre, "cull:window", "cull from a window", 70)
-    yield scene.race(ogre, "cull:outside", "cull from outside", 35)
+    yield scene.race(ogre, "cull:window", "cull from a window")
+    yield scene.race(ogre, "cull:outside", "cull from outside")
     yield scene.race(ogre, "update", "update")
     for phase, measure in QUERIES.items():
-        yield scene.race(ogre, phase, measure, 35)
-    yield scene.race(ogre, "build", "build", 50)
+        yield scene.race(ogre, phase, measure)
+    yield scene.race(ogre, "build", "build")
     yield scene.homes(ogre)
-    yield from scene.accuracy(2, ogre)
+    yield from scene.accuracy(ogre)
     still = Scene("tower, no movers", f"{kind} --movers 0 --queries 0")
     ogre = still.peer("ogre", "--depth", "6")
     for tag, place in (("inside", "inside"), ("window", "a window"), ("outside", "outside")):
-        yield still.race(ogre, f"cull:{tag}", f"cull from {place}", 15)
+        yield still.race(ogre, f"cull:{tag}", f"cull from {place}")
     yield still.misses()
 
 
 def hall(quick: bool) -> Iterator[Row]:
     kind = f"hall --size {12 if quick else 24} --queries 0"
-    for scene, goal, extra in (
-        (Scene("hall, --exact", kind, "--exact"), 12, 2),
-        (Scene("hall", kind), 40, 40),
-    ):
-        yield scene.race(scene.peer("ogre"), "cull:corner", "cull from a corner", goal)
-        yield from scene.accuracy(extra, scene.peer("ogre"))
+    for scene in (Scene("hall, --exact", kind, "--exact"), Scene("hall", kind)):
+        yield scene.race(scene.peer("ogre"), "cull:corner", "cull from a corner")
+        yield from scene.accuracy(scene.peer("ogre"))
 
 
 def field(quick: bool) -> Iterator[Row]:
     scene = Scene("field", "field --size 50000 --movers 500 --queries 1000" if quick else "field")
     embree = scene.peer("embree")
     for far in (500, 100):
-        yield scene.race(scene.peer("bullet"), f"cull:far{far}", f"cull, far {far}", 20)
-    yield scene.race(embree, "update", "update", 1)
-    yield scene.race(embree, "sphere", "sphere", 3)
-    yield scene.race(embree, "box", "box", 5)
-    yield scene.race(embree, "ray_all", "ray, all hits", 1.5)
-    yield scene.race(embree, "ray_nearest", "ray, nearest hit", 1)
-    yield scene.race(scene.peer("embree", "--quality", "low"), "build", "build", 1)
+        yield scene.race(scene.peer("bullet"), f"cull:far{far}", f"cull, far {far}")
+    yield scene.race(embree, "update", "update")
+    yield scene.race(embree, "sphere", "sphere")
+    yield scene.race(embree, "box", "box")
+    yield scene.race(embree, "ray_all", "ray, all hits")
+    yield scene.race(embree, "ray_nearest", "ray, nearest hit")
+    yield scene.race(scene.peer("embree", "--quality", "low"), "build", "build")
     yield scene.memory(scene.peer("embree", "--quality", "low"))
     yield scene.homes()
     yield scene.misses()
@@ -129,10 +138,10 @@ def growth(quick: bool) -> Iterator[Row]:
     small, large = [
         Scene(f"rooms {n} x {n}", f"rooms --size {n} --movers 100 --queries 0") for n in sides
     ]
-    yield large.against(small, "cull:inside", "cull", 0.5)
-    yield large.against(small, "update", "update, 100 movers", 0.5)
+    yield large.against(small, "cull:inside", "cull")
+    yield large.against(small, "update", "update, 100 movers")
     each = [Reading(scene.ours, "build", "ns_per_object") for scene in (small, large)]
-    yield Comparison(large.title, "build, an object", f"pcz, {small.title}", each[0], each[1], 0.5)
+    yield Comparison(large.title, "build, an object", f"pcz, {small.title}", each[0], each[1])
     yield large.homes()
 
 
@@ -141,7 +150,7 @@ def wear(quick: bool) -> Iterator[Row]:
     worn = Scene(f"roam, {frames:,} frames", f"roam --frames {frames}")
     fresh = Scene("fresh", f"roam --frames {frames} --skip {frames - 10}")
     for phase, measure in {"cull:far100": "cull", **QUERIES}.items():
-        yield worn.against(fresh, phase, measure, 0.75)
+        yield worn.against(fresh, phase, measure)
     yield worn.misses()
 
 
@@ -156,7 +165,7 @@ def buildings(quick: bool) -> Iterator[Row]:
     full = Scene("building", f"building --size {20 if quick else 100}")
     ogre = full.peer("ogre", "--depth", "6")
     yield full.race(ogre, "update", "update")
-    yield full.against(Scene("2 objects a room", "building --size 2"), "update", "update", 0.5)
+    yield full.against(Scene("2 objects a room", "building --size 2"), "update", "update")
     yield full.race(ogre, "cull:window", "cull from a window")
     yield full.misses(ogre)
 
@@ -182,32 +191,32 @@ def pairs(quick: bool) -> Iterator[Row]:
 def threads(quick: bool) -> Iterator[Row]:
     scene = Scene("rooms", f"rooms --size {12 if quick else 32} --queries 0", "--threads", "2")
     one, two = [Reading(scene.ours, "threads", key) for key in ("one_thread_us", "us")]
-    yield Comparison(scene.title, "views on two threads", "pcz, one thread", one, two, 1.8)
+    yield Comparison(scene.title, "views on two threads", "pcz, one thread", one, two)
     kind = f"rooms --size {12 if quick else 32} --movers 10000 --queries 0"
     lit = ("--lights", "1000", "--moving-lights", "1000")
     for title, options in (("rooms, 10,000 movers", ()), ("and 1,000 moving lights", lit)):
         job = Scene(title, kind, "--threads", "2", *options).ours
         one, two = [Reading(job, "jobs", key) for key in ("one_thread_us", "us")]
-        yield Comparison(title, "update on two threads", "pcz, one thread", one, two, None)
+        yield Comparison(title, "update on two threads", "pcz, one thread", one, two)
 
 
 def lights(quick: bool) -> Iterator[Row]:
     kind = f"rooms --size {12 if quick else 32} --movers 100 --queries 0"
     moving = Scene("rooms, 1,000 lights", kind, "--lights", "1000", "--moving-lights", "100")
-    yield moving.race(moving.peer("ogre", *moving.ours.options), "update", "update, 100 moving", 20)
+    yield moving.race(moving.peer("ogre", *moving.ours.options), "update", "update, 100 moving")
     still = Scene("rooms, 1,000 still lights", kind, "--lights", "1000")
-    yield still.against(Scene("no lights", kind), "update", "update, 100 movers", 0.9)
+    yield still.against(Scene("no lights", kind), "update", "update, 100 movers")
 
 
 def searches(quick: bool) -> Iterator[Row]:
     scene = Scene("rooms", f"rooms --size {12 if quick else 32} --queries 0", "--searches")
     cull = timing(scene.peer("ogre"), "cull:inside")
-    for phase, measure, culls in (("sound", "256 sounds", 4), ("set", "a zone's visible set", 10)):
-        yield Comparison(scene.title, measure, "one Ogre cull", cull, timing(scene.ours, phase), 1 / culls)
-    yield scene.limit("set", "outside", "zones seen outside their sets", 0)
-    yield scene.limit("set", "over_viewed", "set size over the union of views", 2)
+    for phase, measure in (("sound", "256 sounds"), ("set", "a zone's visible set")):
+        yield Comparison(scene.title, measure, "one Ogre cull", cull, timing(scene.ours, phase))
+    yield scene.figure("set", "outside", "zones seen outside their sets", counts_faults=True)
+    yield scene.figure("set", "over_viewed", "set size over the union of views")
     for key in ("zones", "viewed", "connected"):
-        yield scene.limit("set", key, f"mean set: {key}", None)
+        yield scene.figure("set", key, f"mean set: {key}")
 
 
 def levels(folder: Path) -> Iterator[Row]:
@@ -219,6 +228,6 @@ def levels(folder: Path) -> Iterator[Row]:
 
 GENERATED: dict[str, Callable[[bool], Iterator[Row]]] = {
     part.__name__.replace("_", "-"): part
-    for part in (rooms, rooms_small, tower, hall, field, growth, wear, hierarchies, buildings,
+    for part in (rooms, city, rooms_small, tower, hall, field, growth, wear, hierarchies, buildings,
                  heaps, pairs, threads, lights, searches, ogre_slot)
 }

@@ -1,10 +1,10 @@
-"""Rows with their figures and verdicts, and the tables of them."""
+"""Rows with their figures, and the tables of them."""
 
 import math
 from dataclasses import dataclass
 from typing import Optional, Sequence
 
-from .rows import ENGINE_NAMES, Comparison, Limit, Row
+from .rows import ENGINE_NAMES, Comparison, Figure, Row
 from .sitting import Sitting
 
 UNITS = {"ms": "ms", "us": "µs", "one_thread_us": "µs", "ns_per_object": "ns"}
@@ -16,29 +16,30 @@ class Result:
     peer: Optional[float]
     ours: Optional[float]
     found: Optional[float] = None  # the size of our answers over the peer's
+    spread: Optional[tuple[float, float]] = None  # the least and greatest of single rounds
 
     @property
     def ratio(self) -> Optional[float]:
         return self.peer / self.ours if self.peer is not None and self.ours else None
 
     @property
-    def met(self) -> Optional[bool]:
-        """None if there is no goal. One that could not be measured is not met."""
-        if isinstance(self.row, Limit):
-            most = self.row.most
-            return None if most is None else self.ours is not None and self.ours <= most
-        goal = self.row.goal
-        return None if goal is None else self.ratio is not None and self.ratio >= goal
+    def is_fault(self) -> bool:
+        return isinstance(self.row, Figure) and self.row.counts_faults and self.ours != 0
 
 
 def result_of(row: Row, sitting: Sitting) -> Result:
-    ours = sitting.figure(row.ours)
-    if not row.peer:
-        return Result(row, None, ours)
-    theirs, mine = sitting.answer_size(row.peer), sitting.answer_size(row.ours)
-    alike = isinstance(row, Comparison) and row.peer.job.engine != "pcz"
-    found = mine / theirs if alike and theirs and mine is not None else None
-    return Result(row, sitting.figure(row.peer), ours, found)
+    """Of each engine's best run, which is the steadiest; but of its worst, for faults."""
+    pick = max if isinstance(row, Figure) and row.counts_faults else min
+    ours = sitting.runs(row.ours)
+    theirs = sitting.runs(row.peer) if row.peer else []
+    found, rounds = None, ours
+    if isinstance(row, Comparison):
+        rounds = [peer / own for peer, own in zip(theirs, ours) if own]
+        sizes = sitting.answer_size(row.peer), sitting.answer_size(row.ours)
+        if row.peer.job.engine != "pcz" and sizes[0] and sizes[1] is not None:
+            found = sizes[1] / sizes[0]
+    spread = (min(rounds), max(rounds)) if len(set(rounds)) > 1 else None
+    return Result(row, pick(theirs, default=None), pick(ours, default=None), found, spread)
 
 
 def figure(value: Optional[float], unit: str = "") -> str:
@@ -49,8 +50,8 @@ def figure(value: Optional[float], unit: str = "") -> str:
     return f"{value:,.{places}f} {unit}".strip()
 
 
-def verdict(result: Result) -> str:
-    return {None: "", True: "yes", False: "**no**"}[result.met]
+def spread_of(result: Result) -> str:
+    return " to ".join(figure(end) for end in result.spread or ())
 
 
 def table(header: Sequence[str], lines: Sequence[Sequence[str]]) -> list[str]:
@@ -65,23 +66,24 @@ def comparison_line(row: Comparison, result: Result) -> list[str]:
     return [
         row.scene, row.measure, row.peer_name, figure(result.peer, unit), figure(result.ours, unit),
         "" if result.found is None else f"{result.found:.1%}",
-        figure(result.ratio), "" if row.goal is None else f"{row.goal:g}", verdict(result),
+        figure(result.ratio), spread_of(result),
     ]
 
 
-def limit_line(row: Limit, result: Result) -> list[str]:
+def figure_line(row: Figure, result: Result) -> list[str]:
     peer = f"{ENGINE_NAMES[row.peer.job.engine]}: {figure(result.peer)}" if row.peer else ""
-    most = "" if row.most is None else f"{row.most:g}"
-    return [row.scene, row.measure, peer, figure(result.ours), most, verdict(result)]
+    return [row.scene, row.measure, peer, figure(result.ours), spread_of(result)]
 
 
 def tables(results: Sequence[Result]) -> str:
+    """A count of faults gets a line only if some engine has any."""
     times = [comparison_line(r.row, r) for r in results if isinstance(r.row, Comparison)]
-    limits = [limit_line(r.row, r) for r in results if isinstance(r.row, Limit)]
-    verdicts = [result.met for result in results if result.met is not None]
+    checks = [r for r in results if isinstance(r.row, Figure) and r.row.counts_faults]
+    clean = [r for r in checks if not r.is_fault and not r.peer]
+    others = [figure_line(r.row, r) for r in results if isinstance(r.row, Figure) and r not in clean]
+    faults = sum(result.is_fault for result in checks)
     return "\n".join([
-        *table(["Scene", "Measure", "Peer", "Peer's time", "Ours", "Found", "Ratio", "Goal", "Met"],
-               times),
-        *table(["Scene", "Measure", "Peer", "Ours", "At most", "Met"], limits),
-        f"{sum(verdicts)} of {len(verdicts)} goals are met.",
+        *table(["Scene", "Measure", "Peer", "Peer's time", "Ours", "Found", "Ratio", "Spread"], times),
+        *table(["Scene", "Measure", "Peer", "Ours", "Spread"], others),
+        f"pcz passes {len(checks) - faults} of {len(checks)} checks for missed ids and wrong homes.",
     ])

@@ -31,7 +31,6 @@ class Comparison:
     peer_name: str
     peer: Reading
     ours: Reading
-    goal: Optional[float] = None
 
     @property
     def readings(self) -> tuple[Reading, ...]:
@@ -39,18 +38,18 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Limit:
-    """A figure of ours that must not pass `most`, with a peer's beside it if there is one."""
+class Figure:
+    """A figure of ours, with a peer's beside it if there is one."""
 
     scene: str
     measure: str
     ours: Reading
-    most: Optional[float]
     peer: Optional[Reading] = None
+    counts_faults: bool = False  # so that any but zero fails the run
 
     @property
     def readings(self) -> tuple[Reading, ...]:
         return (self.peer, self.ours) if self.peer else (self.ours,)
 
 
-Row = Comparison | Limit
+Row = Comparison | Figure

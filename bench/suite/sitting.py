@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import statistics
 import subprocess
 import sys
 from collections import defaultdict
@@ -64,6 +63,8 @@ class Sitting:
         return path
 
     def command(self, job: Job) -> list[str]:
+        if job.engine == "city":
+            return [str(self.build / "bench/city/city"), *job.options]
         ours = [str(self.build / "cli/pcz"), "bench"]
         program = ours if job.engine == "pcz" else [str(self.build / "bench/peers" / job.engine)]
         display = [str(BENCH / "peers/ogre_xvfb.sh")] if "--draw" in job.options else []
@@ -107,12 +108,11 @@ class Sitting:
                 else:
                     self.record(job, self.command(job))
 
-    def figure(self, reading: Reading) -> Optional[float]:
-        """The median, or None if the engine failed."""
-        samples = self.samples.get(reading)
-        return statistics.median(samples) if samples and reading.job not in self.failures else None
+    def runs(self, reading: Reading) -> list[float]:
+        """One for each round, or none if the engine failed."""
+        return [] if reading.job in self.failures else self.samples.get(reading, [])
 
     def answer_size(self, reading: Reading) -> Optional[float]:
         """How much the engine found in the phase that was timed."""
-        sizes = [self.figure(Reading(reading.job, reading.phase, k)) for k in ("hits", "visible")]
-        return next((size for size in sizes if size is not None), None)
+        sizes = [self.runs(Reading(reading.job, reading.phase, key)) for key in ("hits", "visible")]
+        return next((size[0] for size in sizes if size), None)

@@ -1,6 +1,6 @@
 #include "cli/bench/driver.h"
 
-#include "cli/bench/crew.h"
+#include "cli/bench/job_threads.h"
 #include "cli/bench/replay.h"
 #include "cli/bench/searches.h"
 #include "cli/bench/stage.h"
@@ -136,8 +136,8 @@ static pcz_status run_phases(driver *self, const driver_settings *settings) {
                      settings->threads, rate.together, rate.alone);
     }
     if (settings->threads > 0 && run.load->movers.count > 0) {
-        crew_times frame;
-        TRY(crew_measure(&self->scene, settings->threads, &frame));
+        job_threads_times frame;
+        TRY(job_threads_measure(&self->scene, settings->threads, &frame));
         replay_print(&run, "jobs", NULL, "\"threads\":%u,\"us\":%.2f,\"one_thread_us\":%.2f",
                      settings->threads, frame.together, frame.alone);
     }

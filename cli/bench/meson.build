@@ -6,6 +6,6 @@ replay_lib = static_library('pcz-replay',
 )
 replay_dep = declare_dependency(link_with: replay_lib, dependencies: [base_dep, cglm_dep, math_dep])
 
-bench_sources = files('command_bench.c', 'crew.c',
+bench_sources = files('command_bench.c', 'job_threads.c',
   'driver.c', 'searches.c', 'stage.c', 'throughput.c')
 bench_deps = [replay_dep, dependency('threads')]

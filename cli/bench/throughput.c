@@ -7,16 +7,16 @@
 
 enum { TRIALS = 5, TRIAL_US = 100000 };
 
-typedef struct worker {
+typedef struct viewer_thread {
     const stage *scene;
     double deadline;
     pthread_t thread;
     double views;
     uint32_t budget;
     pcz_status status;
-} worker;
+} viewer_thread;
 
-static pcz_status cull_all_cameras(const worker *work, pcz_view *view) {
+static pcz_status cull_all_cameras(const viewer_thread *work, pcz_view *view) {
     for (uint32_t camera = 0; camera < work->scene->load->cameras.count; camera++) {
         const pcz_view_desc desc = stage_view(work->scene, camera, work->budget);
         const pcz_visible *visible = NULL;
@@ -26,7 +26,7 @@ static pcz_status cull_all_cameras(const worker *work, pcz_view *view) {
 }
 
 static void *cull_until_deadline(void *user) {
-    worker *work = user;
+    viewer_thread *work = user;
     pcz_view *view = NULL;
     work->status = pcz_view_create(NULL, &view);
     while (work->status == PCZ_OK && (work->views == 0 || measure_wall_us() < work->deadline)) {
@@ -38,12 +38,12 @@ static void *cull_until_deadline(void *user) {
 }
 
 static pcz_status run_trial(const stage *scene, uint32_t budget, uint32_t threads, double *rate) {
-    worker workers[THROUGHPUT_MAX_THREADS];
+    viewer_thread workers[THROUGHPUT_MAX_THREADS];
     const double start = measure_wall_us();
     uint32_t started = 0;
     for (; started < threads; started++) {
-        worker *work = &workers[started];
-        *work = (worker){.scene = scene, .budget = budget, .deadline = start + TRIAL_US};
+        viewer_thread *work = &workers[started];
+        *work = (viewer_thread){.scene = scene, .budget = budget, .deadline = start + TRIAL_US};
         if (pthread_create(&work->thread, NULL, cull_until_deadline, work) != 0) {
             break;
         }

@@ -36,6 +36,12 @@ static inline float float4_sum(float4 a) {
     return glm_vec4_hadd((float *)&a);
 }
 
+static inline bool float4_all_at_most(float4 a, float4 b) {
+    typedef int64_t halves __attribute__((vector_size(16)));
+    const halves over = (halves)(a > b);
+    return !(over[0] | over[1]);
+}
+
 /* The least of the three. */
 static inline float float4_least(float4 a) {
     return glm_min(glm_min(a[0], a[1]), a[2]);

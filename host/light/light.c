@@ -42,7 +42,7 @@ static pcz_status read_desc(const pcz_light_desc *desc, pcz_light_desc *out, pcz
 }
 
 pcz_status pcz_light_create(pcz_world *world, const pcz_light_desc *desc, pcz_light *out) {
-    light_record light = {0};
+    light_record light = {.gate = NONE, .sun = NONE};
     TRY(read_desc(desc, &light.desc, error_of(world)));
     TRY(node_resolve(world, desc->node, &light.node, error_of(world)));
     if (world->lights.count - world->lights.lists.reusable >= MAX_LIGHTS) {
@@ -54,6 +54,7 @@ pcz_status pcz_light_create(pcz_world *world, const pcz_light_desc *desc, pcz_li
     }
     const uint32_t index = pool_take(&world->lights);
     light.head = pool_born(&world->lights, index);
+    light.owner = index;
     world->lights.items[index] = light;
     rig_attach(world, light.node, ref_make(REF_LIGHT, index));
     pool_queue(&world->lights, index);

@@ -10,14 +10,17 @@ void light_kill(pcz_world *world, uint32_t index);
 /* Finds the zones that queued lights reach. It runs once, after the last round. */
 pcz_status update_lights(pcz_world *world);
 
-/* A portal came, went or moved in a zone, or the zone itself went. */
-void lights_note_zone(pcz_world *world, const zone_record *zone);
+/* A gate came, went, moved, opened or shut within a box. */
+void lights_note_gate(pcz_world *world, const placed_portal *gate, const pcz_box *box);
 
-/* A gate is about to take its side's state, and with it these stops and this openness. */
-void lights_note_gate(pcz_world *world, const placed_portal *gate, uint32_t stops, double openness);
+/* Only how far it is open has changed. */
+void lights_note_openness(pcz_world *world, const placed_portal *gate, const pcz_box *box);
 
-/* A sky zone came or went. */
-void lights_note_sky(pcz_world *world);
+/* Its volume has changed, by which a lamp in one of its doorways may start elsewhere. */
+void lights_note_volume(pcz_world *world, const zone_record *zone);
+
+/* A zone is about to be published, alive or not. False if memory ran out. */
+bool lights_note_zone(pcz_world *world, uint32_t index);
 
 void lighting_release(pcz_world *world);
 

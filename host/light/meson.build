@@ -1,5 +1,7 @@
 core_sources += files(
   'light.c',
+  'changes.c',
   'paths.c',
+  'shafts.c',
   'reach.c',
 )

@@ -1,7 +1,9 @@
 #include "world/light_paths.h"
 
+#include "light/shafts.h"
 #include "world/frame.h"
 #include "world/handle.h"
+#include "world/zone_lights.h"
 
 static pcz_status find_light(const pcz_world *world, pcz_light handle, const void *out,
                              const light_record **light) {
@@ -11,13 +13,30 @@ static pcz_status find_light(const pcz_world *world, pcz_light handle, const voi
     return world_check_readable(world, NULL);
 }
 
+/* Many shafts of one sun may reach a zone, and the first stands for them all. */
+static bool is_first_of_owner(const pcz_world *world, const zone_record *zone, uint32_t entry) {
+    const uint32_t owner = world->lights.items[zone->lights.items[entry].light].owner;
+    for (uint32_t i = 0; world->lights.items[owner].sun != NONE && i < entry; i++) {
+        if (world->lights.items[zone->lights.items[i].light].owner == owner) {
+            return false;
+        }
+    }
+    return true;
+}
+
 pcz_status pcz_light_zones(const pcz_world *world, pcz_light handle, pcz_zone *out,
                            uint32_t capacity, uint32_t *count) {
     const light_record *light;
     TRY(find_light(world, handle, count, &light));
     *count = 0;
-    for (uint32_t i = 0; i < light->zones.count; i++) {
-        LIST_PUT(out, capacity, *count, zone_handle(world, light->zones.items[i]));
+    for (uint32_t k = 0; k < light_part_count(world, light); k++) {
+        const light_record *part = light_part(world, light, k);
+        for (uint32_t i = 0; i < part->zones.count; i++) {
+            const lit_zone lit = part->zones.items[i];
+            if (is_first_of_owner(world, &world->zones.items[lit.zone], lit.entry)) {
+                LIST_PUT(out, capacity, *count, zone_handle(world, lit.zone));
+            }
+        }
     }
     return PCZ_OK;
 }
@@ -30,7 +49,10 @@ pcz_status pcz_zone_lights(const pcz_world *world, pcz_zone handle, pcz_light *o
     const zone_record *zone = &world->zones.items[index];
     *count = 0;
     for (uint32_t i = 0; i < zone->lights.count; i++) {
-        LIST_PUT(out, capacity, *count, light_handle(world, zone->lights.items[i].light));
+        if (is_first_of_owner(world, zone, i)) {
+            LIST_PUT(out, capacity, *count,
+                     light_handle(world, world->lights.items[zone->lights.items[i].light].owner));
+        }
     }
     return PCZ_OK;
 }
@@ -64,8 +86,18 @@ pcz_status pcz_light_paths(const pcz_world *world, pcz_light handle, pcz_light_p
     const light_record *light;
     TRY(find_light(world, handle, count, &light));
     *count = 0;
-    for (uint32_t i = 0; i < light->paths.count; i++) {
-        LIST_PUT(out, capacity, *count, describe(world, light, &light->paths.items[i]));
+    for (uint32_t k = 0; k < light_part_count(world, light); k++) {
+        const light_record *part = light_part(world, light, k);
+        const uint32_t before = *count;
+        for (uint32_t i = first_own_path(part); i < part->paths.count; i++) {
+            pcz_light_path path = describe(world, part, &part->paths.items[i]);
+            if (k > 0 && path.parent != NONE) {
+                path.parent = path.parent > 0
+                                  ? before + path.parent - 1
+                                  : world->zones.items[part->paths.items[0].zone].sky_place - 1;
+            }
+            LIST_PUT(out, capacity, *count, path);
+        }
     }
     return PCZ_OK;
 }
@@ -74,7 +106,8 @@ pcz_status pcz_light_path_planes(const pcz_world *world, pcz_light handle, uint3
                                  pcz_plane *out, uint32_t capacity, uint32_t *count) {
     const light_record *light;
     TRY(find_light(world, handle, count, &light));
-    if (index >= light->paths.count) {
+    light = light_find_path(world, light, &index);
+    if (!light) {
         return PCZ_ERROR_NOT_FOUND;
     }
     const light_path *path = &light->paths.items[index];
@@ -87,17 +120,26 @@ pcz_status pcz_light_path_planes(const pcz_world *world, pcz_light handle, uint3
     return PCZ_OK;
 }
 
+/* The most that a light gives a box along its paths in one zone; negative if it misses. */
+static double share_of_entry(const pcz_world *world, const zone_light *entry, const pcz_box *box) {
+    const light_record *light = &world->lights.items[entry->light];
+    double most = -1;
+    for (uint32_t at = entry->first_path; at != NONE; at = light->paths.items[at].next_in_zone) {
+        if (light_path_meets_box(light, &light->paths.items[at], box)) {
+            most = greater(most, share_of(world, light, &light->paths.items[at]));
+        }
+    }
+    return most;
+}
+
 /* The most that one light gives a node in one zone; negative if it misses the node there. */
 static double share_in(const pcz_world *world, const node_record *node, const zone_record *zone,
-                       uint32_t light_index) {
-    const uint32_t entry = zone_find_light(zone, light_index);
-    const light_record *light = &world->lights.items[light_index];
+                       uint32_t owner) {
     const pcz_box box = node_box_in(world, node, zone->frame);
     double most = -1;
-    for (uint32_t at = entry < zone->lights.count ? zone->lights.items[entry].first_path : NONE;
-         at != NONE; at = light->paths.items[at].next_in_zone) {
-        if (light_path_meets_box(light, &light->paths.items[at], &box)) {
-            most = greater(most, share_of(world, light, &light->paths.items[at]));
+    EACH_ZONE_LIGHT (zone, box_test_box, &box, entry) {
+        if (world->lights.items[entry->light].owner == owner) {
+            most = greater(most, share_of_entry(world, entry, &box));
         }
     }
     return most;
@@ -112,31 +154,77 @@ static zone_visit next_stay(const pcz_world *world, zone_visit visit) {
     return visit.next == NONE ? (zone_visit){NONE, NONE, NONE} : world->visits.items[visit.next];
 }
 
-/* Its share over all the node's zones if `listing` is the first in which it meets the node, so that
- * it is listed once. Otherwise negative. */
+/* A lamp's share over all the node's zones, given that in `listing`. Negative if it meets the node
+ * in an earlier one, so that it is listed once. */
 static double share_if_first(const pcz_world *world, const node_record *node, uint32_t listing,
-                             uint32_t light_index) {
-    double most = -1;
+                             uint32_t lamp, double share) {
+    bool is_earlier = true;
     for (zone_visit visit = first_stay(node); visit.zone != NONE; visit = next_stay(world, visit)) {
-        const double share = share_in(world, node, &world->zones.items[visit.zone], light_index);
-        if (most < 0 && (share >= 0) != (visit.zone == listing)) {
+        is_earlier = is_earlier && visit.zone != listing;
+        const double other = visit.zone == listing
+                                 ? -1
+                                 : share_in(world, node, &world->zones.items[visit.zone], lamp);
+        if (is_earlier && other >= 0) {
             return -1;
         }
-        most = greater(most, share);
+        share = greater(share, other);
     }
-    return most;
+    return share;
 }
 
 /* A node with an infinite bound is in every zone. */
 static double share_everywhere(const pcz_world *world, const node_record *node,
-                               uint32_t light_index) {
-    const id_array *zones = &world->lights.items[light_index].zones;
+                               const light_record *light) {
     double most = -1;
-    for (uint32_t i = 0; i < zones->count; i++) {
-        most =
-            greater(most, share_in(world, node, &world->zones.items[zones->items[i]], light_index));
+    for (uint32_t k = 0; k < light_part_count(world, light); k++) {
+        const light_record *part = light_part(world, light, k);
+        for (uint32_t i = 0; i < part->zones.count; i++) {
+            const zone_record *zone = &world->zones.items[part->zones.items[i].zone];
+            const pcz_box box = node_box_in(world, node, zone->frame);
+            most = greater(
+                most, share_of_entry(world, &zone->lights.items[part->zones.items[i].entry], &box));
+        }
     }
     return most;
+}
+
+typedef struct share_list {
+    pcz_light_share *out;
+    uint32_t capacity, count;
+} share_list;
+
+static void list_share(const pcz_world *world, share_list *list, uint32_t light, double share) {
+    if (share >= 0) {
+        LIST_PUT(list->out, list->capacity, list->count,
+                 ((pcz_light_share){light_handle(world, light), share}));
+    }
+}
+
+static void list_suns(const pcz_world *world, const node_record *node, share_list *list) {
+    for (uint32_t i = 0; i < world->suns.count; i++) {
+        const uint32_t sun = world->suns.items[i].light;
+        double most = -1;
+        for (zone_visit at = first_stay(node); at.zone != NONE; at = next_stay(world, at)) {
+            most = greater(most, share_in(world, node, &world->zones.items[at.zone], sun));
+        }
+        list_share(world, list, sun, most);
+    }
+}
+
+static void list_lamps(const pcz_world *world, const node_record *node, share_list *list) {
+    for (zone_visit at = first_stay(node); at.zone != NONE; at = next_stay(world, at)) {
+        const zone_record *zone = &world->zones.items[at.zone];
+        const pcz_box box = node_box_in(world, node, zone->frame);
+        EACH_ZONE_LIGHT (zone, box_test_box, &box, entry) {
+            const double share = world->lights.items[entry->light].parallel
+                                     ? -1
+                                     : share_of_entry(world, entry, &box);
+            if (share >= 0) {
+                list_share(world, list, entry->light,
+                           share_if_first(world, node, at.zone, entry->light, share));
+            }
+        }
+    }
 }
 
 pcz_status pcz_node_lights(const pcz_world *world, pcz_node handle, pcz_light_share *out,
@@ -148,26 +236,17 @@ pcz_status pcz_node_lights(const pcz_world *world, pcz_node handle, pcz_light_sh
     if (!(node->head.state & PUBLISHED)) {
         return PCZ_ERROR_UNFINISHED;
     }
-    *count = 0;
+    share_list list = {out, capacity, 0};
     if (node->head.state & NODE_GLOBAL) {
         for (uint32_t i = 0; i < world->lights.count; i++) {
-            const pcz_light_share lit = {light_handle(world, i), share_everywhere(world, node, i)};
-            if (lit.share >= 0) {
-                LIST_PUT(out, capacity, *count, lit);
+            if (world->lights.items[i].gate == NONE) {
+                list_share(world, &list, i, share_everywhere(world, node, &world->lights.items[i]));
             }
         }
-        return PCZ_OK;
+    } else {
+        list_suns(world, node, &list);
+        list_lamps(world, node, &list);
     }
-    for (zone_visit visit = first_stay(node); visit.zone != NONE; visit = next_stay(world, visit)) {
-        const zone_record *zone = &world->zones.items[visit.zone];
-        for (uint32_t i = 0; i < zone->lights.count; i++) {
-            const uint32_t light = zone->lights.items[i].light;
-            const pcz_light_share lit = {light_handle(world, light),
-                                         share_if_first(world, node, visit.zone, light)};
-            if (lit.share >= 0) {
-                LIST_PUT(out, capacity, *count, lit);
-            }
-        }
-    }
+    *count = list.count;
     return PCZ_OK;
 }

@@ -1,42 +1,50 @@
 /* Finding the zones that a light reaches: the same walk as a view's. */
 #include "light/lighting.h"
+#include "light/shafts.h"
 #include "trace/locate.h"
 #include "trace/start.h"
 #include "walk/walk.h"
 #include "world/frame.h"
 #include "world/jobs.h"
+#include "world/zone_lights.h"
 
 /* Scratch that a light among mirrors grew past this is given back. */
 enum { MOST_KEPT_BEAMS = 128, MOST_KEPT_LENSES = 8 };
 
 enum { LEAST_SHARE = 8 };
 
-static bool start_sun(portal_walk *walk, const pcz_transform *pose, walk_lens *lens) {
+/* A sun has a budget for each shaft, so each is small. */
+enum { SHAFT_BUDGET = DEFAULT_BUDGET / 8 };
+
+static bool walk_sun(portal_walk *walk, const light_record *light, walk_lens *lens,
+                     const pcz_transform *pose) {
     const pcz_world *world = walk->world;
     lens_of_sun(lens, vec_unit(vec_scale(pose->z, -1)));
-    for (uint32_t i = 0; i < world->zones.count; i++) {
-        if (zone_is_alive(world, i) && (world->zones.items[i].flags & PCZ_ZONE_SKY) &&
-            !walk_start(walk, i)) {
+    if (light->gate != NONE) {
+        return walk_run_from_sky(walk, light->gate) && walk_follow_warps(walk);
+    }
+    for (uint32_t i = 0; i < world->skies.count; i++) {
+        if (!walk_start(walk, world->skies.items[i])) {
             return false;
         }
     }
     return true;
 }
 
-static bool start_lamp(portal_walk *walk, const light_record *light, const pcz_transform *pose,
-                       walk_lens *lens) {
+static bool walk_lamp(portal_walk *walk, const light_record *light, walk_lens *lens,
+                      const pcz_transform *pose) {
     const pcz_world *world = walk->world;
     const node_record *holder = &world->nodes.items[light->node];
-    const uint32_t space = node_frame(world, holder);
-    const pcz_transform local = rigid_undo_after(frame_world(world, space), pose);
-    lens_of_point(lens, space, local.origin, light->desc.range > 0 ? light->desc.range : INFINITY);
+    const uint32_t frame_index = node_frame(world, holder);
+    const pcz_transform local = rigid_undo_after(frame_world(world, frame_index), pose);
+    lens_of_point(lens, frame_index, local.origin, light->desc.range > 0 ? light->desc.range : INFINITY);
     if (light->desc.kind == PCZ_LIGHT_SPOT) {
         lens_narrow(lens, vec_unit(vec_scale(local.z, -1)), light->desc.outer_angle);
     }
     const uint32_t start = start_from_node(world, holder, pose->origin);
     return walk_start(walk, start) &&
            walk_start(walk, locate_from(world, start, pose->origin, NONE)) &&
-           walk_start_at_doorways(walk);
+           walk_start_at_doorways(walk) && walk_run(walk) && walk_follow_warps(walk);
 }
 
 static bool walk_light(const pcz_world *world, update_worker *worker, const light_record *light) {
@@ -48,28 +56,23 @@ static bool walk_light(const pcz_world *world, update_worker *worker, const ligh
         worker->walk->allocator = world->allocator;
     }
     portal_walk *walk = worker->walk;
-    walk_lens *lens = walk_begin(walk, world, PCZ_CHANNEL_LIGHT, DEFAULT_BUDGET, false)
-                          ? walk_next_lens(walk)
-                          : NULL;
+    const bool is_shaft = light->gate != NONE;
+    if (!walk_begin(walk, world, PCZ_CHANNEL_LIGHT, is_shaft ? SHAFT_BUDGET : DEFAULT_BUDGET,
+                    false)) {
+        return false;
+    }
+    walk_lens *lens = walk_next_lens(walk);
     const pcz_transform pose = node_to_world(world, light->node);
     return lens &&
-           (light->desc.kind == PCZ_LIGHT_SUN ? start_sun(walk, &pose, lens)
-                                              : start_lamp(walk, light, &pose, lens)) &&
-           walk_run_through_warps(walk);
-}
-
-static void leave_zones(pcz_world *world, uint32_t index) {
-    light_record *light = &world->lights.items[index];
-    for (; light->zones.count > 0; light->zones.count--) {
-        zone_record *zone = &world->zones.items[light->zones.items[light->zones.count - 1]];
-        const uint32_t at = zone_find_light(zone, index);
-        if (at < zone->lights.count) {
-            zone->lights.items[at] = zone->lights.items[--zone->lights.count];
-        }
-    }
+           (is_shaft || light->sun != NONE ? walk_sun : walk_lamp)(walk, light, lens, &pose);
 }
 
 static bool keep_beams(const pcz_world *world, light_record *light, const portal_walk *walk) {
+    light->has_merged_paths = false;
+    light->exact = !walk->widened && !walk->cut_short;
+    if (walk->beams.count == first_own_path(light)) {
+        return true;
+    }
     if (light->paths.capacity > MOST_KEPT_BEAMS && light->paths.capacity / 4 > walk->beams.count) {
         array_release(&world->allocator, &light->paths);
         array_release(&world->allocator, &light->planes);
@@ -78,7 +81,6 @@ static bool keep_beams(const pcz_world *world, light_record *light, const portal
         !array_reserve(&world->allocator, &light->planes, walk->planes.count)) {
         return false;
     }
-    light->has_merged_paths = false;
     for (uint32_t i = 0; i < walk->beams.count; i++) {
         const walk_beam *beam = &walk->beams.items[i];
         const walk_lens *lens = &walk->lenses.items[beam->lens];
@@ -105,21 +107,11 @@ static bool keep_beams(const pcz_world *world, light_record *light, const portal
     }
     light->range = walk->lenses.items[0].range;
     light->parallel = walk->lenses.items[0].parallel;
-    light->exact = !walk->widened && !walk->cut_short;
-    return true;
-}
-
-static bool join_zones(pcz_world *world, uint32_t index) {
-    light_record *light = &world->lights.items[index];
-    for (uint32_t i = 0; i < light->paths.count; i++) {
-        const light_path *path = &light->paths.items[i];
-        zone_record *zone = &world->zones.items[path->zone];
-        if (path->first_in_zone &&
-            !(frames_watch(world, rig_of(world, light->node)->frame, zone->frame,
-                           ref_make(REF_LIGHT, index)) &&
-              array_push(&world->allocator, &light->zones, path->zone) &&
-              array_push(&world->allocator, &zone->lights, (zone_light){index, i}))) {
-            return false;
+    if (light->gate != NONE) {
+        light_path *sky = &light->paths.items[0];
+        sky->first_in_zone = false;
+        if (sky->next_in_zone != NONE) {
+            light->paths.items[sky->next_in_zone].first_in_zone = true;
         }
     }
     return true;
@@ -163,52 +155,51 @@ static void trace_share(pcz_world *world, update_worker *worker, uint32_t first,
     }
 }
 
+static bool publish_light(pcz_world *world, uint32_t index) {
+    const light_record *light = &world->lights.items[index];
+    if (!light->traced || !zone_lights_follow(world, index)) {
+        return false;
+    }
+    if (light->gate != NONE && (light->head.state & ALIVE)) {
+        const zone_record *sky = &world->zones.items[world->gates.items[light->gate].zone];
+        if (!frames_watch(world, rig_of(world, light->node)->frame, sky->frame,
+                          ref_make(REF_LIGHT, index))) {
+            return false;
+        }
+        shaft_count_paths(world, light);
+    }
+    light_record *owner = &world->lights.items[light->owner];
+    world->report.lights_touched += owner->last_counted_in != world->updates;
+    world->report.light_paths_traced += light->paths.count;
+    owner->last_counted_in = world->updates;
+    return true;
+}
+
 pcz_status update_lights(pcz_world *world) {
-    const uint32_t count = world->lights.lists.queue.count - world->lights.lists.served;
+    const pool_lists *lists = &world->lights.lists;
+    for (uint32_t i = 0; i < lists->queue.count - lists->served; i++) {
+        if (!shafts_follow_sun(world, lists->queue.items[lists->served + i])) {
+            return FAIL_MEMORY(&world->error);
+        }
+    }
+    const uint32_t count = lists->queue.count - lists->served;
     if (count > 0) {
         jobs_share(world, trace_share, count, count / LEAST_SHARE);
     }
     for (; pool_has_work(&world->lights); pool_served(&world->lights)) {
-        const uint32_t index = pool_next(&world->lights);
-        leave_zones(world, index);
-        if (!world->lights.items[index].traced || !join_zones(world, index)) {
+        if (!publish_light(world, pool_next(&world->lights))) {
             return FAIL_MEMORY(&world->error);
         }
-        world->report.lights_touched++;
     }
     return PCZ_OK;
 }
 
-void lights_note_zone(pcz_world *world, const zone_record *zone) {
-    for (uint32_t i = 0; i < zone->lights.count; i++) {
-        ref_queue(world, ref_make(REF_LIGHT, zone->lights.items[i].light));
-    }
-}
-
-void lights_note_gate(pcz_world *world, const placed_portal *gate, uint32_t stops,
-                      double openness) {
-    const zone_record *zone = &world->zones.items[gate->zone];
-    if ((gate->stops ^ stops) & PCZ_CHANNEL_LIGHT) {
-        lights_note_zone(world, zone);
-        return;
-    }
-    /* A merged path names no doors, so its share cannot be worked out when it is asked for. */
-    for (uint32_t i = 0; gate->openness != openness && i < zone->lights.count; i++) {
-        if (world->lights.items[zone->lights.items[i].light].has_merged_paths) {
-            ref_queue(world, ref_make(REF_LIGHT, zone->lights.items[i].light));
-        }
-    }
-}
-
-void lights_note_sky(pcz_world *world) {
-    for (uint32_t i = 0; i < world->lights.count; i++) {
-        if (world->lights.items[i].desc.kind == PCZ_LIGHT_SUN) {
-            ref_queue(world, ref_make(REF_LIGHT, i));
-        }
-    }
-}
-
 void lighting_release(pcz_world *world) {
+    for (uint32_t i = 0; i < world->suns.count; i++) {
+        array_release(&world->allocator, &world->suns.items[i].shafts);
+    }
+    array_release(&world->allocator, &world->suns);
+    array_release(&world->allocator, &world->skies);
     for (uint32_t i = 0; i < world->workers.count; i++) {
         release_walk(world, &world->workers.items[i]);
     }

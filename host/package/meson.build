@@ -24,3 +24,9 @@ meson.override_dependency('pcz-plugin', declare_dependency(
   dependencies: pcz_plugin_dep,
   variables: {'plugindir': get_option('prefix') / plugin_install_dir},
 ))
+
+if (get_option('default_library') != 'shared' and host_machine.system() == 'linux' and
+    not meson.is_cross_build() and not get_option('b_lto'))
+  meson.add_install_script('hide_internals.py',
+    find_program('ld.bfd'), find_program('objcopy'), find_program('ar'), get_option('libdir'))
+endif

@@ -390,8 +390,8 @@ pcz_status pcz_portal_world_place(const pcz_world *world, pcz_portal handle,
     TRY(world_check_readable(world, NULL));
     const placed_portal *gate = &world->gates.items[world->sides.items[index].first_gate];
     const portal_opening *opening = &gate->opening;
-    const uint32_t space = world->zones.items[gate->zone].frame;
-    const pcz_transform *to_world = frame_world(world, space);
+    const uint32_t frame_index = world->zones.items[gate->zone].frame;
+    const pcz_transform *to_world = frame_world(world, frame_index);
 
     memset(out, 0, sizeof *out);
     out->kind = opening->kind;
@@ -405,7 +405,7 @@ pcz_status pcz_portal_world_place(const pcz_world *world, pcz_portal handle,
         out->bounds = points_bounds(out->corners, out->corner_count);
     } else {
         out->solid = affine_compose(to_world, &opening->body->from_unit);
-        out->bounds = frame_box(world, space, WORLD_FRAME,
+        out->bounds = frame_box(world, frame_index, WORLD_FRAME,
                                 box_grown(opening_bounds(opening), -opening->tolerance));
     }
     return PCZ_OK;

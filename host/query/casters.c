@@ -2,6 +2,7 @@
  * it touches, so they are those in its reach, and those that shade the rest of such an object: the
  * roof over a floor that has a patch of sun on it. */
 #include "index/search.h"
+#include "light/shafts.h"
 #include "query/query.h"
 #include "trace/warp.h"
 #include "world/frame.h"
@@ -131,13 +132,18 @@ pcz_status pcz_query_casters(pcz_query *query, const pcz_world *world, pcz_light
     collector job;
     search_init(&job.search, world, false, take);
     job.query = query;
-    job.light = &world->lights.items[index];
     job.mask = mask ? mask : UINT32_MAX;
     job.out_of_memory = false;
-    for (uint32_t i = 0; i < job.light->paths.count && !job.out_of_memory; i++) {
-        job.path = &job.light->paths.items[i];
-        search_path(&job);
+    const light_record *light = &world->lights.items[index];
+    query->answer.exact = true;
+    for (uint32_t k = 0; k < light_part_count(world, light); k++) {
+        job.light = light_part(world, light, k);
+        for (uint32_t i = first_own_path(job.light);
+             i < job.light->paths.count && !job.out_of_memory; i++) {
+            job.path = &job.light->paths.items[i];
+            search_path(&job);
+        }
+        query->answer.exact = query->answer.exact && job.light->exact;
     }
-    query->answer.exact = job.light->exact;
     return query_finish(query, job.out_of_memory, 0, job.search.faults, out);
 }

@@ -48,7 +48,7 @@ static void move_exit(pcz_query *query, pcz_exit *way, const pcz_transform *to_w
 }
 
 /* Most exits can point into the world as it is. This is for the rest. */
-static bool work_out_exits(pcz_query *query, const pcz_world *world, uint32_t space) {
+static bool work_out_exits(pcz_query *query, const pcz_world *world, uint32_t frame_index) {
     uint64_t corner_count = 0;
     for (uint32_t i = 0; i < query->exits.count; i++) {
         corner_count += query->exits.items[i].corner_count;
@@ -63,8 +63,8 @@ static bool work_out_exits(pcz_query *query, const pcz_world *world, uint32_t sp
         if (gate->warp) {
             query->exits.items[i].warp = keep_transform(query, warp_in_world(world, gate));
         }
-        if (space != WORLD_FRAME) {
-            move_exit(query, &query->exits.items[i], frame_world(world, space));
+        if (frame_index != WORLD_FRAME) {
+            move_exit(query, &query->exits.items[i], frame_world(world, frame_index));
         }
     }
     return true;

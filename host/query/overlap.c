@@ -102,11 +102,11 @@ static float margin_of_doubt(const overlapper *job, const zone_record *zone) {
     return doubt < lesser(lesser(half.x, half.y), half.z) ? (float)doubt : 0;
 }
 
-static void enter_frame(overlapper *job, uint32_t space) {
+static void enter_frame(overlapper *job, uint32_t frame_index) {
     job->shape = job->in_world;
     job->clip = job->clip ? &job->world_clip : NULL;
-    if (space != WORLD_FRAME) {
-        const pcz_transform change = frame_change(job->search.world, WORLD_FRAME, space);
+    if (frame_index != WORLD_FRAME) {
+        const pcz_transform change = frame_change(job->search.world, WORLD_FRAME, frame_index);
         probe_move(job->in_world, &change, &job->in_frame);
         job->shape = &job->in_frame;
         if (job->clip) {
@@ -207,7 +207,7 @@ static bool note_warps(overlapper *job, const zone_record *zone, const warp_leg 
         }
         overlap_leg next = {{warp_in_world(world, gate), 1}, warp_exit(world, gate)};
         if (leg) {
-            next.way = (warp_leg){affine_compose(&next.way.warp, &leg->warp), leg->depth + 1};
+            next.warps = (warp_leg){affine_compose(&next.warps.warp, &leg->warp), leg->depth + 1};
         }
         if (!array_push(&query->walk.allocator, &query->overlap_legs, next)) {
             return false;
@@ -262,11 +262,11 @@ static bool spread_connected(overlapper *job, uint32_t start, pcz_channels throu
     bool done = flood(job, start, NULL, through);
     for (uint32_t i = 0; done && i < query->overlap_legs.count; i++) {
         const overlap_leg leg = query->overlap_legs.items[i];
-        enter_leg(job, &leg.way);
+        enter_leg(job, &leg.warps);
         job->world_clip = rigid_plane(frame_world(world, world->zones.items[leg.exit->zone].frame),
                                       leg.exit->opening.plane);
         job->clip = &job->world_clip;
-        done = flood(job, leg.exit->zone, &leg.way, through);
+        done = flood(job, leg.exit->zone, &leg.warps, through);
     }
     return done;
 }
@@ -289,7 +289,7 @@ static bool spread_in_sight(overlapper *job, uint32_t start, pcz_channels throug
         lens_add_cap(lens, shape->planes[i], PCZ_PLANE_EXTRA);
     }
     if (!walk_start(walk, start) || !walk_start(walk, job->given_zone) ||
-        !walk_start_at_doorways(walk) || !walk_run_through_warps(walk)) {
+        !walk_start_at_doorways(walk) || !walk_run(walk) || !walk_follow_warps(walk)) {
         return false;
     }
     for (uint32_t i = 0; i < walk->beams.count; i++) {

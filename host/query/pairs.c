@@ -1,8 +1,11 @@
 /* Collision candidates. Each zone is cut into strips across one axis, and each strip is swept along
  * another, so that the work follows the number of objects even in a wide, open zone. */
+#include "base/radix_sort.h"
 #include "query/query.h"
 #include "trace/warp.h"
 #include "world/frame.h"
+
+enum { PREFETCH_AHEAD = 12 };
 
 typedef struct pairer {
     pcz_query *query;
@@ -25,6 +28,10 @@ static bool collect(pairer *job, const zone_record *zone) {
     }
     for (uint32_t slot = 0; slot < zone->slots.count; slot++) {
         const zone_slot *held = &zone->slots.items[slot];
+        if (slot + PREFETCH_AHEAD < zone->slots.count &&
+            (held[PREFETCH_AHEAD].state & SLOT_INDEXED)) {
+            node_prefetch(&job->world->nodes.items[held[PREFETCH_AHEAD].node]);
+        }
         if (!(held->state & SLOT_INDEXED)) {
             continue;
         }
@@ -39,13 +46,14 @@ static bool collect(pairer *job, const zone_record *zone) {
 }
 
 typedef struct strips {
-    int along, across; /* axes */
+    int along, across, other; /* axes */
     uint32_t count;
+    pcz_vec3 origin; /* of the floats */
     double start, per_unit;
 } strips;
 
 /* Strips are a few boxes wide, so that most boxes lie in just one. */
-static strips plan_strips(const sweep_box *boxes, uint32_t count) {
+static strips plan_strips(const sweep_box *boxes, uint32_t count, pcz_vec3 origin) {
     pcz_box corners = box_nothing();
     pcz_vec3 sizes = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
@@ -53,15 +61,16 @@ static strips plan_strips(const sweep_box *boxes, uint32_t count) {
         sizes = vec_add(sizes, vec_sub(boxes[i].box.max, boxes[i].box.min));
     }
     const pcz_vec3 spread = vec_sub(corners.max, corners.min);
-    strips plan = {.count = 1};
+    strips plan = {.count = 1, .origin = origin};
     plan.along = spread.x >= greater(spread.y, spread.z) ? 0 : spread.y >= spread.z ? 1 : 2;
     const int next = (plan.along + 1) % 3;
     const int last = (plan.along + 2) % 3;
     plan.across = vec_axis(spread, next) >= vec_axis(spread, last) ? next : last;
+    plan.other = next + last - plan.across;
 
     const double width = vec_axis(spread, plan.across);
     const double wanted =
-        lesser(sqrt(count) / 4, width * count / (4 * vec_axis(sizes, plan.across) + 1e-100));
+        lesser(count / 64.0, width * count / (4 * vec_axis(sizes, plan.across) + 1e-100));
     if (wanted >= 2) {
         plan.count = (uint32_t)wanted;
         plan.start = vec_axis(corners.min, plan.across);
@@ -70,118 +79,143 @@ static strips plan_strips(const sweep_box *boxes, uint32_t count) {
     return plan;
 }
 
-static uint32_t strip_at(const strips *plan, pcz_vec3 point) {
-    const double strip = (vec_axis(point, plan->across) - plan->start) * plan->per_unit;
+static uint32_t strip_at(const strips *plan, const pcz_vec3 *point) {
+    const double strip = (vec_axis(*point, plan->across) - plan->start) * plan->per_unit;
     return (uint32_t)clamp(strip, 0, plan->count - 1);
 }
 
-static bool add_pair(const pairer *job, const sweep_box *a, const sweep_box *b) {
-    const bool wanted = ((a->mask & job->mask) && (b->mask & job->other_mask)) ||
-                        ((b->mask & job->mask) && (a->mask & job->other_mask));
-    const bool in_order = a->node < b->node;
-    return !wanted || a->node == b->node ||
-           array_push(&job->query->walk.allocator, &job->query->pairs,
-                      (pcz_pair){node_object(job->world, (in_order ? a : b)->node),
-                                 node_object(job->world, (in_order ? b : a)->node)});
+/* Rounding keeps the order of coordinates, so boxes that meet still do in floats. */
+static float float_at(const strips *plan, const pcz_vec3 *point, int axis) {
+    return (float)(vec_axis(*point, axis) - vec_axis(plan->origin, axis));
 }
 
-static bool sort_along(pcz_query *query, int axis) {
-    sweep_box *boxes = query->sweep.items;
-    const uint32_t count = query->sweep.count;
-    rank *ranks = ranking_begin(&query->walk.allocator, &query->order, count, sizeof *boxes);
-    for (uint32_t i = 0; ranks && i < count; i++) {
-        ranks[i] = (rank){vec_axis(boxes[i].box.min, axis), 0, i};
-    }
-    if (ranks) {
-        ranking_apply(&query->order, boxes, count, sizeof *boxes);
-    }
-    return ranks != NULL;
+/* An integer that sorts as the float does. */
+static uint64_t sort_key(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ (bits >> 31 ? UINT32_MAX : 1u << 31);
 }
 
-/* Lists each strip's boxes, still in order, and leaves in strip_ends where each list ends. */
+/* Lists each strip's boxes in order along it, and leaves in strip_ends where each list ends. */
 static bool deal_into_strips(pcz_query *query, const strips *plan) {
+    const pcz_allocator *allocator = &query->walk.allocator;
     const sweep_box *boxes = query->sweep.items;
-    if (!array_reserve(&query->walk.allocator, &query->strip_ends, plan->count + 1)) {
+    const uint32_t count = query->sweep.count;
+    if (!array_reserve(allocator, &query->strip_ends, plan->count + 1) ||
+        !array_reserve(allocator, &query->sweep_keys, 2 * (uint64_t)count)) {
         return false;
     }
+    uint64_t *keys = query->sweep_keys.items;
     uint32_t *ends = memset(query->strip_ends.items, 0, (plan->count + 1) * sizeof *ends);
-    for (uint32_t i = 0; i < query->sweep.count; i++) {
-        const uint32_t last = strip_at(plan, boxes[i].box.max);
-        for (uint32_t strip = strip_at(plan, boxes[i].box.min); strip <= last; strip++) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = sort_key(float_at(plan, &boxes[i].box.min, plan->along)) << 32 | i;
+        const uint32_t last = strip_at(plan, &boxes[i].box.max);
+        for (uint32_t strip = strip_at(plan, &boxes[i].box.min); strip <= last; strip++) {
             ends[strip + 1]++;
+            total++;
         }
     }
     for (uint32_t strip = 0; strip < plan->count; strip++) {
         ends[strip + 1] += ends[strip];
     }
-    if (!array_reserve(&query->walk.allocator, &query->strip_boxes, ends[plan->count])) {
+    if (!array_reserve(allocator, &query->strip_boxes, total)) {
         return false;
     }
-    for (uint32_t i = 0; i < query->sweep.count; i++) {
-        const uint32_t last = strip_at(plan, boxes[i].box.max);
-        for (uint32_t strip = strip_at(plan, boxes[i].box.min); strip <= last; strip++) {
-            query->strip_boxes.items[ends[strip]++] = i;
+    keys = radix_sort(keys, keys + count, count, 32);
+    for (uint32_t i = 0; i < count; i++) {
+        const pcz_box *later =
+            &boxes[(uint32_t)keys[i + PREFETCH_AHEAD < count ? i + PREFETCH_AHEAD : i]].box;
+        __builtin_prefetch(&later->min.x);
+        __builtin_prefetch(&later->max.z);
+        const pcz_box *box = &boxes[(uint32_t)keys[i]].box;
+        strip_box dealt = {
+            {float_at(plan, &box->min, plan->across), float_at(plan, &box->min, plan->other),
+             -float_at(plan, &box->max, plan->across), -float_at(plan, &box->max, plan->other)},
+            float_at(plan, &box->min, plan->along),
+            float_at(plan, &box->max, plan->along),
+            (uint32_t)keys[i],
+            true};
+        const uint32_t last = strip_at(plan, &box->max);
+        for (uint32_t strip = strip_at(plan, &box->min); strip <= last; strip++) {
+            query->strip_boxes.items[ends[strip]++] = dealt;
+            dealt.starts_here = false;
         }
     }
     return true;
 }
 
-static bool sweep_strip(const pairer *job, const strips *plan, uint32_t strip) {
+/* Keeps those of the last pairs, which are of places in `sweep`, that are wanted and truly meet,
+ * as pairs of nodes. */
+static void confirm_pairs(const pairer *job, uint32_t first) {
     const sweep_box *boxes = job->query->sweep.items;
-    const uint32_t *listed = job->query->strip_boxes.items;
-    const uint32_t *ends = job->query->strip_ends.items;
-    for (uint32_t i = strip ? ends[strip - 1] : 0; i < ends[strip]; i++) {
-        const sweep_box *a = &boxes[listed[i]];
-        const double reach = vec_axis(a->box.max, plan->along);
-        for (uint32_t j = i + 1; j < ends[strip]; j++) {
-            const sweep_box *b = &boxes[listed[j]];
-            if (vec_axis(b->box.min, plan->along) > reach) {
-                break;
-            }
-            /* A pair belongs to the strip in which its overlap begins. */
-            if (box_meets(&a->box, &b->box) &&
-                strip_at(plan, vec_max(a->box.min, b->box.min)) == strip && !add_pair(job, a, b)) {
-                return false;
-            }
-        }
+    uint64_t *keys = job->query->pair_keys.items;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < job->query->pair_keys.count; i++) {
+        const sweep_box *a = &boxes[keys[i] >> 32];
+        const sweep_box *b = &boxes[(uint32_t)keys[i]];
+        const uint64_t low = a->node < b->node ? a->node : b->node;
+        keys[kept] = low << 32 | (a->node ^ b->node ^ low);
+        kept += (((a->mask & job->mask) && (b->mask & job->other_mask)) ||
+                 ((b->mask & job->mask) && (a->mask & job->other_mask))) &&
+                a->node != b->node && box_meets(&a->box, &b->box);
     }
+    job->query->pair_keys.count = kept;
+}
+
+/* A pair belongs to the strip in which its overlap begins, where one of the two starts. */
+static bool sweep_strip(const pairer *job, const strip_box *a, const strip_box *end) {
+    pcz_query *query = job->query;
+    const uint32_t first = query->pair_keys.count;
+    for (; a < end; a++) {
+        if (!array_reserve(&query->walk.allocator, &query->pair_keys, (uint64_t)(end - a))) {
+            return false;
+        }
+        const float4 most = {-a->across[2], -a->across[3], -a->across[0], -a->across[1]};
+        uint64_t *out = query->pair_keys.items + query->pair_keys.count;
+        for (const strip_box *b = a + 1; b < end && b->from <= a->to; b++) {
+            *out = (uint64_t)a->box << 32 | b->box;
+            out += float4_all_at_most(b->across, most) & (a->starts_here | b->starts_here);
+        }
+        query->pair_keys.count = (uint32_t)(out - query->pair_keys.items);
+    }
+    confirm_pairs(job, first);
     return true;
 }
 
-static bool sweep_zone(const pairer *job) {
+static bool sweep_zone(const pairer *job, const zone_record *zone) {
     pcz_query *query = job->query;
     if (query->sweep.count < 2) {
         return true;
     }
-    const strips plan = plan_strips(query->sweep.items, query->sweep.count);
-    bool done = sort_along(query, plan.along) && deal_into_strips(query, &plan);
+    const strips plan = plan_strips(query->sweep.items, query->sweep.count, zone->origin);
+    bool done = deal_into_strips(query, &plan);
+    const uint32_t *ends = query->strip_ends.items;
     for (uint32_t strip = 0; done && strip < plan.count; strip++) {
-        done = sweep_strip(job, &plan, strip);
+        done = sweep_strip(job, query->strip_boxes.items + (strip ? ends[strip - 1] : 0),
+                           query->strip_boxes.items + ends[strip]);
     }
     return done;
 }
 
 /* Two objects that share several zones were paired in each. */
-static bool sort_and_merge(pcz_query *query) {
-    pcz_pair *pairs = query->pairs.items;
-    const uint32_t count = query->pairs.count;
-    rank *ranks = ranking_begin(&query->walk.allocator, &query->order, count, sizeof *pairs);
-    if (!ranks) {
+static bool list_pairs(pcz_query *query, const pcz_world *world) {
+    const uint32_t count = query->pair_keys.count;
+    if (!array_reserve(&query->walk.allocator, &query->pair_keys, count + 1) ||
+        !array_reserve(&query->walk.allocator, &query->pairs, count)) {
         return false;
     }
+    const uint64_t *keys =
+        radix_sort(query->pair_keys.items, query->pair_keys.items + count, count, 0);
     for (uint32_t i = 0; i < count; i++) {
-        ranks[i] = (rank){handle_index(pairs[i].first.node.bits),
-                          handle_index(pairs[i].second.node.bits), i};
-    }
-    ranking_apply(&query->order, pairs, count, sizeof *pairs);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (kept == 0 || pairs[i].first.node.bits != pairs[kept - 1].first.node.bits ||
-            pairs[i].second.node.bits != pairs[kept - 1].second.node.bits) {
-            pairs[kept++] = pairs[i];
+        if (i + PREFETCH_AHEAD < count) {
+            node_prefetch(&world->nodes.items[(uint32_t)keys[i + PREFETCH_AHEAD]]);
+        }
+        if (i == 0 || keys[i] != keys[i - 1]) {
+            array_put(&query->pairs, (pcz_pair){node_object(world, (uint32_t)(keys[i] >> 32)),
+                                                node_object(world, (uint32_t)keys[i])});
         }
     }
-    query->pairs.count = kept;
     return true;
 }
 
@@ -193,15 +227,15 @@ pcz_status pcz_query_pairs(pcz_query *query, const pcz_world *world, const pcz_p
     CHECK_RESERVED(desc, &query->error);
     pairer job = {query, world, desc->mask ? desc->mask : UINT32_MAX,
                   desc->other_mask ? desc->other_mask : UINT32_MAX};
-    query->pairs.count = 0;
+    query->pairs.count = query->pair_keys.count = 0;
     for (uint32_t i = 0; i < world->zones.count; i++) {
         const zone_record *zone = &world->zones.items[i];
         if (zone->indexed_count + zone->warps.count > 1 &&
-            !(collect(&job, zone) && sweep_zone(&job))) {
+            !(collect(&job, zone) && sweep_zone(&job, zone))) {
             return FAIL_MEMORY(&query->error);
         }
     }
-    if (!sort_and_merge(query)) {
+    if (!list_pairs(query, world)) {
         return FAIL_MEMORY(&query->error);
     }
     query->pair_answer = (pcz_pairs){query->pairs.items, query->pairs.count};

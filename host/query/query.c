@@ -34,6 +34,8 @@ void pcz_query_destroy(pcz_query *query) {
     array_release(&allocator, &query->sweep);
     array_release(&allocator, &query->strip_boxes);
     array_release(&allocator, &query->strip_ends);
+    array_release(&allocator, &query->sweep_keys);
+    array_release(&allocator, &query->pair_keys);
     array_release(&allocator, &query->ray_legs);
     array_release(&allocator, &query->overlap_legs);
     array_release(&allocator, &query->exits);

@@ -11,9 +11,17 @@ typedef struct sweep_box {
     uint32_t node, mask;
 } sweep_box;
 
+/* The same in floats, along the sweep and across it. */
+typedef struct strip_box {
+    float4 across; /* the least on two axes, then the greatest negated */
+    float from, to;
+    uint32_t box;
+    bool starts_here; /* in this strip */
+} strip_box;
+
 /* An overlap as it comes out of a warp. */
 typedef struct overlap_leg {
-    warp_leg way;
+    warp_leg warps;
     const placed_portal *exit;
 } overlap_leg;
 
@@ -36,7 +44,9 @@ struct pcz_query {
     pcz_pairs pair_answer;
     ARRAY(pcz_pair) pairs;
     ARRAY(sweep_box) sweep;
-    id_array strip_boxes, strip_ends;
+    ARRAY(strip_box) strip_boxes;
+    id_array strip_ends;
+    ARRAY(uint64_t) sweep_keys, pair_keys;
 
     pcz_exits exit_answer;
     ARRAY(pcz_exit) exits;

@@ -64,10 +64,10 @@ static inline interval part_within_walls(const caster *job) {
     return (interval){job->part.from, lesser(job->part.to, job->wall)};
 }
 
-static inline void try_node(caster *job, uint32_t index, pcz_object object, uint32_t space) {
+static inline void try_node(caster *job, uint32_t index, pcz_object object, uint32_t frame_index) {
     const pcz_world *world = job->search.world;
     const node_record *node = &world->nodes.items[index];
-    const pcz_box box = node_box_in(world, node, space);
+    const pcz_box box = node_box_in(world, node, frame_index);
     const bool is_own =
         node->home == handle_index(job->zone.bits) && !(node->head.state & NODE_GLOBAL);
     const interval part = is_own ? job->part : part_within_walls(job);
@@ -108,11 +108,11 @@ static bool take(index_search *search, const uint32_t *slots, uint32_t count) {
     return !is_over(job);
 }
 
-static void search_globals(caster *job, uint32_t space) {
+static void search_globals(caster *job, uint32_t frame_index) {
     const pcz_world *world = job->search.world;
     ID_SET_EACH (&world->globals, index) {
         if (!is_over(job) && !marks_has(&job->query->node_marks, index) && make_room(job, 1)) {
-            try_node(job, index, node_object(world, index), space);
+            try_node(job, index, node_object(world, index), frame_index);
         }
     }
 }
@@ -269,11 +269,11 @@ static pcz_status check_ray(const pcz_ray_desc *desc, pcz_error *error) {
 
 static segment_trace trace_from_world(const pcz_world *world, uint32_t start, pcz_vec3 origin,
                                       pcz_vec3 step, double end) {
-    const uint32_t space = world->zones.items[start].frame;
+    const uint32_t frame_index = world->zones.items[start].frame;
     return (segment_trace){
         .zone = start,
-        .origin = frame_point(world, WORLD_FRAME, space, origin),
-        .step = space == WORLD_FRAME ? step : affine_transposed(frame_world(world, space), step),
+        .origin = frame_point(world, WORLD_FRAME, frame_index, origin),
+        .step = frame_index == WORLD_FRAME ? step : affine_transposed(frame_world(world, frame_index), step),
         .left = {0, end},
         .traveller = NONE,
         .warps = world->warp_count > 0 ? MIRRORS_TOO : NO_WARPS,

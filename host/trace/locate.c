@@ -138,15 +138,19 @@ static double leeway_of(const pcz_world *world, uint32_t traveller) {
 /* A volume may stick out past its own door, so near one the portal is believed. */
 static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t inner,
                        pcz_vec3 point) {
-    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
+    const doorway_probe probe = {point, 0};
+    EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
         const portal_opening *opening = &gate->opening;
-        if (gate->target != inner) {
-            continue;
+        if (gate->target == inner && opening_is_polygon(opening) &&
+            plane_distance(&opening->plane, point) >= -opening->tolerance &&
+            polygon_point_distance2(opening->corners, opening->corner_count, opening->plane.normal,
+                                    point) <= opening->radius * opening->radius) {
+            return true;
         }
-        if (!opening_is_polygon(opening) ||
-            (plane_distance(&opening->plane, point) >= -opening->tolerance &&
-             polygon_point_distance2(opening->corners, opening->corner_count, opening->plane.normal,
-                                     point) <= opening->radius * opening->radius)) {
+    }
+    EACH_GATE (world, &world->zones.items[inner].gates, box_test_any, NULL, back) {
+        if (!opening_is_polygon(&back->opening) && gate_leads_on(back) &&
+            &world->zones.items[back->target] == zone) {
             return true;
         }
     }
@@ -154,57 +158,57 @@ static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t
 }
 
 /* Whether the way went in through the wall of a zone that stands inside its own. */
-static bool broke_into(const pcz_world *world, const arrival *way, uint32_t inner) {
-    const zone_record *zone = &world->zones.items[way->zone];
+static bool broke_into(const pcz_world *world, const arrival *step, uint32_t inner) {
+    const zone_record *zone = &world->zones.items[step->zone];
     const zone_record *other = &world->zones.items[inner];
     const bool nested = !zone->volume || zone_is_nested(other, zone);
     if (zone_is_exact(other)) {
         return nested;
     }
-    return nested && (way->first || !(other->flags & PCZ_ZONE_ROUGH_VOLUME)) && !way->crossed &&
-           !zone_holds(other, frame_point(world, zone->frame, other->frame, way->from)) &&
-           !at_door_to(world, zone, inner, way->to);
+    return nested && (step->first || !(other->flags & PCZ_ZONE_ROUGH_VOLUME)) && !step->crossed &&
+           !zone_holds(other, frame_point(world, zone->frame, other->frame, step->from)) &&
+           !at_door_to(world, zone, inner, step->to);
 }
 
-static uint32_t locate_end(const pcz_world *world, const arrival *way) {
-    const zone_record *zone = &world->zones.items[way->zone];
-    if (world->volumes.leaf_count == 0 || ((zone->flags & PCZ_ZONE_ROUGH_VOLUME) && !way->first)) {
-        return way->zone;
+static uint32_t locate_end(const pcz_world *world, const arrival *step) {
+    const zone_record *zone = &world->zones.items[step->zone];
+    if (world->volumes.leaf_count == 0 || ((zone->flags & PCZ_ZONE_ROUGH_VOLUME) && !step->first)) {
+        return step->zone;
     }
-    const pcz_vec3 point = frame_point(world, zone->frame, WORLD_FRAME, way->to);
+    const pcz_vec3 point = frame_point(world, zone->frame, WORLD_FRAME, step->to);
     if (zone_is_exact(zone)) {
-        if (zone_holds(zone, way->to)) {
-            return way->zone;
+        if (zone_holds(zone, step->to)) {
+            return step->zone;
         }
         /* In solid space there is no better answer than the last one. */
-        const uint32_t claimant = locate(world, point, way->traveller);
+        const uint32_t claimant = locate(world, point, step->traveller);
         const bool in_level =
-            box_holds(&zone->volume->bounds, affine_point(&zone->to_volume, way->to));
-        return claimant != NONE ? claimant : in_level ? way->zone : DEFAULT_ZONE;
+            box_holds(&zone->volume->bounds, affine_point(&zone->to_volume, step->to));
+        return claimant != NONE ? claimant : in_level ? step->zone : DEFAULT_ZONE;
     }
-    if (!zone->volume || zone_holds(zone, way->to)) {
+    if (!zone->volume || zone_holds(zone, step->to)) {
         const uint32_t claimant = zone->volume && !zone->has_nested
                                       ? NONE
-                                      : best_zone(world, point, way->traveller, false);
-        return claimant != NONE && claimant != way->zone && broke_into(world, way, claimant)
+                                      : best_zone(world, point, step->traveller, false);
+        return claimant != NONE && claimant != step->zone && broke_into(world, step, claimant)
                    ? claimant
-                   : way->zone;
+                   : step->zone;
     }
-    return zone_nearly_holds(zone, way->to, leeway_of(world, way->traveller)) ||
-                   in_gap(world, zone, way->to)
-               ? way->zone
-               : locate_or_default(world, point, way->traveller);
+    return zone_nearly_holds(zone, step->to, leeway_of(world, step->traveller)) ||
+                   in_gap(world, zone, step->to)
+               ? step->zone
+               : locate_or_default(world, point, step->traveller);
 }
 
-uint32_t locate_after(const pcz_world *world, const arrival *way) {
-    const uint32_t found = locate_end(world, way);
-    if (found == way->zone || vec_is_zero(way->knee)) {
+uint32_t locate_after(const pcz_world *world, const arrival *step) {
+    const uint32_t found = locate_end(world, step);
+    if (found == step->zone || vec_is_zero(step->knee)) {
         return found;
     }
-    arrival raised = *way;
-    raised.from = vec_add(way->from, way->knee);
-    raised.to = vec_add(way->to, way->knee);
-    return locate_end(world, &raised) == way->zone ? way->zone : found;
+    arrival raised = *step;
+    raised.from = vec_add(step->from, step->knee);
+    raised.to = vec_add(step->to, step->knee);
+    return locate_end(world, &raised) == step->zone ? step->zone : found;
 }
 
 static pcz_transform cube_in_volume(const pcz_world *world, const zone_record *zone,

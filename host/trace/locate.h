@@ -81,7 +81,7 @@ typedef struct arrival {
 } arrival;
 
 /* Where it really ends: another zone only if the volumes show that it went through a wall. */
-uint32_t locate_after(const pcz_world *world, const arrival *way);
+uint32_t locate_after(const pcz_world *world, const arrival *step);
 
 /* Whether the zone's volume may meet the image, in the world, of the box from -1 to 1. */
 bool zone_meets_cube(const pcz_world *world, const zone_record *zone, const pcz_transform *cube);

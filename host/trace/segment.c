@@ -17,8 +17,8 @@ typedef struct stretch {
 } stretch;
 
 static inline bool stretch_meets(const void *shape, const pcz_box *box) {
-    const stretch *way = shape;
-    const interval inside = line_within_box(&way->path, way->part, box);
+    const stretch *part = shape;
+    const interval inside = line_within_box(&part->path, part->part, box);
     return inside.from <= inside.to;
 }
 
@@ -194,12 +194,12 @@ const placed_portal *segment_next_gate(const pcz_world *world, const segment_tra
         return NULL;
     }
     if (!vec_is_zero(trace->step)) {
-        const stretch way = {line_make(trace->origin, trace->step), trace->left};
-        EACH_GATE (world, &zone->gates, stretch_meets, &way, gate) {
+        const stretch part = {line_make(trace->origin, trace->step), trace->left};
+        EACH_GATE (world, &zone->gates, stretch_meets, &part, gate) {
             consider_still(world, trace, gate, &best);
         }
         if (trace->warps != NO_WARPS) {
-            EACH_GATE (world, &zone->warps, stretch_meets, &way, warp) {
+            EACH_GATE (world, &zone->warps, stretch_meets, &part, warp) {
                 consider_still(world, trace, warp, &best);
             }
         }

@@ -15,11 +15,11 @@ uint32_t start_from_node(const pcz_world *world, const node_record *node, pcz_ve
     const zone_record *zone = &world->zones.items[end];
     /* A chase camera in a wall should see the room that it is chasing through, so only volumes that
      * overrule portals have a say. */
-    const arrival way = {.zone = end,
+    const arrival step = {.zone = end,
                          .from = frame_point(world, frame, zone->frame, node->position),
                          .to = frame_point(world, WORLD_FRAME, zone->frame, point),
                          .traveller = NONE};
-    return zone_is_exact(zone) ? locate_after(world, &way) : end;
+    return zone_is_exact(zone) ? locate_after(world, &step) : end;
 }
 
 bool start_is_in_wall(const pcz_world *world, uint32_t index, pcz_vec3 point) {
@@ -50,12 +50,12 @@ line_end start_along_line(const pcz_world *world, uint32_t index, pcz_vec3 from,
         }
         segment_cross(world, &trace, gate, when);
     }
-    const arrival way = {.zone = trace.zone,
+    const arrival step = {.zone = trace.zone,
                          .from = trace.origin,
                          .to = vec_add(trace.origin, trace.step),
                          .traveller = NONE,
                          .crossed = crossed};
     end.by_portals = trace.zone;
-    end.zone = locate_after(world, &way);
+    end.zone = locate_after(world, &step);
     return end;
 }

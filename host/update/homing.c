@@ -40,7 +40,7 @@ static uint32_t trace_from_parent(const pcz_world *world, const tracked *job, bo
     const node_record *parent = &world->nodes.items[parent_of(world, job->index)];
     const uint32_t end = segment_end_zone(world, parent->home, parent->position,
                                           target_in(world, job, parent->home), job->index);
-    const arrival way = {.zone = end,
+    const arrival step = {.zone = end,
                          .from = frame_point(world, node_frame(world, parent),
                                              world->zones.items[end].frame, parent->position),
                          .to = target_in(world, job, end),
@@ -48,7 +48,7 @@ static uint32_t trace_from_parent(const pcz_world *world, const tracked *job, bo
                          .traveller = job->index,
                          .crossed = end != parent->home,
                          .first = first};
-    return locate_after(world, &way);
+    return locate_after(world, &step);
 }
 
 /* The zone of a node with no history. */
@@ -134,13 +134,13 @@ static bool sweep(pcz_world *world, tracked *job) {
     if (!moved && job->warp_count == 0) {
         return true;
     }
-    const arrival way = {.zone = job->home,
+    const arrival step = {.zone = job->home,
                          .from = trace.origin,
                          .to = target_in(world, job, job->home),
                          .knee = knee_in(world, job, job->home),
                          .traveller = job->index,
                          .crossed = crossed};
-    return relocate(world, job, locate_after(world, &way)) && follow_tether(world, job);
+    return relocate(world, job, locate_after(world, &step)) && follow_tether(world, job);
 }
 
 /* Puts a node in a zone by no path. */

@@ -142,7 +142,13 @@ uint32_t pcz_world_portals(const pcz_world *world, pcz_portal *out, uint32_t cap
 }
 
 uint32_t pcz_world_lights(const pcz_world *world, pcz_light *out, uint32_t capacity) {
-    LIST_ALIVE(lights, light);
+    uint32_t count = 0;
+    for (uint32_t i = 0; world && i < world->lights.count; i++) {
+        if ((world->lights.items[i].head.state & ALIVE) && world->lights.items[i].gate == NONE) {
+            LIST_PUT(out, capacity, count, light_handle(world, i));
+        }
+    }
+    return count;
 }
 
 uint32_t pcz_world_warps(const pcz_world *world, pcz_portal *out, uint32_t capacity) {

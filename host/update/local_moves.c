@@ -74,8 +74,8 @@ static bool find_only_visit(const pcz_world *world, const node_record *node, con
 }
 
 static bool keeps_home(const pcz_world *world, const node_record *node, const pcz_vec3 *to) {
-    const arrival way = {.zone = node->home, .from = node->position, .to = *to, .traveller = NONE};
-    return locate_after(world, &way) == node->home;
+    const arrival step = {.zone = node->home, .from = node->position, .to = *to, .traveller = NONE};
+    return locate_after(world, &step) == node->home;
 }
 
 /* Whether nothing but its zone's index needs to hear of the move. */

@@ -117,7 +117,7 @@ static bool enlist(pcz_world *world, const tracked *job, const node_record *next
                             ref_make(REF_NODE, job->index));
     }
     return done && (next->rig == NONE || enlist_rig(world, job, next)) &&
-           (world->warp_count == 0 || teleporters_note_overlaps(world, job->index, next));
+           (world->warp_count == 0 || teleporters_note_overlaps(world, job, next));
 }
 
 /* `next` is null for a node that is going. */

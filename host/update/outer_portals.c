@@ -8,6 +8,10 @@
 
 #include <string.h>
 
+/* Going through a set costs what it has room for, so room that a whole city needed is given back.
+ */
+enum { MOST_KEPT_CELLS = 256 };
+
 /* Lying in the plane of another portal is not enough: a lift's door must not see past the shut
  * door of a landing. */
 static bool reaches_through(const pcz_world *world, const placed_portal *inner,
@@ -89,7 +93,8 @@ static bool find_outside(pcz_world *world, const placed_portal *inner) {
         return false;
     }
     for (uint32_t i = 0; i < found->count; i++) {
-        const zone_record *zone = &world->zones.items[found->items[i]];
+        zone_record *zone = &world->zones.items[found->items[i]];
+        zone->hull_reach = greater(zone->hull_reach, vec_length(inner->opening.center));
         const pcz_box bounds =
             frame_box(world, inside, zone->frame, opening_bounds(&inner->opening));
         EACH_GATE (world, &zone->gates, box_test_box, &bounds, gate) {
@@ -155,10 +160,16 @@ static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
 }
 
 pcz_status update_outer_portals(pcz_world *world, bool only_add) {
+    if (world->unresolved.count == 0) {
+        return PCZ_OK;
+    }
     ID_SET_EACH (&world->unresolved, index) {
         if (!resolve(world, index, only_add)) {
             return FAIL_MEMORY(&world->error);
         }
+    }
+    if (world->unresolved.capacity > MOST_KEPT_CELLS + 16 * world->unresolved.count) {
+        id_set_release(&world->allocator, &world->unresolved);
     }
     id_set_clear(&world->unresolved);
     return PCZ_OK;

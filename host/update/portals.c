@@ -1,3 +1,4 @@
+#include "light/shafts.h"
 #include "portal/side.h"
 #include "update/update.h"
 #include "world/frame.h"
@@ -9,10 +10,10 @@
 #define STOPPED_BY_MIRRORS (PCZ_CHANNEL_MOVEMENT | PCZ_CHANNEL_QUERIES | PCZ_CHANNEL_SOUND)
 
 /* A gate that a side should have. */
-typedef struct route {
+typedef struct gate_route {
     uint32_t zone, target;
     bool split, secondary;
-} route;
+} gate_route;
 
 static bool is_outer_side(const portal_side *side) {
     return (side->flags & PCZ_PORTAL_OUTER) && !(side->head.state & SIDE_LEADS);
@@ -28,15 +29,15 @@ static uint32_t route_count(const pcz_world *world, const portal_side *side) {
     return side->outside.count > 1 ? side->outside.count : 1 + side->cabins.count;
 }
 
-static route route_at(const pcz_world *world, const portal_side *side, uint32_t i) {
+static gate_route route_at(const pcz_world *world, const portal_side *side, uint32_t i) {
     if (is_outer_side(side)) {
-        return (route){.zone = world->sides.items[side->twin].outside.items[i],
+        return (gate_route){.zone = world->sides.items[side->twin].outside.items[i],
                        .target = side->target};
     }
     if (i > 0 && side->cabins.count > 0) {
-        return (route){side->cabins.items[i - 1], side->target, .secondary = true};
+        return (gate_route){side->cabins.items[i - 1], side->target, .secondary = true};
     }
-    return (route){side->zone, i == 0 ? side->target : side->outside.items[i],
+    return (gate_route){side->zone, i == 0 ? side->target : side->outside.items[i],
                    side->outside.count > 1, i > 0};
 }
 
@@ -50,8 +51,18 @@ static void repose_beyond(pcz_world *world, const placed_portal *gate) {
     }
 }
 
-/* Tells all that depends on a zone's gates that one within `box` came, went or moved. */
-static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *box) {
+static void retrace_outer_portals(pcz_world *world, const zone_record *zone, const pcz_box *box) {
+    EACH_GATE (world, &zone->gates, box_test_box, box, other) {
+        if (world->sides.items[other->side].flags & PCZ_PORTAL_OUTER) {
+            ref_queue(world, ref_make(REF_SIDE, side_inner(world, other->side)));
+        }
+    }
+}
+
+/* Tells all that depends on a zone's gates that one within `box` came, went or moved. Outer portals
+ * within `margin` of it are traced again. */
+static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *box,
+                    double margin) {
     zone_record *zone = &world->zones.items[gate->zone];
     if (gate->anti) {
         return;
@@ -61,29 +72,21 @@ static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *
     }
     zone->versions.portals++;
     wake_nodes(world, zone, box);
-    lights_note_zone(world, zone);
+    lights_note_gate(world, gate, box);
     if (zone->set.volume) {
         ref_queue(world, ref_make(REF_ZONE, gate->zone));
     }
     if (world->frames.count > 1 && !(world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER)) {
-        EACH_GATE (world, &zone->gates, box_test_box, box, other) {
-            if (world->sides.items[other->side].flags & PCZ_PORTAL_OUTER) {
-                ref_queue(world, ref_make(REF_SIDE, side_inner(world, other->side)));
-            }
-        }
+        const pcz_box near = box_grown(*box, margin);
+        retrace_outer_portals(world, zone, &near);
     }
 }
 
 static void disturb_reach(pcz_world *world, const placed_portal *gate) {
     /* A teleporter in a cabin is handed on to every carrier there. */
     const pcz_box reach = gate->warp && gate->secondary ? box_everything() : gate_reach(gate);
-    disturb(world, gate, &reach);
     /* It may stand between a carrier and one of its outer portals without touching either. */
-    if (world->frames.count > 1 && !gate->anti &&
-        !(world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER)) {
-        world->zones.items[gate->zone].head.state |= ZONE_REWIRED;
-        ref_queue(world, ref_make(REF_ZONE, gate->zone));
-    }
+    disturb(world, gate, &reach, world->zones.items[gate->zone].hull_reach);
 }
 
 static void *storage_for(pcz_world *world, const pcz_shape *shape) {
@@ -92,18 +95,19 @@ static void *storage_for(pcz_world *world, const pcz_shape *shape) {
 }
 
 /* Makes a gate at `link` in its side's chain. Room in world.gates is reserved. */
-static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, route path,
+static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, gate_route route,
                         const pcz_transform *placement) {
     const portal_side *side = &world->sides.items[index];
-    placed_portal gate = {.target = path.target,
+    placed_portal gate = {.target = route.target,
                           .side = index,
                           .twin = side->twin,
                           .anti = side->flags & PCZ_PORTAL_ANTI,
                           .warp = side_is_warp(side),
-                          .secondary = path.secondary,
+                          .secondary = route.secondary,
                           .motion = NONE,
-                          .zone = path.zone,
+                          .zone = route.zone,
                           .next = *link,
+                          .first_shaft = NONE,
                           .placement = *placement};
     void *storage = gates_reserve(world, &gate) ? storage_for(world, &side->mount.shape) : NULL;
     if (!storage) {
@@ -127,6 +131,7 @@ static void destroy_gate(pcz_world *world, uint32_t *link) {
     const uint32_t index = *link;
     placed_portal *gate = &world->gates.items[index];
     disturb_reach(world, gate);
+    shafts_drop_gate(world, gate);
     gates_remove(world, index);
     opening_release(&world->allocator, &gate->opening);
     *link = gate->next;
@@ -175,7 +180,7 @@ static bool sweep_gate(pcz_world *world, uint32_t index, const pcz_shape *shape,
     array_put(&world->motions, moved);
     world->zones.items[gate->zone].moving_count++;
     gates_refit(world, index);
-    disturb(world, gate, &moved.sweep);
+    disturb(world, gate, &moved.sweep, 0);
     return true;
 }
 
@@ -192,23 +197,27 @@ static bool move_gate(pcz_world *world, uint32_t index, const anchor *fixed,
     return (pathless ? replace_gate : sweep_gate)(world, index, &side->mount.shape, placement);
 }
 
-static void restate_gate(pcz_world *world, placed_portal *gate, route path) {
+static void restate_gate(pcz_world *world, placed_portal *gate, gate_route route) {
     const portal_side *side = &world->sides.items[gate->side];
     const uint8_t stops =
         (uint8_t)(side->blocks | (side->flags & PCZ_PORTAL_MIRROR ? STOPPED_BY_MIRRORS : 0) |
                   (side->openness == 0 ? STOPPED_WHEN_SHUT : 0));
-    if (gate->target != path.target || (gate->warp && gate->twin != side->twin)) {
+    if (gate->target != route.target || (gate->warp && gate->twin != side->twin)) {
         disturb_reach(world, gate);
     }
-    lights_note_gate(world, gate, stops, side->openness);
+    const bool shuts = (gate->stops ^ stops) & PCZ_CHANNEL_LIGHT;
+    if (!gate->anti && (shuts || gate->openness != side->openness)) {
+        const pcz_box reach = gate_reach(gate);
+        (shuts ? lights_note_gate : lights_note_openness)(world, gate, &reach);
+    }
     world->zones.items[gate->zone].versions.portals += gate->stops != stops;
-    gates_redirect(world, gate, path.target, stops);
+    gates_redirect(world, gate, route.target, stops);
     gate->twin = side->twin;
     gate->node = side->mount.node;
     gate->openness = side->openness;
     gate->bars_movement = side->blocks & PCZ_CHANNEL_MOVEMENT;
-    gate->split = path.split;
-    gate->secondary = path.secondary;
+    gate->split = route.split;
+    gate->secondary = route.secondary;
 }
 
 /* Moves to `link` the first later gate of the chain that is in the zone, if there is one. */
@@ -227,18 +236,18 @@ static bool bring_forward(pcz_world *world, uint32_t *link, uint32_t zone_number
     return index != NONE;
 }
 
-static bool place_gate(pcz_world *world, uint32_t index, uint32_t *link, route path) {
+static bool place_gate(pcz_world *world, uint32_t index, uint32_t *link, gate_route route) {
     const anchor fixed = anchor_of(world, world->sides.items[index].mount.node);
-    const uint32_t space = world->zones.items[path.zone].frame;
-    const pcz_transform placement = anchor_in(world, &fixed, space);
-    if (!frames_watch(world, fixed.frame, space, ref_make(REF_SIDE, index)) ||
-        !(bring_forward(world, link, path.zone)
+    const uint32_t frame_index = world->zones.items[route.zone].frame;
+    const pcz_transform placement = anchor_in(world, &fixed, frame_index);
+    if (!frames_watch(world, fixed.frame, frame_index, ref_make(REF_SIDE, index)) ||
+        !(bring_forward(world, link, route.zone)
               ? move_gate(world, *link, &fixed, &placement)
-              : create_gate(world, index, link, path, &placement))) {
+              : create_gate(world, index, link, route, &placement))) {
         return false;
     }
-    restate_gate(world, &world->gates.items[*link], path);
-    return true;
+    restate_gate(world, &world->gates.items[*link], route);
+    return world->suns.count == 0 || shafts_follow_gate(world, *link);
 }
 
 static bool follow_node(pcz_world *world, uint32_t index) {

@@ -12,6 +12,7 @@ static void zone_release(pcz_world *world, zone_record *zone) {
     array_release(allocator, &zone->slots);
     gates_release(allocator, zone);
     array_release(allocator, &zone->lights);
+    box_tree_release(allocator, &zone->light_tree);
     array_release(allocator, &zone->brought);
     patches_forget(allocator, &zone->patches);
     box_tree_release(allocator, &zone->point_tree);
@@ -73,6 +74,7 @@ void world_release(pcz_world *world) {
     id_set_release(allocator, &world->beyond_nodes);
     array_release(allocator, &world->visits);
     box_tree_release(allocator, &world->volumes);
+    id_set_release(allocator, &world->boundless_zones);
     id_set_release(allocator, &world->globals);
     box_tree_release(allocator, &world->volume_visitors);
     name_map_release(allocator, &world->zone_names);

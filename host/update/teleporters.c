@@ -117,8 +117,18 @@ static bool is_cabin(const pcz_world *world, const rig_record *carrier, uint32_t
            world->zones.items[ref_index(ref)].frame == carrier->carried;
 }
 
+/* In the frame of its carrier's new home. Its own frame is yet to follow that through a warp. */
+static pcz_box cabin_box(const pcz_world *world, const tracked *job, const zone_record *cabin,
+                         uint32_t home_frame) {
+    const uint32_t frame = job->warp_count ? rig_of(world, job->index)->frame : home_frame;
+    const pcz_box box = cabin->volume ? frame_box(world, WORLD_FRAME, frame, cabin->bounds)
+                                      : frame_box(world, cabin->frame, frame, gates_bounds(cabin));
+    return job->warp_count ? affine_box(&job->warped, &box) : box;
+}
+
 /* The teleporter that a carrier is partly through, or NONE. One in a cabin that is, is too. */
-static uint32_t teleporter_round(pcz_world *world, uint32_t index, const node_record *next) {
+static uint32_t teleporter_round(pcz_world *world, const tracked *job, const node_record *next) {
+    const uint32_t index = job->index;
     const rig_record *carrier = rig_of(world, index);
     const zone_record *home = &world->zones.items[next->home];
     if (home->warps.count == 0 || (node_flags(next) & PCZ_NODE_ANCHORED)) {
@@ -129,9 +139,7 @@ static uint32_t teleporter_round(pcz_world *world, uint32_t index, const node_re
         const zone_record *zone =
             &world->zones.items[is_cabin(world, carrier, ref) ? ref_index(ref) : 0];
         if (is_cabin(world, carrier, ref) && (zone->volume || zone->gates.count > 0)) {
-            box = box_union(
-                box, zone->volume ? frame_box(world, WORLD_FRAME, home->frame, zone->bounds)
-                                  : frame_box(world, zone->frame, home->frame, gates_bounds(zone)));
+            box = box_union(box, cabin_box(world, job, zone, home->frame));
         }
     }
     const pcz_box near = world->frames.items[home->frame].in_teleporter ? box_everything() : box;
@@ -159,7 +167,8 @@ static bool share_teleporter(pcz_world *world, uint32_t cabin, uint32_t side) {
     return array_push(&world->allocator, &world->sides.items[side].cabins, cabin);
 }
 
-bool teleporters_note_overlaps(pcz_world *world, uint32_t index, const node_record *next) {
+bool teleporters_note_overlaps(pcz_world *world, const tracked *job, const node_record *next) {
+    const uint32_t index = job->index;
     for (uint32_t i = 0; node_may_echo(next) && i < world->touched.count; i++) {
         const zone_record *zone = &world->zones.items[world->touched.items[i]];
         const pcz_box box = node_box_in(world, next, zone->frame);
@@ -174,7 +183,7 @@ bool teleporters_note_overlaps(pcz_world *world, uint32_t index, const node_reco
     }
     const rig_record *carrier = rig_of(world, index);
     frame_record *frame = &world->frames.items[carrier->carried];
-    const uint32_t side = teleporter_round(world, index, next);
+    const uint32_t side = teleporter_round(world, job, next);
     if (side == NONE && !frame->in_teleporter) {
         return true;
     }

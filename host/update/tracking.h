@@ -38,7 +38,7 @@ bool teleporter_joins(const pcz_world *world, const tracked *job);
 void teleporter_finish(pcz_world *world, const tracked *job);
 
 /* Notes what a node, or the zones that it carries, will be partly through. */
-bool teleporters_note_overlaps(pcz_world *world, uint32_t index, const node_record *next);
+bool teleporters_note_overlaps(pcz_world *world, const tracked *job, const node_record *next);
 
 /* A line from a node that ignores walls, or that is outside what it carries, says nothing of where
  * its children are. */

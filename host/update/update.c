@@ -67,6 +67,7 @@ static void forget_report(pcz_world *world) {
     }
     world->events.count = world->event_warps.count = 0;
     world->report = (pcz_update){0};
+    world->updates++;
 }
 
 pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {

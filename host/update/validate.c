@@ -204,7 +204,11 @@ static pcz_status check_zone(const pcz_world *world, uint32_t index, uint64_t *s
         REQUIRE(!gate_leads_on(gate) || zone_is_alive(world, gate->target), "zone", index);
     }
     for (uint32_t i = 0; i < zone->lights.count; i++) {
-        REQUIRE(id_array_has(&world->lights.items[zone->lights.items[i].light].zones, index),
+        const zone_light *entry = &zone->lights.items[i];
+        const light_record *light = &world->lights.items[entry->light];
+        REQUIRE(entry->lit < light->zones.count && light->zones.items[entry->lit].zone == index &&
+                    light->zones.items[entry->lit].entry == i &&
+                    light->paths.items[entry->first_path].zone == index,
                 "zone", index);
     }
     return PCZ_OK;

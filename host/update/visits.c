@@ -12,7 +12,7 @@ bool visits_find(pcz_world *world, const node_record *next) {
     if (!node_is_indexed(next)) {
         return true;
     }
-    const uint32_t space = node_frame(world, next);
+    const uint32_t frame_index = node_frame(world, next);
     const pcz_box own = node_box(next);
     if ((node_flags(next) & NODE_BY_VOLUME_FLAGS) && !volume_visits_find(world, next)) {
         return false;
@@ -20,7 +20,7 @@ bool visits_find(pcz_world *world, const node_record *next) {
     for (uint32_t i = 0; i < world->touched.count && !(node_flags(next) & PCZ_NODE_NO_VISITS);
          i++) {
         const zone_record *zone = &world->zones.items[world->touched.items[i]];
-        const pcz_box box = frame_box(world, space, zone->frame, own);
+        const pcz_box box = frame_box(world, frame_index, zone->frame, own);
         if (gates_are_clear_of(zone, &box)) {
             continue;
         }

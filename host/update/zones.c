@@ -94,7 +94,9 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
         return false;
     }
     wake_volume_visitors(world, zone);
-    if (zone->volume != zone->set.volume) {
+    const pcz_transform before = zone->to_volume;
+    const bool is_new = zone->volume != zone->set.volume;
+    if (is_new) {
         volume_destroy(&world->allocator, zone->volume);
         zone->volume = zone->set.volume;
     }
@@ -106,35 +108,33 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
         box_tree_remove(&world->volumes, zone->volume_leaf);
         zone->volume_leaf = NONE;
     }
+    if (is_new || !affine_equal(&before, &zone->to_volume)) {
+        lights_note_volume(world, zone);
+    }
     return true;
 }
 
-static bool retrace_outer_portals(pcz_world *world, zone_record *zone) {
-    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
-        if ((world->sides.items[gate->side].flags & PCZ_PORTAL_OUTER) &&
-            !id_set_add(&world->allocator, &world->unresolved, side_inner(world, gate->side))) {
-            return false;
-        }
+static bool note_bounds(pcz_world *world, uint32_t index) {
+    const zone_record *zone = &world->zones.items[index];
+    if ((zone->head.state & ALIVE) &&
+        (!zone->volume || (zone->set.flags & PCZ_ZONE_ROUGH_VOLUME))) {
+        return id_set_add(&world->allocator, &world->boundless_zones, index);
     }
-    state_clear(&zone->head, ZONE_REWIRED);
+    id_set_remove(&world->boundless_zones, index);
     return true;
 }
 
 static bool publish_zone(pcz_world *world, uint32_t index) {
     zone_record *zone = &world->zones.items[index];
     zone->priority = zone->set.priority;
-    if (!publish_volume(world, index) ||
-        ((zone->head.state & ZONE_REWIRED) && !retrace_outer_portals(world, zone))) {
+    if (!publish_volume(world, index) || !note_bounds(world, index) ||
+        !lights_note_zone(world, index)) {
         return false;
-    }
-    if ((zone->flags ^ zone->set.flags) & PCZ_ZONE_SKY) {
-        lights_note_sky(world);
     }
     zone->flags = zone->set.flags;
     find_safe_box(world, zone);
     zone->head.state |= PUBLISHED;
     if (!(zone->head.state & ALIVE)) {
-        lights_note_zone(world, zone);
         for (uint32_t slot = 0; slot < zone->slots.count; slot++) {
             if (zone->slots.items[slot].state & SLOT_TAKEN) {
                 world->nodes.items[zone->slots.items[slot].node].head.state |= NODE_RESTATED;
@@ -145,6 +145,15 @@ static bool publish_zone(pcz_world *world, uint32_t index) {
     return true;
 }
 
+static void relocate_within(pcz_world *world, const pcz_box *region) {
+    ID_SET_EACH (&world->boundless_zones, index) {
+        wake_for_relocation(world, index, region);
+    }
+    EACH_LEAF (&world->volumes, box_test_box, region, index) {
+        wake_for_relocation(world, index, region);
+    }
+}
+
 pcz_status update_zones(pcz_world *world) {
     for (; pool_has_work(&world->zones); pool_served(&world->zones)) {
         if (!publish_zone(world, pool_next(&world->zones))) {
@@ -152,11 +161,7 @@ pcz_status update_zones(pcz_world *world) {
         }
     }
     for (uint32_t i = 0; i < world->relocations.count; i++) {
-        for (uint32_t index = 0; index < world->zones.count; index++) {
-            if (zone_is_alive(world, index)) {
-                wake_for_relocation(world, index, &world->relocations.items[i]);
-            }
-        }
+        relocate_within(world, &world->relocations.items[i]);
     }
     world->relocations.count = 0;
     return PCZ_OK;

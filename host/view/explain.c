@@ -137,7 +137,7 @@ static uint32_t occluder_of_gate(const portal_walk *walk, const walk_beam *beam,
     }
     polygon part;
     return cone_clip(&cone, cone_lens(walk, &cone), &gate->opening, &part)
-               ? shadows_hide(walk, beam, part.points, part.count)
+               ? occluders_hide(walk, beam, part.points, part.count)
                : NONE;
 }
 

@@ -2,6 +2,7 @@
 #include "view/view.h"
 #include "world/handle.h"
 #include "world/light_paths.h"
+#include "world/zone_lights.h"
 
 static bool sphere_meets_planes(const pcz_plane *planes, uint32_t count, pcz_vec3 center,
                                 double radius) {
@@ -41,6 +42,35 @@ static bool touches(const portal_walk *walk, const reached_zone *known, zone_lig
     return false;
 }
 
+typedef struct seen_part {
+    const portal_walk *walk;
+    const walk_beam *only_beam; /* or null */
+    pcz_box bounds;
+} seen_part;
+
+static bool part_meets_box(const void *shape, const pcz_box *box) {
+    const seen_part *part = shape;
+    return part->only_beam ? beam_meets_box(part->walk, part->only_beam, box)
+                           : box_meets(&part->bounds, box);
+}
+
+static bool gather_in(pcz_view *view, const reached_zone *known, const zone_record *zone) {
+    const portal_walk *walk = &view->walk;
+    const seen_part part = {
+        walk, known->first_beam == known->last_beam ? &walk->beams.items[known->first_beam] : NULL,
+        reached_bounds(walk, known)};
+    EACH_ZONE_LIGHT (zone, part_meets_box, &part, entry) {
+        const uint32_t owner = walk->world->lights.items[entry->light].owner;
+        if (!marks_has(&view->light_marks, owner) && touches(walk, known, *entry)) {
+            if (!array_push(&walk->allocator, &view->lights, light_handle(walk->world, owner))) {
+                return false;
+            }
+            marks_add(&view->light_marks, owner);
+        }
+    }
+    return true;
+}
+
 bool gather_lights(pcz_view *view) {
     const portal_walk *walk = &view->walk;
     view->lights.count = 0;
@@ -51,14 +81,7 @@ bool gather_lights(pcz_view *view) {
     for (uint32_t i = 0; done && i < walk->reached.count; i++) {
         const reached_zone *known = &walk->reached.items[i];
         const zone_record *zone = &walk->world->zones.items[known->zone];
-        done = array_reserve(&walk->allocator, &view->lights, zone->lights.count);
-        for (uint32_t j = 0; done && j < zone->lights.count; j++) {
-            const zone_light entry = zone->lights.items[j];
-            if (!marks_has(&view->light_marks, entry.light) && touches(walk, known, entry)) {
-                marks_add(&view->light_marks, entry.light);
-                array_put(&view->lights, light_handle(walk->world, entry.light));
-            }
-        }
+        done = zone->lights.count == 0 || known->first_beam == NONE || gather_in(view, known, zone);
     }
     for (uint32_t i = 0; i < view->lights.count; i++) {
         marks_wipe(&view->light_marks, handle_index(view->lights.items[i].bits));

@@ -80,7 +80,7 @@ static bool cast_shadow(portal_walk *walk, const beam_cone *cone, const placed_p
     return array_push(&walk->allocator, &walk->occluders, cast);
 }
 
-bool shadows_cast(portal_walk *walk, beam_cone *cone) {
+bool occluders_find(portal_walk *walk, beam_cone *cone) {
     occluder largest[MOST_SHADOWS + 1];
     const uint32_t count = find_largest(walk, cone, largest);
     cone->beam.first_occluder = walk->occluders.count;
@@ -95,7 +95,7 @@ bool shadows_cast(portal_walk *walk, beam_cone *cone) {
     return true;
 }
 
-uint32_t shadows_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
+uint32_t occluders_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
                       uint32_t count) {
     for (uint32_t i = 0; i < beam->occluder_count; i++) {
         const occluder_volume *cast = &walk->occluders.items[beam->first_occluder + i];

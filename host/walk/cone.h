@@ -61,22 +61,24 @@ static inline bool lens_project(const walk_lens *lens, pcz_vec3 point, double *x
 /* What a projection can lose, on a screen from -1 to 1. */
 #define SCREEN_SLACK 2e-6
 
-/* Finds the shadows in a cone, and notes them in its beam. False if memory ran out. */
-bool shadows_cast(portal_walk *walk, beam_cone *cone);
+/* Finds what anti-portals hide in a cone, and notes them in its beam. False if memory ran out. */
+bool occluders_find(portal_walk *walk, beam_cone *cone);
 
 /* The gate of an anti-portal that hides all of some points, or NONE. */
-uint32_t shadows_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
+uint32_t occluders_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
                       uint32_t count);
 
 /* Takes a clipped polygon, or with null the whole cone, into the merged beam beyond a gate. */
 bool merge_into(portal_walk *walk, const placed_portal *gate, const beam_cone *cone,
                 const polygon *part);
 
-/* Follows merged beams until none grows, then adds each to the walk's beams. */
-bool merges_run(portal_walk *walk);
+/* The cone of a merged beam as it now is, but for its caps. */
+bool cone_of_merge(portal_walk *walk, const merged_beam *merge, beam_cone *cone);
 
-/* For the walk's own files. NONE, null or false if memory ran out. */
+/* Takes a cone through the gates of its zone. */
 bool walk_expand(portal_walk *walk, beam_cone *cone);
+
+/* beams.c. NONE, null or false if memory ran out. */
 reached_zone *walk_reach(portal_walk *walk, uint32_t index);
 uint32_t walk_lens_in(portal_walk *walk, uint32_t frame_index);
 bool walk_add_beam(portal_walk *walk, const walk_beam *beam, const pcz_plane *planes);

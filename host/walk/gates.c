@@ -115,7 +115,7 @@ static inline bool clip_unhidden(const portal_walk *walk, const beam_cone *cone,
                                  const portal_opening *opening, polygon *part) {
     return cone_clip(cone, cone_lens(walk, cone), opening, part) &&
            !(cone->beam.occluder_count &&
-             shadows_hide(walk, &cone->beam, part->points, part->count) != NONE);
+             occluders_hide(walk, &cone->beam, part->points, part->count) != NONE);
 }
 
 static bool meet_polygon(portal_walk *walk, const beam_cone *cone, const placed_portal *gate) {
@@ -203,10 +203,21 @@ static inline bool meet_gate(portal_walk *walk, const beam_cone *cone, const pla
     return (opening_is_polygon(&gate->opening) ? meet_polygon : meet_solid)(walk, cone, gate);
 }
 
+static bool goes_back_to_sky(const portal_walk *walk, const placed_portal *gate) {
+    return walk->sky_gate != NONE && gate_leads_on(gate) &&
+           walk->world->zones.items[gate->target].sky_place;
+}
+
+static bool meet_sky_gate(portal_walk *walk, const beam_cone *cone) {
+    const placed_portal *gate = &walk->world->gates.items[walk->sky_gate];
+    return gate->warp ? (gate->stops & walk->channels) || meet_warp(walk, cone, gate)
+                      : goes_back_to_sky(walk, gate) || meet_gate(walk, cone, gate);
+}
+
 static bool meet_gates(portal_walk *walk, const beam_cone *cone, const zone_record *zone) {
     if (zone->gates.count > MOST_IN_LIST || cone_lens(walk, cone)->parallel) {
         EACH_GATE (walk->world, &zone->gates, cone_meets_box, cone, gate) {
-            if (!meet_gate(walk, cone, gate)) {
+            if (!goes_back_to_sky(walk, gate) && !meet_gate(walk, cone, gate)) {
                 return false;
             }
         }
@@ -226,8 +237,11 @@ static bool meet_gates(portal_walk *walk, const beam_cone *cone, const zone_reco
 
 bool walk_expand(portal_walk *walk, beam_cone *cone) {
     const zone_record *zone = &walk->world->zones.items[cone->beam.zone];
+    if (walk->sky_gate != NONE && cone->index == 0) {
+        return meet_sky_gate(walk, cone);
+    }
     if (zone->anti_portals.count > 0 && walk->uses_anti_portals && cone->index != NONE &&
-        !shadows_cast(walk, cone)) {
+        !occluders_find(walk, cone)) {
         return false;
     }
     if (walk->world->warp_count > 0 && !walk->ignores_warps && !meet_warps(walk, cone, zone)) {

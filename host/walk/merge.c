@@ -134,7 +134,7 @@ static inline void add_screen_planes(beam_cone *cone, const walk_lens *lens,
     }
 }
 
-static bool cone_of_merge(portal_walk *walk, const merged_beam *merge, beam_cone *cone) {
+bool cone_of_merge(portal_walk *walk, const merged_beam *merge, beam_cone *cone) {
     const uint32_t index = walk_lens_in(walk, walk->world->zones.items[merge->zone].frame);
     if (index == NONE) {
         return false;
@@ -156,28 +156,6 @@ static bool cone_of_merge(portal_walk *walk, const merged_beam *merge, beam_cone
             cone->planes[i] = lens->sides[i];
         }
         cone->beam.side_count = cone->beam.plane_count = lens->side_count;
-    }
-    return true;
-}
-
-bool merges_run(portal_walk *walk) {
-    beam_cone cone;
-    for (uint32_t i = 0; i < walk->merge_queue.count; i++) {
-        merged_beam *merge = &walk->merges.items[walk->merge_queue.items[i]];
-        merge->queued = false;
-        if (!cone_of_merge(walk, merge, &cone)) {
-            return false;
-        }
-        cone_add_caps(&cone, cone_lens(walk, &cone));
-        if (!walk_expand(walk, &cone)) {
-            return false;
-        }
-    }
-    for (uint32_t i = 0; i < walk->merges.count; i++) {
-        if (!cone_of_merge(walk, &walk->merges.items[i], &cone) ||
-            !walk_add_beam(walk, &cone.beam, cone.planes)) {
-            return false;
-        }
     }
     return true;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'anti_portals.c',
+  'beams.c',
   'bevels.c',
   'camera.c',
   'cone.c',

@@ -69,6 +69,7 @@ typedef struct portal_walk {
      * open plans, and it is rare elsewhere. Unlimited unless set after walk_begin. */
     uint32_t most_repeat_paths, repeat_paths;
     bool uses_anti_portals;
+    uint32_t sky_gate;                   /* NONE but during walk_run_from_sky */
     bool ignores_portals, ignores_warps; /* both off unless set after walk_begin */
 
     ARRAY(walk_lens) lenses;
@@ -120,8 +121,11 @@ bool walk_run(portal_walk *walk);
  * the same warp and lens, and runs it. The two walks may be one. */
 bool walk_follow_sighting(portal_walk *walk, portal_walk *source, uint32_t first);
 
-/* As walk_run, and then on through each warp that is sighted, up to the limits. */
-bool walk_run_through_warps(portal_walk *walk);
+/* Runs a sun's lens through one gate of a sky zone, and into no sky zone. */
+bool walk_run_from_sky(portal_walk *walk, uint32_t gate_index);
+
+/* After a run, goes on through each warp that is sighted, up to the limits. */
+bool walk_follow_warps(portal_walk *walk);
 
 warp_leg walk_leg(const portal_walk *walk, const walk_lens *lens);
 
@@ -144,7 +148,7 @@ static inline pcz_box reached_bounds(const portal_walk *walk, const reached_zone
 /* Writes further planes that hold the beam, and returns how many. See bevels.c. */
 uint32_t beam_bevels(const portal_walk *walk, const walk_beam *beam, pcz_plane out[MOST_BEVELS]);
 
-/* Whether a box of the beam's frame may be in it, shadows aside. */
+/* Whether a box of the beam's frame may be in it, anti-portals aside. */
 bool beam_meets_box(const portal_walk *walk, const walk_beam *beam, const pcz_box *box);
 
 /* The gate of an anti-portal that hides a box from the beam, or NONE. `owner` is the box's node. */

@@ -3,18 +3,6 @@
 #include "walk/cone.h"
 #include "world/frame.h"
 
-bool walk_note_sighting(portal_walk *walk, const walk_beam *beam, const pcz_plane *planes) {
-    if (!array_reserve(&walk->allocator, &walk->planes, beam->plane_count) ||
-        !array_push(&walk->allocator, &walk->sightings, *beam)) {
-        return false;
-    }
-    walk->sightings.items[walk->sightings.count - 1].first_plane = walk->planes.count;
-    for (uint32_t i = 0; i < beam->plane_count; i++) {
-        array_put(&walk->planes, planes[i]);
-    }
-    return true;
-}
-
 warp_leg walk_leg(const portal_walk *walk, const walk_lens *lens) {
     return lens->leg ? walk->legs.items[lens->leg - 1] : (warp_leg){affine_identity(), 0};
 }
@@ -82,10 +70,7 @@ bool walk_follow_sighting(portal_walk *walk, portal_walk *source, uint32_t first
     return walk_run(walk);
 }
 
-bool walk_run_through_warps(portal_walk *walk) {
-    if (!walk_run(walk)) {
-        return false;
-    }
+bool walk_follow_warps(portal_walk *walk) {
     for (uint32_t i = 0; i < walk->sightings.count; i++) {
         const walk_beam *seen = &walk->sightings.items[i];
         if (seen->gate == NONE) {

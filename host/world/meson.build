@@ -7,4 +7,5 @@ core_sources += files(
   'pool.c',
   'rig.c',
   'values.c',
+  'zone_lights.c',
 )

@@ -79,38 +79,38 @@ static pcz_transform frame_map_from_root(const pcz_world *world, uint32_t index,
     return *frame_world(world, index);
 }
 
-static void climb_through(climb *way, const pcz_transform *map, const stored_parts *root) {
-    pcz_transform *result = &way->result;
-    if (way->axes_turn) {
+static void climb_through(climb *ascent, const pcz_transform *map, const stored_parts *root) {
+    pcz_transform *result = &ascent->result;
+    if (ascent->axes_turn) {
         *result = (pcz_transform){affine_vector(map, result->x), affine_vector(map, result->y),
                                   affine_vector(map, result->z), result->origin};
     }
-    way->vector = affine_vector(map, way->vector);
-    if (way->has_point) {
-        way->vector = vec_add(way->vector, affine_point(map, way->point));
-        way->point = root->position;
+    ascent->vector = affine_vector(map, ascent->vector);
+    if (ascent->has_point) {
+        ascent->vector = vec_add(ascent->vector, affine_point(map, ascent->point));
+        ascent->point = root->position;
     }
     if (root->rotation_frame == WORLD_FRAME) {
-        result->origin = vec_add(result->origin, way->vector);
-        way->vector = vec_splat(0);
-        way->axes_turn = false;
+        result->origin = vec_add(result->origin, ascent->vector);
+        ascent->vector = vec_splat(0);
+        ascent->axes_turn = false;
     }
-    if (way->has_point && root->position_frame == WORLD_FRAME) {
-        result->origin = vec_add(result->origin, way->point);
-        way->has_point = false;
+    if (ascent->has_point && root->position_frame == WORLD_FRAME) {
+        result->origin = vec_add(result->origin, ascent->point);
+        ascent->has_point = false;
     }
 }
 
 /* By a loop and not by recursion, since carriers may be nested very deep. */
 static pcz_transform climb_to_world(const pcz_world *world, pcz_transform map, stored_parts *root) {
-    climb way = {.result = affine_identity(), .axes_turn = true, .has_point = true};
+    climb ascent = {.result = affine_identity(), .axes_turn = true, .has_point = true};
     for (;;) {
-        climb_through(&way, &map, root);
-        if (root->rotation_frame == WORLD_FRAME && !way.has_point) {
-            return way.result;
+        climb_through(&ascent, &map, root);
+        if (root->rotation_frame == WORLD_FRAME && !ascent.has_point) {
+            return ascent.result;
         }
         map = frame_map_from_root(
-            world, way.has_point ? root->position_frame : root->rotation_frame, root);
+            world, ascent.has_point ? root->position_frame : root->rotation_frame, root);
     }
 }
 

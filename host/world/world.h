@@ -47,7 +47,10 @@ struct pcz_world {
     ARRAY(rig_record) rigs;
     ARRAY(zone_visit) visits;
     uint32_t first_free_gate, first_free_turn, first_free_rig, first_free_visit;
-    box_tree volumes; /* in the world; of zones */
+    box_tree volumes;       /* in the world; of zones */
+    id_set boundless_zones; /* whose nodes may be anywhere: they have no volume, or a rough one */
+    id_array skies;
+    ARRAY(sun_record) suns;
     id_set globals;
     id_set beyond_nodes;      /* children that a teleporter parts from their parents */
     box_tree volume_visitors; /* in the world; of the nodes that visit by volume */
@@ -69,8 +72,9 @@ struct pcz_world {
     bool has_few_movers;
     id_array changed_zones; /* always has room for every zone */
 
-    uint64_t round; /* counts finished rounds of updating */
-    uint64_t pass;  /* counts started ones, failed too */
+    uint64_t updates; /* counts reports */
+    uint64_t round;   /* counts finished rounds of updating */
+    uint64_t pass;    /* counts started ones, failed too */
     uint64_t mark;
     bool forbids_local_moves; /* for the rest of an update, once some have been recalled */
     bool settling; /* in a round that only follows up on the first, so nothing really moves */
@@ -152,15 +156,6 @@ static inline uint32_t *node_slot_in(pcz_world *world, node_record *node, uint32
 
 static inline bool zone_is_alive(const pcz_world *world, uint32_t index) {
     return index != NONE && (world->zones.items[index].head.state & ALIVE);
-}
-
-/* The light's place in the zone's list, or the count if it is absent. */
-static inline uint32_t zone_find_light(const zone_record *zone, uint32_t index) {
-    uint32_t at = 0;
-    while (at < zone->lights.count && zone->lights.items[at].light != index) {
-        at++;
-    }
-    return at;
 }
 
 /* A point of the zone's frame in its index's floats. Rounding keeps the order of points. */

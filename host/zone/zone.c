@@ -81,7 +81,7 @@ static uint32_t frame_for(pcz_world *world, uint32_t carrier) {
 typedef struct zone_parts {
     uint32_t carrier, volume_node;
     char *name;
-    zone_volume *space;
+    zone_volume *frame_index;
     zone_index *index;
 } zone_parts;
 
@@ -101,7 +101,7 @@ static pcz_status gather_parts(pcz_world *world, const pcz_zone_desc *desc, zone
     } else {
         type = world->zones.items[DEFAULT_ZONE].index->type;
     }
-    TRY(prepare_volume(world, &desc->volume, parts->carrier, &parts->space, &parts->volume_node));
+    TRY(prepare_volume(world, &desc->volume, parts->carrier, &parts->frame_index, &parts->volume_node));
     TRY(zone_index_create(type, desc->options, desc->option_count, false, &world->allocator,
                           &world->log, &parts->index, error));
 
@@ -124,7 +124,7 @@ pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone
     const pcz_status status = gather_parts(world, desc, &parts);
     if (status != PCZ_OK) {
         memory_release_text(&world->allocator, parts.name);
-        volume_destroy(&world->allocator, parts.space);
+        volume_destroy(&world->allocator, parts.frame_index);
         zone_index_destroy(parts.index);
         message_prepend(&world->error, "zone '%.200s': ", desc->name ? desc->name : "(unnamed)");
         return status;
@@ -150,7 +150,7 @@ pcz_status pcz_zone_create(pcz_world *world, const pcz_zone_desc *desc, pcz_zone
         name_map_put(&world->zone_names, parts.name, index);
     }
     rig_attach(world, parts.carrier, ref_make(REF_ZONE, index));
-    set_volume(world, index, parts.space, parts.volume_node);
+    set_volume(world, index, parts.frame_index, parts.volume_node);
     if (out) {
         *out = zone_handle(world, index);
     }

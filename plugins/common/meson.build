@@ -1,4 +1,4 @@
-plugin_common_sources = files('kernels.c', 'services.c', 'simd/scalar.c', 'tree.c')
+plugin_common_sources = files('kernels.c', 'regrowth.c', 'select.c', 'services.c', 'simd/scalar.c', 'tree.c')
 if host_machine.cpu_family() == 'x86_64'
   plugin_common_sources += files('simd/avx2.c', 'simd/sse2.c')
 elif host_machine.cpu_family() == 'aarch64'

@@ -5,8 +5,7 @@
 #ifndef ZONE_BSP_BSP_H
 #define ZONE_BSP_BSP_H
 
-#include "common/services.h"
-#include "common/tree.h"
+#include "common/regrowth.h"
 #include "zone_bsp/split.h"
 
 typedef struct bsp_plane {
@@ -26,6 +25,9 @@ typedef struct bsp_partition {
     uint32_t patience;
 } bsp_partition;
 
+#define SEAT_TAG 0x80000000u
+#define SEAT_NONE UINT32_MAX
+
 /* Blocks that a local rebuild abandons stay in the arrays until the next full one. */
 typedef struct bsp_tree {
     zone_blocks nodes, leaves;
@@ -37,8 +39,9 @@ typedef struct bsp_tree {
     struct {
         leaf_span *items;
         uint32_t capacity;
-    } spans;          /* likewise */
-    zone_seats seats; /* places among the leaves' lanes */
+    } spans;           /* likewise */
+    zone_seats *seats; /* shared with its successor: a tag, plus a place among the leaves' lanes */
+    uint32_t tag;      /* zero or SEAT_TAG */
     uint32_t item_count;
     uint32_t built_leaf_count, edit_count; /* at, and since, the last full build */
     const pcz_host *host;
@@ -65,8 +68,14 @@ bool bsp_reserve_nodes(bsp_tree *tree, uint32_t count);
 pcz_status bsp_build(bsp_tree *tree, pcz_item *items, uint32_t count, uint32_t depth,
                      pcz_item *lane);
 
-/* edit.c */
-pcz_status bsp_apply(bsp_tree *tree, const pcz_changes *changes);
-void bsp_release(bsp_tree *tree);
+/* build.c: Appends a leaf with nothing in it. */
+pcz_status bsp_build_empty(bsp_tree *tree, pcz_item *lane);
+
+/* edit.c. PCZ_ERROR_LIMIT if the tree is too deep there; it then needs rebuilding. */
+pcz_status bsp_insert(bsp_tree *tree, const pcz_item *item);
+void bsp_vacate(bsp_tree *tree, uint32_t slot);
+
+/* edit.c: Counts the items under a child and, unless `out` is null, copies them there. */
+uint32_t bsp_collect(const bsp_tree *tree, uint32_t child, pcz_item *out);
 
 #endif

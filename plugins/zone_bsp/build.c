@@ -57,7 +57,7 @@ static division divide(const bsp_cell *whole, bool by_area, bsp_partition *parti
 
 static pcz_status build_leaf(bsp_tree *tree, const bsp_cell *cell, pcz_item *lane) {
     const uint32_t index = tree->leaf_count;
-    if (index >= UINT32_MAX / BLOCK_LANES) {
+    if (index + 1 >= SEAT_TAG / BLOCK_LANES) {
         return PCZ_ERROR_LIMIT;
     }
     if (!zone_blocks_reserve(tree->host, &tree->leaves, index, index + 1)) {
@@ -67,7 +67,7 @@ static pcz_status build_leaf(bsp_tree *tree, const bsp_cell *cell, pcz_item *lan
     block_clear(leaf);
     for (uint32_t i = 0; i < cell->count; i++) {
         block_put(leaf, i, &cell->items[i]);
-        tree->seats.items[cell->items[i].slot] = index * BLOCK_LANES + i;
+        tree->seats->items[cell->items[i].slot] = tree->tag + index * BLOCK_LANES + i;
     }
     *lane = block_summary(leaf, index | TREE_LEAF);
     return PCZ_OK;
@@ -89,7 +89,9 @@ static pcz_status build_node(bsp_tree *tree, const bsp_cell *cell, uint32_t dept
     }
     const uint32_t first_leaf = tree->leaf_count;
     block_clear(bsp_node(tree, tree->node_count++));
-    tree->partitions.items[index] = (bsp_partition){.patience = cell->count / 2};
+    /* A large branch waits for the whole tree's rebuild, which is spread over updates. */
+    tree->partitions.items[index] = (bsp_partition){
+        .patience = cell->count <= REGROWTH_LEAST_ITEMS / 2 ? cell->count / 2 : UINT32_MAX};
     const division node = divide(cell, depth < MAX_FREE_DEPTH, &tree->partitions.items[index]);
     for (uint32_t i = 0; i < node.count; i++) {
         const bsp_cell *part = &node.cells[i];
@@ -111,4 +113,8 @@ pcz_status bsp_build(bsp_tree *tree, pcz_item *items, uint32_t count, uint32_t d
                      pcz_item *lane) {
     const bsp_cell cell = bsp_cell_of(items, count);
     return build_node(tree, &cell, depth, lane);
+}
+
+pcz_status bsp_build_empty(bsp_tree *tree, pcz_item *lane) {
+    return build_leaf(tree, &(bsp_cell){0}, lane);
 }

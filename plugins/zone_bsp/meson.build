@@ -1,1 +1,1 @@
-plugin_sources += {'zone_bsp': files('build.c', 'edit.c', 'split.c', 'zone_bsp.c')}
+plugin_sources += {'zone_bsp': files('build.c', 'edit.c', 'split.c', 'upkeep.c', 'zone_bsp.c')}

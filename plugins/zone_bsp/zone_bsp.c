@@ -1,6 +1,6 @@
 /* The "bsp" zone type: its searches and its place in the plugin ABI. */
 #include "common/kernels.h"
-#include "zone_bsp/bsp.h"
+#include "zone_bsp/upkeep.h"
 
 #include <pcz/ext/order.h>
 
@@ -8,8 +8,12 @@
 
 struct pcz_index {
     const zone_kernels *kernels;
-    bsp_tree tree;
+    bsp_index bsp;
 };
+
+#define EACH_TREE(index, tree)                                                                     \
+    for (const bsp_tree *(tree) = (index)->bsp.trees;                                              \
+         (tree) < (index)->bsp.trees + 2 && (tree)->node_count > 0; (tree)++)
 
 static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
                          const pcz_index_desc *desc, pcz_index **out) {
@@ -23,32 +27,36 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
     if (!index) {
         return PCZ_ERROR_MEMORY;
     }
-    *index = (pcz_index){.kernels = kernels, .tree.host = host};
+    *index = (pcz_index){.kernels = kernels, .bsp.trees[0].host = host};
     *out = index;
     return PCZ_OK;
 }
 
 static void destroy(pcz_index *index) {
-    bsp_release(&index->tree);
-    zone_release(index->tree.host, index, 1, sizeof *index);
+    bsp_release(&index->bsp);
+    zone_release(index->bsp.trees[0].host, index, 1, sizeof *index);
 }
 
 static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
-    return bsp_apply(&index->tree, changes);
+    return bsp_apply(&index->bsp, changes);
 }
 
 static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
-    const zone_tree tree = bsp_search_tree(&index->tree);
-    if (index->tree.node_count > 0) {
-        index->kernels->cull_tree(&tree, region, sink);
+    EACH_TREE (index, part) {
+        const zone_tree tree = bsp_search_tree(part);
+        if (!index->kernels->cull_tree(&tree, region, sink)) {
+            break;
+        }
     }
     return PCZ_OK;
 }
 
 static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
-    const zone_tree tree = bsp_search_tree(&index->tree);
-    if (index->tree.node_count > 0) {
-        index->kernels->cast_tree(&tree, ray, sink);
+    EACH_TREE (index, part) {
+        const zone_tree tree = bsp_search_tree(part);
+        if (!index->kernels->cast_tree(&tree, ray, sink)) {
+            break;
+        }
     }
     return PCZ_OK;
 }
@@ -87,17 +95,19 @@ static uint32_t list_near_first(const zone_lane_order *base, uint32_t node, uint
 
 static pcz_status cull_near_first(const pcz_index *index, const pcz_region *region,
                                   const float eye[3], pcz_sink *sink) {
-    const zone_tree tree = bsp_search_tree(&index->tree);
-    const eye_order order = {{list_near_first}, index->tree.partitions.items, eye};
-    if (index->tree.node_count > 0) {
-        index->kernels->cull_tree_in_order(&tree, region, &order.base, sink);
+    EACH_TREE (index, part) {
+        const zone_tree tree = bsp_search_tree(part);
+        const eye_order order = {{list_near_first}, part->partitions.items, eye};
+        if (!index->kernels->cull_tree_in_order(&tree, region, &order.base, sink)) {
+            break;
+        }
     }
     return PCZ_OK;
 }
 
 static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
-    const zone_tree tree = bsp_search_tree(&index->tree);
-    if (index->tree.node_count > 0) {
+    EACH_TREE (index, part) {
+        const zone_tree tree = bsp_search_tree(part);
         tree_list_cells(&tree, take, user);
     }
 }

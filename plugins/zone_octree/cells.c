@@ -129,11 +129,11 @@ static bool divide_all(divider *work, const item_selection *selection, uint32_t 
 }
 
 bool octree_cells_divide(const pcz_host *host, const item_selection *selection, uint32_t uncut_axis,
-                         octree_cells *cells) {
+                         uint32_t depth, octree_cells *cells) {
     if (!zone_reserve(host, cells, 0, 1 + selection->count / (CELL_CAPACITY / 4))) {
         return false;
     }
-    cells->items[0] = (octree_cell){.count = selection->count};
+    cells->items[0] = (octree_cell){.count = selection->count, .depth = depth};
     cells->count = 1;
     if (selection->count <= CELL_CAPACITY) {
         return true;

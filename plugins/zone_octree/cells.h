@@ -7,13 +7,10 @@
 #ifndef ZONE_OCTREE_CELLS_H
 #define ZONE_OCTREE_CELLS_H
 
-#include "common/block.h"
+#include "common/select.h"
 
 /* A cell with no more items than this has no children: see pack.h. */
 enum { CELL_CAPACITY = 512 };
-
-/* For `uncut_axis`, when every axis may be cut. */
-enum { NO_AXIS = 3 };
 
 /* Some of an array's items. */
 typedef struct item_selection {
@@ -33,16 +30,9 @@ typedef struct octree_cells {
     uint32_t count, capacity;
 } octree_cells;
 
-/* Sorts the picks by cell and lists the cells. The caller releases them, even after a failure. */
+/* Sorts the picks by cell and lists the cells. The caller releases them, even after a failure.
+ * `depth` counts the nodes that will be above the first. */
 bool octree_cells_divide(const pcz_host *host, const item_selection *selection, uint32_t uncut_axis,
-                         octree_cells *cells);
-
-static inline uint32_t longest_axis(const float sides[3], uint32_t uncut_axis) {
-    uint32_t longest = uncut_axis == 0 ? 1 : 0;
-    for (uint32_t axis = longest + 1; axis < 3; axis++) {
-        longest = axis != uncut_axis && sides[axis] > sides[longest] ? axis : longest;
-    }
-    return longest;
-}
+                         uint32_t depth, octree_cells *cells);
 
 #endif

@@ -1,11 +1,8 @@
 #include "zone_octree/forest.h"
 
-#include <string.h>
+#include "zone_octree/merge.h"
 
-/* A seat is a tree's number above a place among its leaves' lanes, or one of these two. */
-enum { PLACE_BITS = 28, PLACE_LIMIT = 1 << PLACE_BITS };
-#define SEAT_HUGE ((uint32_t)FOREST_MAX_TREES << PLACE_BITS)
-#define SEAT_NONE UINT32_MAX
+#include <string.h>
 
 enum {
     /* A tree is merged with newcomers that number at least its items over this. */
@@ -15,6 +12,8 @@ enum {
     REFIT_RATIO = 16,
     /* A tree this small is always worth merging or refitting. */
     SMALL_TREE = 64,
+    /* A merge is spread over updates only if that leaves room for so many trees after it. */
+    SPARE_TREES = 3,
     PREFETCH_AHEAD = 8
 };
 
@@ -22,24 +21,19 @@ enum {
 static const float MAX_WEAR = 1.35f;
 
 /* One call of apply. */
-typedef struct update {
+typedef struct batch {
     octree_forest *forest;
     const pcz_changes *changes;
-    bool refits[FOREST_MAX_TREES + 1]; /* the last is for SEAT_HUGE, and stays false */
+    bool refits[FOREST_MAX_TREES + 1]; /* by id; the last is for SEAT_HUGE, and stays false */
     uint32_t unseated_count;           /* of the moved items */
-} update;
+} batch;
 
 static bool is_huge(const octree_forest *forest, const pcz_item *item) {
     return box_longest_side(&item->box) > forest->huge_side;
 }
 
-static zone_block leaf_of(const octree_forest *forest, uint32_t seat) {
-    return block_at(forest->trees[seat >> PLACE_BITS].tree.leaves,
-                    seat % PLACE_LIMIT / BLOCK_LANES);
-}
-
 /* Huge items are few, so they go to their list one at a time. */
-static pcz_status change_huge_list(const update *work, pcz_changes change) {
+static pcz_status change_huge_list(const batch *work, pcz_changes change) {
     octree_forest *forest = work->forest;
     if (!forest->huge_list) {
         const pcz_index_desc desc = {.struct_size = sizeof desc};
@@ -56,19 +50,19 @@ static pcz_status change_huge_list(const update *work, pcz_changes change) {
     return forest->list_type->apply(forest->huge_list, &change);
 }
 
-static pcz_status unseat(const update *work, uint32_t slot) {
+static pcz_status unseat(const batch *work, uint32_t slot) {
     octree_forest *forest = work->forest;
     const uint32_t seat = forest->seats.items[slot];
     forest->seats.items[slot] = SEAT_NONE;
     if (seat == SEAT_HUGE) {
         return change_huge_list(work, (pcz_changes){.removed_count = 1, .removed = &slot});
     }
-    block_vacate(leaf_of(forest, seat), seat % BLOCK_LANES);
-    forest->trees[seat >> PLACE_BITS].live_count--;
+    block_vacate(forest_leaf_of(forest, seat), seat % BLOCK_LANES);
+    forest_tree_of(forest, seat)->live_count--;
     return PCZ_OK;
 }
 
-static pcz_status remove_items(const update *work) {
+static pcz_status remove_items(const batch *work) {
     pcz_status status = PCZ_OK;
     for (uint32_t i = 0; i < work->changes->removed_count && status == PCZ_OK; i++) {
         status = unseat(work, work->changes->removed[i]);
@@ -76,20 +70,22 @@ static pcz_status remove_items(const update *work) {
     return status;
 }
 
-static void choose_refits(update *work) {
+static void choose_refits(batch *work) {
     const octree_forest *forest = work->forest;
     uint32_t movers[FOREST_MAX_TREES + 1] = {0};
     for (uint32_t i = 0; i < work->changes->moved_count; i++) {
         movers[forest->seats.items[work->changes->moved[i].slot] >> PLACE_BITS]++;
     }
     for (uint32_t i = 0; i < forest->tree_count; i++) {
-        const uint32_t live = forest->trees[i].live_count;
-        work->refits[i] = movers[i] > 0 && (live <= SMALL_TREE || movers[i] >= live / REFIT_RATIO);
+        const octree *tree = &forest->trees[i];
+        work->refits[tree->id] =
+            movers[tree->id] > 0 && !tree->is_merging &&
+            (tree->live_count <= SMALL_TREE || movers[tree->id] >= tree->live_count / REFIT_RATIO);
     }
 }
 
-static pcz_status move_items(update *work) {
-    const octree_forest *forest = work->forest;
+static pcz_status move_items(batch *work) {
+    octree_forest *forest = work->forest;
     const pcz_item *moved = work->changes->moved;
     const uint32_t count = work->changes->moved_count;
     choose_refits(work);
@@ -97,11 +93,11 @@ static pcz_status move_items(update *work) {
         const uint32_t later = i + PREFETCH_AHEAD < count ? i + PREFETCH_AHEAD : i;
         const uint32_t later_seat = forest->seats.items[moved[later].slot];
         if (later_seat != SEAT_HUGE) {
-            block_prefetch(leaf_of(forest, later_seat));
+            block_prefetch(forest_leaf_of(forest, later_seat));
         }
         const uint32_t seat = forest->seats.items[moved[i].slot];
         if (work->refits[seat >> PLACE_BITS] && !is_huge(forest, &moved[i])) {
-            block_put(leaf_of(forest, seat), seat % BLOCK_LANES, &moved[i]);
+            block_put(forest_leaf_of(forest, seat), seat % BLOCK_LANES, &moved[i]);
             continue;
         }
         const pcz_status status = unseat(work, moved[i].slot);
@@ -113,25 +109,11 @@ static pcz_status move_items(update *work) {
     return PCZ_OK;
 }
 
-/* Refits as it goes, and returns how many trees, from the first, need no rebuilding. */
-static uint32_t count_sound_trees(const update *work) {
+static void refit_trees(const batch *work) {
     for (uint32_t i = 0; i < work->forest->tree_count; i++) {
         octree *tree = &work->forest->trees[i];
-        if (tree->live_count <= tree->built_count / 2 ||
-            (work->refits[i] && octree_refit(tree) > MAX_WEAR)) {
-            return i;
-        }
-    }
-    return work->forest->tree_count;
-}
-
-static void seat_items(octree_forest *forest, uint32_t which) {
-    const octree *tree = &forest->trees[which];
-    for (uint32_t place = 0; place < tree->leaf_count * BLOCK_LANES; place++) {
-        const zone_block leaf = block_at(tree->tree.leaves, place / BLOCK_LANES);
-        if (leaf.tags->masks[place % BLOCK_LANES]) {
-            forest->seats.items[leaf.tags->ids[place % BLOCK_LANES]] = which << PLACE_BITS | place;
-        }
+        tree->is_worn = (work->refits[tree->id] && octree_refit(tree) > MAX_WEAR) ||
+                        tree->is_worn || tree->live_count <= tree->built_count / 2;
     }
 }
 
@@ -140,12 +122,12 @@ static pcz_status add_tree(octree_forest *forest, const item_selection *selectio
     if (!octree_build(forest->host, selection, forest->uncut_axis, tree)) {
         return PCZ_ERROR_MEMORY;
     }
-    forest->tree_count++;
+    forest_adopt(forest);
     return tree->leaf_count <= PLACE_LIMIT / BLOCK_LANES ? PCZ_OK : PCZ_ERROR_LIMIT;
 }
 
 /* Puts the huge items in their list, and picks the others. */
-static pcz_status sift(const update *work, uint32_t item_count, item_selection *selection) {
+static pcz_status sift(const batch *work, uint32_t item_count, item_selection *selection) {
     pcz_status status = PCZ_OK;
     for (uint32_t i = 0; i < item_count && status == PCZ_OK; i++) {
         const pcz_item *item = &selection->items[i];
@@ -159,7 +141,7 @@ static pcz_status sift(const update *work, uint32_t item_count, item_selection *
     return status;
 }
 
-static pcz_status plant(const update *work, const pcz_item *items, uint32_t count) {
+static pcz_status plant(const batch *work, const pcz_item *items, uint32_t count) {
     octree_forest *forest = work->forest;
     item_selection selection = {items, zone_allocate(forest->host, count, sizeof(uint32_t)), 0};
     pcz_status status = selection.picks ? sift(work, count, &selection) : PCZ_ERROR_MEMORY;
@@ -169,7 +151,7 @@ static pcz_status plant(const update *work, const pcz_item *items, uint32_t coun
     zone_release(forest->host, selection.picks, count, sizeof(uint32_t));
     /* Only now, so that the picks and a large index's fresh seats never take memory together. */
     if (status == PCZ_OK && selection.count > 0) {
-        seat_items(forest, forest->tree_count - 1);
+        forest_seat(forest, &forest->trees[forest->tree_count - 1], 0);
     }
     return status;
 }
@@ -181,7 +163,7 @@ static void fell(octree_forest *forest, uint32_t kept) {
 }
 
 /* Copies out all that needs a seat, once the trees after the first `kept` are gone. */
-static void gather(const update *work, uint32_t kept, pcz_item *out) {
+static void gather(const batch *work, uint32_t kept, pcz_item *out) {
     const octree_forest *forest = work->forest;
     const pcz_changes *changes = work->changes;
     for (uint32_t i = kept; i < forest->tree_count; i++) {
@@ -199,20 +181,41 @@ static void gather(const update *work, uint32_t kept, pcz_item *out) {
     }
 }
 
-/* Builds one tree from the newcomers and from every tree that is unsound or not much larger. */
-static pcz_status replant(const update *work) {
-    octree_forest *forest = work->forest;
-    const uint32_t sound = count_sound_trees(work);
-    uint32_t count = work->unseated_count + work->changes->added_count;
-    uint32_t kept = forest->tree_count;
-    for (; kept > 0; kept--) {
-        const uint32_t live = forest->trees[kept - 1].live_count;
-        const bool merges = count > 0 && (live <= SMALL_TREE || live / MERGE_RATIO <= count);
-        if (kept <= sound && !merges) {
+/* The last trees of a forest, and their items with the newcomers. */
+typedef struct tail {
+    uint32_t first, count;
+} tail;
+
+/* The trees that are worn, or not much larger than what comes after them, up to `most` items. */
+static tail choose_tail(const batch *work, uint64_t most) {
+    const octree_forest *forest = work->forest;
+    uint32_t free_from = 0;
+    for (uint32_t i = 0; i < forest->tree_count; i++) {
+        free_from = forest->trees[i].is_merging ? i + 1 : free_from;
+    }
+    uint32_t sound = free_from;
+    while (sound < forest->tree_count && !forest->trees[sound].is_worn) {
+        sound++;
+    }
+    tail chosen = {forest->tree_count, work->unseated_count + work->changes->added_count};
+    for (; chosen.first > free_from; chosen.first--) {
+        const uint32_t live = forest->trees[chosen.first - 1].live_count;
+        const bool merges =
+            chosen.count > 0 && (live <= SMALL_TREE || live / MERGE_RATIO <= chosen.count ||
+                                 chosen.first == FOREST_MAX_TREES);
+        if ((chosen.first <= sound && !merges) || (uint64_t)chosen.count + live > most) {
             break;
         }
-        count += live;
+        chosen.count += live;
     }
+    return chosen;
+}
+
+/* Builds one tree from the newcomers and a tail. */
+static pcz_status replant(const batch *work, tail chosen) {
+    octree_forest *forest = work->forest;
+    const uint32_t kept = chosen.first;
+    const uint32_t count = chosen.count;
     if (count == work->changes->added_count) {
         fell(forest, kept);
         return count > 0 ? plant(work, work->changes->added, count) : PCZ_OK;
@@ -228,19 +231,41 @@ static pcz_status replant(const update *work) {
     return status;
 }
 
+/* An update builds no more at once than a few times what it changes. */
+static pcz_status tend(const batch *work) {
+    octree_forest *forest = work->forest;
+    const pcz_changes *changes = work->changes;
+    const uint64_t edits =
+        (uint64_t)changes->added_count + changes->moved_count + changes->removed_count;
+    refit_trees(work);
+    const tail all = choose_tail(work, UINT64_MAX);
+    const uint64_t most = REGROWTH_LEAST_ITEMS + 2 * edits;
+    const tail now = all.count <= most ? all : choose_tail(work, most);
+    const bool spreads = now.first != all.first && now.first + 2 + SPARE_TREES <= FOREST_MAX_TREES;
+    pcz_status status = replant(work, spreads ? now : all);
+    if (status == PCZ_OK && spreads) {
+        status = merge_begin(forest, all.first);
+    }
+    return status == PCZ_OK && forest->merges
+               ? merges_continue(forest, REGROWTH_LEAST_WORK + changes->added_count * 2 +
+                                             changes->moved_count / 4)
+               : status;
+}
+
 pcz_status octree_forest_apply(octree_forest *forest, const pcz_changes *changes) {
     if (!zone_seats_reserve(forest->host, &forest->seats, changes->slot_limit)) {
         return PCZ_ERROR_MEMORY;
     }
-    update work = {.forest = forest, .changes = changes};
+    batch work = {.forest = forest, .changes = changes};
     pcz_status status = remove_items(&work);
     if (status == PCZ_OK) {
         status = move_items(&work);
     }
-    return status == PCZ_OK ? replant(&work) : status;
+    return status == PCZ_OK ? tend(&work) : status;
 }
 
 void octree_forest_release(octree_forest *forest) {
+    merges_release(forest);
     fell(forest, 0);
     if (forest->huge_list) {
         forest->list_type->destroy(forest->huge_list);

@@ -1,4 +1,4 @@
-"""How samples become ratios, verdicts, a table and a chart."""
+"""How samples become ratios, a table and a chart."""
 
 import sys
 import unittest
@@ -23,28 +23,27 @@ class Suite(unittest.TestCase):
         self.sitting = Sitting(Path())
         self.sitting.samples[Reading(self.ogre, "box", "us")] = [90, 60, 500]
         self.sitting.samples[Reading(self.scene.ours, "box", "us")] = [3, 1, 4]
-        self.sitting.samples[Reading(self.scene.ours, "update", "wrong_home")] = [1]
+        self.sitting.samples[Reading(self.scene.ours, "update", "wrong_home")] = [0, 1, 0]
 
-    def race(self, goal):
-        return result_of(self.scene.race(self.ogre, "box", "box", goal), self.sitting)
+    def race(self):
+        return result_of(self.scene.race(self.ogre, "box", "box"), self.sitting)
 
-    def test_a_ratio_is_of_medians_and_is_held_to_its_goal(self):
-        self.assertEqual(self.race(30).ratio, 30)
-        self.assertEqual([self.race(goal).met for goal in (30, 31, None)], [True, False, None])
+    def test_a_ratio_is_of_best_runs_and_its_spread_of_single_rounds(self):
+        self.assertEqual((self.race().ratio, self.race().spread), (60, (30, 125)))
 
-    def test_a_failed_engine_meets_no_goal(self):
+    def test_a_failed_engine_has_no_ratio_and_an_unmeasured_check_is_a_fault(self):
         self.sitting.failures[self.ogre] = "crashed"
-        self.assertIs(self.race(1).met, False)
-        self.assertIs(result_of(self.scene.misses(), self.sitting).met, False)
+        self.assertIsNone(self.race().ratio)
+        self.assertTrue(result_of(self.scene.misses(), self.sitting).is_fault)
 
-    def test_the_table_shows_what_is_lost(self):
-        table = tables([self.race(30), result_of(self.scene.homes(), self.sitting)])
-        self.assertIn("| <a\\|b> | box | Ogre | 90 µs | 3 µs |  | 30 | 30 | yes |", table)
-        self.assertIn("| wrong homes |  | 1 | 0 | **no** |", table)
-        self.assertIn("1 of 2 goals are met", table)
+    def test_the_table_shows_a_fault_of_any_round(self):
+        table = tables([self.race(), result_of(self.scene.homes(), self.sitting)])
+        self.assertIn("| <a\\|b> | box | Ogre | 60 µs | 1 µs |  | 60 | 30 to 125 |", table)
+        self.assertIn("| wrong homes |  | 1 | 0 to 1 |", table)
+        self.assertIn("passes 0 of 1 checks", table)
 
     def test_names_stay_text_in_the_chart(self):
-        labels = [node.text for node in ElementTree.fromstring(chart([self.race(30)]))]
+        labels = [node.text for node in ElementTree.fromstring(chart([self.race()]))]
         self.assertIn("<a|b>: box (Ogre)", labels)
 
     def test_accuracy_is_that_of_the_worst_tag(self):

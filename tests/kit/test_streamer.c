@@ -300,6 +300,20 @@ ONE_WORLD_TEST(a_tile_that_only_a_child_view_sees_is_loaded) {
     pcz_streamer_destroy(l.streamer);
 }
 
+ONE_WORLD_TEST(after_a_jump_the_new_tile_comes_before_the_old_ones_go) {
+    land l = {.f = f};
+    start(&l, 0, 1);
+    assert_int_equal(settle(&l, 250), 0xe);
+    const uint32_t loaded = l.counts[PCZ_STREAM_LOADED];
+    step(&l, 2050, NULL);
+    pcz_streamer_wait(l.streamer);
+    step(&l, 2050, NULL);
+    assert_int_equal(l.counts[PCZ_STREAM_LOADED], loaded + 1);
+    assert_ok(f, pcz_zone_geometry_bounds(f->world, l.tiles[20], &(pcz_box){0}));
+    assert_int_equal(settle(&l, 2050), 7 << 19);
+    pcz_streamer_destroy(l.streamer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(tiles_load_within_one_distance_and_unload_past_another),
@@ -312,6 +326,7 @@ int main(void) {
         world_test(a_tile_in_a_destroyed_ones_slot_has_its_own_distance),
         world_test(a_tile_destroyed_while_it_loads_is_cancelled),
         world_test(a_tile_that_only_a_child_view_sees_is_loaded),
+        world_test(after_a_jump_the_new_tile_comes_before_the_old_ones_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

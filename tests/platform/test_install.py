@@ -209,11 +209,12 @@ class CoreWithCglmAlone(unittest.TestCase):
         run("sh", "-c", line, cwd=project, **finding(installed))
         self.assertEqual(run(project / "consumer", "octree"), ANSWER)
 
-        # The manual's way round a clash with an internal name.
-        (recipe,) = re.findall(r"^cc -r .*", (ROOT / "docs/installing.md").read_text(), re.M)
-        shutil.copy(next(installed.rglob("libpcz.a")), project)
+        for archive in installed.rglob("libpcz*.a"):
+            names = re.findall(r"^\w+ \w (.+)", run("nm", "-g", "--defined-only", archive), re.M)
+            self.assertTrue(names)
+            self.assertEqual([name for name in names if not name.startswith("pcz_")], [])
         (project / "clash.c").write_text("int memory_allocate(void) { return 0; }\n")
-        line = recipe + " && cc main.c clash.c pcz.o $(pkg-config --cflags pcz) -lm -ldl -o hidden"
+        line = "cc main.c clash.c $(pkg-config --static --cflags --libs pcz) -o hidden"
         run("sh", "-c", line, cwd=project, **finding(installed))
         self.assertEqual(run(project / "hidden", "octree"), ANSWER)
 

@@ -3,6 +3,7 @@
 #include "harness.h"
 
 #include <math.h>
+#include <string.h>
 
 static void apply(const subject *tested, const pcz_changes *changes) {
     CHECK(tested->type->apply(tested->index, changes) == PCZ_OK);
@@ -107,12 +108,57 @@ static void an_item_can_become_boundless_and_small_again(void) {
     with_each_variant(LAYOUT_EVEN, 1000, grow_and_shrink_one);
 }
 
+/* Enough edits to replace it all, so that it is rebuilt several times, with questions meanwhile. */
+static void churn(subject *tested, model *scene) {
+    apply(tested, model_edit(scene, (edit_mix){.add = 0.9}));
+    const edit_mix steady = {.remove = 0.002, .nudge = 0.002, .leap = 0.002, .add = 0.02};
+    const edit_mix sudden = {.remove = 0.1, .leap = 0.1, .add = 0.5};
+    uint32_t found = 0;
+    for (int step = 1; step <= 300; step++) {
+        apply(tested, model_edit(scene, step % 140 ? steady : sudden));
+        found += step % 4 ? 0 : check_random_questions(tested, scene, 1);
+    }
+    CHECK(found > 0);
+}
+
+static void answers_stay_exact_while_a_large_tree_is_rebuilt(void) {
+    for (uint32_t seed = 0; seed < seed_count(LAYOUT_COUNT); seed++) {
+        with_each_variant((layout)(seed % LAYOUT_COUNT), 12000 + seed, churn);
+    }
+}
+
+/* A rebuild in one go copies every item out, and so shows in the memory that an update takes and
+ * gives back. The trees themselves are kept, and do not count. */
+static void replace_a_few_at_a_time(subject *tested, model *scene) {
+    apply(tested, model_edit(scene, (edit_mix){.add = 1}));
+    uint32_t rebuilds = 0;
+    for (uint32_t step = 0; step < 600; step++) {
+        model_begin(scene);
+        for (uint32_t slot = step; slot < scene->capacity; slot += 600) {
+            model_set(scene, (pcz_item){slot, 1, scene->items[scene->capacity - 1 - slot].box});
+        }
+        const size_t before = tested->peak_bytes = tested->live_bytes;
+        apply(tested, &scene->changes);
+        const size_t kept = before > tested->live_bytes ? before : tested->live_bytes;
+        CHECK(tested->peak_bytes - kept < scene->capacity * sizeof(pcz_item) / 3);
+        rebuilds += tested->live_bytes > before + scene->capacity * sizeof(pcz_item) / 2;
+    }
+    CHECK(rebuilds > 0 || strcmp(tested->type->name, "default") == 0);
+    check_random_questions(tested, scene, 4);
+}
+
+static void no_update_rebuilds_all_of_a_large_tree(void) {
+    with_each_variant(LAYOUT_EVEN, 60000, replace_a_few_at_a_time);
+}
+
 int main(void) {
     static const test_case tests[] = {
         TEST(random_edits_keep_answers_exact),
         TEST(large_zones_can_be_emptied_and_refilled),
         TEST(items_can_arrive_one_at_a_time_ever_farther_out),
         TEST(an_item_can_become_boundless_and_small_again),
+        TEST(answers_stay_exact_while_a_large_tree_is_rebuilt),
+        TEST(no_update_rebuilds_all_of_a_large_tree),
     };
     return run_tests(tests, COUNT_OF(tests));
 }

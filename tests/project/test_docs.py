@@ -61,15 +61,24 @@ class Fences(unittest.TestCase):
             Path(e["directory"], e["file"]).resolve() for e in json.loads(database.read_text())
         }
         # Some are built by a test, against the installed library or only if a feature is on.
-        recipes = "".join(
-            path.read_text()
+        recipes = {
+            path: path.read_text()
             for folder in ("bench", "examples", "tests")
             for pattern in ("meson.build", "*.py", "*.sh")
             for path in (ROOT / folder).rglob(pattern)
-        )
+        }
+
+        def has_recipe(source):
+            """One beside it that names the file, or one elsewhere that names its folder too."""
+            return any(
+                source.name in text and (path.parent == source.parent or source.parent.name in text)
+                for path, text in recipes.items()
+            )
+
+        self.assertFalse(has_recipe(ROOT / "examples" / "-".join(["no", "such"]) / "main.c"))
         named = {fence["source"] for page in pages() for fence in FENCE.finditer(page.read_text())}
         sources = [ROOT / name for name in named if name and name.endswith((".c", ".cpp"))]
-        self.assertEqual([s for s in sources if s not in built and s.name not in recipes], [])
+        self.assertEqual([s for s in sources if s not in built and not has_recipe(s)], [])
 
     def test_the_rule_catches_what_it_should(self):
         def count(text):

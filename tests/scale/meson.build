@@ -1,7 +1,7 @@
-foreach name : ['crowds', 'jobs', 'tangles']
+foreach name : ['city', 'crowds', 'jobs', 'tangles']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
-               dependencies: [oracle_dep, dependency('threads')]),
+               dependencies: [oracle_dep, pcz_kit_dep, dependency('threads')]),
     depends: plugin_modules,
     env: test_env,
     protocol: 'tap',

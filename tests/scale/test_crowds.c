@@ -79,11 +79,14 @@ ONE_WORLD_TEST(a_crowd_that_memory_ran_out_for_is_whole_after_the_next_update) {
     c = (crowd){.random = {6}};
     const hall h = build_hall(f);
     add_crowd(f, &c, h.a, 4);
+    uint32_t failures = 0;
     for (pcz_status status = PCZ_ERROR_MEMORY; status != PCZ_OK;) {
         counting_allocator_fail_once(&f->memory, 1);
         status = pcz_world_update(f->world, NULL);
         counting_allocator_recover(&f->memory);
+        failures += status == PCZ_ERROR_MEMORY;
     }
+    assert_true(failures > 0);
     update(f);
     expect_boxes_to_find_them(f, &c, h.a);
 }

@@ -78,10 +78,11 @@ typedef struct pcz_event {
 typedef struct pcz_update {
     const pcz_event *events; /* for each node: changes of home in order, then left, then entered */
     uint32_t event_count;
-    uint32_t nodes_touched;   /* whose place was worked out again */
-    uint32_t portals_touched; /* sides */
-    uint32_t lights_touched;  /* whose reach was worked out again */
-    uint32_t plugin_faults;   /* indexes that failed, as the log tells; answers stay right */
+    uint32_t nodes_touched;      /* whose place was worked out again */
+    uint32_t portals_touched;    /* sides */
+    uint32_t lights_touched;     /* whose reach was worked out again */
+    uint32_t plugin_faults;      /* indexes that failed, as the log tells; answers stay right */
+    uint32_t light_paths_traced; /* a sun is traced again only where something changed */
 } pcz_update;
 
 /* Carries out all edits since the last update, at a cost that follows what changed. `out` may be

@@ -54,8 +54,9 @@ typedef struct placed_portal {
     uint32_t motion; /* in world.motions, or NONE */
 
     uint32_t zone, entry, leaf;
-    uint32_t node; /* that it is mounted on, or NONE */
-    uint32_t next; /* of the same side, or the next free gate */
+    uint32_t node;        /* that it is mounted on, or NONE */
+    uint32_t next;        /* of the same side, or the next free gate */
+    uint32_t first_shaft; /* of a sun, or NONE */
     double openness;
     pcz_transform placement;
 } placed_portal;

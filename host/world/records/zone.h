@@ -12,8 +12,6 @@
 
 #include <pcz/pcz.h>
 
-enum { ZONE_REWIRED = FIRST_OWN_STATE /* a portal came, went or jumped in it */ };
-
 typedef ARRAY(pcz_node) node_handles;
 
 typedef struct zone_record {
@@ -50,6 +48,9 @@ typedef struct zone_record {
 
     box_tree point_tree; /* tracking points that no item in the index covers */
     ARRAY(zone_light) lights;
+    box_tree light_tree; /* over those, once there are many */
+    uint32_t sky_place;  /* one more than its place in world.skies; zero if it has no sky */
+    double hull_reach;   /* how far any outer portal that opens on it is from its carrier */
     pcz_zone_versions versions;
     node_handles brought;         /* by its content */
     struct patched_grid *patches; /* see zone/patches.h */

@@ -1,1 +1,1 @@
-kit_sources += files('controls.c', 'copies.c', 'keyframes.c', 'keys.c', 'reach.c')
+kit_sources += files('controls.c', 'copies.c', 'keyframes.c', 'keys.c', 'two_bone_ik.c')

@@ -1,16 +1,16 @@
 #include "kit/graph/doorway.h"
 
-static frame_edge edge_of(const pcz_exit *way, uint32_t i) {
-    const pcz_vec3 from = way->corners[i];
-    const pcz_vec3 step = vec_sub(way->corners[i + 1 < way->corner_count ? i + 1 : 0], from);
+static frame_edge edge_of(const pcz_exit *exit, uint32_t i) {
+    const pcz_vec3 from = exit->corners[i];
+    const pcz_vec3 step = vec_sub(exit->corners[i + 1 < exit->corner_count ? i + 1 : 0], from);
     const double length = vec_length(step);
     const pcz_vec3 along = vec_scale(step, length > 0 ? 1 / length : 0);
-    return (frame_edge){from, along, vec_cross(way->plane.normal, along), length};
+    return (frame_edge){from, along, vec_cross(exit->plane.normal, along), length};
 }
 
-void frame_edges_of(const pcz_exit *way, const pcz_transform *map, frame_edge *out) {
-    for (uint32_t i = 0; i < way->corner_count; i++) {
-        const frame_edge edge = edge_of(way, i);
+void frame_edges_of(const pcz_exit *exit, const pcz_transform *map, frame_edge *out) {
+    for (uint32_t i = 0; i < exit->corner_count; i++) {
+        const frame_edge edge = edge_of(exit, i);
         out[i] = !map ? edge
                       : (frame_edge){affine_point(map, edge.from), affine_vector(map, edge.along),
                                      affine_vector(map, edge.inwards), edge.length};
@@ -60,18 +60,18 @@ pcz_vec3 frame_best_point(const door_frame *frame, pcz_vec3 a, pcz_vec3 b, bool 
     return best;
 }
 
-pcz_vec3 polygon_exit_nearest(const pcz_exit *way, pcz_vec3 point) {
+pcz_vec3 polygon_exit_nearest(const pcz_exit *exit, pcz_vec3 point) {
     frame_edge edges[PCZ_MAX_CORNERS];
     bool bends;
-    frame_edges_of(way, NULL, edges);
-    return frame_best_point(&(door_frame){way->plane, edges, way->corner_count}, point, point,
+    frame_edges_of(exit, NULL, edges);
+    return frame_best_point(&(door_frame){exit->plane, edges, exit->corner_count}, point, point,
                             &bends);
 }
 
-solid_door solid_door_of(const pcz_exit *way, const pcz_transform *map) {
-    const pcz_transform from_unit = map ? affine_compose(map, way->solid) : *way->solid;
-    return (solid_door){from_unit, affine_inverse(&from_unit), way->kind == PCZ_SHAPE_SPHERE,
-                        way->inward};
+solid_door solid_door_of(const pcz_exit *exit, const pcz_transform *map) {
+    const pcz_transform from_unit = map ? affine_compose(map, exit->solid) : *exit->solid;
+    return (solid_door){from_unit, affine_inverse(&from_unit), exit->kind == PCZ_SHAPE_SPHERE,
+                        exit->inward};
 }
 
 static double unit_size(const solid_door *door, pcz_vec3 unit) {

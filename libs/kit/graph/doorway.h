@@ -20,13 +20,13 @@ typedef struct door_frame {
 } door_frame;
 
 /* Writes one edge for each corner of a polygon, moved by `map` unless that is null. */
-void frame_edges_of(const pcz_exit *way, const pcz_transform *map, frame_edge *out);
+void frame_edges_of(const pcz_exit *exit, const pcz_transform *map, frame_edge *out);
 
 /* The point of the polygon through which the way from `a` to `b` is shortest. `bends` says whether
  * that is off the straight line. */
 pcz_vec3 frame_best_point(const door_frame *frame, pcz_vec3 a, pcz_vec3 b, bool *bends);
 
-pcz_vec3 polygon_exit_nearest(const pcz_exit *way, pcz_vec3 point);
+pcz_vec3 polygon_exit_nearest(const pcz_exit *exit, pcz_vec3 point);
 
 /* A box or a sphere. */
 typedef struct solid_door {
@@ -34,7 +34,7 @@ typedef struct solid_door {
     bool round, inward;
 } solid_door;
 
-solid_door solid_door_of(const pcz_exit *way, const pcz_transform *map);
+solid_door solid_door_of(const pcz_exit *exit, const pcz_transform *map);
 
 /* How far a point is from its inside, or from its outside; zero if it is there. */
 double solid_distance(const solid_door *door, pcz_vec3 point, bool to_inside);

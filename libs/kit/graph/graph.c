@@ -36,7 +36,7 @@ void pcz_graph_destroy(pcz_graph *graph) {
     array_release(&allocator, &graph->doors);
     array_release(&allocator, &graph->edges);
     array_release(&allocator, &graph->solids);
-    array_release(&allocator, &graph->spaces);
+    array_release(&allocator, &graph->unfoldings);
     array_release(&allocator, &graph->routes);
     array_release(&allocator, &graph->stops);
     array_release(&allocator, &graph->route_doors);

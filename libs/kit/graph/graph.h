@@ -33,7 +33,7 @@ typedef struct arrival {
 } arrival;
 
 /* routes.c: a way out of a zone. Beyond a warp, it is where it seems to be from the start. */
-typedef struct door {
+typedef struct route_door {
     pcz_portal portal, other_side;
     pcz_zone target;
     double openness;
@@ -42,13 +42,13 @@ typedef struct door {
     pcz_plane plane;
     uint32_t first_edge, edge_count; /* none for a solid */
     uint32_t solid;
-    uint32_t near_space, far_space; /* in `spaces`, or NONE before any warp */
-} door;
+    uint32_t near_unfolding, far_unfolding; /* in `unfoldings`, or NONE before any warp */
+} route_door;
 
-enum { TRAIL = 3 };
+enum { TRAIL = 3, LONGEST_ROUND = 8 };
 
 /* routes.c: a row of doors from the start, held as its last door and the route before that. */
-typedef struct route {
+typedef struct route_record {
     uint32_t parent, door; /* NONE for the start */
     uint32_t next_in_zone;
     uint32_t door_count;
@@ -61,7 +61,7 @@ typedef struct route {
     uint32_t trail_count;
     uint32_t trail_doors[TRAIL + 1];
     pcz_vec3 trail[TRAIL + 1];
-} route;
+} route_record;
 
 /* visible_set.c: all the lines that go through two polygons, into a zone. */
 typedef struct flow {
@@ -69,6 +69,7 @@ typedef struct flow {
     pcz_plane source_plane, pass_plane; /* facing the way that the lines go */
     uint32_t source_count, pass_count;  /* of corners; no pass, straight after the source */
     uint32_t warp_count;
+    pcz_zone earlier[LONGEST_ROUND]; /* the last zones that they went through, since any warp */
 } flow;
 
 struct pcz_graph {
@@ -89,11 +90,11 @@ struct pcz_graph {
     ARRAY(pcz_vec3) flow_corners;
     ARRAY(pcz_zone) pending;
 
-    ARRAY(door) doors;
+    ARRAY(route_door) doors;
     ARRAY(frame_edge) edges;
     ARRAY(solid_door) solids;
-    ARRAY(pcz_transform) spaces; /* each from the world to how it seems from the start */
-    ARRAY(route) routes;
+    ARRAY(pcz_transform) unfoldings; /* each from the world to how it seems from the start */
+    ARRAY(route_record) routes;
     ARRAY(stop) stops;
     id_array route_doors;
 
@@ -132,9 +133,10 @@ static inline pcz_status graph_memory(pcz_graph *graph, bool enough) {
 
 /* pcz_graph_nearby in steps, once begun and checked, with a finite distance and a resolved spot. It
  * is done when the queue is empty; the world may be updated meanwhile. With `muffled`, a distance
- * counts for more the less open the portal at its end is. Each zone and each exit is a step. */
+ * counts for more the less open the portal at its end is. Each zone and each exit takes one of
+ * `steps`. */
 pcz_status nearby_begin(pcz_graph *graph, const pcz_nearby_desc *desc);
 pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
-                           uint32_t most_steps);
+                           uint64_t *steps);
 
 #endif

@@ -6,14 +6,14 @@
 
 /* Moves the arrival's anchor as need be, and returns its distance. A box or a sphere is passed
  * wherever the way on happens to cross it, so it moves no anchor. */
-static double go_through(const pcz_exit *way, double stretch, arrival *next) {
-    if (way->solid) {
-        const solid_door shape = solid_door_of(way, NULL);
-        return next->anchor_distance + stretch * solid_distance(&shape, next->anchor, !way->inward);
+static double go_through(const pcz_exit *exit, double stretch, arrival *next) {
+    if (exit->solid) {
+        const solid_door shape = solid_door_of(exit, NULL);
+        return next->anchor_distance + stretch * solid_distance(&shape, next->anchor, !exit->inward);
     }
-    const pcz_vec3 point = polygon_exit_nearest(way, next->anchor);
+    const pcz_vec3 point = polygon_exit_nearest(exit, next->anchor);
     next->anchor_distance += stretch * vec_distance(next->anchor, point);
-    next->anchor = way->warp ? affine_point(way->warp, point) : point;
+    next->anchor = exit->warp ? affine_point(exit->warp, point) : point;
     return next->anchor_distance;
 }
 
@@ -55,17 +55,17 @@ static pcz_status leave_zone(pcz_graph *graph, const pcz_nearby_desc *desc, bool
     const pcz_exits *exits;
     TRY(graph_exits(graph, here.zone, here.anchor,
                     desc->by_portals ? INFINITY : desc->distance - here.anchor_distance, &exits));
-    *steps += 1 + exits->count;
+    *steps = *steps > exits->count ? *steps - exits->count - 1 : 0;
     for (uint32_t i = 0; i < exits->count; i++) {
-        const pcz_exit *way = &exits->exits[i];
-        const pcz_portal warp = way->warp && !desc->by_portals ? way->portal : here.warp;
-        if ((way->stops & desc->through) || has_left(graph, way->target, warp)) {
+        const pcz_exit *exit = &exits->exits[i];
+        const pcz_portal warp = exit->warp && !desc->by_portals ? exit->portal : here.warp;
+        if ((exit->stops & desc->through) || has_left(graph, exit->target, warp)) {
             continue;
         }
-        arrival next = {way->target, here.anchor, here.anchor_distance, warp, NONE};
-        const double stretch = muffled ? 1 / greater(way->openness, LEAST_OPENNESS) : 1;
+        arrival next = {exit->target, here.anchor, here.anchor_distance, warp, NONE};
+        const double stretch = muffled ? 1 / greater(exit->openness, LEAST_OPENNESS) : 1;
         const double far =
-            desc->by_portals ? distance + 1 : greater(distance, go_through(way, stretch, &next));
+            desc->by_portals ? distance + 1 : greater(distance, go_through(exit, stretch, &next));
         TRY(graph_memory(graph, far > desc->distance || queue_arrival(graph, next, far)));
     }
     return PCZ_OK;
@@ -79,8 +79,8 @@ pcz_status nearby_begin(pcz_graph *graph, const pcz_nearby_desc *desc) {
 }
 
 pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool muffled,
-                           uint32_t most_steps) {
-    for (uint64_t steps = 0; graph->queue.count > 0 && steps < most_steps;) {
+                           uint64_t *steps) {
+    while (graph->queue.count > 0 && *steps > 0) {
         const heap_entry next = heap_pop(&graph->queue);
         const arrival here = graph->arrivals.items[next.item];
         if (is_outdone(graph, &here)) {
@@ -92,7 +92,7 @@ pcz_status nearby_continue(pcz_graph *graph, const pcz_nearby_desc *desc, bool m
         zone_note *note = slots_find(&graph->zone_notes, here.zone);
         graph->arrivals.items[next.item].next_in_zone = note->first_route;
         note->first_route = next.item;
-        TRY(leave_zone(graph, desc, muffled, here, next.key, &steps));
+        TRY(leave_zone(graph, desc, muffled, here, next.key, steps));
     }
     graph->set =
         (pcz_zone_set){graph->zones.items, graph->distances.items, graph->zones.count, true};
@@ -108,7 +108,7 @@ pcz_status pcz_graph_nearby(pcz_graph *graph, const pcz_world *world, const pcz_
     own.distance = desc->distance > 0 ? lesser(desc->distance, FAR_AWAY) : FAR_AWAY;
     TRY(graph_resolve(graph, &own.from, "the start"));
     TRY(nearby_begin(graph, &own));
-    TRY(nearby_continue(graph, &own, false, UINT32_MAX));
+    TRY(nearby_continue(graph, &own, false, &(uint64_t){UINT64_MAX}));
     *out = &graph->set;
     return PCZ_OK;
 }

@@ -1,7 +1,7 @@
 /* The shortest way between two spots. */
 #include "kit/graph/routes.h"
 
-enum { ROUTES_PER_DOOR = 4 };
+enum { ROUTES_PER_DOOR = 4, MOST_TRIES = 4, FEW_ZONES = 64 };
 
 #define PRECISION 1e-7
 
@@ -16,10 +16,10 @@ static bool keep_path(pcz_graph *graph, double length) {
         return false;
     }
     for (route_cursor at = {0}; route_step(graph, &at);) {
-        const uint32_t space = at.door->near_space;
+        const uint32_t unfolding = at.door->near_unfolding;
         array_put(&graph->portals, at.door->portal);
         array_put(&graph->points,
-                  space == NONE ? at.point : rigid_undo(&graph->spaces.items[space], at.point));
+                  unfolding == NONE ? at.point : rigid_undo(&graph->unfoldings.items[unfolding], at.point));
     }
     graph->path = (pcz_path){true, length, count, graph->portals.items, graph->points.items};
     return true;
@@ -33,12 +33,12 @@ static pcz_status find_path(const route_search *job, const pcz_spot *to) {
         if (index == NONE) {
             return PCZ_OK;
         }
-        const route *way = &graph->routes.items[index];
-        if (way->zone.bits != to->zone.bits) {
+        const route_record *route = &graph->routes.items[index];
+        if (route->zone.bits != to->zone.bits) {
             continue;
         }
         double length;
-        TRY(route_tighten(job, index, route_unfold(graph, way, to->position), PRECISION, &length));
+        TRY(route_tighten(job, index, route_unfold(graph, route, to->position), PRECISION, &length));
         if (graph->path.reachable ? length < best * (1 - 1e-9) : length <= best) {
             best = length;
             TRY(graph_memory(graph, keep_path(graph, length)));
@@ -46,6 +46,23 @@ static pcz_status find_path(const route_search *job, const pcz_spot *to) {
         if (index == 0 && job->goal) {
             return PCZ_OK; /* nothing beats a straight line, if there are no teleporters */
         }
+    }
+}
+
+/* Looks near the start first, so that a short way in a city does not pay for all its doors. */
+static pcz_status find_widening(route_search job, const pcz_spot *from, const pcz_spot *to) {
+    pcz_graph *graph = job.graph;
+    const double limit = job.max_length;
+    double reach = 2 * vec_distance(from->position, to->position);
+    for (uint32_t tries = 1;; tries++) {
+        job.max_length = lesser(reach, limit);
+        TRY(routes_begin(&job, from->zone));
+        TRY(find_path(&job, to));
+        if (graph->path.reachable || job.max_length == limit) {
+            return PCZ_OK;
+        }
+        reach = tries < MOST_TRIES && graph->zones.count < FEW_ZONES ? 4 * reach : limit;
+        TRY(graph_begin(graph, graph->world, from, to));
     }
 }
 
@@ -68,8 +85,7 @@ pcz_status pcz_graph_path(pcz_graph *graph, const pcz_world *world, const pcz_pa
         .routes_per_door = ROUTES_PER_DOOR,
         .shut_gain = 1};
     graph->path = (pcz_path){0};
-    TRY(routes_begin(&job, from.zone));
-    TRY(find_path(&job, &to));
+    TRY(find_widening(job, &from, &to));
     *out = &graph->path;
     return PCZ_OK;
 }

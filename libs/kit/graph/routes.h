@@ -26,10 +26,10 @@ pcz_status routes_begin(const route_search *job, pcz_zone start);
 pcz_status routes_next(const route_search *job, double limit, uint32_t *out);
 
 /* Where a world point in the route's zone seems to be from the start. */
-pcz_vec3 route_unfold(const pcz_graph *graph, const route *way, pcz_vec3 point);
+pcz_vec3 route_unfold(const pcz_graph *graph, const route_record *route, pcz_vec3 point);
 
 /* Its length if it went on to such a point, with just its last door tightened. */
-double route_estimate(const pcz_graph *graph, const route *way, pcz_vec3 end);
+double route_estimate(const pcz_graph *graph, const route_record *route, pcz_vec3 end);
 
 /* Pulls a route tight, from the start to such a point. Leaves its doors in graph.route_doors, and
  * in graph.stops its ends and its points in those that are polygons. */
@@ -39,7 +39,7 @@ pcz_status route_tighten(const route_search *job, uint32_t index, pcz_vec3 end, 
 /* After that, goes along it a door at a time. Start it at all zero. */
 typedef struct route_cursor {
     uint32_t doors_passed, stop;
-    const door *door;
+    const route_door *door;
     pcz_vec3 point;
     double length; /* from the start */
 } route_cursor;
@@ -47,8 +47,8 @@ typedef struct route_cursor {
 bool route_step(const pcz_graph *graph, route_cursor *cursor);
 
 /* What a door lets through to a point at some distance from it. */
-static inline double door_gain(const route_search *job, const door *way, double distance) {
-    const double loss = (1 - job->shut_gain) * (1 - way->openness);
+static inline double door_gain(const route_search *job, const route_door *door, double distance) {
+    const double loss = (1 - job->shut_gain) * (1 - door->openness);
     return loss == 0 ? 1 : 1 - loss * clamp(distance / job->blend, 0, 1);
 }
 

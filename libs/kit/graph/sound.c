@@ -130,7 +130,7 @@ static pcz_status blend_environments(pcz_soundscape *scape, pcz_spot listener) {
     const pcz_nearby_desc near = {
         .from = listener, .distance = blend, .through = PCZ_CHANNEL_SOUND};
     TRY(nearby_begin(scape->graph, &near));
-    TRY(nearby_continue(scape->graph, &near, true, UINT32_MAX));
+    TRY(nearby_continue(scape->graph, &near, true, &(uint64_t){UINT64_MAX}));
     const pcz_zone_set *set = &scape->graph->set;
     double total = 0;
     for (uint32_t i = 0; i < set->count; i++) {
@@ -167,11 +167,11 @@ static pcz_vec3 first_direction(const pcz_graph *graph, double length) {
 
 /* Its gain can only be more than the search took it to be, by the source being near its last door.
  */
-static double best_gain(const route_search *job, const route *way, pcz_vec3 end) {
-    const door *last = way->door == NONE ? NULL : &job->graph->doors.items[way->door];
+static double best_gain(const route_search *job, const route_record *route, pcz_vec3 end) {
+    const route_door *last = route->door == NONE ? NULL : &job->graph->doors.items[route->door];
     const bool near =
-        last && way->gain < 1 && vec_distance(last->center, end) < last->radius + job->blend;
-    return near ? 1 : way->gain;
+        last && route->gain < 1 && vec_distance(last->center, end) < last->radius + job->blend;
+    return near ? 1 : route->gain;
 }
 
 static bool list_candidates(pcz_soundscape *scape, const route_search *job, pcz_spot source) {
@@ -181,9 +181,9 @@ static bool list_candidates(pcz_soundscape *scape, const route_search *job, pcz_
                                ? graph->zone_notes.items[PCZ_SLOT(source.zone)].first_route
                                : NONE;
     for (uint32_t at = first; at != NONE; at = graph->routes.items[at].next_in_zone) {
-        const route *way = &graph->routes.items[at];
-        const pcz_vec3 end = route_unfold(graph, way, source.position);
-        const heap_entry entry = {route_estimate(graph, way, end) / best_gain(job, way, end), at};
+        const route_record *route = &graph->routes.items[at];
+        const pcz_vec3 end = route_unfold(graph, route, source.position);
+        const heap_entry entry = {route_estimate(graph, route, end) / best_gain(job, route, end), at};
         if (!heap_push(&scape->desc.allocator, &scape->candidates, entry)) {
             return false;
         }
@@ -193,11 +193,11 @@ static bool list_candidates(pcz_soundscape *scape, const route_search *job, pcz_
 
 /* A way that leaves the listener's zone only to come back is an echo, and not where it comes from.
  */
-static bool comes_back(const pcz_graph *graph, const route *way) {
+static bool comes_back(const pcz_graph *graph, const route_record *route) {
     bool found = false;
-    for (const route *at = way; at->door != NONE; at = &graph->routes.items[at->parent]) {
+    for (const route_record *at = route; at->door != NONE; at = &graph->routes.items[at->parent]) {
         found = found || (at->zone.bits == graph->routes.items[0].zone.bits &&
-                          graph->doors.items[at->door].far_space == NONE);
+                          graph->doors.items[at->door].far_unfolding == NONE);
     }
     return found;
 }
@@ -240,21 +240,21 @@ static pcz_status hear(pcz_soundscape *scape, const route_search *job, pcz_spot 
     while (scape->candidates.count > 0 &&
            scape->candidates.items[0].key < BENEFIT_OF_DOUBT * (best + blend_margin(job, best))) {
         const uint32_t index = heap_pop(&scape->candidates).item;
-        const route *way = &graph->routes.items[index];
+        const route_record *route = &graph->routes.items[index];
         double length;
-        TRY(route_tighten(job, index, route_unfold(graph, way, source.position), PRECISION,
+        TRY(route_tighten(job, index, route_unfold(graph, route, source.position), PRECISION,
                           &length));
         if (length > job->max_length) {
             continue;
         }
-        const double gain = way->all_open ? 1 : gain_along(job, length);
+        const double gain = route->all_open ? 1 : gain_along(job, length);
         const pcz_vec3 direction = first_direction(graph, length);
-        if (length / gain < best || !comes_back(graph, way)) {
-            note_arrival(&all, (arrival_way){way->door == NONE ? NONE : graph->route_doors.items[0],
+        if (length / gain < best || !comes_back(graph, route)) {
+            note_arrival(&all, (arrival_way){route->door == NONE ? NONE : graph->route_doors.items[0],
                                              length / gain, direction});
         }
         if (length / gain < best) {
-            *out = (pcz_heard){true, way->door_count, length, gain, direction, {0, 0, 0}};
+            *out = (pcz_heard){true, route->door_count, length, gain, direction, {0, 0, 0}};
             *chosen = index;
             best = length / gain;
         }

@@ -16,6 +16,7 @@ enum { MOST_WARPS = 3 };
 
 typedef struct set_search {
     pcz_graph *graph;
+    pcz_zone start;
     pcz_channels through;
     uint64_t budget, spent;
 
@@ -87,65 +88,79 @@ static void put_corners(pcz_graph *graph, const pcz_vec3 *points, uint32_t count
 }
 
 /* `source` is null if `pass` is the source itself. */
-static bool push_flow(pcz_graph *graph, const pcz_exit *way, const polygon *source,
-                      pcz_plane source_plane, const polygon *pass, uint32_t warp_count) {
-    const pcz_plane onwards = plane_scale(way->plane, -1);
-    flow next = {way->target,
-                 source ? source_plane : onwards,
-                 onwards,
-                 source ? source->count : pass->count,
-                 source ? pass->count : 0,
-                 warp_count + (way->warp != NULL)};
-    if (way->warp) {
-        next.source_plane = rigid_plane(way->warp, next.source_plane);
-        next.pass_plane = rigid_plane(way->warp, next.pass_plane);
+static bool push_flow(const set_search *job, const pcz_exit *exit, const polygon *source,
+                      const polygon *pass) {
+    pcz_graph *graph = job->graph;
+    const pcz_plane onwards = plane_scale(exit->plane, -1);
+    flow next = {.zone = exit->target,
+                 .source_plane = source ? job->lines.source_plane : onwards,
+                 .pass_plane = onwards,
+                 .source_count = source ? source->count : pass->count,
+                 .pass_count = source ? pass->count : 0,
+                 .warp_count = job->lines.warp_count + (exit->warp != NULL)};
+    if (source && !exit->warp) {
+        next.earlier[0] = job->lines.zone;
+        memcpy(next.earlier + 1, job->lines.earlier, sizeof next.earlier - sizeof *next.earlier);
+    }
+    if (exit->warp) {
+        next.source_plane = rigid_plane(exit->warp, next.source_plane);
+        next.pass_plane = rigid_plane(exit->warp, next.pass_plane);
     }
     if (!array_reserve(&graph->allocator, &graph->flow_corners,
                        next.source_count + next.pass_count)) {
         return false;
     }
     if (source) {
-        put_corners(graph, source->points, source->count, way->warp);
+        put_corners(graph, source->points, source->count, exit->warp);
     }
-    put_corners(graph, pass->points, pass->count, way->warp);
+    put_corners(graph, pass->points, pass->count, exit->warp);
     return array_push(&graph->allocator, &graph->flows, next);
 }
 
 /* A portal in the plane of the last is gone through only if it leads the same way. */
-static bool lies_beyond(const pcz_exit *way, const pcz_plane *last, double margin) {
-    const interval range = points_interval(way->corners, way->corner_count, last);
+static bool lies_beyond(const pcz_exit *exit, const pcz_plane *last, double margin) {
+    const interval range = points_interval(exit->corners, exit->corner_count, last);
     return range.to > margin ||
-           (range.to >= -margin && vec_dot(way->plane.normal, last->normal) < -0.999);
+           (range.to >= -margin && vec_dot(exit->plane.normal, last->normal) < -0.999);
 }
 
-static bool start_flow(set_search *job, const pcz_exit *way) {
+static bool start_flow(set_search *job, const pcz_exit *exit) {
     polygon whole;
-    polygon_set(&whole, way->corners, way->corner_count);
-    return push_flow(job->graph, way, NULL, way->plane, &whole, job->lines.warp_count);
+    polygon_set(&whole, exit->corners, exit->corner_count);
+    return push_flow(job, exit, NULL, &whole);
 }
 
-static bool start_flow_once(set_search *job, const pcz_exit *way) {
+static bool start_flow_once(set_search *job, const pcz_exit *exit) {
     pcz_graph *graph = job->graph;
-    side_note *note = slots_at(&graph->allocator, &graph->side_notes, way->portal);
+    side_note *note = slots_at(&graph->allocator, &graph->side_notes, exit->portal);
     if (!note || note->taken_in == graph->search) {
         return note != NULL;
     }
     note->taken_in = graph->search;
-    return start_flow(job, way);
+    return start_flow(job, exit);
 }
 
-static bool flow_through(set_search *job, const pcz_exit *way) {
+/* Lines that come back to a zone have been followed through all of it already. */
+static bool comes_back(const set_search *job, const pcz_exit *exit) {
+    bool found = exit->target.bits == job->start.bits;
+    for (uint32_t i = 0; !exit->warp && i < LONGEST_ROUND; i++) {
+        found = found || job->lines.earlier[i].bits == exit->target.bits;
+    }
+    return found;
+}
+
+static bool flow_through(set_search *job, const pcz_exit *exit) {
     const double margin = 10 * job->tolerance;
     polygon source;
     polygon next;
-    if (!lies_beyond(way, &job->lines.pass_plane, margin)) {
+    if (comes_back(job, exit) || !lies_beyond(exit, &job->lines.pass_plane, margin)) {
         return true;
     }
-    polygon_set(&next, way->corners, way->corner_count);
+    polygon_set(&next, exit->corners, exit->corner_count);
     polygon_set(&source, job->source.points, job->source.count);
     if (!clip_by_all(&next, job->separators, job->separator_count, margin) ||
         !clip(&next, job->lines.pass_plane, margin) ||
-        !clip(&next, job->lines.source_plane, margin) || !clip(&source, way->plane, margin)) {
+        !clip(&next, job->lines.source_plane, margin) || !clip(&source, exit->plane, margin)) {
         return true;
     }
     if (job->pass.count > 0) {
@@ -155,10 +170,8 @@ static bool flow_through(set_search *job, const pcz_exit *way) {
             return true;
         }
     }
-    return way->warp && job->lines.warp_count >= MOST_WARPS
-               ? start_flow_once(job, way)
-               : push_flow(job->graph, way, &source, job->lines.source_plane, &next,
-                           job->lines.warp_count);
+    return exit->warp && job->lines.warp_count >= MOST_WARPS ? start_flow_once(job, exit)
+                                                            : push_flow(job, exit, &source, &next);
 }
 
 static bool visit_once(pcz_graph *graph, pcz_zone zone) {
@@ -185,10 +198,10 @@ static pcz_status spread(set_search *job, pcz_zone start,
                         &exits));
         job->spent += exits->count;
         for (uint32_t i = 0; i < exits->count; i++) {
-            const pcz_exit *way = &exits->exits[i];
+            const pcz_exit *exit = &exits->exits[i];
             TRY(graph_memory(graph,
-                             (way->stops & job->through) ||
-                                 (way->solid ? visit_once(graph, way->target) : meet(job, way))));
+                             (exit->stops & job->through) ||
+                                 (exit->solid ? visit_once(graph, exit->target) : meet(job, exit))));
         }
     }
     return PCZ_OK;
@@ -211,12 +224,12 @@ static void pop_flow(set_search *job) {
                             : 0;
 }
 
-static bool visit_any(set_search *job, const pcz_exit *way) {
-    return visit_once(job->graph, way->target);
+static bool visit_any(set_search *job, const pcz_exit *exit) {
+    return visit_once(job->graph, exit->target);
 }
 
-static bool visit_if_beyond_source(set_search *job, const pcz_exit *way) {
-    return !lies_beyond(way, &job->lines.source_plane, 10 * job->tolerance) || visit_any(job, way);
+static bool visit_if_beyond_source(set_search *job, const pcz_exit *exit) {
+    return !lies_beyond(exit, &job->lines.source_plane, 10 * job->tolerance) || visit_any(job, exit);
 }
 
 /* Follows the flow on top of the stack, which is a source's, to its ends. */
@@ -253,6 +266,7 @@ pcz_status pcz_graph_visible_set(pcz_graph *graph, const pcz_world *world,
     job.lines = (flow){0};
     job.tolerance = 0;
     job.graph = graph;
+    job.start = desc->zone;
     job.through = desc->through ? desc->through : PCZ_CHANNEL_SIGHT;
     job.budget = desc->budget ? desc->budget : USUAL_BUDGET;
     job.spent = 0;

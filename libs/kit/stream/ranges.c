@@ -5,81 +5,105 @@
 #define STALE_MOVE (1.0 / 32)
 #define JUMP (1.0 / 4)
 
-enum { STALE_AGE = 32 /* since portals change too */, STEPS_PER_UPDATE = 24 };
+enum { STALE_AGE = 32 /* since portals change too */, STEPS_PER_SPOT = 24 };
 
-static pcz_status farthest_move(ranges *job, const pcz_world *world, const pcz_stream_focus *focus,
-                                double *out) {
-    *out = job->is_fresh && focus->spot_count == job->spots.count ? 0 : INFINITY;
-    job->graph->world = world;
-    for (uint32_t i = 0; *out < INFINITY && i < focus->spot_count; i++) {
-        /* Locating it would cost more than all the rest. */
-        pcz_spot spot = focus->spots[i];
-        const pcz_spot *last = &job->spots.items[i];
-        const bool unplaced = !spot.zone.bits && !spot.node.bits;
-        spot.zone = unplaced ? pcz_world_default_zone(world) : spot.zone;
-        TRY(graph_resolve(job->graph, &spot, "a spot"));
-        /* Zones can overlap, so a jump to another need not change the position. */
-        const bool elsewhere = !unplaced && spot.zone.bits != last->zone.bits &&
-                               !graph_has_listed(job->graph, spot.zone);
-        *out = elsewhere ? INFINITY : greater(*out, vec_distance(spot.position, last->position));
+static bool has_zone(const surroundings *known, pcz_zone zone) {
+    uint32_t at = 0;
+    while (at < known->found.count && known->found.items[at].zone.bits != zone.bits) {
+        at++;
     }
+    return at < known->found.count;
+}
+
+static pcz_status measure_move(ranges *job, const surroundings *known, pcz_spot spot, double *out) {
+    /* Locating it would cost more than all the rest. */
+    const bool unplaced = !spot.zone.bits && !spot.node.bits;
+    spot.zone = unplaced ? pcz_world_default_zone(job->graph->world) : spot.zone;
+    TRY(graph_resolve(job->graph, &spot, "a spot"));
+    /* Zones can overlap, so a jump to another need not change the position. */
+    *out = unplaced || has_zone(known, spot.zone)
+               ? vec_distance(spot.position, known->spot.position)
+               : INFINITY;
     return PCZ_OK;
 }
 
-static pcz_status begin(ranges *job, const pcz_stream_focus *focus) {
-    job->spots.count = job->found.count = job->spots_done = job->age = 0;
-    job->graph->queue.count = 0;
-    for (uint32_t i = 0; i < focus->spot_count; i++) {
-        pcz_spot spot = focus->spots[i];
-        TRY(graph_resolve(job->graph, &spot, "a spot"));
-        TRY(graph_memory(job->graph, array_push(&job->graph->allocator, &job->spots, spot)));
-    }
-    job->searching = true;
-    return PCZ_OK;
-}
-
-static pcz_status search_on(ranges *job, const pcz_streamer_desc *desc, uint32_t most_steps) {
+/* Begins or goes on with the search from a spot, and takes what it spends from `steps`. */
+static pcz_status search(ranges *job, const pcz_streamer_desc *desc, surroundings *known,
+                         pcz_spot spot, uint64_t *steps) {
     pcz_graph *graph = job->graph;
-    const pcz_nearby_desc near = {job->spots.items[job->spots_done],
-                                  .distance = desc->unload_distance};
-    if (graph->queue.count == 0) {
+    TRY(job->is_searching ? PCZ_OK : graph_resolve(graph, &spot, "a spot"));
+    job->from = job->is_searching ? job->from : spot;
+    const pcz_nearby_desc near = {job->from, .distance = desc->unload_distance};
+    if (!job->is_searching) {
         TRY(graph_begin(graph, graph->world, desc, job));
         TRY(nearby_begin(graph, &near));
     }
-    const uint32_t first = graph->zones.count;
-    TRY(nearby_continue(graph, &near, false, most_steps));
-    for (uint32_t i = first; i < graph->zones.count; i++) {
-        const range next = {graph->zones.items[i], graph->distances.items[i]};
-        TRY(graph_memory(graph, array_push(&graph->allocator, &job->found, next)));
+    TRY(nearby_continue(graph, &near, false, steps));
+    job->is_searching = graph->queue.count > 0;
+    if (job->is_searching) {
+        return PCZ_OK;
     }
-    job->spots_done += graph->queue.count == 0;
+    known->found.count = 0;
+    TRY(graph_memory(graph, array_reserve(&graph->allocator, &known->found, graph->zones.count)));
+    for (uint32_t i = 0; i < graph->zones.count; i++) {
+        array_put(&known->found, (range){graph->zones.items[i], graph->distances.items[i]});
+    }
+    known->spot = job->from;
+    known->age = 0;
+    known->is_stale = false;
+    job->has_news = true;
+    return PCZ_OK;
+}
+
+/* Stale spots take turns, with so many steps for each that none falls behind. Sets `finished` at
+ * the end of a round. */
+static pcz_status search_stale(ranges *job, const pcz_streamer_desc *desc,
+                               const pcz_stream_focus *focus, bool *finished) {
+    uint64_t steps = (uint64_t)STEPS_PER_SPOT * focus->spot_count;
+    while (steps > 0 && job->turn < focus->spot_count) {
+        surroundings *known = &job->spots.items[job->turn];
+        TRY(known->is_stale ? search(job, desc, known, focus->spots[job->turn], &steps) : PCZ_OK);
+        job->turn += !job->is_searching;
+    }
+    *finished = *finished || (job->turn >= focus->spot_count && job->has_news);
+    job->turn = job->turn >= focus->spot_count ? 0 : job->turn;
     return PCZ_OK;
 }
 
 pcz_status ranges_update(ranges *job, const pcz_world *world, const pcz_streamer_desc *desc,
                          const pcz_stream_focus *focus, bool *finished) {
-    double moved;
-    TRY(farthest_move(job, world, focus, &moved));
-    const bool urgent = moved > JUMP * desc->load_distance;
-    const bool stale = ++job->age > STALE_AGE || moved > STALE_MOVE * desc->load_distance;
+    const uint32_t known_count = job->is_fresh ? job->spot_count : 0;
+    *finished = !job->is_fresh || focus->spot_count != job->spot_count;
+    job->is_searching = job->is_searching && !*finished;
     job->is_fresh = false; /* so that after a failure it starts again */
-    const bool under_way = job->searching;
-    TRY(urgent || (stale && !under_way) ? begin(job, focus) : PCZ_OK);
-    /* Locating the spots is enough for one update. */
-    for (bool more = urgent || under_way; more && job->spots_done < job->spots.count;
-         more = urgent) {
-        TRY(search_on(job, desc, urgent ? UINT32_MAX : STEPS_PER_UPDATE));
+    job->graph->world = world;
+    TRY(graph_memory(job->graph,
+                     array_fit_zeroed(&job->graph->allocator, &job->spots, focus->spot_count)));
+    job->spot_count = focus->spot_count;
+    for (uint32_t i = 0; i < focus->spot_count; i++) {
+        surroundings *known = &job->spots.items[i];
+        double moved = INFINITY;
+        TRY(i < known_count ? measure_move(job, known, focus->spots[i], &moved) : PCZ_OK);
+        known->is_stale =
+            known->is_stale || ++known->age > STALE_AGE || moved > STALE_MOVE * desc->load_distance;
+        if (moved > JUMP * desc->load_distance) {
+            job->is_searching = false;
+            TRY(search(job, desc, known, focus->spots[i], &(uint64_t){UINT64_MAX}));
+            *finished = true;
+        }
     }
-    *finished = job->searching && job->spots_done == job->spots.count;
-    job->searching = job->searching && !*finished;
+    TRY(search_stale(job, desc, focus, finished));
+    job->has_news = job->has_news && !*finished;
     job->is_fresh = true;
     return PCZ_OK;
 }
 
 void ranges_release(ranges *job) {
     if (job->graph) {
+        for (uint32_t i = 0; i < job->spots.count; i++) {
+            array_release(&job->graph->allocator, &job->spots.items[i].found);
+        }
         array_release(&job->graph->allocator, &job->spots);
-        array_release(&job->graph->allocator, &job->found);
         pcz_graph_destroy(job->graph);
     }
 }

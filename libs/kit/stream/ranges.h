@@ -12,17 +12,27 @@ typedef struct range {
     double distance;
 } range;
 
+/* What is near one spot. */
+typedef struct surroundings {
+    pcz_spot spot; /* where they were searched from */
+    ARRAY(range) found;
+    uint32_t age; /* in updates */
+    bool is_stale;
+} surroundings;
+
 /* Start it with a graph, and the rest zero. */
 typedef struct ranges {
     pcz_graph *graph;
-    ARRAY(pcz_spot) spots; /* as they were when the search began */
-    ARRAY(range) found;    /* a zone comes once for each spot that it is near */
-    uint32_t spots_done;
-    bool searching, is_fresh;
-    uint32_t age; /* in updates */
+    ARRAY(surroundings) spots; /* those past spot_count are kept for their memory */
+    uint32_t spot_count;
+    uint32_t turn;     /* the spot whose search is under way, or comes next */
+    pcz_spot from;     /* where that began */
+    bool is_searching; /* the graph holds it */
+    bool has_news;     /* a search has ended since the last answer */
+    bool is_fresh;     /* if not, all are searched again at once */
 } ranges;
 
-/* Sets `finished` if `found` is a new and whole answer. A failure's message is in the graph. */
+/* Sets `finished` if the spots have a new and whole answer. A failure's message is in the graph. */
 pcz_status ranges_update(ranges *job, const pcz_world *world, const pcz_streamer_desc *desc,
                          const pcz_stream_focus *focus, bool *finished);
 

@@ -4,25 +4,25 @@
 
 typedef enum phase { UNLOADED, LOADING, LOADED, FAILED } phase;
 
-typedef struct ward {
+typedef struct streamed_zone {
     pcz_zone zone;
     uint64_t id;
     uint64_t size;
     phase phase;
-    job *job;             /* while it is loading */
+    load_job *job;             /* while it is loading */
     uint64_t measured_in; /* a round; in any other, it was out of range */
     double distance;
-} ward;
+} streamed_zone;
 
 struct pcz_streamer {
     pcz_world *world;
     pcz_streamer_desc desc;
     pcz_allocator allocator;
     ranges ranges;
-    worker worker;
+    loader_thread worker;
     uint64_t round; /* of measuring */
-    ARRAY(ward) wards;
-    id_array held; /* the wards that are not UNLOADED */
+    ARRAY(streamed_zone) zones;
+    id_array held; /* the zones that are not UNLOADED */
     id_array in_range;
     heap wanted;
     uint32_t changes_left;
@@ -86,7 +86,7 @@ void pcz_streamer_destroy(pcz_streamer *streamer) {
     const pcz_allocator allocator = streamer->allocator;
     worker_stop(&streamer->worker, &allocator);
     ranges_release(&streamer->ranges);
-    array_release(&allocator, &streamer->wards);
+    array_release(&allocator, &streamer->zones);
     array_release(&allocator, &streamer->held);
     array_release(&allocator, &streamer->in_range);
     array_release(&allocator, &streamer->wanted);
@@ -104,8 +104,8 @@ void pcz_streamer_wait(pcz_streamer *streamer) {
     }
 }
 
-static ward *find_ward(const pcz_streamer *streamer, pcz_zone zone) {
-    ward *found = slots_find(&streamer->wards, zone);
+static streamed_zone *find_zone(const pcz_streamer *streamer, pcz_zone zone) {
+    streamed_zone *found = slots_find(&streamer->zones, zone);
     return found && zone.bits && found->zone.bits == zone.bits ? found : NULL;
 }
 
@@ -114,7 +114,7 @@ static bool takes_room(phase state) {
 }
 
 /* Keeps the accounts. Room in `held` is reserved. */
-static void enter_phase(pcz_streamer *streamer, ward *entry, phase next) {
+static void enter_phase(pcz_streamer *streamer, streamed_zone *entry, phase next) {
     pcz_stream_report *report = &streamer->report;
     report->bytes -= takes_room(entry->phase) ? entry->size : 0;
     report->bytes += takes_room(next) ? entry->size : 0;
@@ -138,13 +138,13 @@ static pcz_status get_zone(pcz_streamer *streamer, pcz_zone zone, pcz_zone_desc 
 pcz_status pcz_streamer_add(pcz_streamer *streamer, pcz_zone zone, uint64_t size) {
     pcz_zone_desc desc;
     TRY(get_zone(streamer, zone, &desc));
-    const bool known = find_ward(streamer, zone);
+    const bool known = find_zone(streamer, zone);
     if (known || !(desc.flags & PCZ_ZONE_UNLOADED)) {
         return FAIL(&streamer->error, known ? PCZ_ERROR_DUPLICATE : PCZ_ERROR_ARGUMENT,
                     "zone '%.200s' %s", desc.name ? desc.name : "(unnamed)",
                     known ? "has been added already" : "is not unloaded");
     }
-    ward *entry = slots_at(&streamer->allocator, &streamer->wards, zone);
+    streamed_zone *entry = slots_at(&streamer->allocator, &streamer->zones, zone);
     if (!entry) {
         return FAIL_MEMORY(&streamer->error);
     }
@@ -155,14 +155,14 @@ pcz_status pcz_streamer_add(pcz_streamer *streamer, pcz_zone zone, uint64_t size
     if (entry->phase != UNLOADED) {
         enter_phase(streamer, entry, UNLOADED);
     }
-    *entry = (ward){.zone = zone, .id = desc.id, .size = size};
+    *entry = (streamed_zone){.zone = zone, .id = desc.id, .size = size};
     streamer->searches_owed = 2; /* the first may come before its portals have had an update */
     return PCZ_OK;
 }
 
 pcz_status pcz_streamer_retry(pcz_streamer *streamer, pcz_zone zone) {
     TRY(get_zone(streamer, zone, &(pcz_zone_desc){0}));
-    ward *entry = find_ward(streamer, zone);
+    streamed_zone *entry = find_zone(streamer, zone);
     if (!entry) {
         return FAIL(&streamer->error, PCZ_ERROR_NOT_FOUND, "the zone is not one of the streamer's");
     }
@@ -173,7 +173,7 @@ pcz_status pcz_streamer_retry(pcz_streamer *streamer, pcz_zone zone) {
 }
 
 static bool note_distance(pcz_streamer *streamer, pcz_zone zone, double distance) {
-    ward *entry = find_ward(streamer, zone);
+    streamed_zone *entry = find_zone(streamer, zone);
     if (!entry) {
         return true;
     }
@@ -183,7 +183,7 @@ static bool note_distance(pcz_streamer *streamer, pcz_zone zone, double distance
     return !fresh || array_push(&streamer->allocator, &streamer->in_range, PCZ_SLOT(zone));
 }
 
-static double distance_of(const pcz_streamer *streamer, const ward *entry) {
+static double distance_of(const pcz_streamer *streamer, const streamed_zone *entry) {
     return entry->measured_in == streamer->round ? entry->distance : INFINITY;
 }
 
@@ -208,13 +208,20 @@ static pcz_status survey(pcz_streamer *streamer, const pcz_stream_focus *focus) 
     }
     bool finished;
     TRY(ranges_update(&streamer->ranges, streamer->world, &streamer->desc, focus, &finished));
-    bool room = !finished || array_reserve(allocator, &streamer->in_range, measured->found.count);
+    uint64_t found = 0;
+    for (uint32_t i = 0; finished && i < measured->spot_count; i++) {
+        found += measured->spots.items[i].found.count;
+    }
+    bool room = array_reserve(allocator, &streamer->in_range, found);
+    streamer->ranges.is_fresh = room;
     if (finished && room) {
         streamer->round++;
         streamer->in_range.count = 0;
-        for (uint32_t i = 0; i < measured->found.count; i++) {
-            note_distance(streamer, measured->found.items[i].zone,
-                          measured->found.items[i].distance);
+        for (uint32_t i = 0; i < measured->spot_count; i++) {
+            const surroundings *near = &measured->spots.items[i];
+            for (uint32_t k = 0; k < near->found.count; k++) {
+                note_distance(streamer, near->found.items[k].zone, near->found.items[k].distance);
+            }
         }
     }
     room = room && (!focus->visible || note_seen(streamer, focus->visible));
@@ -229,7 +236,7 @@ static void tell(pcz_streamer *streamer, pcz_stream_event_kind kind, pcz_zone zo
     array_put(&streamer->events, (pcz_stream_event){kind, PCZ_OK, zone, id, ""});
 }
 
-static void fail(pcz_streamer *streamer, ward *entry, pcz_status status, const char *why) {
+static void fail(pcz_streamer *streamer, streamed_zone *entry, pcz_status status, const char *why) {
     pcz_error *kept = &streamer->messages[streamer->message_count++];
     message_set(kept, "%s", *why ? why : pcz_status_text(status));
     array_put(&streamer->events,
@@ -237,13 +244,13 @@ static void fail(pcz_streamer *streamer, ward *entry, pcz_status status, const c
     enter_phase(streamer, entry, FAILED);
 }
 
-static bool fits(const pcz_streamer *streamer, const ward *entry) {
+static bool fits(const pcz_streamer *streamer, const streamed_zone *entry) {
     return entry->size <= streamer->desc.budget - streamer->report.bytes;
 }
 
 /* Returns whether it attached anything. */
-static bool finish_job(pcz_streamer *streamer, const job *done) {
-    ward *entry = find_ward(streamer, done->request.zone);
+static bool finish_job(pcz_streamer *streamer, const load_job *done) {
+    streamed_zone *entry = find_zone(streamer, done->request.zone);
     const bool gone =
         !entry || pcz_zone_get(streamer->world, entry->zone, &(pcz_zone_desc){0}) != PCZ_OK;
     if (entry) {
@@ -269,7 +276,7 @@ static bool finish_job(pcz_streamer *streamer, const job *done) {
 }
 
 static void finish_jobs(pcz_streamer *streamer) {
-    for (const job *done;
+    for (const load_job *done;
          streamer->changes_left > 0 && (done = worker_take(&streamer->worker)) != NULL;) {
         streamer->changes_left -= finish_job(streamer, done);
         worker_discard(&streamer->worker, &streamer->allocator, done->content);
@@ -277,7 +284,7 @@ static void finish_jobs(pcz_streamer *streamer) {
 }
 
 /* Returns whether its room is free now. One that cannot be unloaded is tried again next time. */
-static bool let_go(pcz_streamer *streamer, ward *entry) {
+static bool let_go(pcz_streamer *streamer, streamed_zone *entry) {
     if (entry->phase == LOADING) {
         atomic_store(&entry->job->cancelled, true);
         return false;
@@ -299,10 +306,10 @@ static bool let_go(pcz_streamer *streamer, ward *entry) {
     return true;
 }
 
-static void let_go_of_far_zones(pcz_streamer *streamer) {
+static void let_go_of_far_zones(pcz_streamer *streamer, bool loaded) {
     for (uint32_t i = streamer->held.count; i-- > 0;) {
-        ward *entry = &streamer->wards.items[streamer->held.items[i]];
-        if (entry->measured_in != streamer->round) {
+        streamed_zone *entry = &streamer->zones.items[streamer->held.items[i]];
+        if (entry->measured_in != streamer->round && (entry->phase == LOADED) == loaded) {
             let_go(streamer, entry);
         }
     }
@@ -310,13 +317,13 @@ static void let_go_of_far_zones(pcz_streamer *streamer) {
 
 /* A zone that is wanted too gives up its room only to one that is clearly nearer, or two at about
  * one distance would take turns. */
-static bool evict_for(pcz_streamer *streamer, const ward *newcomer) {
+static bool evict_for(pcz_streamer *streamer, const streamed_zone *newcomer) {
     const pcz_streamer_desc *desc = &streamer->desc;
     double farthest = lesser(desc->load_distance,
                              newcomer->distance * desc->unload_distance / desc->load_distance);
-    ward *victim = NULL;
+    streamed_zone *victim = NULL;
     for (uint32_t i = 0; i < streamer->held.count; i++) {
-        ward *entry = &streamer->wards.items[streamer->held.items[i]];
+        streamed_zone *entry = &streamer->zones.items[streamer->held.items[i]];
         if (takes_room(entry->phase) && distance_of(streamer, entry) > farthest) {
             victim = entry;
             farthest = distance_of(streamer, entry);
@@ -326,7 +333,7 @@ static bool evict_for(pcz_streamer *streamer, const ward *newcomer) {
 }
 
 /* Returns whether the zones after it may have their turn. */
-static bool start_job(pcz_streamer *streamer, ward *entry) {
+static bool start_job(pcz_streamer *streamer, streamed_zone *entry) {
     if (entry->size > streamer->desc.budget) {
         fail(streamer, entry, PCZ_ERROR_LIMIT, "the zone is larger than the whole budget");
         return false;
@@ -343,7 +350,7 @@ static bool start_job(pcz_streamer *streamer, ward *entry) {
 }
 
 static bool is_missing(const pcz_streamer *streamer, uint32_t slot) {
-    const ward *entry = &streamer->wards.items[slot];
+    const streamed_zone *entry = &streamer->zones.items[slot];
     return entry->phase == UNLOADED && entry->distance <= streamer->desc.load_distance;
 }
 
@@ -351,14 +358,14 @@ static void start_jobs(pcz_streamer *streamer) {
     const id_array *in_range = &streamer->in_range;
     for (uint32_t i = 0; i < in_range->count; i++) {
         if (is_missing(streamer, in_range->items[i])) {
-            const heap_entry next = {streamer->wards.items[in_range->items[i]].distance,
+            const heap_entry next = {streamer->zones.items[in_range->items[i]].distance,
                                      in_range->items[i]};
             heap_push(&streamer->allocator, &streamer->wanted, next);
         }
     }
     for (bool more = true;
          more && streamer->wanted.count > 0 && worker_job_count(&streamer->worker) < MOST_JOBS;) {
-        more = start_job(streamer, &streamer->wards.items[heap_pop(&streamer->wanted).item]);
+        more = start_job(streamer, &streamer->zones.items[heap_pop(&streamer->wanted).item]);
     }
     streamer->wanted.count = streamer->report.missing = 0;
     for (uint32_t i = 0; i < in_range->count; i++) {
@@ -379,9 +386,11 @@ pcz_status pcz_streamer_update(pcz_streamer *streamer, const pcz_stream_focus *f
         return FAIL(&streamer->error, status, "%s", pcz_graph_error(streamer->ranges.graph));
     }
     streamer->changes_left = streamer->desc.changes_per_update;
-    let_go_of_far_zones(streamer);
+    /* Loading comes before unloading, or after a jump the player would wait for every old room. */
+    let_go_of_far_zones(streamer, false);
     finish_jobs(streamer);
     start_jobs(streamer);
+    let_go_of_far_zones(streamer, true);
     streamer->report.events = streamer->events.items;
     streamer->report.event_count = streamer->events.count;
     streamer->report.loading = worker_job_count(&streamer->worker);

@@ -3,10 +3,10 @@
 #include "base/message.h"
 
 bool pcz_stream_job_is_cancelled(const pcz_stream_job *request) {
-    return request && atomic_load(&((job *)request)->cancelled);
+    return request && atomic_load(&((load_job *)request)->cancelled);
 }
 
-static void run_job(const pcz_streamer_desc *desc, job *work) {
+static void run_job(const pcz_streamer_desc *desc, load_job *work) {
     work->content = NULL;
     work->status = PCZ_OK;
     work->error.message[0] = 0;
@@ -22,99 +22,99 @@ static void run_job(const pcz_streamer_desc *desc, job *work) {
     }
 }
 
-static bool has_job(worker *crew) {
-    return atomic_load(&crew->finished) != crew->queued;
+static bool has_job(loader_thread *loader) {
+    return atomic_load(&loader->finished) != loader->queued;
 }
 
 /* Called with the lock held, which it gives up meanwhile. */
-static void do_one_thing(worker *crew) {
-    pcz_content *unwanted = crew->trash.count ? crew->trash.items[--crew->trash.count] : NULL;
-    crew->busy = true;
-    pthread_mutex_unlock(&crew->lock);
+static void do_one_thing(loader_thread *loader) {
+    pcz_content *unwanted = loader->trash.count ? loader->trash.items[--loader->trash.count] : NULL;
+    loader->busy = true;
+    pthread_mutex_unlock(&loader->lock);
     if (unwanted) {
         pcz_content_destroy(unwanted);
     } else {
-        run_job(crew->desc, &crew->jobs[atomic_load(&crew->finished) % MOST_JOBS]);
-        atomic_fetch_add(&crew->finished, 1);
+        run_job(loader->desc, &loader->jobs[atomic_load(&loader->finished) % MOST_JOBS]);
+        atomic_fetch_add(&loader->finished, 1);
     }
-    pthread_mutex_lock(&crew->lock);
-    crew->busy = false;
+    pthread_mutex_lock(&loader->lock);
+    loader->busy = false;
 }
 
 static void *work(void *user) {
-    worker *crew = user;
-    pthread_mutex_lock(&crew->lock);
-    while (crew->trash.count > 0 || has_job(crew) || !crew->stopping) {
-        if (crew->trash.count > 0 || has_job(crew)) {
-            do_one_thing(crew);
+    loader_thread *loader = user;
+    pthread_mutex_lock(&loader->lock);
+    while (loader->trash.count > 0 || has_job(loader) || !loader->stopping) {
+        if (loader->trash.count > 0 || has_job(loader)) {
+            do_one_thing(loader);
         } else {
-            pthread_cond_broadcast(&crew->is_idle);
-            pthread_cond_wait(&crew->has_work, &crew->lock);
+            pthread_cond_broadcast(&loader->is_idle);
+            pthread_cond_wait(&loader->has_work, &loader->lock);
         }
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&loader->lock);
     return NULL;
 }
 
-bool worker_start(worker *crew, const pcz_streamer_desc *desc) {
-    *crew = (worker){.desc = desc,
+bool worker_start(loader_thread *loader, const pcz_streamer_desc *desc) {
+    *loader = (loader_thread){.desc = desc,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .has_work = PTHREAD_COND_INITIALIZER,
                      .is_idle = PTHREAD_COND_INITIALIZER};
-    return pthread_create(&crew->thread, NULL, work, crew) == 0;
+    return pthread_create(&loader->thread, NULL, work, loader) == 0;
 }
 
-void worker_stop(worker *crew, const pcz_allocator *allocator) {
+void worker_stop(loader_thread *loader, const pcz_allocator *allocator) {
     for (int i = 0; i < MOST_JOBS; i++) {
-        atomic_store(&crew->jobs[i].cancelled, true);
+        atomic_store(&loader->jobs[i].cancelled, true);
     }
-    pthread_mutex_lock(&crew->lock);
-    crew->stopping = true;
-    pthread_mutex_unlock(&crew->lock);
-    pthread_cond_signal(&crew->has_work);
-    pthread_join(crew->thread, NULL);
-    for (const job *left; (left = worker_take(crew)) != NULL;) {
+    pthread_mutex_lock(&loader->lock);
+    loader->stopping = true;
+    pthread_mutex_unlock(&loader->lock);
+    pthread_cond_signal(&loader->has_work);
+    pthread_join(loader->thread, NULL);
+    for (const load_job *left; (left = worker_take(loader)) != NULL;) {
         pcz_content_destroy(left->content);
     }
-    array_release(allocator, &crew->trash);
-    pthread_cond_destroy(&crew->has_work);
-    pthread_cond_destroy(&crew->is_idle);
-    pthread_mutex_destroy(&crew->lock);
+    array_release(allocator, &loader->trash);
+    pthread_cond_destroy(&loader->has_work);
+    pthread_cond_destroy(&loader->is_idle);
+    pthread_mutex_destroy(&loader->lock);
 }
 
-void worker_wait(worker *crew) {
-    pthread_mutex_lock(&crew->lock);
-    while (crew->busy || crew->trash.count > 0 || has_job(crew)) {
-        pthread_cond_wait(&crew->is_idle, &crew->lock);
+void worker_wait(loader_thread *loader) {
+    pthread_mutex_lock(&loader->lock);
+    while (loader->busy || loader->trash.count > 0 || has_job(loader)) {
+        pthread_cond_wait(&loader->is_idle, &loader->lock);
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&loader->lock);
 }
 
-job *worker_queue(worker *crew, pcz_stream_job request) {
-    job *work = &crew->jobs[crew->queued % MOST_JOBS];
+load_job *worker_queue(loader_thread *loader, pcz_stream_job request) {
+    load_job *work = &loader->jobs[loader->queued % MOST_JOBS];
     work->request = request;
     atomic_store(&work->cancelled, false);
-    pthread_mutex_lock(&crew->lock);
-    crew->queued++;
-    pthread_mutex_unlock(&crew->lock);
-    pthread_cond_signal(&crew->has_work);
+    pthread_mutex_lock(&loader->lock);
+    loader->queued++;
+    pthread_mutex_unlock(&loader->lock);
+    pthread_cond_signal(&loader->has_work);
     return work;
 }
 
-job *worker_take(worker *crew) {
-    return crew->taken == atomic_load(&crew->finished) ? NULL
-                                                       : &crew->jobs[crew->taken++ % MOST_JOBS];
+load_job *worker_take(loader_thread *loader) {
+    return loader->taken == atomic_load(&loader->finished) ? NULL
+                                                       : &loader->jobs[loader->taken++ % MOST_JOBS];
 }
 
-void worker_discard(worker *crew, const pcz_allocator *allocator, pcz_content *content) {
+void worker_discard(loader_thread *loader, const pcz_allocator *allocator, pcz_content *content) {
     if (!content) {
         return;
     }
-    pthread_mutex_lock(&crew->lock);
-    const bool handed = array_push(allocator, &crew->trash, content);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&loader->lock);
+    const bool handed = array_push(allocator, &loader->trash, content);
+    pthread_mutex_unlock(&loader->lock);
     if (handed) {
-        pthread_cond_signal(&crew->has_work);
+        pthread_cond_signal(&loader->has_work);
     } else {
         pcz_content_destroy(content);
     }

@@ -1,14 +1,14 @@
 /* A workload's updates on a small job system, against the same on one thread. */
-#ifndef PCZ_BENCH_CREW_H
-#define PCZ_BENCH_CREW_H
+#ifndef PCZ_BENCH_JOB_THREADS_H
+#define PCZ_BENCH_JOB_THREADS_H
 
 #include "cli/bench/stage.h"
 
-typedef struct crew_times {
+typedef struct job_threads_times {
     double alone, together; /* of the median frame, in microseconds by the wall clock */
-} crew_times;
+} job_threads_times;
 
 /* Plays on past the workload's last frame. `threads` counts the caller's. */
-pcz_status crew_measure(stage *scene, uint32_t threads, crew_times *out);
+pcz_status job_threads_measure(stage *scene, uint32_t threads, job_threads_times *out);
 
 #endif

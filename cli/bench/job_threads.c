@@ -1,4 +1,4 @@
-#include "cli/bench/crew.h"
+#include "cli/bench/job_threads.h"
 
 #include "base/message.h"
 #include "cli/bench/measure.h"
@@ -12,14 +12,14 @@
 enum { TRIALS = 5, FRAMES = 21 };
 
 /* Its threads spin, as an engine's do while a frame is under way. */
-typedef struct crew {
+typedef struct job_threads {
     void (*task)(void *work, uint32_t index);
     void *work;
     atomic_uint untaken, unfinished;
     atomic_bool dismissed;
-} crew;
+} job_threads;
 
-static void help(crew *team) {
+static void help(job_threads *team) {
     unsigned left = team->untaken;
     if (left == 0) {
         sched_yield();
@@ -30,7 +30,7 @@ static void help(crew *team) {
 }
 
 static void *serve(void *user) {
-    crew *team = user;
+    job_threads *team = user;
     while (!team->dismissed) {
         help(team);
     }
@@ -38,7 +38,7 @@ static void *serve(void *user) {
 }
 
 static void run(void *user, void (*task)(void *work, uint32_t index), void *work, uint32_t count) {
-    crew *team = user;
+    job_threads *team = user;
     team->task = task;
     team->work = work;
     team->unfinished = count;
@@ -71,7 +71,7 @@ static pcz_status play(player *game, double *median) {
 }
 
 static pcz_status play_together(player *game, uint32_t threads, double *median) {
-    crew team = {0};
+    job_threads team = {0};
     pthread_t helpers[THROUGHPUT_MAX_THREADS];
     uint32_t started = 0;
     while (started + 1 < threads && pthread_create(&helpers[started], NULL, serve, &team) == 0) {
@@ -90,18 +90,18 @@ static pcz_status play_together(player *game, uint32_t threads, double *median) 
     return status;
 }
 
-static pcz_status run_trials(player *game, uint32_t threads, crew_times *out) {
+static pcz_status run_trials(player *game, uint32_t threads, job_threads_times *out) {
     double alone[TRIALS];
     double together[TRIALS];
     for (int i = 0; i < TRIALS; i++) {
         TRY(play(game, &alone[i]));
         TRY(play_together(game, threads, &together[i]));
     }
-    *out = (crew_times){measure_median(alone, TRIALS), measure_median(together, TRIALS)};
+    *out = (job_threads_times){measure_median(alone, TRIALS), measure_median(together, TRIALS)};
     return PCZ_OK;
 }
 
-pcz_status crew_measure(stage *scene, uint32_t threads, crew_times *out) {
+pcz_status job_threads_measure(stage *scene, uint32_t threads, job_threads_times *out) {
     player game = {scene, calloc(scene->load->movers.count, sizeof(vec3s)), scene->load->frames};
     const pcz_status status =
         game.positions ? run_trials(&game, threads, out) : FAIL_MEMORY(scene->error);
