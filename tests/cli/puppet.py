@@ -179,3 +179,7 @@ def model(pointers=False):
 
 def text(pointers=False):
     return json.dumps(model(pointers), separators=(",", ":"))
+
+
+if __name__ == "__main__":
+    print(text(pointers=True))

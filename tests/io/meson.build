@@ -2,9 +2,14 @@ if not pcz_io_dep.found()
   subdir_done()
 endif
 
+puppet = custom_target(output: 'puppet.gltf',
+  command: [python, files('../cli/puppet.py')],
+  capture: true,
+)
 studio_deps = [
   declare_dependency(compile_args: [
     '-DTEST_FOLDER="@0@"'.format(meson.current_source_dir()),
+    '-DPUPPET="@0@"'.format(puppet.full_path()),
     '-DSANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
   ]),
   test_support_dep, pcz_io_dep, dependency('jansson', include_type: 'system'),
@@ -31,7 +36,7 @@ foreach name : ['arguments', 'format1', 'gltf', 'limits', 'locale', 'meshes', 'o
       dependencies: studio_deps,
       link_with: studio_lib,
     ),
-    depends: [plugin_modules, odd_locales],
+    depends: [plugin_modules, odd_locales, puppet],
     env: studio_env,
     protocol: 'tap',
     suite: 'io',

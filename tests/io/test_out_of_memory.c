@@ -192,6 +192,12 @@ ONE_LEVEL_TEST(loading_heightmaps_and_a_glb) {
     starve(s, (job){NULL, place_file, "land.glb"}, IN_JANSSON);
 }
 
+ONE_LEVEL_TEST(a_model_with_skins_morphs_and_all_that_is_only_kept) {
+    starve(s, (job){NULL, place_file, PUPPET}, IN_JANSSON);
+    starve(s, (job){PUPPET, copy_site, "copy"}, FOR_GOOD);
+    starve(s, (job){PUPPET, save_file, "saved.glb"}, IN_JANSSON);
+}
+
 ONE_LEVEL_TEST(saving_over_a_file) {
     starve(s, (job){FORMAT_1, save_file, "saved.gltf"}, FOR_GOOD);
     starve(s, (job){"two.proc", save_file, "saved.glb"}, IN_JANSSON);
@@ -210,6 +216,7 @@ int main(void) {
         world_test(loading_and_placing_gltf),
         world_test(loading_a_proc_with_its_map_as_it_is_and_turned),
         world_test(loading_heightmaps_and_a_glb),
+        world_test(a_model_with_skins_morphs_and_all_that_is_only_kept),
         world_test(saving_over_a_file),
         world_test(copying_adding_and_removing),
     };

@@ -286,9 +286,10 @@ static const float *decode_floats(gltf_reader *r, const gltf_accessor *accessor,
     /* Morph targets that move a few vertices each are far smaller in a file than in memory. */
     r->is_compressed = r->is_compressed || accessor->sparse_values.count > 0;
     float *values = gltf_allocate(r, count, width * sizeof(float));
-    if (values) {
-        decode(r, accessor, width, values, NULL);
+    if (!values) {
+        return NULL;
     }
+    decode(r, accessor, width, values, NULL);
     if (gltf_ok(r)) {
         mend(r, use, values, count, width);
     }

@@ -2,7 +2,7 @@
 #include "io/gltf/reader.h"
 
 static bool is_among(const char *word, const char *const *words) {
-    while (*words && strcmp(word, *words) != 0) {
+    while (*words && (**words != *word || strcmp(word, *words) != 0)) {
         words++;
     }
     return *words != NULL;

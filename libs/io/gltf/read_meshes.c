@@ -8,6 +8,7 @@
 enum { BYTES_FOR_TRIANGLE = 32 };
 
 typedef struct gltf_mesh {
+    json_t *extras;
     bool is_read;
     /* The last mesh that began with this one, and what went into that. */
     const pcz_mesh *joined;
@@ -213,8 +214,8 @@ static bool read_primitive(gltf_reader *r, const json_t *source, mesh_fit fit,
 }
 
 const float *gltf_read_weights(gltf_reader *r, const json_t *owner, uint32_t count) {
-    const json_t *given = gltf_array(r, owner, "weights");
-    float *weights = given && count ? gltf_allocate(r, count, sizeof *weights) : NULL;
+    const json_t *given = count ? gltf_array(r, owner, "weights") : NULL;
+    float *weights = given ? gltf_allocate(r, count, sizeof *weights) : NULL;
     for (uint32_t i = 0; weights && i < count; i++) {
         weights[i] = (float)clamp(json_number_value(json_array_get(given, i)), -PCZ_MAX_SCALE,
                                   PCZ_MAX_SCALE);
@@ -256,6 +257,7 @@ static void read_primitives(gltf_reader *r, const mesh_use *use, mesh_primitive 
     }
     gltf_leave(r);
     r->meshes[use->mesh].is_read = true;
+    r->meshes[use->mesh].extras = json_object_get(source, "extras");
 }
 
 /* Its name, weights and extras are the first one's. */
@@ -290,6 +292,10 @@ static const pcz_mesh *read_mesh(gltf_reader *r, const mesh_use *uses, uint32_t 
 void gltf_begin_meshes(gltf_reader *r) {
     r->mesh_count = gltf_count(r, r->root, "meshes");
     r->meshes = GLTF_SCRATCH(r, gltf_mesh, r->mesh_count);
+}
+
+json_t *gltf_mesh_extras(const gltf_reader *r, uint32_t index) {
+ return r->meshes[index].extras;
 }
 
 bool gltf_mesh_is_read(const gltf_reader *r, uint32_t index) {

@@ -135,7 +135,7 @@ static json_t *read_properties(gltf_reader *r, const json_t *source, uint32_t me
     json_t *own = json_object_get(source, "extras");
     own = json_is_object(own) ? json_incref(own) : NULL;
     json_t *shared =
-        json_object_get(json_array_get(json_object_get(r->root, "meshes"), mesh), "extras");
+        mesh == NONE ? NULL : gltf_mesh_extras(r, mesh);
     if (!gltf_afford(r, json_object_size(shared))) {
         return own;
     }
@@ -260,13 +260,14 @@ static void read_node(node_walk *w, uint32_t index, node_naming naming) {
     node.parent = w->parents[index] == NONE ? NONE : r->doc_indices[w->parents[index]];
     read_pose(r, source, index, &node);
     const uint32_t use_count = gltf_find_meshes(r, index, w->pinned, w->uses);
-    const json_t *holder =
-        use_count ? json_array_get(json_object_get(r->root, "nodes"), w->uses->node) : source;
+    const json_t *holder = use_count && w->uses->node != index
+                               ? json_array_get(json_object_get(r->root, "nodes"), w->uses->node)
+                               : source;
     const uint32_t mesh_index = use_count ? w->uses->mesh : NONE;
     const pcz_mesh *mesh = gltf_join_meshes(r, w->uses, use_count);
     doc_node_set_mesh(&node, mesh && mesh->surface_count > 0 ? mesh : NULL);
     node.weights = mesh ? gltf_read_weights(r, holder, mesh_details_of(mesh)->target_count) : NULL;
-    w->skins[index] = gltf_index(r, holder, "skin", w->skin_count);
+    w->skins[index] = w->skin_count ? gltf_index(r, holder, "skin", w->skin_count) : NONE;
     w->cameras[index] = gltf_index(r, source, "camera", w->camera_count);
     if (add_node(r, &node)) {
         const uint32_t node_index = r->doc_indices[index] = r->doc->nodes.count - 1;
@@ -291,6 +292,9 @@ static void read_node(node_walk *w, uint32_t index, node_naming naming) {
 static node_naming given_name(gltf_reader *r, const json_t *source) {
     const char *name = gltf_text(r, source, "name", "");
     const json_t *state = json_object_get(json_object_get(source, "extras"), NODE_KEY);
+    if (!state) {
+ return (node_naming){name, 0};
+ }
     const char *whole = gltf_text(r, state, "name", "");
     const size_t length = strlen(whole);
     const size_t made_up = (size_t)gltf_integer(r, state, "made_up", 0, (int64_t)length, 0);

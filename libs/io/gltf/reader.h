@@ -216,6 +216,7 @@ const pcz_image *gltf_drawn_image(gltf_reader *r, uint32_t index);
 /* read_meshes.c */
 
 void gltf_begin_meshes(gltf_reader *r);
+json_t *gltf_mesh_extras(const gltf_reader *r, uint32_t index);
 bool gltf_mesh_is_read(const gltf_reader *r, uint32_t index);
 
 /* One mesh, with the primitives of all. Null for none, or on failure. It may have no surfaces. */

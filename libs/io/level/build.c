@@ -54,7 +54,12 @@ static pcz_status allocate_part(builder *b) {
                            .files = ARENA_COPY(memory, doc->files.items, doc->files.count),
                            .file_count = doc->files.count};
     const level_part *made = &b->made;
-    return b->zones && made->nodes && made->zones && made->portals && made->stand_ins && made->files
+    pcz_level *level = b->level;
+    const bool has_room =
+        array_reserve(&level->allocator, &level->records, doc->nodes.count) &&
+        key_map_reserve(&level->allocator, &level->records_by_node, doc->nodes.count);
+    return has_room && b->zones && made->nodes && made->zones && made->portals && made->stand_ins &&
+                   made->files
                ? PCZ_OK
                : FAIL_MEMORY(doc->error);
 }

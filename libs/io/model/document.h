@@ -183,7 +183,7 @@ pcz_transform skin_joint_transform(const skin_binding *binding, uint32_t joint,
                                    const pcz_transform *joint_to_node);
 
 /* Rounded so that it stays the same through the arithmetic of being saved and loaded. */
-pcz_quat rotation_steadied(pcz_quat rotation);
+pcz_quat rotation_steadied(pcz_quat q);
 
 doc_zone doc_zone_named(const char *name);
 

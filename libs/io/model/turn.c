@@ -108,7 +108,7 @@ static pcz_status turn_mesh(turning *t, const pcz_mesh **mesh) {
     const pcz_allocator *allocator = &t->doc->scratch.allocator;
     const uint64_t key = (uintptr_t)*mesh;
     const uint32_t known = key_map_find(&t->turned, key);
-    if (known != NONE) {
+    if (known < t->meshes.count) {
         *mesh = t->meshes.items[known];
         return PCZ_OK;
     }

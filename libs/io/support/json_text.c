@@ -137,6 +137,22 @@ static size_t disguise_string(rewriter *w, size_t start) {
     return end + 1;
 }
 
+/* Returns where it ends. */
+static size_t disguise_number(rewriter *w, size_t start) {
+    const span text = w->text;
+    const size_t whole = skip_digits(text, start + 1);
+    const size_t plain = has_at(text, whole, '.') ? skip_digits(text, whole + 1) : whole;
+    if (whole - start < DBL_DIG && !has_at(text, plain, 'e') && !has_at(text, plain, 'E')) {
+        return plain;
+    }
+    const number_token token = scan_number(span_after(text, start));
+    if (token.size > 0 && overflows((span){text.bytes + start, token.size}, token)) {
+        replace(w, start, 0, "\"" NUMBER_MARK);
+        replace(w, start + token.size, 0, "\"");
+    }
+    return start + (token.size ? token.size : 1);
+}
+
 static size_t disguise_all(span text, char *out) {
     rewriter w = {.text = text};
     w.out = out;
@@ -146,14 +162,7 @@ static size_t disguise_all(span text, char *out) {
             at = disguise_string(&w, at + 1);
             continue;
         }
-        const number_token token = is_digit(letter) || letter == '-'
-                                       ? scan_number(span_after(text, at))
-                                       : (number_token){0};
-        if (token.size > 4 && overflows((span){text.bytes + at, token.size}, token)) {
-            replace(&w, at, 0, "\"" NUMBER_MARK);
-            replace(&w, at + token.size, 0, "\"");
-        }
-        at += token.size ? token.size : 1;
+        at = is_digit(letter) || letter == '-' ? disguise_number(&w, at) : at + 1;
     }
     replace(&w, text.size, 0, "");
     return w.made;
