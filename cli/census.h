@@ -10,7 +10,7 @@ typedef struct census {
     uint32_t shut_portals;
     uint32_t occluders, objects, lights;
     uint64_t triangles;         /* of objects */
-    uint64_t terrain_triangles; /* at full resolution */
+    uint64_t surface_triangles; /* of zones' own, at full resolution */
 } census;
 
 /* Given each thing that is counted; any may be null. */

@@ -80,8 +80,9 @@ static int print_json(const session *open, const census *counts, bool with_names
     report_count(&out, "occluders", counts->occluders);
     report_count(&out, "objects", counts->objects);
     report_count(&out, "lights", counts->lights);
-    report_count(&out, "triangles", counts->triangles + counts->terrain_triangles);
-    report_count(&out, "terrain_triangles", counts->terrain_triangles);
+    report_count(&out, "triangles", counts->triangles + counts->surface_triangles);
+    report_count(&out, "surface_triangles", counts->surface_triangles);
+    report_count(&out, "terrain_triangles", counts->surface_triangles);
     const int status = with_names ? list_names(open, &out) : EXIT_DONE;
     report_end(&out);
     return status;
@@ -93,9 +94,9 @@ static int print_text(const session *open, const census *counts, bool with_names
     print_line("occluders  %u", counts->occluders);
     print_line("objects    %u", counts->objects);
     print_line("lights     %u", counts->lights);
-    print_line("triangles  %" PRIu64, counts->triangles + counts->terrain_triangles);
-    if (counts->terrain_triangles > 0) {
-        print_line("terrain    %" PRIu64 " of those triangles", counts->terrain_triangles);
+    print_line("triangles  %" PRIu64, counts->triangles + counts->surface_triangles);
+    if (counts->surface_triangles > 0) {
+        print_line("surfaces   %" PRIu64 " of those triangles", counts->surface_triangles);
     }
     return with_names ? list_names(open, NULL) : EXIT_DONE;
 }

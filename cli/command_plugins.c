@@ -5,6 +5,32 @@
 
 #include <pcz/registry.h>
 
+static const char *kind_word(pcz_option_kind kind) {
+    static const char *const words[] = {"unknown", "integer", "real", "string", "bytes"};
+    return words[kind <= PCZ_OPTION_BYTES ? kind : 0];
+}
+
+static void put_options(report *out, const pcz_type_info *type) {
+    report_begin_list(out, type->name);
+    for (uint32_t i = 0; i < type->option_count; i++) {
+        report_begin_object(out, NULL);
+        report_text(out, "name", type->options[i].name);
+        report_text(out, "kind", kind_word(type->options[i].kind));
+        report_text(out, "help", type->options[i].help ? type->options[i].help : "");
+        report_end_object(out);
+    }
+    report_end_list(out);
+}
+
+static void print_options(const pcz_type_info *type) {
+    print_line("  %s%s%s", type->name, *type->summary ? ": " : "", type->summary);
+    for (uint32_t i = 0; i < type->option_count; i++) {
+        const pcz_option_info *each = &type->options[i];
+        print_line("    %-16s %-8s %s", each->name, kind_word(each->kind),
+                   each->help ? each->help : "");
+    }
+}
+
 static void print_json(const pcz_plugin_info *plugin) {
     report out = report_begin(stdout);
     report_text(&out, "id", plugin->id);
@@ -15,6 +41,11 @@ static void print_json(const pcz_plugin_info *plugin) {
         report_text(&out, NULL, plugin->types[i]->name);
     }
     report_end_list(&out);
+    report_begin_object(&out, "options");
+    for (uint32_t i = 0; i < plugin->type_count; i++) {
+        put_options(&out, plugin->types[i]);
+    }
+    report_end_object(&out);
     report_end(&out);
 }
 
@@ -25,6 +56,9 @@ static void print_text(const pcz_plugin_info *plugin) {
     }
     print_line("%-16s version %-3u types: %-12s %s", plugin->id, plugin->version,
                plugin->type_count ? types.message : "none", plugin->path);
+    for (uint32_t i = 0; i < plugin->type_count; i++) {
+        print_options(plugin->types[i]);
+    }
 }
 
 static int run(const arguments *args) {
@@ -40,7 +74,7 @@ static int run(const arguments *args) {
 
 const command command_plugins = {
     .name = "plugins",
-    .summary = "List the plugins, in load order",
+    .summary = "List the plugins in load order, with their types and options",
     .details = "They come from the folders in PCZ_PLUGIN_PATH, then from the installed folder.",
     .options = {plugin_options},
     .run = run,

@@ -1,3 +1,4 @@
+#include "base/vec3.h"
 #include "cli/command.h"
 #include "cli/plugins.h"
 #include "cli/report.h"
@@ -9,6 +10,12 @@ static const char *name_of(const session *open, const pcz_hit *hit) {
     return hit->node.bits ? session_node_name(open, hit->node) : session_zone_name(open, hit->zone);
 }
 
+/* Null for an object, and for a surface whose type does not say. */
+static const pcz_surface_hit *surface_of(const pcz_hits *found, uint32_t index) {
+    return found->surfaces && !vec_is_zero(found->surfaces[index].normal) ? &found->surfaces[index]
+                                                                          : NULL;
+}
+
 static void print_json(const session *open, const pcz_hits *found) {
     report out = report_begin(stdout);
     report_begin_list(&out, "hits");
@@ -17,6 +24,10 @@ static void print_json(const session *open, const pcz_hits *found) {
         report_text(&out, "object", name_of(open, &found->hits[i]));
         report_text(&out, "zone", session_zone_name(open, found->hits[i].zone));
         report_number(&out, "distance", found->hits[i].distance);
+        if (surface_of(found, i)) {
+            report_vector(&out, "normal", found->surfaces[i].normal);
+            report_count(&out, "feature", found->surfaces[i].feature);
+        }
         report_end_object(&out);
     }
     report_end_list(&out);
@@ -26,8 +37,15 @@ static void print_json(const session *open, const pcz_hits *found) {
 static void print_text(const session *open, const pcz_hits *found) {
     for (uint32_t i = 0; i < found->count; i++) {
         const pcz_hit *hit = &found->hits[i];
-        print_line("%-10.6g %s in %s", hit->distance, name_of(open, hit),
-                   session_zone_name(open, hit->zone));
+        const pcz_surface_hit *surface = surface_of(found, i);
+        pcz_error more = {""};
+        if (surface) {
+            message_set(&more, " (feature %llu, normal %.3g,%.3g,%.3g)",
+                        (unsigned long long)surface->feature, surface->normal.x + 0,
+                        surface->normal.y + 0, surface->normal.z + 0);
+        }
+        print_line("%-10.6g %s in %s%s", hit->distance, name_of(open, hit),
+                   session_zone_name(open, hit->zone), more.message);
     }
     if (found->count == 0) {
         print_line("no hits");

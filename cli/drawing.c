@@ -39,14 +39,19 @@ static void enclose(const session *open, pcz_node node, void *user) {
     }
 }
 
-/* With nothing on it to give a scale, terrain is taken to be small enough to see across. */
-static double metre_of_terrain(const session *open) {
-    pcz_zone zone;
-    pcz_box box;
-    return pcz_zone_find(open->world, "terrain", &zone) == PCZ_OK &&
-                   pcz_zone_geometry_bounds(open->world, zone, &box) == PCZ_OK
-               ? box_diagonal(box) / BARE_TERRAIN_IN_METRES
-               : 1;
+static void enclose_surface(const session *open, pcz_zone zone, void *user) {
+    pcz_box *all = user, box;
+    if (pcz_zone_geometry_bounds(open->world, zone, &box) == PCZ_OK) {
+        *all = box_union(*all, box);
+    }
+}
+
+/* With nothing on it to give a scale, a surface is taken to be small enough to see across. */
+static double metre_of_surfaces(const session *open) {
+    pcz_box all = box_nothing();
+    census counts;
+    census_take(open, &(census_visitor){.zone = enclose_surface, .user = &all}, &counts);
+    return box_is_empty(&all) ? 1 : box_diagonal(all) / BARE_TERRAIN_IN_METRES;
 }
 
 int drawing_choose_metre(const session *open, double *out) {
@@ -58,7 +63,7 @@ int drawing_choose_metre(const session *open, double *out) {
     const double guess = inches                   ? INCHES_IN_A_METRE
                          : width > 0 && width < 1 ? width
                          : width > 0              ? 1
-                                                  : metre_of_terrain(open);
+                                                  : metre_of_surfaces(open);
     *out = arguments_number(open->args, "--metre", clamp(guess, PCZ_MIN_SCALE, PCZ_MAX_SCALE));
     return *out >= PCZ_MIN_SCALE && *out <= PCZ_MAX_SCALE
                ? EXIT_DONE

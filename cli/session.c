@@ -6,12 +6,15 @@
 #include "cli/terminal.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_FINDINGS_SHOWN = 10 };
 
 const option level_options[] = {
     {"--zone-type", OPTION_TEXT, 0, "NAME", "use this type for every zone that owns no geometry"},
+    {"--option", OPTION_TEXT, OPTION_REPEATS, "[ZONE:]NAME=VALUE",
+     "for a zone's type, or every type that has it"},
     {"--terrain-size", OPTION_VECTOR, 0, "X,Y,Z", "a heightmap's width, full height and depth"},
     {"--terrain-columns", OPTION_COUNT, 0, "N", "samples along X in a raw one that is not square"},
     {"--terrain-rows", OPTION_COUNT, 0, "N", "and along Z"},
@@ -67,7 +70,19 @@ static int choose_terrain_format(const session *open, uint64_t *out) {
                       "--terrain-format takes u8, u16, u16be, f32 or f32be, not '%s'", asked);
 }
 
-static int load_level(session *open, progress *meter) {
+/* `out` has room for every argument and a null. */
+static int list_zone_options(const arguments *args, const char **out) {
+    for (uint32_t i = 0; (out[i] = arguments_nth_text(args, "--option", i)); i++) {
+        const char *equals = strchr(out[i], '=');
+        if (!equals || equals == out[i] || equals[-1] == ':') {
+            return fail_usage(args->command, "--option takes [ZONE:]NAME=VALUE, not '%s'", out[i]);
+        }
+    }
+    return EXIT_DONE;
+}
+
+static int load_with(session *open, progress *meter, const char **zone_options) {
+    TRY_EXIT(list_zone_options(open->args, zone_options));
     uint64_t terrain_format = PCZ_HEIGHTS_AUTO;
     TRY_EXIT(choose_terrain_format(open, &terrain_format));
     const pcz_level_desc desc = {.progress = progress_begin(meter)};
@@ -83,11 +98,19 @@ static int load_level(session *open, progress *meter) {
         .terrain_columns = arguments_count(open->args, "--terrain-columns", 0),
         .terrain_rows = arguments_count(open->args, "--terrain-rows", 0),
         .terrain_format = terrain_format,
+        .options = zone_options[0] ? zone_options : NULL,
     };
     const pcz_status loaded =
         pcz_level_load(open->level, arguments_operand(open->args, 0), &load, NULL);
     progress_end(meter);
     return loaded == PCZ_OK ? EXIT_DONE : fail("%s", pcz_level_error(open->level));
+}
+
+static int load_level(session *open, progress *meter) {
+    const char **zone_options = calloc(open->args->count + 1, sizeof *zone_options);
+    const int status = zone_options ? load_with(open, meter, zone_options) : fail("out of memory");
+    free(zone_options);
+    return status;
 }
 
 static void show_findings(const session *open) {

@@ -29,7 +29,7 @@ static uint64_t count_triangles(const sight *seen) {
     return count;
 }
 
-static uint64_t count_terrain_triangles(const sight *seen) {
+static uint64_t count_surface_triangles(const sight *seen) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < seen->chunks->count; i++) {
         count += seen->chunks->chunks[i].triangle_count;
@@ -132,7 +132,7 @@ static void print_json(const sight *seen) {
     }
     report_end_list(&out);
     report_bool(&out, "sky", visible->sky);
-    report_count(&out, "triangles", count_triangles(seen) + count_terrain_triangles(seen));
+    report_count(&out, "triangles", count_triangles(seen) + count_surface_triangles(seen));
     report_count(&out, "chunks", seen->chunks->count);
     report_begin_list(&out, "warps");
     for (uint32_t i = 0; i < visible->child_count; i++) {
@@ -176,10 +176,13 @@ static void print_text(const sight *seen, bool with_names) {
     for (uint32_t i = 0; with_names && i < visible->object_count; i++) {
         print_line("  %s", session_node_name(seen->open, visible->objects[i].node));
     }
-    print_share("triangles", count_triangles(seen), seen->whole.triangles);
-    if (seen->chunks->count > 0) {
-        print_line("terrain    %" PRIu64 " triangles in %u chunk%s", count_terrain_triangles(seen),
-                   seen->chunks->count, seen->chunks->count == 1 ? "" : "s");
+    print_share("triangles", count_triangles(seen) + count_surface_triangles(seen),
+                seen->whole.triangles + seen->whole.surface_triangles);
+    if (seen->whole.surface_triangles > 0) {
+        print_line("surfaces   %" PRIu64 " triangles in %u chunk%s, of %" PRIu64
+                   " at full resolution",
+                   count_surface_triangles(seen), seen->chunks->count,
+                   seen->chunks->count == 1 ? "" : "s", seen->whole.surface_triangles);
     }
     print_share("lights", visible->light_count, seen->whole.lights);
     for (uint32_t i = 0; with_names && i < visible->light_count; i++) {

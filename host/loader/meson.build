@@ -6,7 +6,7 @@ endif
 
 loader_sources = files(
   'load.c', 'loaded_plugin.c', 'options.c', 'plugin_image.c', 'plugin_set.c', 'registry.c',
-  'replace.c', 'tables.c', 'zone_index.c',
+  'replace.c', 'surface_calls.c', 'surface_edits.c', 'tables.c', 'upgrade.c', 'zone_index.c',
   'system_@0@.c'.format(loader_system),
 )
 loader_deps = []

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/message.h"
 
+#include <pcz/zone.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -46,16 +48,31 @@ static pcz_status fail_as_unfit(const pcz_type_info *type, const pcz_option *opt
                                 pcz_error *error) {
     const pcz_option_info *declared = find_declared(type, option->name);
     if (declared) {
-        return REFUSE(error, "the option '%s' takes %s", option->name, kind_text(declared->kind));
+        message_set(error, "the option '%s' takes %s", option->name, kind_text(declared->kind));
+    } else {
+        message_set(error, "it has no option '%.256s'", option->name);
     }
-    message_set(error, "it has no option '%.256s'", option->name);
+    message_append(error, "; %s", type->option_count ? "its options are " : "it takes none");
     for (uint32_t i = 0; i < type->option_count; i++) {
-        message_append(error, "%s%s", i ? ", " : "; its options are ", type->options[i].name);
+        message_append(error, "%s%s (%s)", i ? ", " : "", type->options[i].name,
+                       kind_text(type->options[i].kind));
     }
     return PCZ_ERROR_ARGUMENT;
 }
 
-static pcz_status check_value(const pcz_option *option, pcz_error *error) {
+bool option_is_hosts(const pcz_option *option) {
+    return strcmp(option->name, PCZ_OPTION_VERSION) == 0 ||
+           strcmp(option->name, PCZ_OPTION_TURNS) == 0;
+}
+
+bool option_fits(const pcz_type_info *type, const pcz_option *option) {
+    return find_fitting(type, option) != NULL;
+}
+
+pcz_status option_check(const pcz_option *option, uint32_t position, pcz_error *error) {
+    if (!option->name) {
+        return REFUSE(error, "option %u has no name", position);
+    }
     if (option->kind == PCZ_OPTION_REAL && isnan(option->real)) {
         return REFUSE(error, "the option '%s' is NaN", option->name);
     }
@@ -70,21 +87,20 @@ static pcz_status check_value(const pcz_option *option, pcz_error *error) {
     return PCZ_OK;
 }
 
-static pcz_status check_option(const pcz_type_info *type, const pcz_option *options, uint32_t place,
-                               bool drop_unknown, pcz_error *error) {
-    const pcz_option *option = &options[place];
-    if (!option->name) {
-        return REFUSE(error, "option %u has no name", place);
-    }
+static pcz_status check_in_list(const pcz_type_info *type, const pcz_option *options,
+                                uint32_t position, bool drop_unknown, pcz_error *error) {
+    const pcz_option *option = &options[position];
+    TRY(option_check(option, position, error));
     if (!find_fitting(type, option)) {
-        return drop_unknown ? PCZ_OK : fail_as_unfit(type, option, error);
+        return drop_unknown || option_is_hosts(option) ? PCZ_OK
+                                                       : fail_as_unfit(type, option, error);
     }
-    for (uint32_t i = 0; i < place; i++) {
+    for (uint32_t i = 0; i < position; i++) {
         if (strcmp(options[i].name, option->name) == 0) {
             return REFUSE(error, "the option '%s' is given twice", option->name);
         }
     }
-    return check_value(option, error);
+    return PCZ_OK;
 }
 
 static size_t padded(size_t size) {
@@ -122,13 +138,10 @@ static pcz_option copy_option(const pcz_option *option, pcz_option_kind kind, ch
 pcz_status options_copy(zone_index *index, const pcz_option *options, uint32_t count,
                         bool drop_unknown, pcz_error *error) {
     const pcz_type_info *type = &index->type->info;
-    if (count && !options) {
-        return REFUSE(error, "option_count is %u, but the options are null", count);
-    }
-    size_t kept = 0;
+    size_t kept = index->turns > 0;
     size_t data_size = 0;
     for (uint32_t i = 0; i < count; i++) {
-        TRY(check_option(type, options, i, drop_unknown, error));
+        TRY(check_in_list(type, options, i, drop_unknown, error));
         if (find_fitting(type, &options[i])) {
             kept++;
             data_size += padded(strlen(options[i].name) + 1) + padded(value_size(&options[i]));
@@ -150,6 +163,10 @@ pcz_status options_copy(zone_index *index, const pcz_option *options, uint32_t c
         if (declared) {
             copies[index->option_count++] = copy_option(&options[i], declared->kind, &room);
         }
+    }
+    if (index->turns > 0) {
+        copies[index->option_count++] =
+            (pcz_option){PCZ_OPTION_TURNS, PCZ_OPTION_INTEGER, .integer = index->turns};
     }
     return PCZ_OK;
 }

@@ -19,6 +19,7 @@ static pcz_status read_types(pcz_registry *registry, plugin_image *image) {
     for (uint32_t i = 0; i < count; i++) {
         TRY(tables_read_type(image->table.types[i], &registry->log, &image->types[i],
                              &registry->error));
+        image->types[i].info.plugin_version = image->table.version;
         infos[i] = &image->types[i].info;
         for (uint32_t j = 0; j < i; j++) {
             if (strcmp(infos[j]->name, infos[i]->name) == 0) {
@@ -58,7 +59,13 @@ static pcz_status read_file(pcz_registry *registry, const char *path, plugin_ima
         return FAIL(error, PCZ_ERROR_PLUGIN,
                     "it is not a pcz plugin: it does not export pcz_plugin_entry");
     }
-    return read_image(registry, entry, absolute.text, image);
+    TRY(read_image(registry, entry, absolute.text, image));
+    size_t length = strlen(absolute.text);
+    while (length > 0 && !strchr(FOLDER_SEPARATORS, absolute.text[length - 1])) {
+        absolute.text[--length] = '\0';
+    }
+    image->folder = memory_copy_text(&registry->allocator, absolute.text);
+    return image->folder ? PCZ_OK : FAIL_MEMORY(error);
 }
 
 static pcz_status hand_over(pcz_registry *registry, pcz_status status, const char *label,
@@ -94,6 +101,7 @@ void plugin_image_close(const pcz_allocator *allocator, plugin_image *image) {
         memory_release(allocator, image->types, count * sizeof *image->types);
         memory_release(allocator, image->info.types, count * sizeof *image->info.types);
         memory_release_text(allocator, image->info.path);
+        memory_release_text(allocator, image->folder);
         system_close_library(&image->library);
         memory_release(allocator, image, sizeof *image);
     }

@@ -9,6 +9,7 @@ typedef struct plugin_image {
     pcz_plugin table;
     pcz_plugin_info info;
     loaded_type *types; /* patterns, which belong to no plugin */
+    const char *folder; /* with its closing slash; null if it is linked in */
     shared_library library;
 } plugin_image;
 

@@ -8,9 +8,11 @@
 #ifdef _WIN32
 #define PLUGIN_SUFFIX ".dll"
 #define PATH_LIST_SEPARATOR ";"
+#define FOLDER_SEPARATORS "/\\"
 #else
 #define PLUGIN_SUFFIX ".so"
 #define PATH_LIST_SEPARATOR ":"
+#define FOLDER_SEPARATORS "/"
 #endif
 
 typedef struct file_path {

@@ -99,41 +99,36 @@ static pcz_status check_type(const pcz_zone_type *table, pcz_error *error) {
                    : check_options(table, error);
 }
 
-static const void *find_extension(const loaded_type *type, const char *id) {
-    return type->table.extension ? type->table.extension(type->origin, id) : NULL;
-}
-
-static void warn_of_incomplete(const loaded_type *type, const char *id, const pcz_log *log) {
-    message_log(log, PCZ_LOG_WARNING, "zone type '%s': its %s table is incomplete, and unused",
-                type->table.name, id);
-}
-
-static const pcz_ext_order *read_order(const loaded_type *type, const pcz_log *log) {
-    const pcz_ext_order *order = find_extension(type, PCZ_EXT_ORDER);
-    if (order && (order->struct_size < sizeof *order || !order->cull_near_first)) {
-        warn_of_incomplete(type, PCZ_EXT_ORDER, log);
+/* Null, with a warning, if the table is too short or lacks one of its first `call_count` calls. */
+static const void *read_extension(const loaded_type *type, const char *id, size_t size,
+                                  size_t call_count, const pcz_log *log) {
+    const char *table = type->table.extension ? type->table.extension(type->origin, id) : NULL;
+    if (!table) {
         return NULL;
     }
-    return order;
+    uint32_t own_size = 0;
+    memcpy(&own_size, table, sizeof own_size);
+    bool is_whole = own_size >= size;
+    for (size_t i = 1; is_whole && i <= call_count; i++) {
+        void (*call)(void) = NULL;
+        memcpy(&call, table + i * sizeof call, sizeof call);
+        is_whole = call != NULL;
+    }
+    if (!is_whole) {
+        message_log(log, PCZ_LOG_WARNING, "zone type '%s': its %s table is incomplete, and unused",
+                    type->table.name, id);
+    }
+    return is_whole ? table : NULL;
 }
 
-static const pcz_ext_cells *read_cells(const loaded_type *type, const pcz_log *log) {
-    const pcz_ext_cells *cells = find_extension(type, PCZ_EXT_CELLS);
-    if (cells && (cells->struct_size < sizeof *cells || !cells->list)) {
-        warn_of_incomplete(type, PCZ_EXT_CELLS, log);
-        return NULL;
-    }
-    return cells;
-}
-
-static const pcz_ext_geometry *read_geometry(const loaded_type *type, const pcz_log *log) {
-    const pcz_ext_geometry *geometry = find_extension(type, PCZ_EXT_GEOMETRY);
-    if (geometry && (geometry->struct_size < sizeof *geometry || !geometry->bounds ||
-                     !geometry->chunks || !geometry->mesh || !geometry->cast)) {
-        warn_of_incomplete(type, PCZ_EXT_GEOMETRY, log);
-        return NULL;
-    }
-    return geometry;
+static void read_extensions(loaded_type *type, const pcz_log *log) {
+    type->order = read_extension(type, PCZ_EXT_ORDER, sizeof *type->order, 1, log);
+    type->cells = read_extension(type, PCZ_EXT_CELLS, sizeof *type->cells, 1, log);
+    type->geometry = read_extension(type, PCZ_EXT_GEOMETRY, sizeof *type->geometry, 4, log);
+    type->materials = read_extension(type, PCZ_EXT_MATERIALS, sizeof *type->materials, 2, log);
+    type->hits = read_extension(type, PCZ_EXT_HITS, sizeof *type->hits, 1, log);
+    type->grids = read_extension(type, PCZ_EXT_GRIDS, sizeof *type->grids, 2, log);
+    type->upgrade = read_extension(type, PCZ_EXT_UPGRADE, sizeof *type->upgrade, 1, log);
 }
 
 static const pcz_zone_type *origin_of(const pcz_zone_type *lent) {
@@ -170,13 +165,12 @@ pcz_status tables_read_type(const pcz_zone_type *origin, const pcz_log *log, loa
                     "that both know are used",
                     table->name, origin->struct_size, table->struct_size);
     }
-    out->order = read_order(out, log);
-    out->cells = read_cells(out, log);
-    out->geometry = read_geometry(out, log);
+    read_extensions(out, log);
     out->info = (pcz_type_info){.name = table->name,
                                 .summary = table->summary ? table->summary : "",
                                 .options = table->options,
-                                .option_count = table->option_count};
+                                .option_count = table->option_count,
+                                .makes_surfaces = out->geometry != NULL};
     out->lent = *table;
     out->lent.create = lent_create;
     out->lent.extension = table->extension ? lent_extension : NULL;

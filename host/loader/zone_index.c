@@ -2,7 +2,9 @@
 
 #include "base/message.h"
 #include "loader/loaded_plugin.h"
-#include "loader/options.h"
+#include "loader/upgrade.h"
+
+#include <pcz/ext/files.h>
 
 enum { MAX_ALIGNMENT = 64 };
 
@@ -51,9 +53,18 @@ static const pcz_zone_type *host_find_type(const pcz_host *host, const char *nam
     return type ? &type->lent : NULL;
 }
 
+static const char *host_folder(const pcz_host *host, const char *id) {
+    const loaded_plugin *plugin = index_of(host)->type->plugin;
+    if (id && strcmp(id, plugin->image->info.id) != 0) {
+        plugin = plugin_list_find(&plugin->needs, id);
+    }
+    return id && plugin ? plugin->image->folder : NULL;
+}
+
 static const void *host_extension(const pcz_host *host, const char *id) {
-    (void)host, (void)id;
-    return NULL;
+    static const pcz_ext_files files = {sizeof files, host_folder};
+    (void)host;
+    return id && strcmp(id, PCZ_EXT_FILES) == 0 ? &files : NULL;
 }
 
 /* Any other code would tell the caller something untrue, such as that a handle is stale. */
@@ -80,30 +91,43 @@ static void take_state(zone_index *index, pcz_index *state) {
     index->start_count++;
 }
 
-pcz_status zone_index_start(zone_index *index, pcz_error *error) {
-    const loaded_type *type = index->type;
-    const pcz_index_desc desc = {
-        .struct_size = sizeof desc, .option_count = index->option_count, .options = index->options};
-    pcz_error said = {""};
-    pcz_index *state = NULL;
-    index->call_error = &said;
-    const pcz_status status = type->table.create(type->origin, &index->host, &desc, &state);
-    index->call_error = NULL;
+void zone_index_listen(zone_index *index, pcz_error *said) {
+    said->message[0] = '\0';
+    index->call_error = said;
+}
 
-    if (status == PCZ_OK && state) {
-        take_state(index, state);
-        host_log(&index->host, PCZ_LOG_ERROR, said.message[0] ? said.message : NULL);
+pcz_status zone_index_heard(zone_index *index, pcz_status status, const char *call,
+                            pcz_error *error) {
+    pcz_error *said = index->call_error;
+    index->call_error = NULL;
+    if (status == PCZ_OK) {
+        host_log(&index->host, PCZ_LOG_ERROR, said->message[0] ? said->message : NULL);
         return PCZ_OK;
     }
-    if (status == PCZ_OK) {
-        message_set(&said, "`create` succeeded but gave no index");
-    } else if (!said.message[0] && status == PCZ_ERROR_MEMORY) {
-        message_set(&said, "out of memory");
-    } else if (!said.message[0]) {
-        message_set(&said, "`create` failed with status %d", status);
+    if (!said->message[0] && status == PCZ_ERROR_MEMORY) {
+        message_set(said, "out of memory");
+    } else if (!said->message[0]) {
+        message_set(said, "`%s` failed with status %d", call, status);
     }
-    return FAIL(error, status_for_caller(status), "zone type '%s': %s", type->info.name,
-                said.message);
+    return FAIL(error, status_for_caller(status), "zone type '%s': %s", index->type->info.name,
+                said->message);
+}
+
+pcz_status zone_index_start(zone_index *index, pcz_error *error) {
+    const loaded_type *type = index->type;
+    const pcz_index_desc desc = {.struct_size = sizeof desc,
+                                 .option_count = index->option_count - (index->turns > 0),
+                                 .options = index->options};
+    pcz_error said;
+    pcz_index *state = NULL;
+    zone_index_listen(index, &said);
+    pcz_status status = type->table.create(type->origin, &index->host, &desc, &state);
+    if (status == PCZ_OK && !state) {
+        status = FAIL(&said, PCZ_ERROR_PLUGIN, "`create` succeeded but gave no index");
+    }
+    TRY(zone_index_heard(index, status, "create", error));
+    take_state(index, state);
+    return PCZ_OK;
 }
 
 void zone_index_stop(zone_index *index) {
@@ -113,21 +137,8 @@ void zone_index_stop(zone_index *index) {
     index->state = NULL;
 }
 
-pcz_status zone_index_patch(zone_index *index, const pcz_geometry_patch *patch, pcz_error *error) {
-    pcz_error said = {""};
-    index->call_error = &said;
-    const pcz_status status = index->type->geometry->patch(index->surface, patch);
-    index->call_error = NULL;
-    if (status == PCZ_OK) {
-        host_log(&index->host, PCZ_LOG_ERROR, said.message[0] ? said.message : NULL);
-        return PCZ_OK;
-    }
-    return FAIL(error, status_for_caller(status), "zone type '%s': %s", index->type->info.name,
-                said.message[0] ? said.message : "`patch` failed");
-}
-
 pcz_status zone_index_create(const loaded_type *type, const pcz_option *options,
-                             uint32_t option_count, bool drop_unknown,
+                             uint32_t option_count, const loaded_type *former,
                              const pcz_allocator *allocator, const pcz_log *log, zone_index **out,
                              pcz_error *error) {
     zone_index *index = memory_allocate(allocator, sizeof *index);
@@ -144,7 +155,7 @@ pcz_status zone_index_create(const loaded_type *type, const pcz_option *options,
                           .type = type,
                           .allocator = *allocator,
                           .log = *log};
-    pcz_status status = options_copy(index, options, option_count, drop_unknown, error);
+    pcz_status status = options_take_over(index, options, option_count, former, error);
     if (status == PCZ_OK) {
         status = zone_index_start(index, error);
     } else {

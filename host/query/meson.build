@@ -6,4 +6,5 @@ core_sources += files(
   'probe.c',
   'query.c',
   'ray.c',
+  'surfaces.c',
 )

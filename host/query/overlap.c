@@ -3,6 +3,7 @@
 #include "index/search.h"
 #include "query/probe.h"
 #include "query/query.h"
+#include "query/surfaces.h"
 #include "trace/warp.h"
 #include "world/frame.h"
 #include "world/gates.h"
@@ -19,7 +20,7 @@ typedef struct overlapper {
     const walk_beam *beam; /* that a hit must also meet, or null */
     pcz_zone zone;
     uint32_t reported; /* by that zone's index */
-    bool sorted;
+    bool sorted, with_surfaces;
 
     /* Beyond a warp: the shape as that moved it, and the plane that it came out through. */
     const probe *in_world;
@@ -176,6 +177,10 @@ static void search_zone(overlapper *job, uint32_t index) {
         test_again(job, first);
     }
     measure_from(job, first);
+    if (job->with_surfaces && zone->index->surface) {
+        const surface_overlap overlap = {index, job->mask, shape, job->beam, job->clip};
+        job->out_of_memory |= !surface_add_overlap(job->query, job->search.world, &overlap);
+    }
     if (job->search.world->warp_count > 0) {
         echoes_each(job->search.world, zone, &shape->bounds, job->mask, take_echo, job);
     }
@@ -351,6 +356,7 @@ pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world, const pcz
     if (desc->spread > PCZ_SPREAD_EVERYWHERE || desc->order > PCZ_ORDER_NEAR_FIRST) {
         return FAIL(&query->error, PCZ_ERROR_ARGUMENT, "the query has an unknown spread or order");
     }
+    TRY(surfaces_check_flags(desc->flags, &query->error));
     TRY(channels_check(desc->through, &query->error));
     TRY(probe_of_desc(desc, &job.given, &query->error));
     TRY(node_resolve_optional(world, desc->ignore, &job.ignored, &query->error));
@@ -364,6 +370,7 @@ pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world, const pcz
     job.beam = NULL;
     job.clip = NULL;
     job.in_world = &job.given;
+    job.with_surfaces = desc->flags & PCZ_QUERY_SURFACES;
     job.sorted = desc->order != PCZ_ORDER_ANY;
     if (job.ignored != NONE) {
         marks_add(&query->node_marks, job.ignored); /* as if it had been found already */

@@ -1,5 +1,6 @@
 #include "query/query.h"
 
+#include "query/surfaces.h"
 #include "trace/locate.h"
 
 /* Up to this many hits are sorted where they lie. */
@@ -42,6 +43,10 @@ void pcz_query_destroy(pcz_query *query) {
     array_release(&allocator, &query->exit_gates);
     array_release(&allocator, &query->exit_corners);
     array_release(&allocator, &query->exit_transforms);
+    array_release(&allocator, &query->surface_notes);
+    array_release(&allocator, &query->surface_hits);
+    array_release(&allocator, &query->chunk_positions);
+    array_release(&allocator, &query->chunk_indices);
     ranking_release(&allocator, &query->order);
     memory_release(&allocator, query, sizeof *query);
 }
@@ -58,6 +63,8 @@ pcz_status query_begin(pcz_query *query, const pcz_world *world, const void *des
     }
     TRY(world_check_readable(world, &query->error));
     query->hits.count = query->ray_legs.count = query->echoes.count = 0;
+    query->surface_notes.count = 0;
+    query->answer.surfaces = NULL;
     query->answer.exact = true;
     return marks_fit(&query->walk.allocator, &query->node_marks, world->nodes.count) &&
                    marks_fit(&query->walk.allocator, &query->zone_marks, world->zones.count)
@@ -108,7 +115,8 @@ pcz_status query_finish(pcz_query *query, bool out_of_memory, double sign, uint3
     for (uint32_t i = 0; i < query->hits.count; i++) {
         marks_wipe(&query->node_marks, handle_index(query->hits.items[i].node.bits));
     }
-    if (out_of_memory || (sign != 0 && !sort_hits(query, sign))) {
+    if (out_of_memory || (sign != 0 && !sort_hits(query, sign)) ||
+        (query->surface_notes.count > 0 && !surfaces_describe_hits(query))) {
         return FAIL_MEMORY(&query->error);
     }
     query->answer.hits = query->hits.items;

@@ -25,6 +25,13 @@ typedef struct overlap_leg {
     const placed_portal *exit;
 } overlap_leg;
 
+/* A ray's hit on a surface, until the hits are in their last order. */
+typedef struct surface_note {
+    pcz_zone zone;
+    double distance;
+    pcz_surface_hit hit;
+} surface_note;
+
 struct pcz_query {
     portal_walk walk; /* which also holds the allocator */
     pcz_hits answer;
@@ -37,7 +44,13 @@ struct pcz_query {
     ARRAY(pcz_ray_part) ray_legs;
     ARRAY(overlap_leg) overlap_legs;
 
+    ARRAY(surface_note) surface_notes;
+    ARRAY(pcz_surface_hit) surface_hits;
+    ARRAY(float) chunk_positions;
+    id_array chunk_indices;
+
     pcz_trace trace;
+    pcz_surface_hit trace_surface;
     pcz_transform trace_warp;
     ARRAY(pcz_portal) crossed;
 

@@ -2,6 +2,7 @@
  * the way. */
 #include "index/search.h"
 #include "query/query.h"
+#include "query/surfaces.h"
 #include "trace/locate.h"
 #include "trace/segment.h"
 #include "trace/start.h"
@@ -146,11 +147,17 @@ static bool take_echo(void *user, const echo *found) {
 
 /* It goes before the zone's objects, since the nearest hit can be no farther than the ground. */
 static void search_surface(caster *job, const zone_record *zone) {
-    pcz_hit hit = {.zone = job->zone};
-    if (geometry_cast(zone, &job->path, job->part, job->mask, &hit.distance) && make_room(job, 1)) {
-        job->query->hits.count *= job->desc->mode != PCZ_RAY_NEAREST;
-        array_put(&job->query->hits, hit);
-        job->part.to = job->desc->mode == PCZ_RAY_ALL ? job->part.to : hit.distance;
+    pcz_query *query = job->query;
+    surface_note note = {.zone = job->zone};
+    if (!geometry_cast(job->search.world, zone, &job->path, job->part, job->mask, &note.distance,
+                       &note.hit)) {
+        return;
+    }
+    job->out_of_memory |= !array_push(&query->walk.allocator, &query->surface_notes, note);
+    if (make_room(job, 1)) {
+        query->hits.count *= job->desc->mode != PCZ_RAY_NEAREST;
+        array_put(&query->hits, (pcz_hit){.zone = job->zone, .distance = note.distance});
+        job->part.to = job->desc->mode == PCZ_RAY_ALL ? job->part.to : note.distance;
     }
 }
 
@@ -348,6 +355,7 @@ pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_t
     uint32_t start;
     TRY(query_begin(query, world, desc, out));
     CHECK_RESERVED(desc, &query->error);
+    TRY(surfaces_check_flags(desc->flags, &query->error));
     TRY(node_check_position(desc->from, "trace's start", &query->error));
     TRY(node_check_position(desc->to, "trace's end", &query->error));
     TRY(channels_check(desc->through, &query->error));
@@ -360,8 +368,15 @@ pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_t
     query->trace_warp = affine_identity();
     double when = 0;
     const placed_portal *gate;
-    while ((gate = segment_next_gate(world, &trace, &when)) &&
-           goes_through(&trace, gate, desc->through)) {
+    bool on_surface;
+    for (;;) {
+        gate = segment_next_gate(world, &trace, &when);
+        when = gate ? when : 1;
+        on_surface = (desc->flags & PCZ_QUERY_SURFACES) &&
+                     surface_stops_trace(world, &trace, &when, &query->trace_surface);
+        if (on_surface || !gate || !goes_through(&trace, gate, desc->through)) {
+            break;
+        }
         if (!array_push(&query->walk.allocator, &query->crossed, side_handle(world, gate->side))) {
             return FAIL_MEMORY(&query->error);
         }
@@ -371,14 +386,16 @@ pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_t
         }
         segment_cross(world, &trace, gate, when);
     }
-    const pcz_vec3 end = gate ? vec_lerp(desc->from, desc->to, when) : desc->to;
-    query->trace = (pcz_trace){.zone = zone_handle(world, trace.zone),
-                               .fraction = gate ? when : 1,
-                               .position = affine_point(&query->trace_warp, end),
-                               .stopped_by = side_handle(world, gate ? gate->side : NONE),
-                               .portals = query->crossed.items,
-                               .portal_count = query->crossed.count,
-                               .warp = trace.warp_count > 0 ? &query->trace_warp : NULL};
+    const pcz_vec3 end = when < 1 ? vec_lerp(desc->from, desc->to, when) : desc->to;
+    query->trace =
+        (pcz_trace){.zone = zone_handle(world, trace.zone),
+                    .fraction = when,
+                    .position = affine_point(&query->trace_warp, end),
+                    .stopped_by = side_handle(world, gate && !on_surface ? gate->side : NONE),
+                    .portals = query->crossed.items,
+                    .portal_count = query->crossed.count,
+                    .warp = trace.warp_count > 0 ? &query->trace_warp : NULL,
+                    .surface = on_surface ? &query->trace_surface : NULL};
     *out = &query->trace;
     return PCZ_OK;
 }

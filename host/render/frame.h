@@ -34,7 +34,8 @@ enum { CASCADE_COUNT = 2 }; /* of the sun's shadows: the near, and the far */
 enum {
     LAMP_TEXTURE_UNIT = 1,
     SHADOW_TEXTURE_UNIT = 2, /* and one more for each cascade */
-    EMISSIVE_TEXTURE_UNIT = SHADOW_TEXTURE_UNIT + CASCADE_COUNT
+    EMISSIVE_TEXTURE_UNIT = SHADOW_TEXTURE_UNIT + CASCADE_COUNT,
+    DETAIL_TEXTURE_UNIT = EMISSIVE_TEXTURE_UNIT + 1
 };
 
 /* All zero until it is first needed. */

@@ -58,6 +58,14 @@ static void draw_surface(GLuint program, const pcz_surface *surface, const gpu_s
         bind_texture(material, gpu->emissive_texture);
         glActiveTexture(GL_TEXTURE0);
     }
+    uniform_vec3(
+        program, "detail",
+        (vec3){gpu->detail_repeats[0], gpu->detail_repeats[1], gpu->detail_texture ? 1 : 0});
+    if (gpu->detail_texture) {
+        glActiveTexture(GL_TEXTURE0 + DETAIL_TEXTURE_UNIT);
+        bind_texture(&(pcz_material){.flags = material->flags}, gpu->detail_texture);
+        glActiveTexture(GL_TEXTURE0);
+    }
     send_base_color(program, material, gpu);
     (material->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
     draw_triangles(surface, gpu);
@@ -86,6 +94,7 @@ static bool draw_objects(const frame *picture, bool blended) {
     uniform_int(program, "blended", blended);
     uniform_int(program, "lamp_maps", LAMP_TEXTURE_UNIT);
     uniform_int(program, "emissive_image", EMISSIVE_TEXTURE_UNIT);
+    uniform_int(program, "detail_image", DETAIL_TEXTURE_UNIT);
     sun_shadows_send(picture, program);
     set_clip_plane(picture, program, 0, picture->child ? &picture->child->clip : NULL);
     uniform_vector(program, "parallel_view",
@@ -110,7 +119,9 @@ static bool draw_chunk(const frame *picture, const pcz_chunk *chunk) {
     const held_chunk *item = chunks_find(&picture->renderer->chunks, chunk);
     place_mesh(picture, program, chunk->to_world);
     set_clip_plane(picture, program, 1, NULL);
-    draw_surface(program, &item->surface, &item->gpu);
+    for (uint32_t i = 0; i < item->part_count; i++) {
+        draw_surface(program, &item->parts[i].surface, &item->parts[i].gpu);
+    }
     return true;
 }
 

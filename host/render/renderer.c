@@ -171,7 +171,7 @@ static pcz_status draw_passes(frame *picture) {
     glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_CLIP_DISTANCE1);
     uploads_clear(&renderer->poses);
-    chunks_drop_unwanted(&renderer->chunks);
+    chunks_drop_unwanted(&renderer->chunks, &renderer->uploads);
     return status == PCZ_OK && !draw_overlay(picture) ? PCZ_ERROR_MEMORY : status;
 }
 

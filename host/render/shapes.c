@@ -76,5 +76,7 @@ void draw_triangles(const pcz_surface *surface, const gpu_surface *gpu) {
     glVertexAttrib3f(ATTRIBUTE_NORMAL, 0, 0, 0);
     glVertexAttrib2f(ATTRIBUTE_UV, 0, 0);
     glVertexAttrib4f(ATTRIBUTE_COLOR, 1, 1, 1, 1);
-    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * surface->triangle_count), GL_UNSIGNED_INT, NULL);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
+    const void *first = (const void *)(gpu->first_triangle * sizeof(GLuint[3]));
+    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * surface->triangle_count), GL_UNSIGNED_INT, first);
 }

@@ -92,6 +92,38 @@ static GLuint texture_of(const uploads *table, const pcz_image *image) {
     return uploaded ? uploaded->texture : 0;
 }
 
+static uint64_t key_of_bytes(pcz_geometry_image image) {
+    uint64_t key = key_mix(UINT64_MAX, image.byte_count);
+    for (uint64_t i = 0; i < image.byte_count; i++) {
+        key = key_mix(key, ((const uint8_t *)image.bytes)[i]);
+    }
+    return key;
+}
+
+bool uploads_zone_image(uploads *table, uint64_t key, const char *name, pcz_geometry_image image,
+                        GLuint *texture) {
+    const upload *known = find(table, key);
+    *texture = known ? known->texture : 0;
+    if (known || !image.bytes) {
+        return true;
+    }
+    pcz_image file = {key_of_bytes(image), name, .bytes = image.bytes,
+                      .byte_count = image.byte_count};
+    pcz_error error;
+    if (pcz_image_measure(&file, &error) != PCZ_OK) {
+        message_log(&table->log, PCZ_LOG_WARNING, "an image of '%s' is drawn white: %s", name,
+                    error.message);
+    } else if (!upload_image(table, &file)) {
+        return false;
+    }
+    *texture = texture_of(table, &file);
+    if (!reserve(table)) {
+        return false;
+    }
+    put(table, (upload){.key = key, .texture = *texture});
+    return true;
+}
+
 /* One buffer holds the indices, then each attribute that the surface has. */
 gpu_surface uploads_surface(const uploads *table, const pcz_surface *surface) {
     static const GLint widths[ATTRIBUTE_COUNT] = {3, 3, 2, 4};

@@ -14,7 +14,9 @@ enum { ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_UV, ATTRIBUTE_COLOR, ATTR
 
 typedef struct gpu_surface {
     GLuint vertex_array, buffer;
-    GLuint texture, emissive_texture; /* zero if it has none */
+    uint32_t first_triangle;
+    GLuint texture, emissive_texture, detail_texture; /* zero if it has none */
+    float detail_repeats[2];
     look look;
 } gpu_surface;
 
@@ -41,6 +43,18 @@ const gpu_surface *uploads_mesh(uploads *table, const pcz_mesh *mesh);
  * mesh is in `table` already. */
 const gpu_surface *uploads_pose(uploads *poses, const uploads *table, const pcz_level *level,
                                 pcz_node node);
+
+/* The texture of a zone's image, or zero if it has none that can be decoded. `key` stands for these
+ * bytes, and the same bytes under another key share a texture. False if memory ran out. */
+bool uploads_zone_image(uploads *table, uint64_t key, const char *name, pcz_geometry_image image,
+                        GLuint *texture);
+
+/* Spreads a value into a key. A level's keys count up from one, and so are far from any of these.
+ */
+static inline uint64_t key_mix(uint64_t key, uint64_t value) {
+    key = (key ^ value) * UINT64_C(0x9E3779B97F4A7C15);
+    return key ^ key >> 29;
+}
 
 /* One that the caller keeps, and releases. Its image, if it has one, is in the table already. */
 gpu_surface uploads_surface(const uploads *table, const pcz_surface *surface);

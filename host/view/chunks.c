@@ -29,19 +29,7 @@ static bool wants(pcz_geometry_search *search, const pcz_geometry_box *own_box) 
 
 static bool take(pcz_geometry_search *search, const pcz_geometry_chunk *found) {
     chunk_search *job = (chunk_search *)search;
-    const pcz_world *world = job->view->walk.world;
-    const zone_record *zone = &world->zones.items[job->known->zone];
-    const pcz_transform to_frame = affine_shift(vec_of_array(found->origin));
-    const pcz_chunk chunk = {
-        .zone = zone_handle(world, job->known->zone),
-        .key = found->key,
-        .version = geometry_version(zone->index, found->version),
-        .level = found->level,
-        .vertex_count = found->vertex_count,
-        .triangle_count = found->triangle_count,
-        .error = found->error,
-        .bounds = frame_box(world, zone->frame, WORLD_FRAME, box_of_geometry(&found->box)),
-        .to_world = affine_compose(frame_world(world, zone->frame), &to_frame)};
+    const pcz_chunk chunk = geometry_chunk(job->view->walk.world, job->known->zone, found);
     job->out_of_memory =
         job->out_of_memory || !array_push(&job->view->walk.allocator, &job->view->chunks, chunk);
     return !job->out_of_memory;
@@ -83,7 +71,7 @@ static bool list_chunks(pcz_view *view, const walk_lens *lens, const pcz_detail 
             for (int axis = 0; axis < 3; axis++) {
                 job.search.eye[axis] = vec_axis(eye, axis);
             }
-            zone->index->type->geometry->chunks(zone->index->surface, &job.search);
+            surface_chunks(zone->index, &job.search);
         }
     }
     return !job.out_of_memory;

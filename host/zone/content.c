@@ -5,6 +5,7 @@
 #include "world/frame.h"
 #include "world/gates.h"
 #include "world/values.h"
+#include "zone/surface.h"
 
 /* For the nodes that are in the zone already, so that attaching seldom has to allocate. */
 enum { SPARE_SLOTS = 16 };
@@ -112,7 +113,7 @@ static pcz_status build(const pcz_world *world, const loaded_type *type,
                              .tag = world->tag,
                              .bounds = box_nothing()};
     registry_count_content(world->registry, 1);
-    pcz_status status = zone_index_create(type, desc->options, desc->option_count, false,
+    pcz_status status = zone_index_create(type, desc->options, desc->option_count, NULL,
                                           &world->allocator, &world->log, &content->index, error);
     if (status == PCZ_OK && desc->object_count > 0) {
         status = furnish(content, desc, error);
@@ -144,4 +145,16 @@ pcz_status pcz_content_create(const pcz_world *world, const pcz_content_desc *de
     const loaded_type *type;
     TRY(registry_find_type(world->registry, desc->type ? desc->type : "default", &type, error));
     return build(world, type, desc, out, error);
+}
+
+pcz_status pcz_content_geometry_bounds(const pcz_content *content, pcz_box *out) {
+    pcz_geometry_box box;
+    if (!content || !out) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    if (!content->index->surface || !surface_bounds(content->index, &box)) {
+        return PCZ_ERROR_NOT_FOUND;
+    }
+    *out = box_of_geometry(&box);
+    return PCZ_OK;
 }

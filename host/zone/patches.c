@@ -1,5 +1,6 @@
 #include "zone/patches.h"
 
+#include "loader/surface_calls.h"
 #include "world/handle.h"
 
 #include <pcz/geometry.h>
@@ -15,7 +16,8 @@ struct patched_grid {
     patched_grid *next;
     char *option;
     uint64_t byte_count, cell_size;
-    ARRAY(patched_row) rows;
+    uint32_t layer_rows;     /* zero if it has no layers */
+    ARRAY(patched_row) rows; /* layer after layer */
 };
 
 static const pcz_option *find_bytes(const zone_index *index, const char *name) {
@@ -28,27 +30,8 @@ static const pcz_option *find_bytes(const zone_index *index, const char *name) {
     return NULL;
 }
 
-static pcz_status apply(zone_index *index, const pcz_option *option, const pcz_patch *patch,
-                        pcz_error *error) {
-    const pcz_geometry_patch edit = {.struct_size = sizeof edit,
-                                     .column = patch->column,
-                                     .row = patch->row,
-                                     .columns = patch->columns,
-                                     .rows = patch->rows,
-                                     .option = option->name,
-                                     .bytes = patch->bytes,
-                                     .byte_count = patch->byte_count,
-                                     .target = (void *)option->bytes};
-    return zone_index_patch(index, &edit, error);
-}
-
-static bool can_be_patched(const zone_index *index) {
-    return index->surface && index->type->geometry->patch;
-}
-
 /* The next run of edited cells in a row, from the end of the last one. */
-static bool next_run(const patched_grid *grid, pcz_patch *run) {
-    const patched_row *row = &grid->rows.items[run->row];
+static bool next_run(const patched_grid *grid, const patched_row *row, pcz_patch *run) {
     uint32_t at = run->column + run->columns;
     while (at < row->is_set.count && !row->is_set.items[at]) {
         at++;
@@ -64,12 +47,19 @@ static bool next_run(const patched_grid *grid, pcz_patch *run) {
 }
 
 pcz_status patches_replay(const patched_grid *patches, zone_index *index, pcz_error *error) {
-    for (const patched_grid *grid = patches; grid && can_be_patched(index); grid = grid->next) {
+    for (const patched_grid *grid = patches; grid && surface_can_be_edited(index);
+         grid = grid->next) {
         const pcz_option *option = find_bytes(index, grid->option);
-        const bool fits = option && option->byte_count == grid->byte_count;
+        const bool fits = option && option->byte_count == grid->byte_count &&
+                          surface_grid(index, option).rows == grid->layer_rows;
         for (uint32_t row = 0; fits && row < grid->rows.count; row++) {
-            for (pcz_patch run = {.row = row, .rows = 1}; next_run(grid, &run);) {
-                TRY(apply(index, option, &run, error));
+            pcz_patch run = {.option = option->name,
+                             .row = grid->layer_rows ? row % grid->layer_rows : row,
+                             .layer = grid->layer_rows ? row / grid->layer_rows : 0,
+                             .rows = 1,
+                             .layers = 1};
+            while (next_run(grid, &grid->rows.items[row], &run)) {
+                TRY(surface_edit(index, option, &run, error));
             }
         }
     }
@@ -104,16 +94,18 @@ void patches_keep_if_present(const pcz_allocator *allocator, patched_grid **patc
 }
 
 static patched_grid *grid_for(const pcz_allocator *allocator, patched_grid **patches,
-                              const pcz_option *option, uint64_t cell_size) {
+                              const pcz_option *option, uint64_t cell_size, uint32_t layer_rows) {
     for (; *patches; patches = &(*patches)->next) {
         if (strcmp((*patches)->option, option->name) == 0 &&
-            (*patches)->byte_count == option->byte_count && (*patches)->cell_size == cell_size) {
+            (*patches)->byte_count == option->byte_count && (*patches)->cell_size == cell_size &&
+            (*patches)->layer_rows == layer_rows) {
             return *patches;
         }
     }
     const patched_grid grid = {.option = memory_copy_text(allocator, option->name),
                                .byte_count = option->byte_count,
-                               .cell_size = cell_size};
+                               .cell_size = cell_size,
+                               .layer_rows = layer_rows};
     *patches = grid.option ? memory_copy(allocator, &grid, sizeof grid) : NULL;
     if (!*patches) {
         memory_release_text(allocator, grid.option);
@@ -121,11 +113,16 @@ static patched_grid *grid_for(const pcz_allocator *allocator, patched_grid **pat
     return *patches;
 }
 
+/* The place in the grid's rows of one of a patch's. */
+static uint32_t row_of(const patched_grid *grid, const pcz_patch *patch, uint32_t line) {
+    return (patch->layer + line / patch->rows) * grid->layer_rows + patch->row + line % patch->rows;
+}
+
 static bool make_room(const pcz_allocator *allocator, patched_grid *grid, const pcz_patch *patch) {
-    const uint32_t width = patch->column + patch->columns;
-    bool done = array_fit_zeroed(allocator, &grid->rows, patch->row + patch->rows);
-    for (uint32_t i = 0; done && i < patch->rows; i++) {
-        patched_row *row = &grid->rows.items[patch->row + i];
+    const uint32_t width = patch->column + patch->columns, lines = patch->rows * patch->layers;
+    bool done = array_fit_zeroed(allocator, &grid->rows, row_of(grid, patch, lines - 1) + 1);
+    for (uint32_t i = 0; done && i < lines; i++) {
+        patched_row *row = &grid->rows.items[row_of(grid, patch, i)];
         done = array_fit_zeroed(allocator, &row->is_set, width) &&
                array_fit_zeroed(allocator, &row->bytes, width * grid->cell_size);
     }
@@ -134,22 +131,26 @@ static bool make_room(const pcz_allocator *allocator, patched_grid *grid, const 
 
 static void remember(patched_grid *grid, const pcz_patch *patch) {
     const size_t size = patch->columns * grid->cell_size;
-    for (uint32_t i = 0; i < patch->rows; i++) {
-        patched_row *row = &grid->rows.items[patch->row + i];
+    for (uint32_t i = 0; i < patch->rows * patch->layers; i++) {
+        patched_row *row = &grid->rows.items[row_of(grid, patch, i)];
         memcpy(row->bytes.items + patch->column * grid->cell_size,
                (const char *)patch->bytes + i * size, size);
         memset(row->is_set.items + patch->column, true, patch->columns);
     }
 }
 
-/* Zero for a patch that cannot be of whole cells within the grid, which the zone type will refuse.
- */
-static uint64_t cell_size_of(const pcz_patch *patch, const pcz_option *option) {
-    const uint64_t cells = (uint64_t)patch->columns * patch->rows;
-    const uint64_t size = cells && patch->byte_count % cells == 0 ? patch->byte_count / cells : 0;
-    const double reach = ((double)patch->column + patch->columns) *
-                         ((double)patch->row + patch->rows) * (double)size;
-    return reach <= (double)option->byte_count && reach < UINT32_MAX ? size : 0;
+/* Zero for a patch that cannot be of whole cells within the grid, which will be refused. */
+static uint64_t cell_size_of(const pcz_patch *patch, const pcz_option *option,
+                             uint32_t layer_rows) {
+    const double cells = (double)patch->columns * patch->rows * patch->layers;
+    const double size = cells > 0 ? (double)patch->byte_count / cells : 0;
+    const double rows =
+        ((double)patch->layer + patch->layers - 1) * layer_rows + patch->row + patch->rows;
+    const double reach = ((double)patch->column + patch->columns) * rows * size;
+    return size == floor(size) && patch->byte_count <= option->byte_count &&
+                   reach <= (double)option->byte_count && reach < UINT32_MAX
+               ? (uint64_t)size
+               : 0;
 }
 
 static pcz_status patch_zone(pcz_world *world, zone_record *zone, const pcz_patch *patch) {
@@ -158,7 +159,7 @@ static pcz_status patch_zone(pcz_world *world, zone_record *zone, const pcz_patc
         return FAIL(error, PCZ_ERROR_ARGUMENT, "the patch, its option or its bytes are null");
     }
     CHECK_RESERVED(patch, error);
-    if (!can_be_patched(zone->index)) {
+    if (!surface_can_be_edited(zone->index)) {
         return FAIL(error, PCZ_ERROR_UNSUPPORTED, "it has no surface that can be edited");
     }
     const pcz_option *option = find_bytes(zone->index, patch->option);
@@ -166,15 +167,19 @@ static pcz_status patch_zone(pcz_world *world, zone_record *zone, const pcz_patc
         return FAIL(error, PCZ_ERROR_NOT_FOUND, "it was given no bytes option '%.200s'",
                     patch->option);
     }
-    const uint64_t cell_size = cell_size_of(patch, option);
+    pcz_patch box = *patch;
+    box.layers += box.layers == 0;
+    const uint32_t layer_rows = surface_grid(zone->index, option).rows;
+    const uint64_t cell_size = cell_size_of(&box, option, layer_rows);
     patched_grid *grid =
-        cell_size ? grid_for(&world->allocator, &zone->patches, option, cell_size) : NULL;
-    if (cell_size && !(grid && make_room(&world->allocator, grid, patch))) {
+        cell_size ? grid_for(&world->allocator, &zone->patches, option, cell_size, layer_rows)
+                  : NULL;
+    if (cell_size && !(grid && make_room(&world->allocator, grid, &box))) {
         return FAIL_MEMORY(error);
     }
-    TRY(apply(zone->index, option, patch, error));
+    TRY(surface_edit(zone->index, option, &box, error));
     if (grid) {
-        remember(grid, patch);
+        remember(grid, &box);
     }
     return PCZ_OK;
 }

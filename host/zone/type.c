@@ -8,10 +8,10 @@
 enum { MOST_ZONES_NAMED = 8 };
 
 static pcz_status prepare_index(pcz_world *world, zone_record *zone, const loaded_type *type,
-                                const pcz_option *options, uint32_t option_count, bool drop_unknown,
-                                pcz_error *error) {
-    pcz_status status = zone_index_create(type, options, option_count, drop_unknown,
-                                          &world->allocator, &world->log, &zone->next_index, error);
+                                const pcz_option *options, uint32_t option_count,
+                                const loaded_type *former, pcz_error *error) {
+    pcz_status status = zone_index_create(type, options, option_count, former, &world->allocator,
+                                          &world->log, &zone->next_index, error);
     if (status == PCZ_OK) {
         status = items_replay(world, zone, zone->next_index, error);
     }
@@ -60,7 +60,7 @@ pcz_status pcz_zone_set_type(pcz_world *world, pcz_zone handle, const char *type
     TRY(registry_find_type(world->registry, type_name, &type, &world->error));
     zone_record *zone = &world->zones.items[index];
     pcz_status status =
-        prepare_index(world, zone, type, options, option_count, false, &world->error);
+        prepare_index(world, zone, type, options, option_count, NULL, &world->error);
     if (status == PCZ_OK) {
         status = check_surface_kept(zone, &world->error);
     }
@@ -76,7 +76,7 @@ pcz_status pcz_zone_drop_geometry(pcz_world *world, pcz_zone handle) {
     TRY(zone_resolve(world, handle, &index, error_of(world)));
     zone_record *zone = &world->zones.items[index];
     const pcz_status status =
-        prepare_index(world, zone, zone->index->type, NULL, 0, false, &world->error);
+        prepare_index(world, zone, zone->index->type, NULL, 0, NULL, &world->error);
     if (status == PCZ_OK) {
         patches_forget(&world->allocator, &zone->patches);
     }
@@ -111,7 +111,8 @@ pcz_status zones_prepare_types(registry_client *client, const type_change *chang
         const zone_index *old = zone->index;
         const loaded_type *type = old ? change->successor(change, old->type) : NULL;
         if (old && type != old->type) {
-            TRY(prepare_index(world, zone, type, old->options, old->option_count, true, error));
+            TRY(prepare_index(world, zone, type, old->options, old->option_count, old->type,
+                              error));
             TRY(check_surface_kept(zone, error));
         }
     }

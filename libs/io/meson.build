@@ -26,10 +26,11 @@ endforeach
 # Each folder may include those before it; idtech, gltf and rooms know nothing of each other.
 io_sources = files(
   'support/arena.c', 'support/base64.c', 'support/file.c', 'support/json_text.c', 'support/text.c',
+  'support/uri.c',
 
   'model/assets.c', 'model/document.c', 'model/document_poses.c', 'model/heightmap.c',
   'model/image.c', 'model/mesh.c', 'model/mesh_cut.c', 'model/png_file.c', 'model/pose.c',
-  'model/raw_heights.c', 'model/turn.c',
+  'model/raw_heights.c', 'model/turn.c', 'model/zone_options.c', 'model/zone_settings.c',
 
   'idtech/area_bounds.c', 'idtech/entity_doors.c', 'idtech/entity_keys.c', 'idtech/entity_lights.c',
   'idtech/idtech.c', 'idtech/map.c', 'idtech/proc.c', 'idtech/tokens.c',

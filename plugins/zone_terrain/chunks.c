@@ -47,7 +47,8 @@ static bool is_fine_enough(const terrain *land, const pcz_geometry_search *searc
                            const pcz_geometry_chunk *chunk) {
     const double allowed = search->pixel_error > 0 ? search->pixel_error : land->pixel_error;
     const double distance = search->parallel ? 1 : distance_to(&chunk->box, search->eye);
-    return chunk->level == 0 || chunk->error * search->pixels_per_unit <= allowed * distance;
+    return chunk->level == 0 ||
+           (allowed != PCZ_FINEST && chunk->error * search->pixels_per_unit <= allowed * distance);
 }
 
 /* Goes near to far. False if the search said to stop. */

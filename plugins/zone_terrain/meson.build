@@ -1,5 +1,5 @@
 plugin_sources += {
   'zone_terrain': files(
-    'chunks.c', 'options.c', 'patch.c', 'quadtree.c', 'surface.c', 'zone_terrain.c',
+    'chunks.c', 'options.c', 'paint.c', 'patch.c', 'quadtree.c', 'surface.c', 'zone_terrain.c',
   ),
 }

@@ -113,5 +113,8 @@ pcz_status terrain_read_options(terrain *land, const pcz_index_desc *desc) {
     if (status == PCZ_OK) {
         status = read_placement(land, desc);
     }
+    if (status == PCZ_OK) {
+        status = terrain_read_material(land, desc);
+    }
     return status == PCZ_OK ? read_drawing(land, desc) : status;
 }

@@ -33,6 +33,9 @@ static void write_rows(const pcz_geometry_patch *patch, const grid *values) {
 
 pcz_status terrain_patch(terrain *land, const pcz_geometry_patch *patch) {
     const bool heights = strcmp(patch->option, "heights") == 0;
+    if (!heights && strcmp(patch->option, "holes") != 0) {
+        return terrain_refuse(land, "only \"heights\" and \"holes\" can be edited");
+    }
     const grid values = heights ? (grid){land->columns + 1, land->rows + 1, sample_size(land), 2, 1}
                                 : (grid){land->columns, land->rows, 1, 0, 0};
     pcz_status status = check_fit(land, patch, &values);

@@ -42,6 +42,11 @@ void terrain_normal(const terrain *land, double per_column, double per_row, doub
     out[2] = -z / length;
 }
 
+static void cell_normal(const terrain *land, const cell *at, double u, double v, double out[3]) {
+    terrain_normal(land, at->across + (u < v ? at->twist : 0), at->down + (u < v ? 0 : at->twist),
+                   out);
+}
+
 /* Rounding must leave no gap between terrains that meet. */
 static bool is_over(const terrain *land, const double point[3], int axis) {
     const double offset = point[axis] - land->origin[axis];
@@ -64,8 +69,7 @@ bool terrain_ground(const terrain *land, double point[3], double normal[3]) {
     const double u = x - column;
     const double v = z - row;
     point[1] = land->origin[1] + cell_height(&at, u, v) * land->scale[1];
-    terrain_normal(land, at.across + (u < v ? at.twist : 0), at.down + (u < v ? 0 : at.twist),
-                   normal);
+    cell_normal(land, &at, u, v, normal);
     return true;
 }
 
@@ -75,6 +79,7 @@ typedef struct caster {
     double reciprocal[3]; /* zero for an axis that it does not move along */
     double slack;         /* in height: so near counts as a hit, and no ray slips between cells */
     double distance;
+    tile hit; /* the cell at that distance */
 } caster;
 
 static inline double coordinate(const caster *job, int axis, double t) {
@@ -94,6 +99,7 @@ static inline bool cast_triangle(caster *job, tile at, const cell *ground, doubl
     if (lower(before, after) > job->slack || higher(before, after) < -job->slack) {
         return false;
     }
+    job->hit = at;
     job->distance = fabs(before) <= job->slack ? from
                     : before * after < 0 ? lower(from + (to - from) * before / (before - after), to)
                                          : to;
@@ -245,7 +251,7 @@ static bool clip(const caster *job, int axis, double low, double high, double *f
     return *from <= *to;
 }
 
-bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, double *distance) {
+bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, pcz_geometry_hit *out) {
     caster job = {.land = land};
     for (int axis = 0; axis < 3; axis++) {
         job.origin[axis] = (ray->origin[axis] - land->origin[axis]) / land->scale[axis];
@@ -264,6 +270,12 @@ bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, double *dist
                      clip(&job, 2, -drift, land->rows + drift, &from, &to) &&
                      clip(&job, 1, range->low - job.slack, range->high + job.slack, &from, &to) &&
                      cast_tile(&job, root_tile(land), from, to);
-    *distance = job.distance;
+    if (hit) {
+        const cell ground = cell_at(land, job.hit.column, job.hit.row);
+        out->distance = job.distance;
+        out->feature = (uint64_t)job.hit.row * land->columns + job.hit.column;
+        cell_normal(land, &ground, coordinate(&job, 0, job.distance) - job.hit.column,
+                    coordinate(&job, 2, job.distance) - job.hit.row, out->normal);
+    }
     return hit;
 }

@@ -6,7 +6,8 @@
 #ifndef ZONE_TERRAIN_TERRAIN_H
 #define ZONE_TERRAIN_TERRAIN_H
 
-#include <pcz/ext/geometry.h>
+#include <pcz/ext/hits.h>
+#include <pcz/ext/materials.h>
 #include <string.h>
 
 enum {
@@ -42,6 +43,7 @@ typedef struct terrain {
     double scale[3]; /* the lengths of a column, a unit of height and a row */
     double pixel_error;
     uint32_t mask;
+    pcz_geometry_material material;
 
     uint32_t chunk_shift, top_shift;
     uint32_t edit_count;
@@ -128,6 +130,9 @@ pcz_status terrain_check_samples(const terrain *land, const unsigned char *sampl
 /* `land` has its host and is otherwise zero. */
 pcz_status terrain_read_options(terrain *land, const pcz_index_desc *desc);
 
+/* For one whose grid has been read. */
+pcz_status terrain_read_material(terrain *land, const pcz_index_desc *desc);
+
 /* Makes the quadtree. False if memory ran out; release it either way. */
 bool terrain_build(terrain *land);
 void terrain_release(terrain *land);
@@ -137,10 +142,12 @@ void terrain_refresh(terrain *land, cell_rect cells);
 
 pcz_geometry_box terrain_tile_box(const terrain *land, tile at);
 
-/* These are specified by pcz_ext_geometry. */
+/* These are specified by the extensions. */
 void terrain_chunks(const terrain *land, pcz_geometry_search *search);
 bool terrain_mesh(const terrain *land, const pcz_geometry_mesh *mesh);
-bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, double *distance);
+bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, pcz_geometry_hit *hit);
+void terrain_paint(const terrain *land, const pcz_geometry_mesh *mesh,
+                   const pcz_geometry_paint *paint);
 bool terrain_ground(const terrain *land, double point[3], double normal[3]);
 pcz_status terrain_patch(terrain *land, const pcz_geometry_patch *patch);
 

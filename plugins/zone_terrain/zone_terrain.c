@@ -79,7 +79,25 @@ static bool surface_mesh(const pcz_index *index, const pcz_geometry_mesh *mesh) 
 }
 
 static bool surface_cast(const pcz_index *index, const pcz_geometry_ray *ray, double *distance) {
-    return terrain_cast(&index->land, ray, distance);
+    pcz_geometry_hit hit = {0};
+    const bool found = terrain_cast(&index->land, ray, &hit);
+    *distance = hit.distance;
+    return found;
+}
+
+static bool surface_hit(const pcz_index *index, const pcz_geometry_ray *ray,
+                        pcz_geometry_hit *hit) {
+    return terrain_cast(&index->land, ray, hit);
+}
+
+static const pcz_geometry_material *surface_materials(const pcz_index *index, uint32_t *count) {
+    *count = 1;
+    return &index->land.material;
+}
+
+static void surface_paint(const pcz_index *index, const pcz_geometry_mesh *mesh,
+                          const pcz_geometry_paint *paint) {
+    terrain_paint(&index->land, mesh, paint);
 }
 
 static bool surface_ground(const pcz_index *index, double point[3], double normal[3]) {
@@ -119,8 +137,13 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
         .sample_options = sample_options,
         .sample_option_count = sizeof sample_options / sizeof *sample_options,
     };
+    static const pcz_ext_hits hits = {sizeof hits, surface_hit};
+    static const pcz_ext_materials materials = {sizeof materials, surface_materials, surface_paint};
     (void)type;
-    return strcmp(id, PCZ_EXT_GEOMETRY) == 0 ? &geometry : NULL;
+    return strcmp(id, PCZ_EXT_GEOMETRY) == 0    ? (const void *)&geometry
+           : strcmp(id, PCZ_EXT_HITS) == 0      ? (const void *)&hits
+           : strcmp(id, PCZ_EXT_MATERIALS) == 0 ? (const void *)&materials
+                                                : NULL;
 }
 
 static const pcz_option_info options[] = {
@@ -138,6 +161,9 @@ static const pcz_option_info options[] = {
     {"chunk_size", PCZ_OPTION_INTEGER, "Quads along a chunk: 8, 16, 32 (the default), 64 or 128"},
     {"pixel_error", PCZ_OPTION_REAL, "How far the drawn surface may be from the true (default 3)"},
     {"mask", PCZ_OPTION_INTEGER, "Views and rays that share no bit pass it by (default: all bits)"},
+    {"texture", PCZ_OPTION_BYTES, "A PNG, JPEG or WebP file, stretched over all of it"},
+    {"detail_texture", PCZ_OPTION_BYTES, "Another, which repeats, and multiplies the first"},
+    {"detail_repeats", PCZ_OPTION_REAL, "How often it does so along X (default: every 8 cells)"},
 };
 
 static const pcz_zone_type terrain_type = {

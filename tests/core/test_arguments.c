@@ -296,7 +296,7 @@ SWEEP_TEST(queries, &extras) {
         QUERY,
         NEED(&(pcz_overlap_desc){CODE(PCZ_OVERLAP_CAPSULE), CODE(0), POINT(0, 0, 1), POINT(0, 0, 2),
                                  ENDLESS(1), .zone = ZONE_OR_NULL(s.h.a), CODE(0), CODE(0),
-                                 NODE_OR_NULL(s.node), RESERVED}),
+                                 NODE_OR_NULL(s.node), CODE(PCZ_QUERY_SURFACES), RESERVED}),
         NEED(&hits)));
     LOUD(pcz_query_overlap(
         f->query, f->world,
@@ -306,10 +306,11 @@ SWEEP_TEST(queries, &extras) {
                                                .planes = NEED((pcz_plane[]){PLANE(0, 1, 0, 1)}),
                                                CODE(1)},
                            &hits));
-    LOUD(pcz_query_trace(QUERY,
-                         NEED(&(pcz_trace_desc){POINT(0, 0, 1), POINT(0, 0, -1),
-                                                ZONE_OR_NULL(s.h.a), CODE(0), RESERVED}),
-                         NEED(&way)));
+    LOUD(
+        pcz_query_trace(QUERY,
+                        NEED(&(pcz_trace_desc){POINT(0, 0, 1), POINT(0, 0, -1), ZONE_OR_NULL(s.h.a),
+                                               CODE(0), CODE(PCZ_QUERY_SURFACES), RESERVED}),
+                        NEED(&way)));
     LOUD(pcz_query_pairs(QUERY, MAY(&(pcz_pairs_desc){RESERVED}), NEED(&pairs)));
     LOUD(pcz_query_casters(QUERY, LIGHT(s.light), 0, NEED(&hits)));
     LOUD(pcz_query_exits(QUERY, ZONE(s.h.b), MAY((pcz_box[]){ENDLESS_BOX}), NEED(&exits)));
@@ -359,7 +360,18 @@ SWEEP_TEST(surfaces, &extras) {
     LOUD(pcz_zone_patch(
         WORLD, ZONE(s.hill),
         NEED(&(pcz_patch){NEED(NAME("heights")), CODE(1), CODE(1), CODE(1), CODE(1),
-                          NEED(&(float){(float)REAL(2)}), CODE(sizeof(float)), RESERVED})));
+                          NEED(&(float){(float)REAL(2)}), CODE(sizeof(float)), CODE(0), CODE(1),
+                          .reserved = {SPOIL(SWEEP_CODE, "reserved")}})));
+    static float uvs[1024], colors[2048];
+    static uint32_t materials[1024];
+    QUIET(pcz_chunk_painted_mesh(
+        WORLD, NEED(chunk_in(ZONE(s.hill))),
+        NEED(&(pcz_chunk_arrays){NEED(positions), NEED(normals), NEED(uvs), NEED(colors),
+                                 NEED(indices), NEED(materials), RESERVED})));
+    QUIET(pcz_zone_materials(WORLD, ZONE(s.hill), OUT(pcz_geometry_materials)));
+    QUIET(pcz_zone_chunks(WORLD, ZONE(s.hill), MAY((pcz_box[]){ENDLESS_BOX}), REAL(0),
+                          LIST(pcz_chunk)));
+    NEUTRAL(pcz_content_geometry_bounds(NULL, &(pcz_box){0}) == PCZ_ERROR_ARGUMENT);
     LOUD(pcz_zone_drop_geometry(WORLD, ZONE(s.hill)));
 }
 

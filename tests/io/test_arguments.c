@@ -84,6 +84,8 @@ ONE_LEVEL_TEST(other_nulls) {
     assert_false(pcz_level_refine(level, (pcz_object){node, 0}, &(pcz_ray_part){0}, NULL));
     assert_argument(pcz_level_camera(level, 0, NULL));
     assert_argument(pcz_level_start(level, NULL));
+    assert_argument(pcz_image_measure(NULL, NULL));
+    assert_argument(pcz_image_measure(&(pcz_image){0}, NULL));
     assert_argument(pcz_image_decode(NULL, pixels, NULL));
     assert_argument(pcz_image_decode(&(pcz_image){0}, pixels, NULL));
     assert_argument(pcz_image_decode(image, NULL, NULL));

@@ -41,6 +41,10 @@ PCZ_API void pcz_content_destroy(pcz_content *content);
 /* The bytes that it holds, with those that its objects will take as nodes. */
 PCZ_API uint64_t pcz_content_size(const pcz_content *content);
 
+/* A box round its surface, in the coordinates of its objects; PCZ_ERROR_NOT_FOUND if it has none.
+ */
+PCZ_API pcz_status pcz_content_geometry_bounds(const pcz_content *content, pcz_box *out);
+
 /* Gives a zone that has had an update this content, at once, and clears PCZ_ZONE_UNLOADED. The
  * objects of its last content are destroyed, wherever they now are; all other nodes stay. Nothing
  * is built or freed here: afterwards `content` holds the old index, for you to destroy on any

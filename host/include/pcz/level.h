@@ -77,8 +77,9 @@ typedef struct pcz_load_desc {
     /* Places the file as a building that this node carries. Its portals to "default" lead to
      * whatever zone is outside them, and what lay in "default" follows the node. */
     pcz_node node;
-    const char *name;      /* puts "<name>/" before every name; null means the name of `node` */
-    const char *zone_type; /* for every zone that it makes but terrain, whatever the file says */
+    const char *name; /* puts "<name>/" before every name; null means the name of `node` */
+    const char
+        *zone_type; /* for every zone that it makes with no surface, whatever the file says */
     uint32_t flags;
     /* The file's contents, if you have them already. The path still gives the format, and the
      * folder of the files that it refers to. */
@@ -89,12 +90,16 @@ typedef struct pcz_load_desc {
     pcz_vec3 terrain_size;
     uint32_t terrain_columns, terrain_rows; /* of a raw one; both zero means that it is square */
     uint64_t terrain_format;                /* of a raw one */
-    uint64_t reserved[3];
+    /* Options over those of the file, ending with a null: "NAME=VALUE" for every zone whose type
+     * has it, or "ZONE:NAME=VALUE" by the zone's name in the file. For bytes, VALUE is a file's
+     * path. */
+    const char *const *options;
+    uint64_t reserved[2];
 } pcz_load_desc;
 
 /* Adds a .proc, .gltf or .glb file, or a heightmap (.png, .r16, .r32 or .raw), to the world, turned
  * to the level's up axis. `desc` and `out` may be null. What was repaired or looks wrong is added
- * to the findings. Terrain cannot be turned, so only a level whose up is +Y loads or saves it. */
+ * to the findings. */
 PCZ_API pcz_status pcz_level_load(pcz_level *level, const char *path, const pcz_load_desc *desc,
                                   pcz_part *out);
 

@@ -24,6 +24,10 @@ typedef struct pcz_image {
     uint32_t width, height;
 } pcz_image;
 
+/* For an image of your own, of which you have set the bytes: sets its media type, width and height.
+ * Safe on any thread. */
+PCZ_API pcz_status pcz_image_measure(pcz_image *image, pcz_error *error);
+
 /* Fills `rgba`, which has room for width * height * 4 bytes, with sRGB and straight alpha. The
  * first row is the top one, where a texture coordinate's v is zero. Safe on any thread. */
 PCZ_API pcz_status pcz_image_decode(const pcz_image *image, uint8_t *rgba, pcz_error *error);

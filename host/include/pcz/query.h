@@ -36,6 +36,12 @@ typedef struct pcz_ray_part {
     double from, to;
 } pcz_ray_part;
 
+/* Where a zone's own surface was hit. All is zero unless its type has <pcz/ext/hits.h>. */
+typedef struct pcz_surface_hit {
+    pcz_vec3 normal;  /* in the world, unit length, out of the surface's front */
+    uint64_t feature; /* the type's own number for what is there */
+} pcz_surface_hit;
+
 typedef struct pcz_hits {
     const pcz_hit *hits; /* each node once */
     uint32_t count;
@@ -47,6 +53,8 @@ typedef struct pcz_hits {
     /* For casters: where those of `hits` that are going through a teleporter stick out. */
     const pcz_echo *echoes;
     uint32_t echo_count;
+    /* For a ray that hit a surface: one for each of `hits`, all zero for an object. Else null. */
+    const pcz_surface_hit *surfaces;
 } pcz_hits;
 
 /* Called for an object whose bounds the part meets. Returns whether the object itself is hit within
@@ -98,6 +106,13 @@ PCZ_API pcz_status pcz_query_ray(pcz_query *query, const pcz_world *world, const
 PCZ_API pcz_status pcz_camera_ray(const pcz_world *world, const pcz_camera *camera, double x,
                                   double y, pcz_ray_desc *ray);
 
+enum {
+    /* Meet zones' own surfaces too, at full resolution. A trace stops at the first. An overlap has
+     * one hit, with a null node and a distance of zero, for each zone whose triangles it touches;
+     * a shape that is wholly buried touches none. */
+    PCZ_QUERY_SURFACES = 1 << 0
+};
+
 typedef uint32_t pcz_overlap_kind;
 enum {
     PCZ_OVERLAP_POINT = 0,   /* center */
@@ -122,7 +137,8 @@ typedef struct pcz_overlap_desc {
     pcz_channels through; /* what portals must pass; zero means PCZ_CHANNEL_QUERIES */
     pcz_order order;
     pcz_node ignore;
-    uint64_t reserved[4];
+    uint64_t flags;
+    uint64_t reserved[3];
 } pcz_overlap_desc;
 
 PCZ_API pcz_status pcz_query_overlap(pcz_query *query, const pcz_world *world,
@@ -132,7 +148,8 @@ typedef struct pcz_trace_desc {
     pcz_vec3 from, to;
     pcz_zone zone;        /* where `from` is; null means located by volume */
     pcz_channels through; /* what portals must pass; zero means that none stops it */
-    uint64_t reserved[4];
+    uint64_t flags;
+    uint64_t reserved[3];
 } pcz_trace_desc;
 
 typedef struct pcz_trace {
@@ -143,6 +160,7 @@ typedef struct pcz_trace {
     const pcz_portal *portals; /* crossed, in order */
     uint32_t portal_count;
     const pcz_transform *warp; /* what warps did to it, `position` included; null if it met none */
+    const pcz_surface_hit *surface; /* of `zone`, if that stopped it; else null */
 } pcz_trace;
 
 /* Follows a straight line through portals as a node would, and moves nothing. */

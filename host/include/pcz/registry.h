@@ -58,6 +58,8 @@ typedef struct pcz_type_info {
     const char *summary; /* may be empty */
     const pcz_option_info *options;
     uint32_t option_count;
+    uint32_t plugin_version;
+    bool makes_surfaces; /* it has <pcz/ext/geometry.h> */
 } pcz_type_info;
 
 typedef struct pcz_plugin_info {

@@ -63,6 +63,14 @@ typedef struct pcz_air {
     uint64_t reserved[4];
 } pcz_air;
 
+/* Integer options that any zone takes. They are the host's, and its type never sees them.
+ *
+ * The version of the type's plugin that the other options were written for, so that a later one can
+ * take them over. It is not kept. */
+#define PCZ_OPTION_VERSION "pcz.version"
+/* From 0 to 3 quarter turns of the zone's surface about X. One takes its +Y to +Z. */
+#define PCZ_OPTION_TURNS "pcz.turns"
+
 typedef struct pcz_zone_desc {
     const char *name; /* unique among zones; may be null */
     const char *type; /* null means the type that the default zone has */

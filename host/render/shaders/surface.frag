@@ -11,6 +11,8 @@ uniform vec3 emissive, emissive_tint;
 uniform sampler2D emissive_image; // unless the tint is zero
 uniform bool has_image;
 uniform sampler2D image;
+uniform sampler2D detail_image;
+uniform vec3 detail; // how often it repeats along u and v, and whether there is one
 uniform float alpha_cutoff;
 uniform bool blended;
 uniform float shine;
@@ -162,6 +164,9 @@ vec3 through_fog_banks(vec3 light, vec3 to_viewer, float way) {
 
 void main() {
     vec4 albedo = base_color * color * (has_image ? texture(image, uv) : vec4(1.0));
+    if (detail.z > 0.0) {
+        albedo.rgb *= texture(detail_image, uv * detail.xy).rgb;
+    }
     vec3 face = normalize(cross(dFdx(plane_position / metre), dFdy(plane_position / metre)));
     vec3 glow = emissive_tint == vec3(0.0) ? vec3(0.0) : emissive_tint * texture(emissive_image, uv).rgb;
     float lines = tiled ? tile_lines() : 1.0;

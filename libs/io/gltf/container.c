@@ -1,9 +1,9 @@
 /* Where a glTF file's bytes are: the chunks of a .glb, and what a URI names. */
 #include "base/plain_numbers.h"
 #include "io/gltf/reader.h"
-#include "io/support/base64.h"
 #include "io/support/file.h"
 #include "io/support/json_text.h"
+#include "io/support/uri.h"
 
 #include <errno.h>
 #include <string.h>
@@ -119,61 +119,8 @@ void gltf_parse(gltf_reader *r, span file) {
     }
 }
 
-static int hex_digit(char letter) {
-    const char *digits = "0123456789abcdef0123456789ABCDEF";
-    const char *found = letter ? strchr(digits, letter) : NULL;
-    return found ? (int)(found - digits) % 16 : -1;
-}
-
-/* A percent sign that starts no escape stands for itself, as does a zero's escape in a path. */
-static span decode_escapes(gltf_reader *r, arena *memory, const char *text, bool is_path) {
-    char *decoded = gltf_allocated(r, arena_take(memory, strlen(text) + 1, 1));
-    if (!decoded) {
-        return (span){0};
-    }
-    char *out = decoded;
-    for (const char *in = text; *in; in++, out++) {
-        const bool escaped = *in == '%' && hex_digit(in[1]) >= 0 && hex_digit(in[2]) >= 0 &&
-                             (!is_path || in[1] != '0' || in[2] != '0');
-        *out = (char)(escaped ? 16 * hex_digit(in[1]) + hex_digit(in[2]) : *in);
-        *out = (char)(is_path && *out == '\\' ? '/' : *out); /* as Windows takes it */
-        in += escaped ? 2 : 0;
-    }
-    *out = '\0';
-    return (span){decoded, (size_t)(out - decoded)};
-}
-
 const char *gltf_file_name(gltf_reader *r, const char *uri) {
-    return span_starts_with(span_of(uri), "data:")
-               ? NULL
-               : decode_escapes(r, &r->doc->scratch, uri, true).bytes;
-}
-
-static bool climbs_out(const char *path) {
-    for (size_t depth = 0; *path; path += *path == '/') {
-        const span step = {path, strcspn(path, "/")};
-        if (span_is(step, "..")) {
-            if (depth-- == 0) {
-                return true;
-            }
-        } else {
-            depth += step.size > 0 && !span_is(step, ".");
-        }
-        path += step.size;
-    }
-    return false;
-}
-
-static void check_path(gltf_reader *r, const char *uri, const char *path) {
-    const bool has_scheme = uri[strcspn(uri, ":/\\")] == ':';
-    const char *fault = strstr(uri, "://") || strncmp(path, "//", 2) == 0 ? "names a host"
-                        : has_scheme || path[0] == '/' || climbs_out(path)
-                            ? "leaves the level's folder"
-                            : NULL;
-    if (fault) {
-        GLTF_FAULT(r, "the URI \"%.200s\" %s; a level may use only files in or under its folder",
-                   uri, fault);
-    }
+    return uri_is_data(uri) ? NULL : gltf_allocated(r, uri_file_name(&r->doc->scratch, uri));
 }
 
 /* Files that are never opened count too, since they are the author's all the same. */
@@ -191,33 +138,15 @@ void gltf_note_files(gltf_reader *r) {
     }
 }
 
-static void decode_data(gltf_reader *r, arena *memory, const char *uri, span *out) {
-    const span header = {uri, strcspn(uri, ",")};
-    const char *data = uri + header.size + 1;
-    if (!uri[header.size]) {
-        GLTF_FAULT(r, "its data URI has no comma");
-        return;
-    }
-    if (!span_ends_with(header, ";base64")) {
-        *out = decode_escapes(r, memory, data, false);
-        return;
-    }
-    const span text =
-        strchr(data, '%') ? decode_escapes(r, &r->doc->scratch, data, false) : span_of(data);
-    const pcz_status status = base64_decode(memory, text, out);
-    if (status != PCZ_OK) {
-        gltf_fail(r, status, "%s",
-                  status == PCZ_ERROR_MEMORY ? "out of memory" : "its data URI is not base64");
-    }
-}
-
 void gltf_fetch(gltf_reader *r, const char *uri, bool kept, span *out) {
     arena *memory = kept ? &r->doc->store->memory : &r->doc->scratch;
     const char *name = gltf_file_name(r, uri);
-    if (name) {
-        check_path(r, uri, name);
-    } else if (gltf_ok(r)) {
-        decode_data(r, memory, uri, out);
+    pcz_error cause;
+    pcz_status status = !gltf_ok(r) ? PCZ_OK
+                        : name      ? uri_check_file(uri, name, &cause)
+                                    : uri_decode_data(memory, uri, out, &cause);
+    if (status != PCZ_OK) {
+        gltf_fail(r, status, "%s", cause.message);
     }
     if (!gltf_ok(r) || !name) {
         return;
@@ -228,8 +157,7 @@ void gltf_fetch(gltf_reader *r, const char *uri, bool kept, span *out) {
         *out = r->files.items[seen];
         return;
     }
-    pcz_error cause;
-    const pcz_status status = file_read_within(memory, r->path, name, out, &cause);
+    status = file_read_within(memory, r->path, name, out, &cause);
     if (status != PCZ_OK) {
         gltf_fail(r, status, "\"%.200s\": %s", name, cause.message);
     } else if (!name_map_reserve(&memory->allocator, names) ||

@@ -205,10 +205,15 @@ static doc_zone read_zone(gltf_reader *r, const json_t *source) {
     read_content(r, source, &zone);
 
     desc->option_count = gltf_count(r, source, "options");
-    pcz_option *options = GLTF_SCRATCH(r, pcz_option, desc->option_count);
+    pcz_option *options = GLTF_SCRATCH(r, pcz_option, desc->option_count + 1);
     for (uint32_t i = 0; gltf_ok(r) && i < desc->option_count; i++) {
         options[i] = read_option(r, gltf_enter(r, source, "options", i));
         gltf_leave(r);
+    }
+    const int64_t version = gltf_integer(r, source, "type_version", 0, UINT32_MAX, 0);
+    if (gltf_ok(r) && version > 0) {
+        options[desc->option_count++] =
+            (pcz_option){PCZ_OPTION_VERSION, PCZ_OPTION_INTEGER, .integer = version};
     }
     desc->options = options;
 

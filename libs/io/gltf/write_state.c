@@ -101,7 +101,12 @@ static void write_zone(gltf_writer *w, json_t *object, const doc_zone *zone) {
     gltf_put_text(w, object, "name", desc->name);
     gltf_put_text(w, object, "type", desc->type);
     for (uint32_t i = 0; i < desc->option_count; i++) {
-        write_option(w, gltf_append(w, object, "options", json_object(), NULL), &desc->options[i]);
+        const pcz_option *option = &desc->options[i];
+        if (strcmp(option->name, PCZ_OPTION_VERSION) == 0) {
+            gltf_put_integer(w, object, "type_version", option->integer);
+        } else {
+            write_option(w, gltf_append(w, object, "options", json_object(), NULL), option);
+        }
     }
     gltf_put_id(w, object, "id", desc->id);
     put_bits(w, object, "flags", desc->flags, zone_flags);

@@ -1,6 +1,6 @@
 /* Builds a document into a world. Until the last step, all that is done can be undone. */
 #include "io/level/level.h"
-#include "io/model/heightmap.h"
+#include "io/model/zone_options.h"
 
 #include <string.h>
 
@@ -19,7 +19,9 @@ static pcz_status blame(const builder *b, pcz_status status, const char *kind, c
         return PCZ_OK;
     }
     const char *cause = pcz_world_error(b->world);
-    if (!name || strstr(cause, name)) {
+    pcz_error quoted;
+    message_set(&quoted, "%s '%.200s'", kind, name ? name : "");
+    if (!name || strstr(cause, strcmp(kind, "zone") == 0 ? quoted.message : name)) {
         message_set(b->doc->error, "%s", cause);
     } else {
         message_set(b->doc->error, "%s \"%s\": %s", kind, name, cause);
@@ -109,7 +111,7 @@ static const char *default_zone_type(const builder *b) {
 static pcz_status choose_type(builder *b, pcz_zone_desc *desc, stand_in **kept) {
     const pcz_zone_desc wanted = *desc;
     const bool loaded = !wanted.type || pcz_registry_type(pcz_world_registry(b->world), desc->type);
-    const char *forced = zone_has_surface(&wanted) ? NULL : b->zone_type;
+    const char *forced = zone_has_surface(b->doc, &wanted) ? NULL : b->zone_type;
     if (forced ? wanted.type && strcmp(wanted.type, forced) == 0 : loaded) {
         return PCZ_OK;
     }
@@ -293,7 +295,8 @@ static pcz_status restore_outdoors(const builder *b, const pcz_zone_desc *now) {
     const pcz_zone zone = b->zones[DEFAULT_ZONE];
     const pcz_zone_desc *saved = &b->doc->zones.items[DEFAULT_ZONE].desc;
     const bool adds_volume = saved->volume.kind && !now->volume.kind;
-    const bool same_type = !saved->type || (zone_has_surface(now) && !zone_has_surface(saved)) ||
+    const bool same_type = !saved->type ||
+                           (zone_has_surface(b->doc, now) && !zone_has_surface(b->doc, saved)) ||
                            (strcmp(saved->type, now->type) == 0 && saved->option_count == 0);
     pcz_status status = pcz_zone_set_air(b->world, zone, &saved->air);
     if (status == PCZ_OK && adds_volume) {
@@ -318,6 +321,13 @@ static pcz_status restore_outdoors(const builder *b, const pcz_zone_desc *now) {
 static pcz_status settle_outdoors(const builder *b) {
     pcz_zone_desc now;
     TRY(pcz_zone_get(b->world, b->zones[DEFAULT_ZONE], &now));
+    const pcz_zone_desc *set = &b->doc->zones.items[DEFAULT_ZONE].desc;
+    if (b->doc->outdoors != OUTDOORS_WHOLE && b->doc->settings && set->option_count > 0) {
+        TRY(blame(b,
+                  pcz_zone_set_type(b->world, b->zones[DEFAULT_ZONE], set->type, set->options,
+                                    set->option_count),
+                  "zone", "default"));
+    }
     if (b->doc->outdoors == OUTDOORS_SKY) {
         return pcz_zone_set_flags(b->world, b->zones[DEFAULT_ZONE], now.flags | PCZ_ZONE_SKY);
     }

@@ -1,6 +1,7 @@
 /* Describes a world, or a subtree of it, as a document. The order is one that building the
  * document keeps, so that a level saves to the same bytes after it is loaded again. */
 #include "io/level/level.h"
+#include "io/model/zone_options.h"
 
 #include <string.h>
 
@@ -93,6 +94,11 @@ static pcz_status describe_zone(const capture *c, pcz_zone zone, doc_zone *out) 
         desc->type = missing->wanted_type;
         desc->options = missing->options;
         desc->option_count = missing->option_count;
+    } else if (desc->option_count > 0) {
+        const uint32_t version = zone_type_info(c->doc, desc)->plugin_version;
+        TRY(zone_set_option(
+            c->doc, desc,
+            (pcz_option){PCZ_OPTION_VERSION, PCZ_OPTION_INTEGER, .integer = version}));
     }
     TRY(describe_content(c, zone, out));
     out->carrier = node_index(c, desc->carrier);

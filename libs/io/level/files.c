@@ -3,6 +3,7 @@
 #include "io/idtech/idtech.h"
 #include "io/level/level.h"
 #include "io/model/heightmap.h"
+#include "io/model/zone_options.h"
 #include "io/rooms/rooms.h"
 #include "io/support/file.h"
 
@@ -77,7 +78,10 @@ static pcz_status check_load(pcz_level *level, const pcz_load_desc *desc) {
 static pcz_status load(pcz_level *level, document *doc, const char *path, const pcz_load_desc *desc,
                        pcz_part *out) {
     TRY(check_load(level, desc));
+    doc->zone_type = desc->zone_type;
+    doc->settings = desc->options;
     TRY(read_document(doc, path, desc));
+    TRY(document_take_settings(doc));
     if (desc->flags & PCZ_LOAD_ZONES_ONLY) {
         TRY(document_keep_zones_only(doc));
     }

@@ -69,7 +69,10 @@ pcz_status level_check(pcz_level *level, pcz_status status) {
 }
 
 pcz_status level_begin_document(pcz_level *level, document *doc) {
-    return document_init(doc, &level->allocator, &level->last_key, level->progress, &level->error);
+    const pcz_status status =
+        document_init(doc, &level->allocator, &level->last_key, level->progress, &level->error);
+    doc->world = level->world;
+    return status;
 }
 
 const stand_in *level_stand_in(const pcz_level *level, pcz_zone zone) {

@@ -59,6 +59,7 @@ typedef struct doc_zone {
     uint32_t carrier, volume_node;
     const uint32_t *content; /* the nodes that came with its content */
     uint32_t content_count;
+    bool has_settings; /* those of the load have been given to it */
     pcz_zone existing; /* if not null, it stands for this zone and makes none */
 } doc_zone;
 
@@ -130,6 +131,11 @@ typedef struct document {
     arena scratch; /* names, planes and corners: all that a world or a level copies */
     assets *store;
     pcz_error *error;
+    const pcz_world *world; /* that it is for, or from; only its zone types are looked at */
+    /* Both are as in pcz_load_desc, and may be null. */
+    const char *zone_type;
+    const char *const *settings;
+    uint64_t option_bytes; /* of all the files that its options name */
     pcz_progress progress;
     bool z_up;
     bool wants_z_up; /* it had Z up before it was turned to be saved */

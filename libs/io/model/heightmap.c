@@ -125,12 +125,3 @@ pcz_status heightmap_read_level(document *doc, const char *name, span file,
     TRY(heightmap_read(doc, name, file, &layout, &zone.desc));
     return DOCUMENT_ADD(doc, zones, zone);
 }
-
-bool zone_has_surface(const pcz_zone_desc *zone) {
-    for (uint32_t i = 0; i < zone->option_count; i++) {
-        if (zone->options[i].kind == PCZ_OPTION_BYTES) {
-            return true;
-        }
-    }
-    return false;
-}

@@ -23,7 +23,4 @@ pcz_status heightmap_read(document *doc, const char *name, span file, heightmap_
 pcz_status heightmap_read_level(document *doc, const char *name, span file,
                                 heightmap_layout layout);
 
-/* Whether its type makes a surface from its options, as far as a file can tell. */
-bool zone_has_surface(const pcz_zone_desc *zone);
-
 #endif

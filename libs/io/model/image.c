@@ -184,6 +184,16 @@ pcz_status image_describe(assets *store, const char *name, span bytes, const pcz
     return image.name && *out ? PCZ_OK : FAIL_MEMORY(error);
 }
 
+pcz_status pcz_image_measure(pcz_image *image, pcz_error *error) {
+    if (!image || !image->bytes) {
+        return FAIL(error, PCZ_ERROR_ARGUMENT, "the image or its bytes are null");
+    }
+    pcz_image found = *image;
+    TRY(read_image(&found, NULL, error));
+    *image = found;
+    return PCZ_OK;
+}
+
 pcz_status pcz_image_decode(const pcz_image *image, uint8_t *rgba, pcz_error *error) {
     if (!image || !image->bytes || !rgba) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "an image and room for its pixels are needed");

@@ -1,7 +1,7 @@
 /* Changes a document's up axis by exchanging coordinates everywhere, local ones too. A rotation
  * at the root would be less work, but it would round every plane and corner. */
 #include "base/key_map.h"
-#include "io/model/heightmap.h"
+#include "io/model/zone_options.h"
 
 typedef struct turning {
     document *doc;
@@ -308,21 +308,11 @@ static pcz_status aim_all(const turning *t) {
     return PCZ_OK;
 }
 
-static pcz_status refuse_surfaces(const document *doc) {
-    for (uint32_t i = 0; i < doc->zones.count; i++) {
-        const pcz_zone_desc *zone = &doc->zones.items[i].desc;
-        if (zone_has_surface(zone)) {
-            return FAIL(doc->error, PCZ_ERROR_UNSUPPORTED,
-                        "zone \"%s\" has terrain, which needs a level whose up is +Y",
-                        zone->name ? zone->name : "");
-        }
-    }
-    return PCZ_OK;
-}
-
 static pcz_status turn_all(turning *t) {
     const document *doc = t->doc;
-    TRY(refuse_surfaces(doc));
+    for (uint32_t i = 0; i < doc->zones.count; i++) {
+        TRY(zone_turn_surface(t->doc, &doc->zones.items[i].desc, doc->z_up ? 3 : 1));
+    }
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         TRY(turn_node(t, &doc->nodes.items[i]));
     }

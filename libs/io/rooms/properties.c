@@ -3,7 +3,7 @@
 #include "io/rooms/survey.h"
 #include "io/support/json_text.h"
 
-static const json_t *find(const room_survey *s, uint32_t node, const char *wanted) {
+static json_t *find(const room_survey *s, uint32_t node, const char *wanted) {
     json_t *properties = s->doc->nodes.items[node].properties;
     const char *key = NULL;
     json_t *value = NULL;
@@ -70,6 +70,10 @@ bool property_is_given(const room_survey *s, uint32_t node, const char *key) {
     return find(s, node, key) != NULL;
 }
 
+json_t *property_peek(const room_survey *s, uint32_t node, const char *key) {
+    return find(s, node, key);
+}
+
 bool property_is_set(const room_survey *s, uint32_t node, const char *key) {
     double number = 0;
     return as_number(find(s, node, key), &number) && number != 0;
@@ -119,7 +123,8 @@ static const role *role_for(const char *key) {
                  {"pcz_open", ROLE_PORTAL},    {"pcz_one_way", ROLE_PORTAL},
                  {"pcz_shape", ROLE_PORTAL},   {"pcz_mirror", ROLE_PORTAL},
                  {"pcz_warp", ROLE_PORTAL},    {"pcz_door", ROLE_PORTAL},
-                 {"pcz_occluder", ROLE_PLAIN}, {"pcz_heightmap_format", ROLE_ROOM}};
+                 {"pcz_occluder", ROLE_PLAIN}, {"pcz_heightmap_format", ROLE_ROOM},
+                 {"pcz_options", ROLE_ROOM}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (span_is(span_of(key), known[i].key)) {
             return &known[i].role;

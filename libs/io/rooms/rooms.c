@@ -166,7 +166,7 @@ static pcz_status find_rooms(room_survey *s) {
         } else if (name.role == ROLE_ROOM) {
             s->has_rooms = true;
             TRY(make_room(s, i, &name, groups[i]));
-            TRY(room_read_ground(s, i));
+            TRY(room_read_ground(s, i, groups[i]));
         }
     }
     for (uint32_t i = 0; i < doc->portals.count; i++) {

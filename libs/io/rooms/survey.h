@@ -25,7 +25,7 @@ typedef struct surveyed_room {
     uint32_t first_mesh; /* a node */
     double door_top;     /* the highest point of the portals that are in it or name it */
     pcz_box box;         /* empty if it has no volume */
-    pcz_box ground;      /* the space of its terrain; empty if it has none */
+    pcz_box ground;      /* the space round its surface; empty if it has none */
     pcz_volume volume;
     bool nested; /* in another room */
     bool has_outer_wall, has_short_bounds;
@@ -71,13 +71,14 @@ pcz_status property_color(room_survey *s, uint32_t node, const char *key, pcz_ve
 bool property_is_given(const room_survey *s, uint32_t node, const char *key);
 bool property_is_set(const room_survey *s, uint32_t node, const char *key);           /* to true */
 const char *property_peek_text(const room_survey *s, uint32_t node, const char *key); /* or null */
+json_t *property_peek(const room_survey *s, uint32_t node, const char *key);          /* or null */
 pcz_status properties_check_names(room_survey *s, uint32_t node);
 
 /* misspelt.c */
 pcz_status rooms_read_names(room_survey *s);
 
-/* ground.c: makes the room of a node terrain, if it names a heightmap. */
-pcz_status room_read_ground(room_survey *s, uint32_t node);
+/* ground.c: gives the room of a node its heightmap and its options. `group` may be NONE. */
+pcz_status room_read_ground(room_survey *s, uint32_t node, uint32_t group);
 
 /* strays.c */
 pcz_status rooms_find_strays(room_survey *s);

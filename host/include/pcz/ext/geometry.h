@@ -2,13 +2,15 @@
  *
  * The surface is made from the index's options, which the host keeps, so the host can still rebuild
  * the index at any time. The plugin hands over triangles and never draws. Coordinates are doubles
- * in the zone's own space (its carrier's, else the world's), not those of its items.
+ * in the zone's own space (its carrier's, else the world's), not those of its items. Take +Y as
+ * up: in a level whose up is +Z, the host turns all that goes in and out.
  *
  * Unlike a zone type's other calls, these must go on working after a failed `apply`.
  */
 #ifndef PCZ_EXT_GEOMETRY_H
 #define PCZ_EXT_GEOMETRY_H
 
+#include <pcz/geometry_common.h>
 #include <pcz/plugin.h>
 
 #define PCZ_EXT_GEOMETRY "pcz.geometry/1"
@@ -35,7 +37,7 @@ typedef struct pcz_geometry_search {
     double eye[3];
     /* The most pixels that a unit length covers at unit distance, or if `parallel` at any. */
     double pixels_per_unit;
-    double pixel_error; /* the most to allow; zero leaves it to the zone */
+    double pixel_error; /* the most to allow; zero leaves it to the zone; see PCZ_FINEST */
     bool parallel;
     /* Whether anything in a box may be seen. */
     bool (*wants)(struct pcz_geometry_search *search, const pcz_geometry_box *box);
@@ -88,7 +90,8 @@ typedef struct pcz_ext_geometry {
     /* All below is optional. */
 
     /* [shared] Moves a point straight up or down on to the true surface, and gives the unit normal
-     * there. False if there is no surface above or below it. */
+     * there. Where there are several, as in a cave, give the floor that it would stand on. False if
+     * there is no surface above or below it. */
     bool (*ground)(const pcz_index *index, double point[3], double normal[3]);
     /* [exclusive] Writes a patch into its target and brings the index up to date. A failure changes
      * nothing, and its PCZ_LOG_ERROR line becomes the error that the caller sees. */

@@ -1,0 +1,146 @@
+#include "query/surfaces.h"
+
+#include "geom/polygon.h"
+#include "query/probe.h"
+#include "zone/surface.h"
+
+pcz_status surfaces_check_flags(uint64_t flags, pcz_error *error) {
+    return flags & ~(uint64_t)PCZ_QUERY_SURFACES
+               ? FAIL(error, PCZ_ERROR_ARGUMENT, "the query has an unknown flag")
+               : PCZ_OK;
+}
+
+bool surfaces_describe_hits(pcz_query *query) {
+    if (!array_reserve(&query->walk.allocator, &query->surface_hits, query->hits.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < query->hits.count; i++) {
+        const pcz_hit *hit = &query->hits.items[i];
+        query->surface_hits.items[i] = (pcz_surface_hit){0};
+        for (uint32_t k = 0; !hit->node.bits && k < query->surface_notes.count; k++) {
+            const surface_note *note = &query->surface_notes.items[k];
+            if (note->zone.bits == hit->zone.bits && note->distance == hit->distance) {
+                query->surface_hits.items[i] = note->hit;
+                query->answer.surfaces = query->surface_hits.items;
+            }
+        }
+    }
+    return true;
+}
+
+bool surface_stops_trace(const pcz_world *world, const segment_trace *trace, double *when,
+                         pcz_surface_hit *hit) {
+    const zone_record *zone = &world->zones.items[trace->zone];
+    const pcz_vec3 direction = vec_unit(trace->step);
+    if (!zone->index->surface || vec_is_zero(direction)) {
+        return false;
+    }
+    const double length = vec_length(trace->step);
+    const line3 path = line_make(trace->origin, direction);
+    const interval part = {trace->left.from * length, *when * length};
+    double distance;
+    if (!geometry_cast(world, zone, &path, part, UINT32_MAX, &distance, hit)) {
+        return false;
+    }
+    *when = lesser(distance / length, *when);
+    return true;
+}
+
+typedef struct toucher {
+    pcz_geometry_search search; /* first */
+    pcz_query *query;
+    const zone_index *index;
+    const surface_overlap *overlap;
+    bool touches, out_of_memory;
+} toucher;
+
+static bool may_touch(pcz_geometry_search *search, const pcz_geometry_box *own_box) {
+    const toucher *job = (const toucher *)search;
+    const pcz_box box = box_of_geometry(own_box);
+    return !job->touches && probe_meets_box(job->overlap->shape, &box);
+}
+
+/* Keeps the part of a triangle that the overlap can reach. False if there is none. */
+static bool clip_to_reach(const toucher *job, polygon *face) {
+    const walk_beam *beam = job->overlap->beam;
+    bool is_left = !job->overlap->clip || polygon_clip(face, job->overlap->clip, 0);
+    for (uint32_t i = 0; is_left && beam && i < beam->plane_count; i++) {
+        is_left = polygon_clip(face, &job->query->walk.planes.items[beam->first_plane + i], 0);
+    }
+    return is_left;
+}
+
+static bool touches_triangle(const toucher *job, const pcz_vec3 corners[3]) {
+    const probe *shape = job->overlap->shape;
+    const pcz_box bounds = points_bounds(corners, 3);
+    if (!box_meets(&shape->bounds, &bounds)) {
+        return false;
+    }
+    const pcz_vec3 normal = vec_unit(triangle_normal(corners[0], corners[1], corners[2]));
+    polygon face;
+    polygon_set(&face, corners, 3);
+    if (vec_is_zero(normal) || !clip_to_reach(job, &face)) {
+        return false;
+    }
+    const double reach2 = shape->radius * shape->radius;
+    pcz_plane sides[6];
+    switch (shape->kind) {
+    case PROBE_SPHERE:
+        return polygon_point_distance2(face.points, face.count, normal, shape->center) <= reach2;
+    case PROBE_CAPSULE:
+        return polygon_segment_distance2(face.points, face.count, normal, shape->center,
+                                         shape->end) <= reach2;
+    case PROBE_ALIGNED_BOX:
+        box_planes(&shape->bounds, sides);
+        return polygon_meets_planes(face.points, face.count, sides, 6, 0);
+    default:
+        return polygon_meets_planes(face.points, face.count, shape->planes, shape->plane_count, 0);
+    }
+}
+
+static bool try_chunk(pcz_geometry_search *search, const pcz_geometry_chunk *chunk) {
+    toucher *job = (toucher *)search;
+    pcz_query *query = job->query;
+    const pcz_allocator *allocator = &query->walk.allocator;
+    const uint64_t index_count = 3 * (uint64_t)chunk->triangle_count;
+    if (!array_reserve(allocator, &query->chunk_positions, 3 * (uint64_t)chunk->vertex_count + 1) ||
+        !array_reserve(allocator, &query->chunk_indices, index_count + 1)) {
+        job->out_of_memory = true;
+        return false;
+    }
+    const pcz_geometry_mesh mesh = {.struct_size = sizeof mesh,
+                                    .version = chunk->version,
+                                    .key = chunk->key,
+                                    .vertex_count = chunk->vertex_count,
+                                    .triangle_count = chunk->triangle_count,
+                                    .positions = query->chunk_positions.items,
+                                    .indices = query->chunk_indices.items};
+    const bool is_filled = surface_mesh(job->index, &mesh, NULL) == PCZ_OK;
+    for (size_t i = 0; is_filled && !job->touches && i < index_count; i += 3) {
+        pcz_vec3 corners[3];
+        for (size_t k = 0; k < 3; k++) {
+            corners[k] = vec_add(vec_of_array(chunk->origin),
+                                 vec_of_floats(mesh.positions + 3 * (size_t)mesh.indices[i + k]));
+        }
+        job->touches = touches_triangle(job, corners);
+    }
+    return !job->touches;
+}
+
+bool surface_add_overlap(pcz_query *query, const pcz_world *world, const surface_overlap *overlap) {
+    const pcz_hit hit = {.zone = zone_handle(world, overlap->zone)};
+    for (uint32_t i = 0; i < query->hits.count; i++) {
+        if (!query->hits.items[i].node.bits && query->hits.items[i].zone.bits == hit.zone.bits) {
+            return true;
+        }
+    }
+    toucher job = {.search = geometry_search_within(0, overlap->mask),
+                   .query = query,
+                   .index = world->zones.items[overlap->zone].index,
+                   .overlap = overlap};
+    job.search.wants = may_touch;
+    job.search.take = try_chunk;
+    surface_chunks(job.index, &job.search);
+    return !job.out_of_memory &&
+           (!job.touches || array_push(&query->walk.allocator, &query->hits, hit));
+}
