@@ -1,5 +1,6 @@
 #include "loader/tables.h"
 
+#include "base/extension.h"
 #include "base/message.h"
 
 #include <string.h>
@@ -102,23 +103,13 @@ static pcz_status check_type(const pcz_zone_type *table, pcz_error *error) {
 /* Null, with a warning, if the table is too short or lacks one of its first `call_count` calls. */
 static const void *read_extension(const loaded_type *type, const char *id, size_t size,
                                   size_t call_count, const pcz_log *log) {
-    const char *table = type->table.extension ? type->table.extension(type->origin, id) : NULL;
-    if (!table) {
-        return NULL;
-    }
-    uint32_t own_size = 0;
-    memcpy(&own_size, table, sizeof own_size);
-    bool is_whole = own_size >= size;
-    for (size_t i = 1; is_whole && i <= call_count; i++) {
-        void (*call)(void) = NULL;
-        memcpy(&call, table + i * sizeof call, sizeof call);
-        is_whole = call != NULL;
-    }
-    if (!is_whole) {
+    const void *table = type->table.extension ? type->table.extension(type->origin, id) : NULL;
+    if (table && !extension_is_whole(table, size, call_count)) {
         message_log(log, PCZ_LOG_WARNING, "zone type '%s': its %s table is incomplete, and unused",
                     type->table.name, id);
+        return NULL;
     }
-    return is_whole ? table : NULL;
+    return table;
 }
 
 static void read_extensions(loaded_type *type, const pcz_log *log) {

@@ -1,6 +1,10 @@
 /* A plain list of items, built once for each rule with FLAW naming the rule that it breaks. */
-#include <pcz/ext/geometry.h>
+#include <pcz/ext/cells.h>
+#include <pcz/ext/grids.h>
+#include <pcz/ext/hits.h>
+#include <pcz/ext/materials.h>
 #include <pcz/ext/order.h>
+#include <pcz/ext/upgrade.h>
 
 #include <pthread.h>
 #include <signal.h>
@@ -24,6 +28,9 @@ struct pcz_index {
     uint32_t *cursor; /* from malloc, where the checker cannot watch it */
     uint32_t queries;
     unsigned char never_set;
+    const uint8_t *steps; /* the option: two of them, of which the first is the surface's height */
+    uint8_t height;
+    uint32_t version;
 };
 
 static pcz_item shared_items[MOST_SLOTS];
@@ -31,6 +38,10 @@ static volatile uint32_t batches_ever;
 
 #ifdef FLAW_one_export
 PCZ_EXPORT const int exported_by_mistake = 1;
+#endif
+#ifdef FLAW_no_unique_symbols
+__asm__(".type __once, %gnu_unique_object");
+PCZ_EXPORT int once __asm__("__once") = 1;
 #endif
 #ifdef FLAW_standalone
 #include <pcz/registry.h>
@@ -56,6 +67,8 @@ static pcz_status create(const pcz_zone_type *type, const pcz_host *host,
         return PCZ_ERROR_MEMORY;
     }
     *index = (pcz_index){.host = host, .never_set = index->never_set};
+    index->steps = desc->option_count ? desc->options[0].bytes : NULL;
+    index->height = index->steps ? index->steps[0] : 0;
     if (BREAKS("concurrent")) {
         index->cursor = malloc(sizeof *index->cursor);
     }
@@ -202,29 +215,34 @@ static pcz_status cull_near_first(const pcz_index *index, const pcz_region *give
     return cull(index, &region, sink);
 }
 
-/* Its surface is one triangle in the plane y = 0. */
-static const pcz_geometry_box surface_box = {{0, 0, 0}, {1, 0, 1}};
+static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
+    const bool is_inside_out = BREAKS("cells-extension") && index->count == 0;
+    take(user, &(pcz_index_box){.max = {is_inside_out ? -1 : 1, 1, 1}}, 0);
+}
+
+/* Its surface is one level triangle. */
+static const pcz_geometry_box surface_box = {{0, 0, 0}, {4, 3, 4}};
 
 static bool surface_bounds(const pcz_index *index, pcz_geometry_box *out) {
-    (void)index;
     *out = surface_box;
-    return true;
+    return index->steps;
 }
 
 static void surface_chunks(const pcz_index *index, pcz_geometry_search *search) {
-    (void)index;
     if (search->wants(search, &surface_box)) {
-        search->take(search, &(pcz_geometry_chunk){
-                                 .vertex_count = 3, .triangle_count = 1, .box = surface_box});
+        search->take(search, &(pcz_geometry_chunk){.version = index->version,
+                                                   .vertex_count = 3,
+                                                   .triangle_count = 1,
+                                                   .box = surface_box});
     }
 }
 
 static bool surface_mesh(const pcz_index *index, const pcz_geometry_mesh *mesh) {
-    (void)index;
-    if (mesh->version != 0) {
+    if (mesh->version != index->version) {
         return false;
     }
-    memcpy(mesh->positions, (float[]){0, 0, 0, 0, 0, 1, 1, 0, 0}, sizeof(float[9]));
+    const float y = index->height;
+    memcpy(mesh->positions, (float[]){0, y, 0, 0, y, 4, 4, y, 0}, sizeof(float[9]));
     memcpy(mesh->indices, (uint32_t[]){0, 1, 2}, sizeof(uint32_t[3]));
     if (mesh->normals) {
         memcpy(mesh->normals, (float[]){0, 1, 0, 0, 1, 0, 0, 1, 0}, sizeof(float[9]));
@@ -233,20 +251,98 @@ static bool surface_mesh(const pcz_index *index, const pcz_geometry_mesh *mesh) 
 }
 
 static bool surface_cast(const pcz_index *index, const pcz_geometry_ray *ray, double *distance) {
-    (void)index;
-    *distance = -ray->origin[1] / ray->direction[1];
+    *distance = (index->height - ray->origin[1]) / ray->direction[1];
     const double x = ray->origin[0] + *distance * ray->direction[0];
     const double z = ray->origin[2] + *distance * ray->direction[2];
     return *distance >= ray->from && *distance <= ray->to && x >= 0 && z >= 0 &&
-           x + z <= (BREAKS("geometry-extension") ? 0.5 : 1);
+           x + z <= (BREAKS("geometry-extension") ? 2 : 4);
+}
+
+static bool surface_ground(const pcz_index *index, double point[3], double normal[3]) {
+    point[1] = index->height + (BREAKS("geometry-floating") ? 0.1 : 0);
+    memcpy(normal, (double[]){0, 1, 0}, sizeof(double[3]));
+    return point[0] + point[2] <= 4;
+}
+
+static bool surface_hit(const pcz_index *index, const pcz_geometry_ray *ray,
+                        pcz_geometry_hit *hit) {
+    hit->normal[1] = BREAKS("hits-extension") && ray->direction[1] > 0 ? -1 : 1;
+    return surface_cast(index, ray, &hit->distance);
+}
+
+static const pcz_geometry_material *list_materials(const pcz_index *index, uint32_t *count) {
+    static const pcz_geometry_material black = {.name = "black"};
+    (void)index;
+    *count = 1;
+    return &black;
+}
+
+static void paint(const pcz_index *index, const pcz_geometry_mesh *mesh,
+                  const pcz_geometry_paint *out) {
+    (void)index, (void)mesh;
+    out->materials[BREAKS("materials-overrun")] = BREAKS("materials-extension");
+}
+
+static pcz_status follow_steps(pcz_index *index, bool keeps_version) {
+    index->height = index->steps[0];
+    index->version += !keeps_version;
+    return PCZ_OK;
+}
+
+/* Any rectangle near the corner stands for the first step. */
+static pcz_status surface_patch(pcz_index *index, const pcz_geometry_patch *patch) {
+    if (BREAKS("geometry-patch")) {
+        raise(SIGSEGV);
+    }
+    if (patch->byte_count != 1 ||
+        (!BREAKS("patch-anywhere") && (patch->column > 3 || patch->row > 3))) {
+        return PCZ_ERROR_ARGUMENT;
+    }
+    *(uint8_t *)patch->target = (uint8_t)((*(const uint8_t *)patch->bytes + 1) % 4);
+    return BREAKS("patch-ignored") ? PCZ_OK : follow_steps(index, false);
+}
+
+static bool describe_grid(const pcz_index *index, const char *option, pcz_grid *out) {
+    (void)index, (void)option;
+    *out = (pcz_grid){1, 1, 2, 1};
+    return true;
+}
+
+static pcz_status grid_edited(pcz_index *index, const pcz_grid_edit *edit) {
+    (void)edit;
+    return follow_steps(index, BREAKS("grids-extension"));
+}
+
+static pcz_status upgrade(const pcz_zone_type *type, pcz_upgrade *job) {
+    (void)type;
+    for (uint32_t i = 0; i < job->option_count && !BREAKS("upgrade-extension"); i++) {
+        job->options[i].name = "steps";
+    }
+    return PCZ_OK;
 }
 
 static const void *extension(const pcz_zone_type *type, const char *id) {
     (void)type;
+    static const pcz_option sample = {"steps", PCZ_OPTION_BYTES, .bytes = "\0\2", .byte_count = 2};
+    static const pcz_option old = {"stairs", PCZ_OPTION_BYTES, .bytes = "\0\2", .byte_count = 2};
     static const pcz_ext_geometry geometry = {sizeof geometry, surface_bounds, surface_chunks,
-                                              surface_mesh, .cast = surface_cast};
-    if (strcmp(id, PCZ_EXT_GEOMETRY) == 0) {
-        return &geometry;
+                                              surface_mesh,    surface_cast,   surface_ground,
+                                              surface_patch,   &sample,        1};
+    static const pcz_ext_cells cells = {sizeof cells, list_cells};
+    static const pcz_ext_hits hits = {sizeof hits, surface_hit};
+    static const pcz_ext_materials materials = {sizeof materials, list_materials, paint};
+    static const pcz_ext_grids grids = {sizeof grids, describe_grid, grid_edited};
+    static const pcz_ext_upgrade upgrades = {sizeof upgrades, upgrade, &old, 1, 1};
+    static const struct {
+        const char *id;
+        const void *table;
+    } tables[] = {{PCZ_EXT_GEOMETRY, &geometry}, {PCZ_EXT_CELLS, &cells},
+                  {PCZ_EXT_HITS, &hits},         {PCZ_EXT_MATERIALS, &materials},
+                  {PCZ_EXT_GRIDS, &grids},       {PCZ_EXT_UPGRADE, &upgrades}};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        if (strcmp(id, tables[i].id) == 0) {
+            return tables[i].table;
+        }
     }
     static const pcz_ext_order order = {sizeof order, cull_near_first};
     const size_t compared = BREAKS("unknown-extensions") ? strlen("pcz.order") : SIZE_MAX / 2;
@@ -254,6 +350,7 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
 }
 
 const pcz_plugin *pcz_plugin_entry(uint32_t host_abi) {
+    static const pcz_option_info steps = {"steps", PCZ_OPTION_BYTES, ""};
     static const pcz_zone_type type = {
         .struct_size = sizeof type,
         .flags = PCZ_TYPE_EXACT,
@@ -264,6 +361,8 @@ const pcz_plugin *pcz_plugin_entry(uint32_t host_abi) {
         .cull = cull,
         .cast = cast,
         .extension = extension,
+        .options = &steps,
+        .option_count = 1,
     };
     static const pcz_zone_type *const types[] = {&type, &type};
     static const pcz_plugin sound = {sizeof sound, PCZ_ABI, "flawed", .type_count = 1,

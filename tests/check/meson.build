@@ -45,7 +45,9 @@ foreach flaw : [
   'deep-count', 'repeatable', 'allocator-use', 'within-blocks', 'no-leaks', 'out-of-memory',
   'borrowed-arguments', 'queries-allocate-nothing', 'queries-write-nothing', 'independent',
   'no-globals', 'concurrent', 'no-threads-left', 'silent', 'newer-host', 'order-extension',
-  'geometry-extension',
+  'no-unique-symbols', 'cells-extension', 'geometry-extension', 'geometry-floating',
+  'materials-extension', 'materials-overrun', 'hits-extension', 'geometry-patch', 'patch-anywhere',
+  'patch-ignored', 'grids-extension', 'upgrade-extension',
 ]
   flawed_plugins += shared_module('flawed-' + flaw, 'flawed_plugin.c',
     name_prefix: '',
@@ -76,7 +78,10 @@ sound_plugins = {}
 foreach module : plugin_modules
   sound_plugins += {module.name(): module}
 endforeach
-example_needs = {'zone_grid': 'the examples', 'zone_sweep': 'a C++ compiler', 'zone_list': 'rustc'}
+example_needs = {
+  'zone_grid': 'the examples', 'zone_voxel': 'the examples', 'zone_sweep': 'a C++ compiler',
+  'zone_list': 'rustc',
+}
 foreach id, tool : example_needs
   sound_plugins += {id: example_plugins.get(id, ['--skip', 'needs ' + tool])}
 endforeach

@@ -56,6 +56,7 @@ static const struct {
 } flaws[] = {
     {"loads", "two zone types named 'flawed'"},
     {"one-export", "exported_by_mistake"},
+    {"no-unique-symbols", "`__once` is a unique symbol"},
     {"standalone", "links libpcz"},
     {"entry", "declines a host with ABI"},
     {"unknown-extensions", "pcz.order/999"},
@@ -87,7 +88,13 @@ static const struct {
     {"silent", "it printed \"applied"},
     {"newer-host", "`create` failed"},
     {"order-extension", "`cull_near_first` left out"},
+    {"cells-extension", "a min above its max"},
     {"geometry-extension", "`cast` and `mesh` disagree"},
+    {"materials-extension", "material 1 of 1"},
+    {"hits-extension", "not out of the front"},
+    {"geometry-patch", "`patch` crashed"},
+    {"grids-extension", "`edited` changed a chunk's mesh but not its version"},
+    {"upgrade-extension", "`upgrade` left 'stairs'"},
 };
 
 static void every_rule_catches_its_own_flaw(void **state) {
@@ -160,6 +167,21 @@ static void bad_arguments_are_refused(void **state) {
     assert_int_equal(pcz_plugin_check(&unknown, &(uint32_t){0}, NULL), PCZ_ERROR_NOT_FOUND);
 }
 
+static void surfaces_go_wrong_in_more_ways_than_there_are_rules(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"geometry-floating", "geometry-extension", "`ground` is more than 0 from the mesh"},
+        {"materials-overrun", "materials-extension", "wrote outside a block"},
+        {"patch-anywhere", "geometry-patch", "far outside its grid"},
+        {"patch-ignored", "geometry-patch", "not the one that a new index makes"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const findings found =
+            check_flawed(cases[i][0], (pcz_plugin_check_desc){.rule = cases[i][1]});
+        assert_fails(&found, cases[i][1], cases[i][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_rule_catches_its_own_flaw),
@@ -167,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_missing_file_fails_to_load),
         cmocka_unit_test(needs_come_from_the_defaults_unless_they_are_turned_off),
         cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(surfaces_go_wrong_in_more_ways_than_there_are_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,8 @@ typedef struct pcz_plugin_check_desc {
     const char *const *other_paths;
     uint32_t other_count;
     uint32_t flags;
-    const pcz_option *options; /* each goes to the zone types that declare it */
+    /* Each goes to the zone types that declare it. For bytes, a string is a file's path. */
+    const pcz_option *options;
     uint32_t option_count;
     uint32_t seed;  /* another gives other boxes, regions and rays */
     double timeout; /* seconds that one call into the plugin may take; zero means 10 */

@@ -10,36 +10,36 @@ enum { WATCHED_SLOTS = 32, MAX_CAPACITY = 256 };
 typedef struct listener {
     pcz_sink sink; /* first */
     later_fields later;
-    const rig *rig;
+    const strict_host *host;
     const question *question;
     answer answer;
     uint32_t flushes;
     bool stopped;
-    bool heard[RIG_MAX_SLOTS];
-    uint32_t slots[MAX_CAPACITY + RIG_MAX_SLOTS]; /* so large that an overrun harms nothing */
+    bool heard[HOST_MAX_SLOTS];
+    uint32_t slots[MAX_CAPACITY + HOST_MAX_SLOTS]; /* so large that an overrun harms nothing */
 } listener;
 
-static pcz_status run_cull(const rig *r, const question *q, pcz_sink *sink) {
-    return r->trial->type->table.cull(r->index, &q->region, sink);
+static pcz_status run_cull(const strict_host *host, const question *q, pcz_sink *sink) {
+    return host->trial->type->table.cull(host->index, &q->region, sink);
 }
 
-static pcz_status run_cast(const rig *r, const question *q, pcz_sink *sink) {
-    return r->trial->type->table.cast(r->index, &q->ray, sink);
+static pcz_status run_cast(const strict_host *host, const question *q, pcz_sink *sink) {
+    return host->trial->type->table.cast(host->index, &q->ray, sink);
 }
 
 const query_call cull_call = {"cull", false, run_cull};
 const query_call cast_call = {"cast", true, run_cast};
 
-void question_pick(rig *r, const query_call *call, question *out) {
+void question_pick(strict_host *host, const query_call *call, question *out) {
     /* A free slot still has its last box, where a stale item would be. */
     const pcz_index_box *target =
-        &r->items[dice_below(&r->dice, r->slot_limit + 1) % RIG_MAX_SLOTS].box;
+        &host->items[random_below(&host->cases, host->slot_limit + 1) % HOST_MAX_SLOTS].box;
     const uint32_t capacities[] = {PCZ_SINK_MIN_CAPACITY, PCZ_SINK_MIN_CAPACITY + 3, MAX_CAPACITY};
-    *out = (question){.call = call, .capacity = capacities[dice_below(&r->dice, 3)]};
-    out->region = dice_region(&r->dice, target, out->planes);
-    out->region.struct_size = rig_struct_size(r, sizeof out->region);
-    out->ray = dice_ray(&r->dice, target, &out->max_distance);
-    out->ray.struct_size = rig_struct_size(r, sizeof out->ray);
+    *out = (question){.call = call, .capacity = capacities[random_below(&host->cases, 3)]};
+    out->region = random_region(&host->cases, target, out->planes);
+    out->region.struct_size = strict_host_struct_size(host, sizeof out->region);
+    out->ray = random_ray(&host->cases, target, &out->max_distance);
+    out->ray.struct_size = strict_host_struct_size(host, sizeof out->ray);
 }
 
 static double distance_to(const float point[3], const pcz_index_box *box) {
@@ -70,17 +70,17 @@ static void shorten_ray(listener *l, const pcz_item *item) {
 }
 
 static void hear(listener *l, uint32_t slot) {
-    trial *t = l->rig->trial;
+    trial *t = l->host->trial;
     const question *q = l->question;
-    if (slot >= l->rig->slot_limit || !l->rig->items[slot].mask) {
+    if (slot >= l->host->slot_limit || !l->host->items[slot].mask) {
         TRIAL_FAULT(t, FAULT_NOT_HELD, "`%s` reported slot %u, which %s", q->call->name, slot,
-                    slot < l->rig->slot_limit ? "was removed" : "was never added");
+                    slot < l->host->slot_limit ? "was removed" : "was never added");
         return;
     }
     if (l->heard[slot]) {
         TRIAL_FAULT(t, FAULT_TWICE, "`%s` reported slot %u twice", q->call->name, slot);
     }
-    const pcz_item *item = &l->rig->items[slot];
+    const pcz_item *item = &l->host->items[slot];
     if (!q->call->is_ray && (t->type->table.flags & PCZ_TYPE_EXACT) &&
         !pcz_region_meets(&q->region, &item->box, item->mask)) {
         TRIAL_FAULT(t, FAULT_INEXACT, "`%s` reported slot %u, which pcz_region_meets rejects",
@@ -88,8 +88,8 @@ static void hear(listener *l, uint32_t slot) {
     }
     l->heard[slot] = true;
     l->answer.count++;
-    l->answer.order_hash = dice_mix(l->answer.order_hash + slot + 1);
-    l->answer.set_hash += dice_mix(slot + 1);
+    l->answer.order_hash = mix_bits(l->answer.order_hash + slot + 1);
+    l->answer.set_hash += mix_bits(slot + 1);
 }
 
 static void check_bounds(const listener *l) {
@@ -99,7 +99,7 @@ static void check_bounds(const listener *l) {
         overran |= l->slots[q->capacity + i] != UNWRITTEN;
     }
     if (overran) {
-        TRIAL_FAULT(l->rig->trial, FAULT_SINK_OVERRUN,
+        TRIAL_FAULT(l->host->trial, FAULT_SINK_OVERRUN,
                     "`%s` wrote outside a sink of %u slots, with its count at %u", q->call->name,
                     q->capacity, l->sink.count);
     }
@@ -109,8 +109,8 @@ static void take_slots(listener *l, bool may_shorten) {
     check_bounds(l);
     for (uint32_t i = 0; i < l->sink.count && i < sizeof l->slots / sizeof *l->slots; i++) {
         hear(l, l->slots[i]);
-        if (may_shorten && l->slots[i] < l->rig->slot_limit) {
-            shorten_ray(l, &l->rig->items[l->slots[i]]);
+        if (may_shorten && l->slots[i] < l->host->slot_limit) {
+            shorten_ray(l, &l->host->items[l->slots[i]]);
         }
     }
     l->sink.count = 0;
@@ -120,8 +120,8 @@ static bool flush(pcz_sink *sink) {
     listener *l = (listener *)sink;
     const question *q = l->question;
     if (l->stopped) {
-        TRIAL_FAULT(l->rig->trial, FAULT_IGNORED_STOP, "`%s` flushed again after a flush said stop",
-                    q->call->name);
+        TRIAL_FAULT(l->host->trial, FAULT_IGNORED_STOP,
+                    "`%s` flushed again after a flush said stop", q->call->name);
     }
     take_slots(l, true);
     if (q->during_flush) {
@@ -132,14 +132,14 @@ static bool flush(pcz_sink *sink) {
 }
 
 static void find_missed(listener *l) {
-    for (uint32_t slot = 0; slot < l->rig->slot_limit; slot++) {
-        const pcz_item *item = &l->rig->items[slot];
+    for (uint32_t slot = 0; slot < l->host->slot_limit; slot++) {
+        const pcz_item *item = &l->host->items[slot];
         const bool wanted = item->mask && must_be_reported(l, item);
         l->answer.wanted += wanted;
         if (wanted && !l->heard[slot]) {
             const float *min = item->box.min;
             const float *max = item->box.max;
-            TRIAL_FAULT(l->rig->trial, FAULT_MISSED,
+            TRIAL_FAULT(l->host->trial, FAULT_MISSED,
                         "`%s` left out slot %u, from (%g, %g, %g) to (%g, %g, %g) with mask 0x%X, "
                         "which %s accepts",
                         l->question->call->name, slot, min[0], min[1], min[2], max[0], max[1],
@@ -158,19 +158,19 @@ static void check_deep_count(const listener *l) {
         core.bounds.max[axis] -= core.margin / 2;
     }
     uint32_t deep = 0;
-    for (uint32_t slot = 0; l->sink.deep_count > 0 && slot < l->rig->slot_limit; slot++) {
-        const pcz_item *item = &l->rig->items[slot];
+    for (uint32_t slot = 0; l->sink.deep_count > 0 && slot < l->host->slot_limit; slot++) {
+        const pcz_item *item = &l->host->items[slot];
         deep += l->heard[slot] && pcz_region_meets(&core, &item->box, item->mask);
     }
     if (l->sink.deep_count > deep) {
-        TRIAL_FAULT(l->rig->trial, FAULT_TOO_DEEP,
+        TRIAL_FAULT(l->host->trial, FAULT_TOO_DEEP,
                     "`%s` counted %u items as deep in the region, where %u are",
                     l->question->call->name, l->sink.deep_count, deep);
     }
 }
 
 static void judge(listener *l, pcz_status status) {
-    trial *t = l->rig->trial;
+    trial *t = l->host->trial;
     const char *call = l->question->call->name;
     if (l->stopped && (status != PCZ_OK || l->sink.count)) {
         TRIAL_FAULT(t, FAULT_IGNORED_STOP, "`%s` %s after a flush said stop", call,
@@ -184,11 +184,11 @@ static void judge(listener *l, pcz_status status) {
     }
 }
 
-answer question_ask(rig *r, const question *q) {
-    listener *l = trial_allocate(r->trial, sizeof *l);
-    l->rig = r;
+answer question_ask(strict_host *host, const question *q) {
+    listener *l = trial_allocate(host->trial, sizeof *l);
+    l->host = host;
     l->question = q;
-    l->sink = (pcz_sink){.struct_size = rig_struct_size(r, sizeof l->sink),
+    l->sink = (pcz_sink){.struct_size = strict_host_struct_size(host, sizeof l->sink),
                          .capacity = q->capacity,
                          .max_distance = q->max_distance,
                          .slots = l->slots,
@@ -196,10 +196,10 @@ answer question_ask(rig *r, const question *q) {
     for (uint32_t i = 0; i < q->capacity + WATCHED_SLOTS; i++) {
         l->slots[i] = UNWRITTEN;
     }
-    trial_enter(r->trial, q->call->name);
-    r->queries_running++;
-    const pcz_status status = q->call->run(r, q, &l->sink);
-    r->queries_running--;
+    trial_enter(host->trial, q->call->name);
+    host->queries_running++;
+    const pcz_status status = q->call->run(host, q, &l->sink);
+    host->queries_running--;
     judge(l, status);
     const answer result = l->answer;
     free(l);

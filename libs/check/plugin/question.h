@@ -2,7 +2,7 @@
 #ifndef PCZ_CHECK_PLUGIN_QUESTION_H
 #define PCZ_CHECK_PLUGIN_QUESTION_H
 
-#include "check/plugin/rig.h"
+#include "check/plugin/strict_host.h"
 
 typedef struct question question;
 
@@ -10,7 +10,7 @@ typedef struct question question;
 typedef struct query_call {
     const char *name;
     bool is_ray;
-    pcz_status (*run)(const rig *r, const question *q, pcz_sink *sink);
+    pcz_status (*run)(const strict_host *host, const question *q, pcz_sink *sink);
 } query_call;
 
 extern const query_call cull_call, cast_call;
@@ -35,9 +35,9 @@ typedef struct answer {
     uint32_t count, wanted;
 } answer;
 
-void question_pick(rig *r, const query_call *call, question *out);
+void question_pick(strict_host *host, const query_call *call, question *out);
 
 /* May run on many threads at once. */
-answer question_ask(rig *r, const question *q);
+answer question_ask(strict_host *host, const question *q);
 
 #endif

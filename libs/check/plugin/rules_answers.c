@@ -8,7 +8,7 @@ enum { VARIANTS = 3 };
 
 static workout_totals run_variants(trial *t, workout w) {
     workout_totals totals = {0};
-    for (w.rig.variant = 0; w.rig.variant < VARIANTS; w.rig.variant++) {
+    for (w.settings.variant = 0; w.settings.variant < VARIANTS; w.settings.variant++) {
         const workout_totals one = workout_run(t, w);
         totals.reported += one.reported;
         totals.wanted += one.wanted;
@@ -37,7 +37,7 @@ static void try_options(trial *t) {
 }
 
 static void try_create(trial *t) {
-    rig_close(rig_open(t, (rig_settings){0}));
+    strict_host_close(strict_host_open(t, (host_settings){0}));
 }
 
 static void try_cull(trial *t) {
@@ -60,7 +60,7 @@ static void try_changes(trial *t) {
 }
 
 static void try_extremes(trial *t) {
-    run_variants(t, (workout){.rig.extreme = true});
+    run_variants(t, (workout){.settings.extreme = true});
 }
 
 static void try_exact(trial *t) {
@@ -79,11 +79,11 @@ static void try_stopping(trial *t) {
 /* The second life has other addresses, and other bytes in its fresh memory. */
 static void try_repeating(trial *t) {
     const uint64_t first = workout_run(t, (workout){0}).order_hash;
-    rig *in_the_way = rig_open(t, (rig_settings){0});
-    if (workout_run(t, (workout){.rig.filler = 0xA7}).order_hash != first) {
+    strict_host *in_the_way = strict_host_open(t, (host_settings){0});
+    if (workout_run(t, (workout){.settings.filler = 0xA7}).order_hash != first) {
         trial_fail(t, "two indexes with the same history gave different answers or orders");
     }
-    rig_close(in_the_way);
+    strict_host_close(in_the_way);
 }
 
 const rule answer_rules[] = {

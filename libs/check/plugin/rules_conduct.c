@@ -14,15 +14,15 @@
 enum { THREADS = 4, THREAD_QUESTIONS = 32, CROWD = 2000, GRACE_MILLISECONDS = 500 };
 
 static void try_two_indexes(trial *t) {
-    rig *first = rig_open(t, (rig_settings){.variant = 1});
-    rig *second = rig_open(t, (rig_settings){.variant = 2});
+    strict_host *first = strict_host_open(t, (host_settings){.variant = 1});
+    strict_host *second = strict_host_open(t, (host_settings){.variant = 2});
     workout_totals totals = {0};
     for (uint32_t step = 0; workout_step(first, (workout){0}, step, &totals) &&
                             workout_step(second, (workout){.brief = true}, step, &totals);) {
         step++;
     }
-    rig_close(first);
-    rig_close(second);
+    strict_host_close(first);
+    strict_host_close(second);
 }
 
 /* A plain loop, unseen by sanitizers, since it also reads the padding that they put round data. */
@@ -81,15 +81,15 @@ static void protect_globals(trial *t) {
 }
 
 typedef struct asker {
-    rig *rig;
+    strict_host *host;
     question questions[THREAD_QUESTIONS];
     uint64_t alone[THREAD_QUESTIONS]; /* the answers with no other thread about */
     uint32_t interruptions;
 } asker;
 
 static void expect_as_alone(const asker *a, uint32_t which, const question *q) {
-    if (question_ask(a->rig, q).order_hash != a->alone[which]) {
-        trial_fail(a->rig->trial, "`%s` gave another answer while a second thread was asking",
+    if (question_ask(a->host, q).order_hash != a->alone[which]) {
+        trial_fail(a->host->trial, "`%s` gave another answer while a second thread was asking",
                    q->call->name);
     }
 }
@@ -106,7 +106,7 @@ static void run_on_threads(asker *a, uint32_t count) {
     pthread_t threads[THREADS];
     for (uint32_t i = 0; i < count; i++) {
         if (pthread_create(&threads[i], NULL, ask_all, a) != 0) {
-            trial_fail(a->rig->trial, "the checker cannot start a thread");
+            trial_fail(a->host->trial, "the checker cannot start a thread");
         }
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -123,12 +123,12 @@ static void interrupt(void *context) {
 }
 
 static void try_threads(trial *t) {
-    asker a = {.rig = rig_open(t, (rig_settings){0}), .interruptions = THREADS};
-    rig_apply(a.rig, (batch_plan){.added = CROWD});
+    asker a = {.host = strict_host_open(t, (host_settings){0}), .interruptions = THREADS};
+    strict_host_apply(a.host, (batch_plan){.added = CROWD});
     for (uint32_t i = 0; i < THREAD_QUESTIONS; i++) {
         const bool casts = t->type->table.cast && i % 2;
-        question_pick(a.rig, casts ? &cast_call : &cull_call, &a.questions[i]);
-        a.alone[i] = question_ask(a.rig, &a.questions[i]).order_hash;
+        question_pick(a.host, casts ? &cast_call : &cull_call, &a.questions[i]);
+        a.alone[i] = question_ask(a.host, &a.questions[i]).order_hash;
     }
     /* Holding one query in a flush while others run makes sure that some overlap. */
     for (uint32_t i = 0; i < THREAD_QUESTIONS; i++) {
@@ -138,7 +138,7 @@ static void try_threads(trial *t) {
         expect_as_alone(&a, i, &held);
     }
     run_on_threads(&a, THREADS);
-    rig_close(a.rig);
+    strict_host_close(a.host);
 }
 
 static uint32_t count_threads(trial *t) {
@@ -168,7 +168,7 @@ static void try_leaving_threads(trial *t) {
 }
 
 static void try_newer_host(trial *t) {
-    workout_run(t, (workout){.rig.newer_host = true});
+    workout_run(t, (workout){.settings.newer_host = true});
 }
 
 const rule conduct_rules[] = {

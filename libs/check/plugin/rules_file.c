@@ -49,10 +49,20 @@ static void try_exports(trial *t) {
     for (size_t i = 0; i < table.size / sizeof *symbols; i++) {
         const char *name = table.strings + symbols[i].st_name;
         const int binding = ELF64_ST_BIND(symbols[i].st_info);
-        if (symbols[i].st_shndx != SHN_UNDEF &&
-            (binding == STB_GLOBAL || binding == STB_GNU_UNIQUE) &&
+        if (symbols[i].st_shndx != SHN_UNDEF && binding == STB_GLOBAL &&
             strcmp(name, "pcz_plugin_entry") != 0 && !is_from_toolchain(name)) {
             trial_fail(t, "it also exports `%s`", name);
+        }
+    }
+}
+
+static void try_unique_symbols(trial *t) {
+    const elf_table table = find_section(t, SHT_DYNSYM);
+    const ElfW(Sym) *symbols = table.entries;
+    for (size_t i = 0; i < table.size / sizeof *symbols; i++) {
+        if (ELF64_ST_BIND(symbols[i].st_info) == STB_GNU_UNIQUE) {
+            trial_fail(t, "`%s` is a unique symbol, which keeps its code loaded for good",
+                       table.strings + symbols[i].st_name);
         }
     }
 }
@@ -108,6 +118,12 @@ const rule file_rules[] = {
         .demand = "it exports only pcz_plugin_entry",
         .remedy = "Make the rest static, or build with -fvisibility=hidden",
         .try_plugin = try_exports,
+    },
+    {
+        .name = "no-unique-symbols",
+        .demand = "it has no unique symbol, so it can be unloaded",
+        .remedy = "g++ makes them of inline functions' statics: build with -fno-gnu-unique",
+        .try_plugin = try_unique_symbols,
     },
     {
         .name = "standalone",

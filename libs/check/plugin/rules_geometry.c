@@ -1,259 +1,141 @@
-/* Rules for <pcz/ext/geometry.h>. The finest mesh stands for the true surface, and all else is held
- * against it. */
-#include "base/vec3.h"
-#include "check/plugin/rig.h"
+/* Rules for the extensions that describe a surface: geometry, materials and hits. */
 #include "check/plugin/rule.h"
+#include "check/plugin/sample_surface.h"
 
-#include <pcz/ext/geometry.h>
+#include <pcz/ext/hits.h>
 
-#include <stdlib.h>
-
-enum { MOST_CHUNKS = 4096, MOST_TRIANGLES = 1 << 17, RAYS = 300 };
-
-/* A hit this near a triangle's rim, as a share of it, could go either way. */
-#define RIM 1e-4
-
-typedef struct face {
-    pcz_vec3 corners[3];
-} face;
-
-typedef struct surface {
-    pcz_geometry_search search; /* first */
-    trial *trial;
-    rig *rig;
-    const pcz_ext_geometry *calls;
-    pcz_geometry_box bounds;
-    double tolerance;
-    uint32_t most_chunks; /* before `take` says stop */
-    uint32_t chunk_count, face_count;
-    pcz_geometry_chunk chunks[MOST_CHUNKS];
-    face faces[MOST_TRIANGLES];
-} surface;
-
-static pcz_vec3 vector_of(const double parts[3]) {
-    return (pcz_vec3){parts[0], parts[1], parts[2]};
+/* Whether a face is within `reach`, straight above or below a point. */
+static bool is_near_face(const sample_surface *sample, const double point[3], double reach,
+                         double margin) {
+    const pcz_geometry_ray ray = {.origin = {point[0], point[1], point[2]},
+                                  .direction = {0, -1, 0},
+                                  .from = -reach,
+                                  .to = reach};
+    return isfinite(sample_first_face(sample, &ray, margin));
 }
 
-static bool is_within(const surface *s, const pcz_geometry_box *box, pcz_vec3 point) {
-    const pcz_vec3 nearest = vec_min(vec_max(point, vector_of(box->min)), vector_of(box->max));
-    return vec_distance(point, nearest) <= s->tolerance;
-}
-
-static bool wants(pcz_geometry_search *search, const pcz_geometry_box *box) {
-    (void)box;
-    return ((const surface *)search)->most_chunks > 0;
-}
-
-static bool take(pcz_geometry_search *search, const pcz_geometry_chunk *chunk) {
-    surface *s = (surface *)search;
-    if (s->chunk_count == s->most_chunks) {
-        trial_fail(s->trial,
-                   "`chunks` gave one that was not wanted, or went on after `take` said stop");
-    }
-    for (uint32_t i = 0; i < s->chunk_count; i++) {
-        if (s->chunks[i].key == chunk->key) {
-            trial_fail(s->trial, "`chunks` gave the key %llu twice",
-                       (unsigned long long)chunk->key);
-        }
-    }
-    s->chunks[s->chunk_count++] = *chunk;
-    return s->chunk_count < s->most_chunks;
-}
-
-/* With parallel rays, a pixel is a unit, so no chunk's error may pass `error`. */
-static void find_chunks(surface *s, double error, uint32_t most) {
-    s->search = (pcz_geometry_search){.struct_size = sizeof s->search,
-                                      .mask = UINT32_MAX,
-                                      .pixels_per_unit = 1,
-                                      .pixel_error = error,
-                                      .parallel = true,
-                                      .wants = wants,
-                                      .take = take};
-    s->chunk_count = 0;
-    s->most_chunks = most;
-    trial_enter(s->trial, "chunks");
-    s->calls->chunks(s->rig->index, &s->search);
-    for (uint32_t i = 0; i < s->chunk_count; i++) {
-        if (!(s->chunks[i].error <= error)) {
-            trial_fail(s->trial, "`chunks` gave an error of %g where %g was allowed",
-                       s->chunks[i].error, error);
-        }
-    }
-}
-
-static pcz_vec3 vertex_of(const surface *s, const pcz_geometry_chunk *chunk,
-                          const pcz_geometry_mesh *mesh, uint32_t index) {
-    if (index >= chunk->vertex_count) {
-        trial_fail(s->trial, "`mesh` wrote an index of %u for %u vertices", index,
-                   chunk->vertex_count);
-    }
-    const float *at = mesh->positions + 3 * (size_t)index;
-    const float *normal = mesh->normals + 3 * (size_t)index;
-    const pcz_vec3 point = vec_add(vector_of(chunk->origin), (pcz_vec3){at[0], at[1], at[2]});
-    if (!is_within(s, &chunk->box, point) || !is_within(s, &s->bounds, point) ||
-        !(fabs(vec_length((pcz_vec3){normal[0], normal[1], normal[2]}) - 1) < 1e-3)) {
-        trial_fail(s->trial, "`mesh` wrote a vertex outside its chunk's box or `bounds`, or a "
-                             "normal that is not unit length");
-    }
-    return point;
-}
-
-static void add_faces(surface *s, const pcz_geometry_chunk *chunk) {
-    if (chunk->triangle_count > MOST_TRIANGLES - s->face_count) {
-        trial_fail(s->trial, "its sample has more than %d triangles", MOST_TRIANGLES);
-    }
-    const size_t vertex_bytes = (chunk->vertex_count + (size_t)1) * sizeof(float[3]);
-    pcz_geometry_mesh mesh = {
-        sizeof mesh,
-        chunk->version + 1,
-        chunk->key,
-        chunk->vertex_count,
-        chunk->triangle_count,
-        trial_allocate(s->trial, vertex_bytes),
-        trial_allocate(s->trial, vertex_bytes),
-        trial_allocate(s->trial, (chunk->triangle_count + (size_t)1) * sizeof(uint32_t[3]))};
-    trial_enter(s->trial, "mesh");
-    const bool takes_stale = s->calls->mesh(s->rig->index, &mesh);
-    mesh.version = chunk->version;
-    if (takes_stale || !s->calls->mesh(s->rig->index, &mesh)) {
-        trial_fail(s->trial,
-                   "`mesh` took a wrong version, or refused a chunk that was just listed");
-    }
-    for (size_t i = 0; i < 3 * (size_t)chunk->triangle_count; i++) {
-        s->faces[s->face_count + i / 3].corners[i % 3] =
-            vertex_of(s, chunk, &mesh, mesh.indices[i]);
-    }
-    s->face_count += chunk->triangle_count;
-    free(mesh.positions);
-    free(mesh.normals);
-    free(mesh.indices);
-}
-
-static void gather_faces(surface *s, double error) {
-    find_chunks(s, error, MOST_CHUNKS);
-    s->face_count = 0;
-    for (uint32_t i = 0; i < s->chunk_count; i++) {
-        add_faces(s, &s->chunks[i]);
-    }
-}
-
-/* The distance to the first face, each grown by `margin` of itself; infinite if there is none. */
-static double first_face(const surface *s, pcz_vec3 origin, pcz_vec3 direction, double margin) {
-    double least = INFINITY;
-    for (const face *at = s->faces; at < s->faces + s->face_count; at++) {
-        const pcz_vec3 first = vec_sub(at->corners[1], at->corners[0]);
-        const pcz_vec3 second = vec_sub(at->corners[2], at->corners[0]);
-        const pcz_vec3 offset = vec_sub(origin, at->corners[0]);
-        const pcz_vec3 normal = vec_cross(first, second);
-        const pcz_vec3 swept = vec_cross(offset, direction);
-        const double scale = -1 / vec_dot(direction, normal);
-        const double u = vec_dot(second, swept) * scale;
-        const double v = -vec_dot(first, swept) * scale;
-        const double distance = vec_dot(offset, normal) * scale;
-        if (u >= -margin && v >= -margin && u + v <= 1 + margin && distance >= 0) {
-            least = lesser(least, distance);
-        }
-    }
-    return least;
-}
-
-static double share(surface *s) {
-    return dice_below(&s->rig->dice, 1u << 20) * 0x1p-20;
-}
-
-static pcz_vec3 point_near(surface *s, double spread) {
-    const pcz_vec3 low = vec_sub(vector_of(s->bounds.min), vec_splat(spread));
-    const pcz_vec3 size = vec_sub(vec_add(vector_of(s->bounds.max), vec_splat(spread)), low);
-    return vec_add(low, vec_mul(size, (pcz_vec3){share(s), share(s), share(s)}));
-}
-
-static double cast(const surface *s, pcz_vec3 origin, pcz_vec3 way) {
-    const pcz_geometry_ray ray = {
-        sizeof ray, UINT32_MAX,        {origin.x, origin.y, origin.z}, {way.x, way.y, way.z},
-        0,          PCZ_MAX_COORDINATE};
-    double distance = 0;
-    trial_enter(s->trial, "cast");
-    return s->calls->cast(s->rig->index, &ray, &distance) ? distance : INFINITY;
-}
-
-static void compare_casts(surface *s, double size) {
-    for (uint32_t i = 0; i < RAYS; i++) {
-        const pcz_vec3 origin = point_near(s, size);
-        const pcz_vec3 way = vec_unit(vec_sub(point_near(s, 0), origin));
-        const double found = cast(s, origin, way);
-        const double least = first_face(s, origin, way, RIM);
-        if (!(found >= least - 100 * s->tolerance &&
-              found <= first_face(s, origin, way, -RIM) + 100 * s->tolerance)) {
-            trial_fail(s->trial,
-                       "`cast` and `mesh` disagree: a ray meets one at %g and the other at %g",
-                       found, least);
-        }
-    }
-}
-
-/* The faces in hand must be within `error` of the ground. */
-static void compare_ground(surface *s, double error, double size) {
-    const pcz_vec3 down = {0, -1, 0};
-    for (uint32_t i = 0; s->calls->ground && i < RAYS; i++) {
-        const pcz_vec3 spot = point_near(s, 0);
+/* The faces in hand must be within `error` of the ground, on whichever storey that is. */
+static void compare_ground(sample_surface *sample, double error) {
+    trial *t = sample->trial;
+    for (uint32_t i = 0; sample->calls->ground && i < SURFACE_RAYS; i++) {
+        const pcz_vec3 spot = sample_point(sample, 0);
         double point[3] = {spot.x, spot.y, spot.z};
         double normal[3] = {0};
-        trial_enter(s->trial, "ground");
-        if (!s->calls->ground(s->rig->index, point, normal)) {
-            continue;
-        }
-        const pcz_vec3 above = vec_along(vector_of(point), down, -size);
-        if (!(fabs(first_face(s, above, down, RIM) - size) <= error + 100 * s->tolerance)) {
-            trial_fail(s->trial, "`ground` is more than %g from the mesh at x = %g, z = %g", error,
-                       point[0], point[2]);
+        trial_enter(t, "ground");
+        if (!sample->calls->ground(sample->host->index, point, normal)) {
+            if (error == 0 &&
+                is_near_face(sample, (double[]){spot.x, spot.y, spot.z}, sample->size, -RIM)) {
+                trial_fail(t, "`ground` finds nothing at x = %g, z = %g, where the mesh is", spot.x,
+                           spot.z);
+            }
+        } else if (!(hypot(point[0] - spot.x, point[2] - spot.z) <= sample->tolerance &&
+                     fabs(vec_length(vector_of(normal)) - 1) < 1e-3)) {
+            trial_fail(t,
+                       "`ground` moved a point sideways, or gave a normal that is not unit length");
+        } else if (!is_near_face(sample, point, error, RIM)) {
+            trial_fail(t, "`ground` is more than %g from the mesh at x = %g, z = %g", error, spot.x,
+                       spot.z);
         }
     }
 }
 
-static void try_surface(surface *s) {
-    const double size = vec_distance(vector_of(s->bounds.min), vector_of(s->bounds.max));
-    s->tolerance = 1e-6 * size;
-    s->rig->queries_running++;
-    find_chunks(s, size, 0);
-    find_chunks(s, 1e-9 * size, 1);
-    gather_faces(s, 1e-9 * size);
-    if (s->face_count == 0) {
-        trial_fail(s->trial, "`bounds` says that there is a surface, and `chunks` gives none");
-    }
-    trial_remark(s->trial, "'%s' was tried on %u triangles", s->trial->type->table.name,
-                 s->face_count);
-    compare_casts(s, size);
-    compare_ground(s, 0, size);
-    for (int coarseness = 1; coarseness <= 4; coarseness++) {
-        gather_faces(s, size * coarseness / 16);
-        compare_ground(s, size * coarseness / 16, size);
-    }
-    s->rig->queries_running--;
+/* The host asks every new index whether it has a surface. */
+static void try_bounds_with_usual_options(trial *t, const pcz_ext_geometry *calls) {
+    strict_host *host = strict_host_open(t, (host_settings){0});
+    trial_enter(t, "bounds");
+    calls->bounds(host->index, &(pcz_geometry_box){0});
+    strict_host_close(host);
 }
 
 static void try_geometry(trial *t) {
-    trial_enter(t, "extension");
-    const pcz_ext_geometry *calls = subject_extension(t->type, PCZ_EXT_GEOMETRY);
-    if (!calls) {
-        trial_remark(t, "'%s' has none", t->type->table.name);
+    if (!trial_extension(t, PCZ_EXT_GEOMETRY, sizeof(pcz_ext_geometry), 4)) {
         return;
     }
-    if (calls->struct_size < sizeof *calls || !calls->bounds || !calls->chunks || !calls->mesh ||
-        !calls->cast) {
-        trial_fail(t, "its pcz_ext_geometry has too small a struct_size, or lacks a function");
+    sample_surface *sample = sample_open(t, NULL);
+    sample_find_chunks(sample, sample->size, 0);
+    sample_find_chunks(sample, 0, 1);
+    sample_gather(sample, 0);
+    if (sample->face_count == 0) {
+        trial_fail(t, "`bounds` says that there is a surface, and `chunks` gives none");
     }
-    surface *s = trial_allocate(t, sizeof *s);
-    s->trial = t;
-    s->calls = calls;
-    s->rig = rig_open(t, (rig_settings){.options = calls->sample_options,
-                                        .option_count = calls->sample_option_count});
-    trial_enter(t, "bounds");
-    if (!calls->bounds(s->rig->index, &s->bounds)) {
-        trial_fail(t, "it has no surface to try: give its table `sample_options` that make one");
+    trial_remark(t, "'%s' was tried on %u triangles", t->type->table.name, sample->face_count);
+    sample_compare_casts(sample);
+    compare_ground(sample, 0);
+    for (int coarseness = 1; coarseness <= 4; coarseness++) {
+        sample_gather(sample, sample->size * coarseness / 16);
+        compare_ground(sample, sample->size * coarseness / 16);
     }
-    try_surface(s);
-    rig_close(s->rig);
-    free(s);
+    const pcz_ext_geometry *calls = sample->calls;
+    sample_close(sample);
+    try_bounds_with_usual_options(t, calls);
+}
+
+static bool are_within(const float *values, size_t count, float most) {
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        all &= values[i] >= 0 && values[i] <= most;
+    }
+    return all;
+}
+
+/* Reading its last byte finds out a length that is far too great. */
+static bool is_readable(pcz_geometry_image image) {
+    if (image.bytes && image.byte_count > 0) {
+        (void)((const volatile char *)image.bytes)[image.byte_count - 1];
+    }
+    return !image.bytes == !image.byte_count;
+}
+
+static void try_materials(trial *t) {
+    const pcz_ext_materials *calls = trial_extension(t, PCZ_EXT_MATERIALS, sizeof *calls, 2);
+    if (!calls) {
+        return;
+    }
+    sample_surface *sample = sample_open(t, NULL);
+    uint32_t count = 0;
+    trial_enter(t, "list");
+    const pcz_geometry_material *list = calls->list(sample->host->index, &count);
+    if (!list || count == 0 || count > PCZ_MAX_GEOMETRY_MATERIALS) {
+        trial_fail(t, "`list` gave no materials, or more than %u", PCZ_MAX_GEOMETRY_MATERIALS);
+    }
+    for (const pcz_geometry_material *at = list; at < list + count; at++) {
+        if (!at->name || !are_within(at->color, 3, 1e6f) || !are_within(at->emissive, 3, 1e6f) ||
+            !are_within(&at->roughness, 1, 1) || !is_readable(at->image) ||
+            !is_readable(at->detail_image)) {
+            trial_fail(t, "material %u has no name, a number out of range, or half of an image",
+                       (uint32_t)(at - list));
+        }
+    }
+    sample->materials = calls;
+    sample->material_count = count;
+    sample_gather(sample, 0);
+    sample_gather(sample, sample->size);
+    sample_close(sample);
+}
+
+static void try_hits(trial *t) {
+    const pcz_ext_hits *calls = trial_extension(t, PCZ_EXT_HITS, sizeof *calls, 1);
+    if (!calls) {
+        return;
+    }
+    sample_surface *sample = sample_open(t, NULL);
+    sample_gather(sample, 0);
+    for (uint32_t i = 0; i < SURFACE_RAYS; i++) {
+        const pcz_geometry_ray ray = sample_ray(sample);
+        pcz_geometry_hit hit = {0};
+        double distance = 0;
+        trial_enter(t, "cast");
+        const bool found = calls->cast(sample->host->index, &ray, &hit);
+        if (found != sample->calls->cast(sample->host->index, &ray, &distance) ||
+            (found && !(fabs(hit.distance - distance) <= sample->tolerance))) {
+            trial_fail(t, "its two `cast` functions disagree");
+        }
+        const pcz_vec3 point = vec_along(vector_of(ray.origin), vector_of(ray.direction), distance);
+        if (found && !sample_has_normal(sample, point, vector_of(hit.normal))) {
+            trial_fail(t, "`cast` gave a normal that is not unit length, or not out of the front");
+        }
+    }
+    sample_close(sample);
 }
 
 const rule geometry_rules[] = {
@@ -262,7 +144,21 @@ const rule geometry_rules[] = {
         .demand = "its chunks, meshes, rays and heights describe one surface",
         .remedy = "Make them all from the same samples, split into the same triangles",
         .try_type = try_geometry,
-        .faults = FAULT_STATUS | FAULT_QUERY_ALLOCATES | FAULT_LEAK | FAULT_BLOCK_OVERRUN,
+        .faults = SURFACE_FAULTS,
+    },
+    {
+        .name = "materials-extension",
+        .demand = "each triangle is painted with one of the materials that it lists",
+        .remedy = "Keep the list in the index, and write within the mesh's counts",
+        .try_type = try_materials,
+        .faults = SURFACE_FAULTS,
+    },
+    {
+        .name = "hits-extension",
+        .demand = "a hit is where the geometry's `cast` has it, with its face's normal",
+        .remedy = "Have one `cast` call the other, and give the same normal from either side",
+        .try_type = try_hits,
+        .faults = SURFACE_FAULTS,
     },
     {0},
 };

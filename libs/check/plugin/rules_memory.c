@@ -5,7 +5,7 @@
 enum { MOST_REFUSALS = 200 };
 
 static void try_borrowing(trial *t) {
-    workout_run(t, (workout){.rig.wipes_arguments = true});
+    workout_run(t, (workout){.settings.wipes_arguments = true});
 }
 
 static void try_write_protected(trial *t) {
@@ -17,7 +17,7 @@ static void try_refusing_memory(trial *t) {
     const uint32_t requests = workout_run(t, (workout){.brief = true}).requests;
     uint32_t refusals = 0;
     for (uint32_t refused = 1; refused <= requests; refusals++) {
-        workout_run(t, (workout){.brief = true, .rig.refused_request = refused});
+        workout_run(t, (workout){.brief = true, .settings.refused_request = refused});
         refused += refused < MOST_REFUSALS ? 1 : 1 + requests / MOST_REFUSALS;
     }
     trial_remark(t, "'%s' was refused %u of its %u", t->type->table.name, refusals, requests);

@@ -6,43 +6,37 @@
 
 enum { COMPARISONS = 100, CROWD = 2000 };
 
-static pcz_status run_near_first(const rig *r, const question *q, pcz_sink *sink) {
-    const pcz_ext_order *order = subject_extension(r->trial->type, PCZ_EXT_ORDER);
-    return order->cull_near_first(r->index, &q->region, q->ray.origin, sink);
+static pcz_status run_near_first(const strict_host *host, const question *q, pcz_sink *sink) {
+    const pcz_ext_order *order = subject_extension(host->trial->type, PCZ_EXT_ORDER);
+    return order->cull_near_first(host->index, &q->region, q->ray.origin, sink);
 }
 
 static const query_call near_first_call = {"cull_near_first", false, run_near_first};
 
 static void compare_with_cull(trial *t) {
-    rig *r = rig_open(t, (rig_settings){0});
-    rig_apply(r, (batch_plan){.added = CROWD});
+    strict_host *host = strict_host_open(t, (host_settings){0});
+    strict_host_apply(host, (batch_plan){.added = CROWD});
     for (uint32_t i = 0; i < COMPARISONS; i++) {
         question q;
-        question_pick(r, &cull_call, &q);
-        const answer plain = question_ask(r, &q);
+        question_pick(host, &cull_call, &q);
+        const answer plain = question_ask(host, &q);
         q.call = &near_first_call;
-        const answer ordered = question_ask(r, &q);
+        const answer ordered = question_ask(host, &q);
         if (ordered.set_hash != plain.set_hash) {
             trial_fail(t, "`cull_near_first` reported %u items, and `cull` another %u",
                        ordered.count, plain.count);
         }
     }
-    rig_close(r);
+    strict_host_close(host);
 }
 
 static void try_order(trial *t) {
-    trial_enter(t, "extension");
-    const pcz_ext_order *order = subject_extension(t->type, PCZ_EXT_ORDER);
-    if (!order) {
-        trial_remark(t, "'%s' has none", t->type->table.name);
+    if (!trial_extension(t, PCZ_EXT_ORDER, sizeof(pcz_ext_order), 1)) {
         return;
-    }
-    if (order->struct_size < sizeof *order || !order->cull_near_first) {
-        trial_fail(t, "its pcz_ext_order has too small a struct_size, or no function");
     }
     compare_with_cull(t);
     workout_run(t, (workout){.only_call = &near_first_call, .write_protected = true});
-    workout_run(t, (workout){.only_call = &near_first_call, .rig.extreme = true});
+    workout_run(t, (workout){.only_call = &near_first_call, .settings.extreme = true});
     workout_run(t, (workout){.only_call = &near_first_call, .stops_early = true});
 }
 

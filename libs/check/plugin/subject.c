@@ -66,9 +66,29 @@ static pcz_status add_types(const pcz_plugin *plugin, type_list *list, pcz_error
     return PCZ_OK;
 }
 
+static pcz_status add_folder(subject *s, const pcz_plugin_info *info, pcz_error *error) {
+    const pcz_allocator allocator = memory_allocator_or_default(NULL);
+    const plugin_folder folder = {info->id, memory_copy_text(&allocator, info->path)};
+    if (!folder.path || !array_push(&allocator, &s->folders, folder)) {
+        return FAIL_MEMORY(error);
+    }
+    strrchr(folder.path, '/')[1] = '\0';
+    return PCZ_OK;
+}
+
+const char *subject_folder(const subject *s, const char *id) {
+    for (uint32_t i = 0; i < s->folders.count; i++) {
+        if (strcmp(s->folders.items[i].id, id) == 0) {
+            return s->folders.items[i].path;
+        }
+    }
+    return NULL;
+}
+
 static pcz_status add_needs(subject *s, const pcz_plugin *plugin, pcz_error *error) {
     const pcz_plugin_info *info = NULL;
     for (uint32_t place = 0; (info = pcz_registry_plugin(s->registry, place)); place++) {
+        TRY(strcmp(plugin->id, info->id) == 0 ? add_folder(s, info, error) : PCZ_OK);
         for (uint32_t i = 0; i < plugin->need_count; i++) {
             if (strcmp(plugin->needs[i].id, info->id) == 0) {
                 pcz_plugin_entry_fn entry = NULL;

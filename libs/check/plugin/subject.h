@@ -15,15 +15,24 @@ typedef struct subject_type {
 
 typedef ARRAY(subject_type) type_list;
 
+typedef struct plugin_folder {
+    const char *id;
+    char *path;
+} plugin_folder;
+
 typedef struct subject {
     pcz_registry *registry;
     const char *path;
     pcz_plugin_entry_fn entry;
     type_list own, needed;
+    ARRAY(plugin_folder) folders; /* its own, and those of its needs */
 } subject;
 
 /* A real registry goes first, so all that follows may trust the tables. Nothing closes it. */
 pcz_status subject_open(const pcz_plugin_check_desc *desc, subject *out, pcz_error *error);
+
+/* As pcz_ext_files gives it. */
+const char *subject_folder(const subject *s, const char *id);
 
 /* The table of an extension, or null. */
 const void *subject_extension(const subject_type *type, const char *id);

@@ -1,5 +1,6 @@
 #include "check/plugin/trial.h"
 
+#include "base/extension.h"
 #include "base/plain_numbers.h"
 
 #include <stdarg.h>
@@ -29,6 +30,17 @@ void trial_remark(trial *t, const char *format, ...) {
     vsnprintf(remark.message, sizeof remark.message, format, arguments);
     va_end(arguments);
     message_append(&t->board->finding, "; %s", remark.message);
+}
+
+const void *trial_extension(trial *t, const char *id, size_t size, size_t call_count) {
+    trial_enter(t, "extension");
+    const char *table = subject_extension(t->type, id);
+    if (!table) {
+        trial_remark(t, "'%s' has none", t->type->table.name);
+    } else if (!extension_is_whole(table, size, call_count)) {
+        trial_fail(t, "its %s table has too small a struct_size, or lacks a function", id);
+    }
+    return table;
 }
 
 void *trial_allocate(trial *t, size_t size) {

@@ -56,6 +56,10 @@ PRINTF_LIKE(2) _Noreturn void trial_fail(trial *t, const char *format, ...);
 /* Adds to the message of a pass. */
 PRINTF_LIKE(2) void trial_remark(trial *t, const char *format, ...);
 
+/* The type's table of an extension, which must have that size and its first `call_count` calls.
+ * Null, with a remark, if it has none. */
+const void *trial_extension(trial *t, const char *id, size_t size, size_t call_count);
+
 /* Zeroed memory for `free`. */
 void *trial_allocate(trial *t, size_t size);
 

@@ -6,7 +6,7 @@
 
 /* All zero is the usual one. */
 typedef struct workout {
-    rig_settings rig;
+    host_settings settings;
     bool only_adds;
     bool brief;
     const query_call *only_call; /* else `cull`, and `cast` if there is one */
@@ -23,7 +23,7 @@ typedef struct workout_totals {
 workout_totals workout_run(trial *t, workout w);
 
 /* Applies the batch of that step, then asks. False at the end, or if `apply` failed. */
-bool workout_step(rig *r, workout w, uint32_t step, workout_totals *totals);
+bool workout_step(strict_host *host, workout w, uint32_t step, workout_totals *totals);
 
 /* For the rules whose trial is the usual workout. */
 void workout_run_usual(trial *t);

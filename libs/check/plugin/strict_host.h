@@ -1,19 +1,19 @@
 /* A strict host for one index, with its own record of what the index should hold. */
-#ifndef PCZ_CHECK_PLUGIN_RIG_H
-#define PCZ_CHECK_PLUGIN_RIG_H
+#ifndef PCZ_CHECK_PLUGIN_STRICT_HOST_H
+#define PCZ_CHECK_PLUGIN_STRICT_HOST_H
 
-#include "check/plugin/dice.h"
 #include "check/plugin/guarded_heap.h"
+#include "check/plugin/random_cases.h"
 
-enum { RIG_MAX_SLOTS = 8192 };
+enum { HOST_MAX_SLOTS = 8192 };
 
 /* Room after a sized struct, for the fields of a later minor version. */
 typedef struct later_fields {
     uint64_t zeros[4];
 } later_fields;
 
-typedef struct rig_settings {
-    uint32_t variant; /* rigs of the same variant get the same history */
+typedef struct host_settings {
+    uint32_t variant; /* hosts of the same variant get the same history */
     unsigned char filler;
     bool extreme;
     bool newer_host;           /* every sized struct is longer */
@@ -21,23 +21,24 @@ typedef struct rig_settings {
     const pcz_option *options; /* in place of those that the check was given */
     uint32_t option_count;
     uint32_t refused_request; /* the allocation that fails, counted from one */
-} rig_settings;
+} host_settings;
 
-typedef struct rig {
-    pcz_host host; /* first */
+typedef struct strict_host {
+    pcz_host services; /* first */
     later_fields later;
     trial *trial;
-    rig_settings settings;
-    dice dice;
+    host_settings settings;
+    random_cases cases;
     guarded_heap memory;
     guarded_heap arguments;
+    const pcz_index_desc *desc; /* that the index was made from */
     pcz_index *index;
-    pcz_item items[RIG_MAX_SLOTS]; /* by slot; the mask of a free one is zero */
+    pcz_item items[HOST_MAX_SLOTS]; /* by slot; the mask of a free one is zero */
     uint32_t slot_limit;
     uint32_t requests;
     atomic_int queries_running;
     pcz_error logged; /* the last error line */
-} rig;
+} strict_host;
 
 /* Percentages of the held items, and a count. */
 typedef struct batch_plan {
@@ -45,13 +46,17 @@ typedef struct batch_plan {
 } batch_plan;
 
 /* Makes an index of the type on trial. `index` is null if that failed. */
-rig *rig_open(trial *t, rig_settings settings);
-void rig_close(rig *r);
+strict_host *strict_host_open(trial *t, host_settings settings);
+void strict_host_close(strict_host *host);
 
-/* False if `apply` failed, after which only rig_close may follow. */
-bool rig_apply(rig *r, batch_plan plan);
+/* False if `apply` failed, after which only strict_host_close may follow. */
+bool strict_host_apply(strict_host *host, batch_plan plan);
+
+/* Between a call with true and one with false, the plugin may not allocate or write to its index.
+ */
+void strict_host_guard(strict_host *host, bool is_guarded);
 
 /* The struct_size to pass for a struct of that size. */
-uint32_t rig_struct_size(const rig *r, size_t size);
+uint32_t strict_host_struct_size(const strict_host *host, size_t size);
 
 #endif
