@@ -50,32 +50,45 @@ static void print_json(const pcz_plugin_info *plugin) {
 }
 
 static void print_text(const pcz_plugin_info *plugin) {
-    pcz_error types = {""};
+    pcz_error types = {""}, names = {""};
     for (uint32_t i = 0; i < plugin->type_count; i++) {
-        message_append(&types, "%s%s", i ? ", " : "", plugin->types[i]->name);
+        const pcz_type_info *type = plugin->types[i];
+        message_append(&types, "%s%s", i ? ", " : "", type->name);
+        for (uint32_t k = 0; k < type->option_count; k++) {
+            if (k == 0) {
+                message_append(&names, "  options of %s:", type->name);
+            }
+            message_append(&names, "%s %s", k ? "," : "", type->options[k].name);
+        }
     }
-    print_line("%-16s version %-3u types: %-12s %s", plugin->id, plugin->version,
-               plugin->type_count ? types.message : "none", plugin->path);
-    for (uint32_t i = 0; i < plugin->type_count; i++) {
-        print_options(plugin->types[i]);
-    }
+    print_line("%-16s version %-3u types: %-12s %s%s", plugin->id, plugin->version,
+               plugin->type_count ? types.message : "none", plugin->path, names.message);
 }
 
 static int run(const arguments *args) {
     pcz_registry *registry = NULL;
     TRY_EXIT(plugins_load(args, &registry));
+    const bool in_full = arguments_has(args, "--list") && !args->json;
     const pcz_plugin_info *plugin = NULL;
     for (uint32_t i = 0; (plugin = pcz_registry_plugin(registry, i)); i++) {
         (args->json ? print_json : print_text)(plugin);
+        for (uint32_t k = 0; in_full && k < plugin->type_count; k++) {
+            print_options(plugin->types[k]);
+        }
     }
     pcz_registry_destroy(registry);
     return EXIT_DONE;
 }
 
+static const option options[] = {
+    {"--list", OPTION_SWITCH, 0, NULL, "describe each type and option, as --json does"},
+    {0},
+};
+
 const command command_plugins = {
     .name = "plugins",
     .summary = "List the plugins in load order, with their types and options",
     .details = "They come from the folders in PCZ_PLUGIN_PATH, then from the installed folder.",
-    .options = {plugin_options},
+    .options = {options, plugin_options},
     .run = run,
 };

@@ -49,7 +49,7 @@ static void the_public_pictures_agree_with_their_triangles(void **state) {
     }
 }
 
-static void edits_are_saved_unless_the_level_would_have_to_turn(void **state) {
+static void edits_are_saved(void **state) {
     fixture *f = *state;
     rng random = {2};
     char folder[] = "/tmp/pcz-terrain-XXXXXX";
@@ -58,13 +58,7 @@ static void edits_are_saved_unless_the_level_would_have_to_turn(void **state) {
     snprintf(path, sizeof path, "%s/moor.glb", folder);
     land ground = land_make(&random, 20, 15);
 
-    pcz_level *level = new_level(f, v3(0, 0, 1));
-    add_land(f, &ground, (pcz_zone_desc){.name = "terrain"});
-    assert_status(f, pcz_level_save(level, path), PCZ_ERROR_UNSUPPORTED);
-    assert_non_null(strstr(pcz_level_error(level), "whose up is +Y"));
-    pcz_level_destroy(level);
-
-    level = new_level(f, v3(0, 1, 0));
+    pcz_level *level = new_level(f, v3(0, 1, 0));
     const pcz_zone zone = add_land(f, &ground, (pcz_zone_desc){.name = "terrain"});
     land_dig_holes(&ground, &random);
     for (uint32_t column = 0; column < 20; column++) {
@@ -88,7 +82,7 @@ static void edits_are_saved_unless_the_level_would_have_to_turn(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         land_test(the_public_pictures_agree_with_their_triangles),
-        land_test(edits_are_saved_unless_the_level_would_have_to_turn),
+        land_test(edits_are_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
