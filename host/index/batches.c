@@ -170,7 +170,7 @@ pcz_status batches_send(pcz_world *world) {
 }
 
 pcz_status batches_recall_moves(pcz_world *world) {
-    if (world->forbids_local_moves) {
+    if (world->forbids_local_moves || world->local_moves.count == 0) {
         return PCZ_OK;
     }
     if (!array_reserve(&world->allocator, &world->changes, world->local_moves.count)) {

@@ -3,14 +3,16 @@
 #include "light/shafts.h"
 #include "world/frame.h"
 #include "world/gates.h"
+#include "world/light_paths.h"
 #include "world/zone_lights.h"
 
-static bool may_meet(const light_record *light, const zone_light *entry, const pcz_box *box) {
+/* A lamp in a doorway starts on both sides of it, however short its range. */
+static bool may_meet(const light_record *light, const zone_light *entry, const pcz_box *box,
+                     const pcz_box *doorway) {
     for (uint32_t at = entry->first_path; at != NONE; at = light->paths.items[at].next_in_zone) {
         const light_path *path = &light->paths.items[at];
-        if (box_meets(&path->bounds, box) &&
-            (path->gate == NONE || path->plane_count == 0 ||
-             planes_meet_box(&light->planes.items[path->first_plane], path->plane_count, box))) {
+        if (light_path_meets_box(light, path, box) ||
+            (path->gate == NONE && box_holds(doorway, path->origin))) {
             return true;
         }
     }
@@ -24,13 +26,12 @@ static void queue_near(pcz_world *world, const placed_portal *gate, const pcz_bo
             pool_queue(&world->lights, at);
         }
     }
-    /* A lamp in a doorway starts on both sides of it, however short its range. */
     const pcz_box near =
         box_is_unbounded(box) ? *box : box_grown(*box, vec_magnitude(vec_sub(box->max, box->min)));
     EACH_ZONE_LIGHT (&world->zones.items[gate->zone], box_test_box, &near, entry) {
         const light_record *light = &world->lights.items[entry->light];
         if (!(light->head.state & DIRTY) && light->sun == NONE &&
-            (!only_merged || light->has_merged_paths) && may_meet(light, entry, &near)) {
+            (!only_merged || light->has_merged_paths) && may_meet(light, entry, box, &near)) {
             ref_queue(world, ref_make(REF_LIGHT, entry->light));
         }
     }

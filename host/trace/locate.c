@@ -108,7 +108,7 @@ uint32_t locate_from(const pcz_world *world, uint32_t index, pcz_vec3 point, uin
     if (world->volumes.leaf_count == 0 || gates_are_clear_of(zone, &(pcz_box){local, local})) {
         return index;
     }
-    const doorway_probe probe = {local, 0};
+    const doorway_probe probe = {local, 0, zone->gates.longest_side};
     EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
         if (has_left_by(world, zone, gate, local) && zone_admits(world, gate->target, traveller)) {
             return gate->target;
@@ -138,7 +138,7 @@ static double leeway_of(const pcz_world *world, uint32_t traveller) {
 /* A volume may stick out past its own door, so near one the portal is believed. */
 static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t inner,
                        pcz_vec3 point) {
-    const doorway_probe probe = {point, 0};
+    const doorway_probe probe = {point, 0, zone->gates.longest_side};
     EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         if (gate->target == inner && opening_is_polygon(opening) &&

@@ -31,11 +31,12 @@ bool point_is_past(const placed_portal *gate, pcz_vec3 point, double reach, doub
 typedef struct doorway_probe {
     pcz_vec3 point;
     double reach;
+    double longest_side; /* of the gate list, so that a tree's large boxes reach no farther */
 } doorway_probe;
 
 static inline bool box_test_doorway(const void *shape, const pcz_box *box) {
     const doorway_probe *probe = shape;
-    const double reach = probe->reach + vec_magnitude(vec_sub(box->max, box->min));
+    const double reach = probe->reach + lesser(probe->longest_side, vec_magnitude(vec_sub(box->max, box->min)));
     return box_distance2(box, probe->point) <= reach * reach;
 }
 

@@ -80,6 +80,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
     const bool is_resumed = !world->readable;
     world->readable = world->forbids_local_moves = false;
     TRY(is_resumed ? batches_recall_moves(world) : PCZ_OK);
+    world->forbids_local_moves = is_resumed;
     items_repair(world);
     contents_follow_zones(world);
     for (uint64_t round = 0; has_work(world); round++) {

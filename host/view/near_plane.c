@@ -40,7 +40,7 @@ static void cover_add_doorways(box_cover *cover, const pcz_world *world, const z
                                uint32_t frame) {
     const pcz_transform change = frame_change(world, frame, zone->frame);
     const doorway_probe probe = {affine_point(&change, box_center(&cover->box)),
-                                 box_diagonal(cover->box)};
+                                 box_diagonal(cover->box), zone->gates.longest_side};
     EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         const double gap =

@@ -52,7 +52,7 @@ static int8_t facing_of(const portal_opening *opening) {
     return (int8_t)(opening->upright ? lround(normal.x + 2 * normal.y + 3 * normal.z) : 0);
 }
 
-static gate_entry entry_of(const pcz_world *world, uint32_t index) {
+static void set_entry(const pcz_world *world, gate_list *list, uint32_t index) {
     const placed_portal *gate = &world->gates.items[index];
     gate_entry entry = {.box = gate_reach(gate),
                         .gate = index,
@@ -64,7 +64,9 @@ static gate_entry entry_of(const pcz_world *world, uint32_t index) {
         entry.box = box_union(entry.box, world->motions.items[gate->motion].sweep);
         entry.facing = 0;
     }
-    return entry;
+    list->items[gate->entry] = entry;
+    list->longest_side =
+        greater(list->longest_side, vec_magnitude(vec_sub(entry.box.max, entry.box.min)));
 }
 
 void gates_redirect(pcz_world *world, placed_portal *gate, uint32_t target, uint8_t stops) {
@@ -79,7 +81,8 @@ void gates_add(pcz_world *world, uint32_t index) {
     gate->entry = list->count;
     gate->leaf = NONE;
     world->warp_count += gate->warp && !gate->secondary;
-    array_put(list, entry_of(world, index));
+    list->count++;
+    set_entry(world, list, index);
     gates_find_clear_box(world, &world->zones.items[gate->zone]);
     if (list->tree.leaf_count > 0 || list->count > MOST_IN_LIST) {
         for (uint32_t at = list->tree.leaf_count; at < list->count; at++) {
@@ -92,7 +95,7 @@ void gates_add(pcz_world *world, uint32_t index) {
 void gates_refit(pcz_world *world, uint32_t index) {
     const placed_portal *gate = &world->gates.items[index];
     gate_list *list = gate_list_of(world, gate);
-    list->items[gate->entry] = entry_of(world, index);
+    set_entry(world, list, index);
     gates_find_clear_box(world, &world->zones.items[gate->zone]);
     if (gate->leaf != NONE) {
         box_tree_move(&list->tree, gate->leaf, &list->items[gate->entry].box);

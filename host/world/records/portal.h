@@ -77,6 +77,7 @@ typedef struct gate_list {
     gate_entry *items;
     uint32_t count, capacity;
     box_tree tree;
+    double longest_side; /* of any entry that it has had */
 } gate_list;
 
 typedef struct gate_motion {
