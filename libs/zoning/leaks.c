@@ -49,7 +49,7 @@ static bool is_plugged(const finder *f, const found_portal *leak) {
         vec_scale(vec_unit(polygon_area_normal(corners, leak->shape.count)), PLUG_DEPTH);
     uint64_t random = 0;
     for (uint32_t i = 0; i < PLUG_SAMPLES; i++) {
-        const uint32_t k = 1 + i % (leak->shape.count - 2);
+        const uint32_t k = 1 + i * (leak->shape.count - 2) / PLUG_SAMPLES;
         const pcz_vec3 point =
             triangle_point((pcz_vec3[]){corners[0], corners[k], corners[k + 1]}, &random);
         double t = 2;

@@ -213,7 +213,7 @@ static void meet_back_cell(void *user, uint32_t index, piece shape) {
     const uint32_t near = list_near_walls(c, piece_bounds(&part->pool, shape));
     made->open_area = area_left_by(c, shape, ANY_WALL);
     for (uint32_t i = 0; i < 2; i++) {
-        const uint32_t own = FACES_FRONT << i;
+        const uint32_t own = i ? FACES_BACK : FACES_FRONT;
         if (made->kinds & own) {
             const double bare = near == own ? made->area : area_left_by(c, shape, ANY_WALL & ~own);
             made->shown[i] = bare - made->open_area;

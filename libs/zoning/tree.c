@@ -67,8 +67,9 @@ static bool divide(builder *b, uint32_t first, uint32_t plane_index, uint32_t *m
     if (pool->failed || !array_reserve(&f->allocator, &b->waiting, b->ahead.count)) {
         return false;
     }
-    memcpy(b->waiting.items + *middle, b->ahead.items, b->ahead.count * sizeof(fragment));
-    b->waiting.count += b->ahead.count;
+    for (uint32_t i = 0; i < b->ahead.count; i++) {
+        array_put(&b->waiting, b->ahead.items[i]);
+    }
     return true;
 }
 
@@ -141,7 +142,8 @@ pcz_status tree_build(finder *f) {
 void tree_summarise(finder *f) {
     for (uint32_t i = f->branches.count; i-- > 0;) {
         branch *fork = &f->branches.items[i];
-        const uint32_t front = sole_label(f, fork->children[0]), back = sole_label(f, fork->children[1]);
+        const uint32_t front = sole_label(f, fork->children[0]),
+                       back = sole_label(f, fork->children[1]);
         fork->sole_label = front == SOLID ? back : back == SOLID || back == front ? front : MIXED;
     }
 }

@@ -6,6 +6,7 @@
 enum { ORIGIN_SAMPLES = 255, SPAN_SAMPLES = 3072, UNIT_COUNT = 10 };
 
 #define MILLIMETRE 1e-3
+#define LEAST_TOLERANCE 1e-5
 #define MOST_TOLERANCE 0.02
 #define LOWEST_ROOM 2.2
 #define HIGHEST_ROOM 4.5
@@ -254,7 +255,7 @@ pcz_status triangles_measure(finder *f) {
     TRY(options->metre > 0 ? PCZ_OK : judge_metre(f));
     f->metre = options->metre > 0 ? options->metre : f->metre;
     f->tolerance = options->tolerance > 0
-                       ? options->tolerance / f->metre
+                       ? clamp(options->tolerance / f->metre, LEAST_TOLERANCE, MOST_TOLERANCE)
                        : clamp(rounding_of(f) / f->metre, MILLIMETRE, MOST_TOLERANCE);
     return PCZ_OK;
 }

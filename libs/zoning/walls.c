@@ -9,7 +9,7 @@
 #define FRAME_WEIGHT 1e30 /* so that the frame cuts before them */
 #define MARGIN 10.0
 
-enum { MOST_PLANES_TRIED = 64 };
+enum { MOST_PLANES_TRIED = 64, FRAME_PLANES = 6 };
 
 static double triangle_area(const pcz_vec3 c[3]) {
     return vec_length(triangle_normal(c[0], c[1], c[2])) / 2;
@@ -253,7 +253,7 @@ static pcz_status add_frame(welder *w) {
         }
     }
     f->bounds = box_grown(points_bounds(corners, 8), MARGIN);
-    for (int face = 0; face < 6; face++) {
+    for (int face = 0; face < FRAME_PLANES; face++) {
         const int own = (face & 1) << face / 2, u = 1 << (face / 2 + 1) % 3,
                   v = 1 << (face / 2 + 2) % 3;
         const pcz_vec3 quad[4] = {corners[own], corners[own | u], corners[own | u | v],
@@ -267,6 +267,8 @@ static pcz_status add_frame(welder *w) {
 
 static pcz_status make_fragments(welder *w, uint32_t most_planes) {
     finder *f = w->f;
+    NEED(f, array_reserve(&f->allocator, &w->next, FRAME_PLANES) &&
+                array_reserve(&f->allocator, &w->weights, FRAME_PLANES));
     for (uint32_t i = 0; i < f->walls.count; i++) {
         pcz_vec3 corners[3];
         triangle_get(f, f->walls.items[i], corners);

@@ -48,7 +48,7 @@ typedef struct pcz_zoning_options {
     pcz_jobs jobs; /* with no `run`, all is done on the caller's thread; the answer is the same */
     double metre;  /* in the level's units; zero means judged from the size of its rooms */
     /* In the level's units. Gaps under twice this count as shut. Zero means a millimetre, or the
-     * rounding of the corners if that is more. */
+     * rounding of the corners if that is more. It is kept from 0.01 to 20 millimetres. */
     double tolerance;
     uint32_t flags;
     uint64_t reserved[6];
