@@ -20,11 +20,11 @@ static inline pcz_transform affine_of_box(pcz_box box) {
     return (pcz_transform){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, box_center(&box)};
 }
 
-static inline pcz_vec3 affine_vector(const pcz_transform *map, pcz_vec3 v) {
+__attribute__((always_inline)) static inline pcz_vec3 affine_vector(const pcz_transform *map, pcz_vec3 v) {
     return vec_along(vec_along(vec_scale(map->x, v.x), map->y, v.y), map->z, v.z);
 }
 
-static inline pcz_vec3 affine_point(const pcz_transform *map, pcz_vec3 point) {
+__attribute__((always_inline)) static inline pcz_vec3 affine_point(const pcz_transform *map, pcz_vec3 point) {
     return vec_add(affine_vector(map, point), map->origin);
 }
 
@@ -118,7 +118,7 @@ static inline pcz_box affine_cube_bounds(const pcz_transform *map) {
 bool affine_cube_meets_box(const pcz_transform *map, const pcz_box *box);
 
 /* Makes it unit length, taking all zero as no rotation. False if it is not finite. */
-static inline bool quat_normalize(pcz_quat *rotation) {
+__attribute__((always_inline)) static inline bool quat_normalize(pcz_quat *rotation) {
     const pcz_quat q = *rotation;
     if (q.x == 0 && q.y == 0 && q.z == 0 && is_coordinate(q.w)) {
         *rotation = QUAT_IDENTITY;

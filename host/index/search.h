@@ -46,7 +46,7 @@ static inline bool slots_hold(const slot_array *table, uint32_t slot) {
     return slot < table->count && (table->items[slot].state & SLOT_INDEXED);
 }
 
-/* For a wary `take`, with a copy of the zone's slot array. */
+/* For a `take` that checks slots itself, with a copy of the zone's slot array. */
 static inline bool search_holds(index_search *search, const slot_array *table, uint32_t slot) {
     if (__builtin_expect(slots_hold(table, slot), true)) {
         return true;

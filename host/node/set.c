@@ -291,6 +291,19 @@ pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
                     count);
 }
 
+/* What engines hand over each frame has copies too. `kind` is zero or PCZ_ARRAY_FLOATS. */
+BATCH_STEP pcz_status set_poses(pcz_world *world, const pcz_node_arrays *arrays, uint32_t count,
+                                uint32_t kind) {
+    pcz_node_arrays known = {.nodes = arrays->nodes,
+                             .positions = {arrays->positions.first, arrays->positions.stride, kind}};
+    if (!arrays->rotations.first) {
+        return set_many(world, &known, count);
+    }
+    known.rotations = arrays->rotations;
+    known.rotations.flags = kind | (arrays->rotations.flags & PCZ_ARRAY_W_FIRST);
+    return set_many(world, &known, count);
+}
+
 pcz_status pcz_node_set_many(pcz_world *world, const pcz_node_arrays *arrays, uint32_t count) {
     if (!world || !arrays || (count && !arrays->nodes.first)) {
         return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "the arrays, or their nodes, are null");
@@ -300,6 +313,12 @@ pcz_status pcz_node_set_many(pcz_world *world, const pcz_node_arrays *arrays, ui
     if (arrays->nodes.flags || (others & ~(uint32_t)PCZ_ARRAY_FLOATS) ||
         (arrays->rotations.flags & ~(uint32_t)(PCZ_ARRAY_FLOATS | PCZ_ARRAY_W_FIRST))) {
         return FAIL(&world->error, PCZ_ERROR_ARGUMENT, "an array has a flag that is not for it");
+    }
+    const uint32_t kind = arrays->positions.flags;
+    if (arrays->positions.first && !arrays->scales.first && !arrays->bounds.first &&
+        (!arrays->rotations.first || (arrays->rotations.flags & PCZ_ARRAY_FLOATS) == kind)) {
+        return kind ? set_poses(world, arrays, count, PCZ_ARRAY_FLOATS)
+                    : set_poses(world, arrays, count, 0);
     }
     const pcz_node_arrays copy = *arrays; /* which the compiler can keep in registers */
     return set_many(world, &copy, count);

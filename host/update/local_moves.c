@@ -256,11 +256,14 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
                      sizeof(zone_visit));
 }
 
+static inline bool parent_is_waiting(const pcz_world *world, const rig_record *rig) {
+    return rig->parent != NONE && (world->nodes.items[rig->parent].head.state & DIRTY);
+}
+
 /* A child's home can depend on its parent's, so those two are left to be taken in order. */
 static inline bool must_wait(const pcz_world *world, const node_record *node) {
     const rig_record *rig = node->rig == NONE ? NULL : &world->rigs.items[node->rig];
-    return rig && (rig->first_child != NONE ||
-                   (rig->parent != NONE && (world->nodes.items[rig->parent].head.state & DIRTY)));
+    return rig && (rig->first_child != NONE || parent_is_waiting(world, rig));
 }
 
 static void plan_share(pcz_world *world, update_worker *worker, uint32_t first, uint32_t end) {
@@ -272,7 +275,7 @@ static void plan_share(pcz_world *world, update_worker *worker, uint32_t first, 
             prefetch_ahead(world, &queue[i]);
         }
         node_record *node = &world->nodes.items[queue[i]];
-        moves[i].plan = must_wait(world, node) ? PLAN_NOT_LOCAL : plan_move(world, node, &moves[i]);
+        moves[i].plan = must_wait(world, node) ? PLAN_IN_ORDER : plan_move(world, node, &moves[i]);
     }
 }
 
@@ -281,6 +284,11 @@ static uint32_t finish_share(pcz_world *world, uint32_t first, uint32_t end, uin
     uint32_t *queue = &pool_next(&world->nodes);
     local_move *moves = world->local_moves.items + world->first_plan;
     for (uint32_t i = first; i < end; i++) {
+        if (moves[i].plan == PLAN_IN_ORDER) {
+            moves[i].plan = parent_is_waiting(world, rig_of(world, queue[i]))
+                                ? PLAN_NOT_LOCAL
+                                : plan_move(world, &world->nodes.items[queue[i]], &moves[i]);
+        }
         if (moves[i].plan == PLAN_ONE_ITEM) {
             pass_on(world, &moves[i]);
         } else if (!finish_move(world, queue[i], &moves[i])) {
@@ -295,7 +303,10 @@ pcz_status update_local_moves(pcz_world *world) {
     const uint32_t count = lists->queue.count - lists->served;
     world->has_few_movers = count < 2 * LEAST_SHARE;
     /* Each in the queue needs a plan, which is not worth it for a few among many new nodes. */
-    if (world->edits.count <= count / 8 || world->forbids_local_moves) {
+    if (count == 0 || world->forbids_local_moves ||
+        (world->edits.count <= count / 8 &&
+         !(world->nodes.items[lists->queue.items[lists->served + count / 2]].head.state &
+           PUBLISHED))) {
         return PCZ_OK;
     }
     if (!array_reserve(&world->allocator, &world->local_moves, 2 * (uint64_t)count)) {

@@ -56,6 +56,20 @@ static void find_nesting(pcz_world *world, zone_record *zone) {
     }
 }
 
+/* Whether it has only gone along with the zone that its carrier stands in, so that the same zones
+ * are round it and in it as before. Asking again would cost the square of the depth of nesting. */
+static bool only_rides(const pcz_world *world, const zone_record *zone) {
+    const frame_record *own = &world->frames.items[zone->frame];
+    if (zone->frame == WORLD_FRAME || !(world->nodes.items[own->carrier].head.state & ALIVE)) {
+        return false;
+    }
+    const uint32_t outer = rig_of(world, own->carrier)->frame;
+    const pcz_vec3 probe = {0.6, 0.8, 1}; /* on no axis, so that a turn shows too */
+    return outer != WORLD_FRAME && own->moved_in == world->round &&
+           vec_distance(frame_previous_point(world, zone->frame, outer, probe),
+                        frame_point(world, zone->frame, outer, probe)) < 1e-6 * zone->slop;
+}
+
 static void place_volume(pcz_world *world, uint32_t index, const anchor *fixed) {
     zone_record *zone = &world->zones.items[index];
     zone_volume *volume = zone->volume;
@@ -102,7 +116,9 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
     }
     if (zone->volume) {
         place_volume(world, index, &fixed);
-        find_nesting(world, zone);
+        if (is_new || !affine_equal(&before, &zone->to_volume) || !only_rides(world, zone)) {
+            find_nesting(world, zone);
+        }
         wake_volume_visitors(world, zone);
     } else if (zone->volume_leaf != NONE) {
         box_tree_remove(&world->volumes, zone->volume_leaf);

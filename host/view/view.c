@@ -5,7 +5,9 @@
 #include "world/frame.h"
 #include "world/handle.h"
 
-enum { MOST_TANGLES = 40 }; /* the id Tech 4 levels that we test with have about half as many */
+/* Past this a view merges its beams. Fewer is quicker in an open plan, but lists more that is
+ * hidden: at 40, a hall of pillars lists a third more than can be seen. */
+enum { MOST_REPEAT_PATHS = 1000 };
 
 pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out) {
     if (!out || !memory_allocator_is_whole(allocator)) {
@@ -208,7 +210,7 @@ bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *des
     const bool done = walk_begin(&view->walk, world, PCZ_CHANNEL_SIGHT,
                                  desc->budget ? desc->budget : DEFAULT_BUDGET,
                                  !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)));
-    view->walk.most_repeat_paths = desc->budget ? UINT32_MAX : MOST_TANGLES;
+    view->walk.most_repeat_paths = desc->budget ? UINT32_MAX : MOST_REPEAT_PATHS;
     view->walk.ignores_portals = desc->flags & PCZ_VIEW_NO_PORTALS;
     view->walk.ignores_warps = desc->flags & PCZ_VIEW_NO_WARPS;
     return done;

@@ -3,7 +3,7 @@
 #include "trace/warp.h"
 #include "walk/cone.h"
 
-/* Among no more zones than this, a tangle of paths soon runs out. */
+/* Among no more zones than this, paths cannot multiply for long. */
 enum { FEW_ZONES = 48 };
 
 static bool note_dead_end(portal_walk *walk, const placed_portal *gate) {

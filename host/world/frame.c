@@ -81,8 +81,14 @@ bool node_is_moved_by(const pcz_world *world, uint32_t index, uint32_t mover) {
     if (!moves_others(world, mover)) {
         return index == mover;
     }
-    while (index != NONE && index != mover) {
-        index = node_support(world, index);
+    /* Most often it is the other way round, so that is looked for at the same pace. */
+    const uint32_t start = index;
+    for (uint32_t above = mover; index != NONE && index != mover;
+         index = node_support(world, index)) {
+        above = above == NONE ? NONE : node_support(world, above);
+        if (above == start) {
+            return false;
+        }
     }
     return index == mover;
 }

@@ -1,7 +1,7 @@
 /* With no budget given, a view merges early in an open plan and nowhere else. */
 #include "support/scenes.h"
 
-enum { SIDE = 14, LENGTH = 80 };
+enum { SIDE = 24, LENGTH = 80 };
 
 ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_nothing) {
     pcz_zone bays[SIDE * SIDE];
@@ -21,7 +21,7 @@ ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_noth
     }
     update(f);
     pcz_view_desc desc = {square_camera(bays[0], v3(2, 2, 3), v3(1, 0, 1)), .flags = PCZ_VIEW_BEAMS,
-                          .budget = 2048};
+                          .budget = 1 << 16};
     const pcz_visible *seen = cull(f, desc);
     const uint32_t exact_beams = seen->beam_count;
     assert_true(seen->exact && seen->object_count > SIDE * SIDE / 2);

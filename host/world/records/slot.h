@@ -32,6 +32,7 @@ typedef struct slot_change {
 /* What a move that might be local turns out to need. */
 typedef enum move_plan {
     PLAN_NOT_LOCAL,
+    PLAN_IN_ORDER, /* it is yet to be planned, after those before it */
     PLAN_NO_ITEM,
     PLAN_ONE_ITEM,
     PLAN_TWO_ITEMS, /* it goes on visiting a zone */

@@ -125,41 +125,47 @@ typedef struct waypoint {
     float distance;
 } waypoint;
 
-/* Stacks a node's chosen children with the nearest on top, and returns the new top. */
-INLINE waypoint *stack_children(waypoint *top, const zone_tree *tree, zone_block node,
-                                uint32_t lanes, const float distances[BLOCK_LANES]) {
-    const waypoint *bottom = top;
-    for (; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_lane(lanes);
-        block_prefetch(tree_block(tree, node.tags->ids[lane]));
-        waypoint *place = top++;
-        for (; place > bottom && place[-1].distance < distances[lane]; place--) {
+/* Returns the nearest of a node's chosen children, and stacks the rest with the nearest on top. */
+INLINE uint32_t choose_child(waypoint **top, const zone_tree *tree, zone_block node, uint32_t lanes,
+                             const float distances[BLOCK_LANES]) {
+    const waypoint *bottom = *top;
+    waypoint nearest = {node.tags->ids[lowest_lane(lanes)], distances[lowest_lane(lanes)]};
+    for (lanes &= lanes - 1; lanes; lanes &= lanes - 1) {
+        const waypoint next = {node.tags->ids[lowest_lane(lanes)], distances[lowest_lane(lanes)]};
+        const bool is_nearer = next.distance < nearest.distance;
+        const waypoint farther = is_nearer ? nearest : next;
+        nearest = is_nearer ? next : nearest;
+        block_prefetch(tree_block(tree, farther.child));
+        waypoint *place = (*top)++;
+        for (; place > bottom && place[-1].distance < farther.distance; place--) {
             *place = place[-1];
         }
-        *place = (waypoint){node.tags->ids[lane], distances[lane]};
+        *place = farther;
     }
-    return top;
+    return nearest.child;
 }
 
 INLINE bool cast_near_first(const zone_tree *tree, const cast_query *query, pcz_sink *sink) {
     waypoint stack[BLOCK_LANES * TREE_MAX_DEPTH];
     waypoint *top = stack;
-    *top++ = (waypoint){0};
-    while (top > stack) {
-        const waypoint next = *--top;
-        if (next.distance > sink->max_distance) {
+    float distances[BLOCK_LANES];
+    for (uint32_t child = 0;;) {
+        const zone_block block = tree_block(tree, child);
+        const uint32_t lanes = lanes_hit(query, block, sink->max_distance, distances);
+        if (lanes && !(child & TREE_LEAF)) {
+            child = choose_child(&top, tree, block, lanes, distances);
             continue;
         }
-        float distances[BLOCK_LANES];
-        const zone_block block = tree_block(tree, next.child);
-        const uint32_t lanes = lanes_hit(query, block, sink->max_distance, distances);
-        if (!(next.child & TREE_LEAF)) {
-            top = stack_children(top, tree, block, lanes, distances);
-        } else if (!report_eagerly(sink, block, lanes, distances)) {
+        if (!report_eagerly(sink, block, lanes, distances)) {
             return false;
         }
+        do {
+            if (top == stack) {
+                return true;
+            }
+        } while ((--top)->distance > sink->max_distance);
+        child = top->child;
     }
-    return true;
 }
 
 KERNEL bool cast_tree(const zone_tree *tree, const pcz_index_ray *ray, pcz_sink *sink) {
