@@ -3,6 +3,7 @@
 
 #define LEAST_WIDTH 0.005
 #define NEAR_PORTAL 0.05 /* of its size: a portal may stand this far from its opening's rim */
+#define SMALL_AREA 0.1
 #define PLUG_DEPTH 0.25
 
 enum { PLUG_SAMPLES = 64 };
@@ -60,6 +61,21 @@ static bool is_plugged(const finder *f, const found_portal *leak) {
     return true;
 }
 
+/* An exact volume ends at its openings. Behind the walls, where its claim is weak, a cut may stray
+ * from there to some crack that has the same zone on both sides. */
+static bool is_off_exact_volume(const finder *f, const found_portal *leak) {
+    const pcz_vec3 center = piece_center(&f->portal_pool, leak->shape);
+    const pcz_vec3 normal = vec_unit(
+        polygon_area_normal(piece_corners(&f->portal_pool, leak->shape), leak->shape.count));
+    pcz_zone sides[2] = {{0}, {0}};
+    for (int i = 0; i < 2; i++) {
+        const pcz_vec3 point = vec_along(center, normal, (i ? -4 : 4) * f->tolerance);
+        pcz_world_locate(f->desc->world, world_point(f, point), &sides[i]);
+    }
+    return (f->kept.items[leak->labels[0]].exact || f->kept.items[leak->labels[1]].exact) &&
+           leak->open_area < SMALL_AREA && sides[0].bits == sides[1].bits;
+}
+
 static pcz_status judge(finder *f, const found_portal *leak, bool *harmless) {
     const uint32_t *labels = leak->labels;
     if (labels[0] >= f->kept.count || labels[1] >= f->kept.count) {
@@ -68,7 +84,7 @@ static pcz_status judge(finder *f, const found_portal *leak, bool *harmless) {
     const double length = box_diagonal(piece_bounds(&f->portal_pool, leak->shape));
     *harmless = f->kept.items[labels[0]].ignored || f->kept.items[labels[1]].ignored ||
                 leak->open_area < greater(LEAST_WIDTH, 2 * f->tolerance) * length ||
-                is_plugged(f, leak);
+                is_plugged(f, leak) || is_off_exact_volume(f, leak);
     return *harmless ? PCZ_OK : find_cover(f, leak, harmless);
 }
 
