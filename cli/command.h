@@ -7,7 +7,7 @@
 
 enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
 
-enum { MAX_OPTION_GROUPS = 5 };
+enum { MAX_OPTION_GROUPS = 6 };
 
 typedef struct command {
     const char *name;
@@ -16,6 +16,7 @@ typedef struct command {
     const char *details;  /* for --help; may be null */
     /* Each group ends with a null name. Every command also takes --json and --help. */
     const option *options[MAX_OPTION_GROUPS];
+    bool needs_blockers;               /* even without --occlusion */
     int (*run)(const arguments *args); /* returns the exit status */
 } command;
 

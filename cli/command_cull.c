@@ -78,6 +78,7 @@ const command command_cull = {
     .name = "cull",
     .operands = "LEVEL",
     .summary = "List what a camera sees",
-    .options = {camera_options, options, time_options, level_options, plugin_options},
+    .options = {camera_options, occlusion_options, options, time_options, level_options,
+                plugin_options},
     .run = run,
 };

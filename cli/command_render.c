@@ -10,9 +10,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define DEFAULT_WIDTH 1280.0
 #define USUAL_FRAME_RATE 30.0
+#define BUFFER_OPTION "--occlusion-buffer"
 
 enum { MOST_FRAMES = 9999, MOST_CHILD_VIEWS = 64 };
 
@@ -48,8 +50,9 @@ static int open_studio(const session *open, const pcz_draw_desc *draw, studio *o
     return out->rgba ? EXIT_DONE : fail("out of memory");
 }
 
-static const char *path_of_frame(const arguments *args, const studio *kit, uint32_t frame) {
-    const char *path = arguments_text(args, "-o");
+static const char *path_of_frame(const arguments *args, const char *option_name, const studio *kit,
+                                 uint32_t frame) {
+    const char *path = arguments_text(args, option_name);
     if (!arguments_has(args, "--frames")) {
         return path;
     }
@@ -68,6 +71,43 @@ static int draw_to_file(const char *path, const studio *kit, const pcz_draw_desc
                    pcz_png_write(path, kit->rgba, draw->width, draw->height, &error) == PCZ_OK
                ? EXIT_DONE
                : fail("%s", error.message);
+}
+
+/* From white at the nearest depth to dark grey at the farthest, and black where nothing hides. */
+static void shade_depths(const pcz_depths *buffer, uint8_t *rgba) {
+    const size_t count = (size_t)buffer->width * buffer->height;
+    double nearest = INFINITY;
+    double farthest = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        nearest = lesser(nearest, buffer->depths[i]);
+        farthest = isinf(buffer->depths[i]) ? farthest : greater(farthest, buffer->depths[i]);
+    }
+    const double unit = (farthest - nearest) / 200 + 1e-30;
+    for (size_t i = 0; i < count; i++) {
+        const double depth = buffer->depths[i];
+        const double grey =
+            isinf(depth) ? 0 : 255 - 215 * log1p((depth - nearest) / unit) / log1p(200);
+        memset(rgba + 4 * i, (int)grey, 3);
+        rgba[4 * i + 3] = UINT8_MAX;
+    }
+}
+
+static int write_depths(const sight *seen, const char *path) {
+    const pcz_depths blank = {1, 1, &(float){INFINITY}};
+    const pcz_depths *buffer = NULL;
+    if (pcz_view_depths(seen->view, &buffer) != PCZ_OK) {
+        return fail("%s", pcz_view_error(seen->view));
+    }
+    buffer = buffer->width > 0 ? buffer : &blank;
+    uint8_t *rgba = malloc((size_t)buffer->width * buffer->height * 4);
+    if (!rgba) {
+        return fail("out of memory");
+    }
+    shade_depths(buffer, rgba);
+    pcz_error error;
+    const pcz_status status = pcz_png_write(path, rgba, buffer->width, buffer->height, &error);
+    free(rgba);
+    return status == PCZ_OK ? EXIT_DONE : fail("%s", error.message);
 }
 
 /* The camera is read again each time, since the level's own may be animated. */
@@ -91,7 +131,10 @@ static int draw_frame(sight *seen, studio *kit, pcz_draw_desc draw, uint32_t fra
     draw.chunks = seen->chunks;
     draw.visible = seen->visible;
     TRY_EXIT(frame == 0 ? open_studio(seen->open, &draw, kit) : EXIT_DONE);
-    TRY_EXIT(draw_to_file(path_of_frame(args, kit, frame), kit, &draw));
+    TRY_EXIT(draw_to_file(path_of_frame(args, "-o", kit, frame), kit, &draw));
+    if (arguments_has(args, BUFFER_OPTION)) {
+        TRY_EXIT(write_depths(seen, path_of_frame(args, BUFFER_OPTION, kit, frame)));
+    }
     sight_print(seen, false);
     return EXIT_DONE;
 }
@@ -102,11 +145,16 @@ static int cull_and_draw(sight *seen) {
         .flags = (arguments_has(args, "--debug") ? PCZ_DRAW_ZONE_TINTS | PCZ_DRAW_PORTALS : 0u) |
                  (arguments_has(args, "--no-shadows") ? PCZ_DRAW_NO_SHADOWS : 0u),
     };
-    studio kit = {.path = malloc(strlen(arguments_text(args, "-o")) + sizeof "-0000")};
+    const char *buffer_path = arguments_text(args, BUFFER_OPTION);
+    studio kit = {.path = malloc(strlen(arguments_text(args, "-o")) +
+                                 (buffer_path ? strlen(buffer_path) : 0) + sizeof "-0000")};
     int status =
         kit.path ? drawing_choose_metre(seen->open, &draw.units_per_meter) : fail("out of memory");
     for (uint32_t i = 0; status == EXIT_DONE && i < arguments_count(args, "--frames", 1); i++) {
-        status = session_check_output(seen->open, path_of_frame(args, &kit, i));
+        status = session_check_output(seen->open, path_of_frame(args, "-o", &kit, i));
+        if (status == EXIT_DONE && buffer_path) {
+            status = session_check_output(seen->open, path_of_frame(args, BUFFER_OPTION, &kit, i));
+        }
     }
     for (uint32_t i = 0; status == EXIT_DONE && i < arguments_count(args, "--frames", 1); i++) {
         status = draw_frame(seen, &kit, draw, i);
@@ -124,6 +172,13 @@ static int render(const session *open) {
 
 static int run(const arguments *args) {
     TRY_EXIT(arguments_check_output(args, ".png"));
+    const char *buffer_path = arguments_text(args, BUFFER_OPTION);
+    const char *ending = buffer_path ? strrchr(buffer_path, '.') : NULL;
+    if (buffer_path && (!ending || strcasecmp(ending, ".png") != 0 ||
+                        strcmp(buffer_path, arguments_text(args, "-o")) == 0)) {
+        return fail_usage(args->command,
+                          BUFFER_OPTION " must name a .png file other than that of -o");
+    }
     const uint32_t frames = arguments_count(args, "--frames", 1);
     if (frames < 1 || frames > MOST_FRAMES || !(arguments_number(args, "--fps", 1) > 0)) {
         return fail_usage(args->command, "--frames must be from 1 to %d, and --fps above zero",
@@ -136,6 +191,8 @@ static const option options[] = {
     {"-o", OPTION_TEXT, OPTION_REQUIRED, "FILE.png", "the picture to write"},
     {"--size", OPTION_TEXT, 0, "WxH", "in pixels; 1280x720"},
     {"--no-cull", OPTION_SWITCH, 0, NULL, "ignore portals, and draw all that is in the frustum"},
+    {BUFFER_OPTION, OPTION_TEXT, 0, "FILE.png",
+     "use --occlusion, and write the depths that hid things"},
     {"--debug", OPTION_SWITCH, 0, NULL, "tint the zones and outline the portals"},
     {"--no-shadows", OPTION_SWITCH, 0, NULL, "draw faster, with no shadow maps"},
     {"--frames", OPTION_COUNT, 0, "N", "write a sequence from then: FILE-0001.png and so on"},
@@ -149,6 +206,7 @@ const command command_render = {
     .operands = "LEVEL",
     .summary = "Draw what a camera sees, with no window",
     .details = "It prints what 'pcz cull' does, for each frame.",
-    .options = {options, camera_options, time_options, level_options, plugin_options},
+    .options = {options, camera_options, occlusion_options, time_options, level_options,
+                plugin_options},
     .run = run,
 };

@@ -68,6 +68,6 @@ const command command_why = {
     .name = "why",
     .operands = "LEVEL OBJECT",
     .summary = "Say why a camera does or does not see an object or a light",
-    .options = {camera_options, time_options, level_options, plugin_options},
+    .options = {camera_options, occlusion_options, time_options, level_options, plugin_options},
     .run = run,
 };

@@ -70,6 +70,11 @@ static int choose_terrain_format(const session *open, uint64_t *out) {
                       "--terrain-format takes u8, u16, u16be, f32 or f32be, not '%s'", asked);
 }
 
+bool session_occludes(const session *open) {
+    return arguments_has(open->args, "--occlusion") ||
+           arguments_has(open->args, "--occlusion-buffer");
+}
+
 /* `out` has room for every argument and a null. */
 static int list_zone_options(const arguments *args, const char **out) {
     for (uint32_t i = 0; (out[i] = arguments_nth_text(args, "--option", i)); i++) {
@@ -85,7 +90,9 @@ static int load_with(session *open, progress *meter, const char **zone_options) 
     TRY_EXIT(list_zone_options(open->args, zone_options));
     uint64_t terrain_format = PCZ_HEIGHTS_AUTO;
     TRY_EXIT(choose_terrain_format(open, &terrain_format));
-    const pcz_level_desc desc = {.progress = progress_begin(meter)};
+    const bool occludes = open->args->command->needs_blockers || session_occludes(open);
+    const pcz_level_desc desc = {.progress = progress_begin(meter),
+                                 .flags = occludes ? 0 : PCZ_LEVEL_NO_BLOCKERS};
     const pcz_status created = pcz_level_create(open->world, &desc, &open->level);
     if (created != PCZ_OK) {
         return fail("%s", pcz_status_text(created));

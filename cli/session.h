@@ -44,6 +44,9 @@ int session_check_output(const session *open, const char *path);
  */
 int session_save(const session *open, const char *path);
 
+/* Whether the command line asks for occlusion. */
+bool session_occludes(const session *open);
+
 /* The zone that --zone names, or null without that option. */
 int session_start_zone(const session *open, pcz_zone *out);
 

@@ -7,6 +7,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+const option occlusion_options[] = {
+    {"--occlusion", OPTION_SWITCH, 0, NULL,
+     "let opaque meshes and terrain hide what is behind them"},
+    {0},
+};
+
 int sight_run(const session *open, int (*work)(sight *)) {
     sight seen = {.open = open};
     TRY_EXIT(census_take(open, NULL, &seen.whole));
@@ -77,7 +83,12 @@ static bool find_warp_objects(sight *seen) {
 
 int sight_cull(sight *seen, const pcz_view_desc *desc) {
     pcz_view_desc shown = *desc;
+    const pcz_occlusion_desc occlusion = {
+        .budget = desc->budget == PCZ_BUDGET_UNLIMITED ? PCZ_BUDGET_UNLIMITED : 0,
+        .detail = &seen->detail};
     shown.mask = ~PCZ_MASK_HIDDEN;
+    shown.flags |= session_occludes(seen->open) ? PCZ_VIEW_OCCLUSION : 0;
+    shown.occlusion = &occlusion;
     if (pcz_view_cull(seen->view, seen->open->world, &shown, &seen->visible) != PCZ_OK ||
         pcz_view_chunks(seen->view, seen->open->world, &seen->detail, &seen->chunks) != PCZ_OK) {
         return fail("%s", pcz_view_error(seen->view));
@@ -140,6 +151,10 @@ static void print_json(const sight *seen) {
     }
     report_end_list(&out);
     sight_put_warps(seen, &out);
+    if (session_occludes(seen->open)) {
+        report_count(&out, "blockers", visible->blockers_drawn);
+        report_count(&out, "blocked_zones", visible->blocked_zone_count);
+    }
     report_bool(&out, "exact", visible->exact);
     report_bool(&out, "lost", visible->lost);
     report_end(&out);
@@ -183,6 +198,10 @@ static void print_text(const sight *seen, bool with_names) {
                    " at full resolution",
                    count_surface_triangles(seen), seen->chunks->count,
                    seen->chunks->count == 1 ? "" : "s", seen->whole.surface_triangles);
+    }
+    if (session_occludes(seen->open)) {
+        print_line("blockers   %u drawn, with %" PRIu64 " edges; zones behind them: %u",
+                   visible->blockers_drawn, visible->blocker_edges, visible->blocked_zone_count);
     }
     print_share("lights", visible->light_count, seen->whole.lights);
     for (uint32_t i = 0; with_names && i < visible->light_count; i++) {

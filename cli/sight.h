@@ -6,6 +6,8 @@
 #include "cli/census.h"
 #include "cli/report.h"
 
+extern const option occlusion_options[];
+
 typedef struct sight {
     const session *open;
     pcz_view *view;

@@ -3,6 +3,7 @@
 #include "cli/camera.h"
 #include "cli/drawing.h"
 #include "cli/plugins.h"
+#include "cli/sight.h"
 #include "cli/terminal.h"
 #include "cli/view/viewer.h"
 
@@ -161,7 +162,8 @@ static int start(viewer *app, const arguments *args, progress *meter) {
 
 static int run(const arguments *args) {
     progress meter = {0};
-    viewer app = {.flying = arguments_has(args, "--fly")};
+    viewer app = {.flying = arguments_has(args, "--fly"),
+                  .occludes = arguments_has(args, "--occlusion")};
     const int status = start(&app, args, &meter);
     stage_close(&app.stage);
     pcz_view_destroy(app.view);
@@ -186,6 +188,7 @@ const command command_view = {
     .operands = "LEVEL",
     .summary = "Walk about in a window",
     .details = "The window lists the keys. The level is loaded again when its file changes.",
-    .options = {options, camera_options, level_options, plugin_options},
+    .options = {options, camera_options, occlusion_options, level_options, plugin_options},
+    .needs_blockers = true,
     .run = run,
 };

@@ -7,6 +7,7 @@ const char key_help[] = "W A S D   move; Shift is faster\n"
                         "F         fly, with Space and C\n"
                         "E         open or shut a door\n"
                         "K         freeze the culling camera\n"
+                        "O         occlusion\n"
                         "1 2 3     portals, bounds, cells\n"
                         "4 5       zone tints, shadows\n"
                         "T         next zone type\n"
@@ -92,6 +93,9 @@ int keys_handle(viewer *app, SDL_Scancode key) {
     case SDL_SCANCODE_K:
         app->frozen_camera = app->camera;
         toggle(app, &app->frozen, "the culling camera is frozen", "the culling camera follows");
+        break;
+    case SDL_SCANCODE_O:
+        toggle(app, &app->occludes, "occlusion is on", "occlusion is off");
         break;
     case SDL_SCANCODE_P:
         toggle(app, &app->paused, "animations are paused", "animations are playing");

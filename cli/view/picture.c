@@ -31,13 +31,18 @@ static pcz_status draw_text(const viewer *app, const pcz_draw_desc *draw, double
     const pcz_visible *visible = draw->visible;
     pcz_zone_desc zone = {.type = ""};
     pcz_zone_get(level->open.world, app->camera.zone, &zone);
-    char facts[640];
+    char occlusion[64] = "off";
+    if (app->occludes) {
+        snprintf(occlusion, sizeof occlusion, "%u drawn, %u zones hidden", visible->blockers_drawn,
+                 visible->blocked_zone_count);
+    }
+    char facts[704];
     snprintf(facts, sizeof facts,
              "zone     %.60s (%.30s)\nzones    %u of %u\nobjects  %u of %u\nlights   %u of %u\n"
-             "warps    %u\ncull     %.0f us\nframe    %.1f ms%s%s",
+             "warps    %u\nblockers %s\ncull     %.0f us\nframe    %.1f ms%s%s",
              session_zone_name(&level->open, app->camera.zone), zone.type, visible->zone_count,
              level->whole.zones, visible->object_count, level->whole.objects, visible->light_count,
-             level->whole.lights, visible->child_count, 1e6 * cull_seconds,
+             level->whole.lights, visible->child_count, occlusion, 1e6 * cull_seconds,
              1e3 * app->frame_seconds, *app->news ? "\n" : "", app->news);
     pcz_text_desc text = {facts,  draw->width, draw->height,
                           MARGIN, MARGIN,      .scale = 1u + (draw->height >= LARGE_TEXT_FROM)};
@@ -56,9 +61,12 @@ int picture_draw(viewer *app) {
         return EXIT_DONE;
     }
     app->camera.aspect = (double)width / height;
+    const pcz_detail detail = {.screen_height = height};
     const pcz_view_desc view = {.camera = app->frozen ? app->frozen_camera : app->camera,
                                 .mask = ~PCZ_MASK_HIDDEN,
-                                .flags = app->frozen ? PCZ_VIEW_BEAMS : 0};
+                                .flags = (app->frozen ? PCZ_VIEW_BEAMS : 0u) |
+                                         (app->occludes ? PCZ_VIEW_OCCLUSION : 0u),
+                                .occlusion = &(pcz_occlusion_desc){.detail = &detail}};
     pcz_draw_desc draw = {.camera = app->camera,
                           .width = (uint32_t)width,
                           .height = (uint32_t)height,
@@ -67,8 +75,7 @@ int picture_draw(viewer *app) {
                           .culling_camera = app->frozen ? &app->frozen_camera : NULL};
     const Uint64 start = SDL_GetPerformanceCounter();
     if (pcz_view_cull(app->view, level->open.world, &view, &draw.visible) != PCZ_OK ||
-        pcz_view_chunks(app->view, level->open.world, &(pcz_detail){.screen_height = height},
-                        &draw.chunks) != PCZ_OK) {
+        pcz_view_chunks(app->view, level->open.world, &detail, &draw.chunks) != PCZ_OK) {
         return fail("%s", pcz_view_error(app->view));
     }
     const double cull_seconds =

@@ -27,7 +27,7 @@ typedef struct viewer {
     pcz_camera camera; /* in the world, with its zone */
     pcz_camera frozen_camera;
     uint32_t draw_flags;
-    bool flying, frozen, paused, hides_help, wants_screenshot, done;
+    bool flying, frozen, occludes, paused, hides_help, wants_screenshot, done;
     double clock; /* of the animations */
     double frame_seconds;
     char news[200];

@@ -157,6 +157,16 @@ void search_cull(index_search *search) {
     }
 }
 
+void search_cull_sieved(index_search *search, const pcz_sieve *sieve) {
+    const zone_index *index = search->zone->index;
+    if (!index->type->sieve) {
+        search_cull(search);
+    } else if (ready_to_ask(search)) {
+        finish(search,
+               index->type->sieve->cull(index->state, &search->region, sieve, &search->sink));
+    }
+}
+
 void search_cull_near_first(index_search *search, pcz_vec3 eye) {
     const zone_index *index = search->zone->index;
     float local[3];

@@ -64,7 +64,10 @@ void search_set_sphere(index_search *search, pcz_vec3 center, double radius);
 /* Finds at least what meets the region. */
 void search_cull(index_search *search);
 
-/* The same, near to far, for a zone that can: see search_has_order. */
+/* The same, but a zone that can may leave out what the sieve rejects. */
+void search_cull_sieved(index_search *search, const pcz_sieve *sieve);
+
+/* As search_cull, near to far, for a zone that can: see search_has_order. */
 void search_cull_near_first(index_search *search, pcz_vec3 eye);
 
 static inline bool search_has_order(const zone_record *zone) {

@@ -120,6 +120,7 @@ static void read_extensions(loaded_type *type, const pcz_log *log) {
     type->hits = read_extension(type, PCZ_EXT_HITS, sizeof *type->hits, 1, log);
     type->grids = read_extension(type, PCZ_EXT_GRIDS, sizeof *type->grids, 2, log);
     type->upgrade = read_extension(type, PCZ_EXT_UPGRADE, sizeof *type->upgrade, 1, log);
+    type->sieve = read_extension(type, PCZ_EXT_SIEVE, sizeof *type->sieve, 1, log);
 }
 
 static const pcz_zone_type *origin_of(const pcz_zone_type *lent) {

@@ -7,6 +7,7 @@
 #include <pcz/ext/hits.h>
 #include <pcz/ext/materials.h>
 #include <pcz/ext/order.h>
+#include <pcz/ext/sieve.h>
 #include <pcz/ext/upgrade.h>
 #include <pcz/registry.h>
 
@@ -22,6 +23,7 @@ typedef struct loaded_type {
     const pcz_ext_hits *hits;
     const pcz_ext_grids *grids;
     const pcz_ext_upgrade *upgrade;
+    const pcz_ext_sieve *sieve;
     struct loaded_plugin *plugin;
     pcz_type_info info;
     pcz_zone_type lent; /* `table` as other plugins get it; its calls pass `origin` on */

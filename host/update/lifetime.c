@@ -1,5 +1,6 @@
 /* Making, destroying and listing a world. */
 #include "light/lighting.h"
+#include "occlusion/blockers.h"
 #include "trace/locate.h"
 #include "update/update.h"
 #include "world/gates.h"
@@ -79,6 +80,7 @@ void pcz_world_destroy(pcz_world *world) {
     const pcz_allocator allocator = world->allocator;
     registry_detach(world->registry, &world->client);
     lighting_release(world);
+    blockers_release(world);
     world_release(world);
     memory_release(&allocator, world, sizeof *world);
 }

@@ -2,6 +2,7 @@
 
 #include "index/batches.h"
 #include "index/items.h"
+#include "occlusion/blockers.h"
 #include "world/gates.h"
 #include "zone/zone.h"
 
@@ -91,6 +92,7 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
         TRY(run_round(world, round));
     }
     TRY(update_lights(world));
+    blockers_update(world);
     world_recycle(world);
     trim_scratch(world);
     events_point_at_warps(world);

@@ -69,7 +69,8 @@ static bool blame_plane(pcz_view *view, const node_record *node) {
 
 /* The beam into one of the node's zones that comes nearest to showing it, or null if there is none.
  */
-static const walk_beam *best_beam(const portal_walk *walk, uint32_t index, uint32_t *occluder) {
+static const walk_beam *best_beam(const pcz_view *view, uint32_t index, uint32_t *occluder) {
+    const portal_walk *walk = &view->walk;
     const node_record *node = &walk->world->nodes.items[index];
     const walk_beam *best = NULL;
     double best_score = -INFINITY;
@@ -86,12 +87,13 @@ static const walk_beam *best_beam(const portal_walk *walk, uint32_t index, uint3
                 lesser(score, plane_box_front(&walk->planes.items[beam->first_plane + j], &box));
         }
         const bool meets = beam_meets_box(walk, beam, &box);
-        const uint32_t hider = meets ? beam_occluder_of(walk, beam, &box, index) : NONE;
-        score += meets ? (hider == NONE ? 2 : 1) : 0;
+        const uint32_t shadow = meets ? beam_occluder_of(walk, beam, &box, index) : NONE;
+        score += meets ? (shadow == NONE ? 2 : 1) : 0;
+        score += meets && !beam_is_blocked(&view->occlusion, i) ? 0.5 : 0;
         if (score > best_score) {
             best = beam;
             best_score = score;
-            *occluder = hider;
+            *occluder = shadow;
         }
     }
     return best;
@@ -208,7 +210,7 @@ static bool shows(const pcz_view *view, uint32_t index) {
 /* Lists the way from the eye, through each warp, to a node that a child shows. */
 static bool list_warped_path(pcz_view *view, const pcz_child_view *child, uint32_t index) {
     uint32_t occluder;
-    const walk_beam *beam = best_beam(&child->view->walk, index, &occluder);
+    const walk_beam *beam = best_beam(child->view, index, &occluder);
     if (beam && !prepend_path(view, &child->view->walk, beam)) {
         return false;
     }
@@ -242,7 +244,7 @@ static bool explain(pcz_view *view, uint32_t index) {
     const node_record *node = &view->walk.world->nodes.items[index];
     const bool global = node->head.state & NODE_GLOBAL;
     uint32_t occluder = NONE;
-    const walk_beam *beam = global ? NULL : best_beam(&view->walk, index, &occluder);
+    const walk_beam *beam = global ? NULL : best_beam(view, index, &occluder);
     if (was_listed(view, index)) {
         return !beam || list_path(view, beam);
     }
@@ -267,6 +269,16 @@ static bool explain(pcz_view *view, uint32_t index) {
     }
     if (!beam) {
         return blame_way(view, node);
+    }
+    const pcz_box box =
+        node_box_in(view->walk.world, node, view->walk.lenses.items[beam->lens].frame);
+    bool blocked = false;
+    if (beam_lists_box(&view->walk, beam, &box, index) &&
+        !occlusion_blame(view, beam, node, &blocked)) {
+        return false;
+    }
+    if (blocked) {
+        return list_path(view, beam);
     }
     if (occluder != NONE) {
         blame(view, PCZ_REASON_ANTI_PORTAL, occluder);

@@ -14,6 +14,8 @@ typedef struct gatherer {
     const walk_beam *beam;
     bool first_in_zone;
     bool out_of_memory;
+    const box_sieve *unhidden; /* these two are for occlusion */
+    bool (*take_shown)(index_search *search, const uint32_t *slots, uint32_t count);
 } gatherer;
 
 static bool make_room(gatherer *job, uint32_t count) {
@@ -149,28 +151,56 @@ static void stamp_hidden(gatherer *job) {
     job->first_in_zone = job->first_in_zone && job->view->hidden.count == 0;
 }
 
+void search_set_beam(index_search *search, const portal_walk *walk, const walk_beam *beam,
+                     uint32_t mask) {
+    const walk_lens *lens = &walk->lenses.items[beam->lens];
+    search_set_region(search, &walk->world->zones.items[beam->zone], &beam->bounds, mask);
+    search_add_planes(search, &walk->planes.items[beam->first_plane], beam->plane_count);
+    for (uint32_t i = 0; i < lens->cap_count; i++) {
+        if (plane_box_back(&lens->caps[i], &beam->bounds) < 0) {
+            search_add_planes(search, &lens->caps[i], 1);
+        }
+    }
+    pcz_plane bevels[MOST_BEVELS];
+    add_planes_that_fit(search, bevels, beam_bevels(walk, beam, bevels));
+}
+
+/* Exempt nodes are listed apart. */
+static bool take_unblocked(index_search *search, const uint32_t *slots, uint32_t count) {
+    const gatherer *job = (const gatherer *)search;
+    uint32_t shown[SEARCH_BATCH];
+    const uint32_t shown_count = sieve_slots(job->unhidden, search, slots, count, shown);
+    return job->take_shown(
+        search, shown, sieve_turned(job->view, job->unhidden, search->zone, shown, shown_count));
+}
+
+static void search_unblocked(gatherer *job) {
+    box_sieve unhidden;
+    sieve_of_unhidden(job->view, job->beam, &unhidden);
+    job->unhidden = &unhidden;
+    job->take_shown = job->search.take;
+    job->search.take = take_unblocked;
+    job->search.checks_slots = false;
+    search_cull_sieved(&job->search, &unhidden.sieve);
+    job->unhidden = NULL;
+}
+
 static void search_beam(gatherer *job, const walk_beam *beam, bool near_first) {
     pcz_view *view = job->view;
     const portal_walk *walk = &view->walk;
     const zone_record *zone = &walk->world->zones.items[beam->zone];
     const walk_lens *lens = &walk->lenses.items[beam->lens];
     job->beam = beam;
-    search_set_region(&job->search, zone, &beam->bounds, view->mask);
-    search_add_planes(&job->search, &walk->planes.items[beam->first_plane], beam->plane_count);
-    for (uint32_t i = 0; i < lens->cap_count; i++) {
-        if (plane_box_back(&lens->caps[i], &beam->bounds) < 0) {
-            search_add_planes(&job->search, &lens->caps[i], 1);
-        }
-    }
-    pcz_plane bevels[MOST_BEVELS];
-    add_planes_that_fit(&job->search, bevels, beam_bevels(walk, beam, bevels));
+    search_set_beam(&job->search, walk, beam, view->mask);
     if (beam->occluder_count > 0) {
         stamp_hidden(job);
     }
     job->search.checks_slots = FLOAT_SLACK * vec_magnitude(vec_sub(lens->eye, zone->origin)) <=
                                NEGLIGIBLE * zone->usual_size;
     job->search.take = job->search.checks_slots ? take_all : take_in_doubles;
-    if (near_first) {
+    if (view->occlusion.on) {
+        search_unblocked(job);
+    } else if (near_first) {
         search_cull_near_first(&job->search, lens->eye);
     } else {
         search_cull(&job->search);
@@ -221,7 +251,8 @@ static bool gather_zone(gatherer *job, const reached_zone *known, pcz_order orde
         return false;
     }
     const bool in_order = order == PCZ_ORDER_NEAR_FIRST && search_has_order(zone) &&
-                          known->first_beam == known->last_beam && !walk->lenses.items[0].parallel;
+                          !job->view->occlusion.on && known->first_beam == known->last_beam &&
+                          !walk->lenses.items[0].parallel;
     for (uint32_t at = known->first_beam; at != NONE; at = walk->beams.items[at].next_in_zone) {
         job->first_in_zone = at == known->first_beam;
         search_beam(job, &walk->beams.items[at], in_order);
@@ -254,6 +285,17 @@ static bool gather_globals(pcz_view *view) {
     return true;
 }
 
+static bool gather_exempt(pcz_view *view) {
+    const id_array *exempt = &view->occlusion.exempt;
+    for (uint32_t i = 0; i < exempt->count; i++) {
+        if (!array_push(&view->walk.allocator, &view->objects,
+                        node_object(view->walk.world, exempt->items[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool gather_objects(pcz_view *view, pcz_order order) {
     const portal_walk *walk = &view->walk;
     view->objects.count = 0;
@@ -273,6 +315,6 @@ bool gather_objects(pcz_view *view, pcz_order order) {
     }
     view->answer.plugin_faults = job.search.faults;
     const bool sorted = order == PCZ_ORDER_FRONT_TO_BACK || order == PCZ_ORDER_BACK_TO_FRONT;
-    return done && gather_globals(view) &&
+    return done && gather_exempt(view) && gather_globals(view) &&
            (!sorted || sort_from(view, 0, order == PCZ_ORDER_FRONT_TO_BACK ? 1 : -1));
 }

@@ -22,8 +22,9 @@ pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out) {
     return PCZ_OK;
 }
 
-static void release(pcz_view *view) {
+static void release(pcz_view *view, bool is_top) {
     const pcz_allocator allocator = view->walk.allocator;
+    occlusion_release(view, is_top);
     walk_release(&view->walk);
     array_release(&allocator, &view->objects);
     array_release(&allocator, &view->zones);
@@ -54,9 +55,9 @@ void pcz_view_destroy(pcz_view *view) {
         return;
     }
     for (uint32_t i = 0; i < view->helpers.count; i++) {
-        release(view->helpers.items[i]);
+        release(view->helpers.items[i], false);
     }
-    release(view);
+    release(view, true);
 }
 
 const char *pcz_view_error(const pcz_view *view) {
@@ -73,7 +74,7 @@ pcz_status view_check_current(pcz_view *view, const pcz_world *world) {
 
 static pcz_status check_desc(const pcz_world *world, const pcz_view_desc *desc, pcz_error *error) {
     const uint32_t known = PCZ_VIEW_ALL_WHEN_LOST | PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS |
-                           PCZ_VIEW_BEAMS | PCZ_VIEW_NO_WARPS;
+                           PCZ_VIEW_BEAMS | PCZ_VIEW_NO_WARPS | PCZ_VIEW_OCCLUSION;
     CHECK_RESERVED(desc, error);
     if ((desc->flags & ~known) || desc->order > PCZ_ORDER_NEAR_FIRST) {
         return FAIL(error, PCZ_ERROR_ARGUMENT, "the view has an unknown flag or order");
@@ -146,6 +147,13 @@ static bool list_zones(pcz_view *view) {
             answer->sky = true;
         }
     }
+    for (uint32_t i = 0; i < view->occlusion.blocked_zones.count; i++) {
+        const pcz_zone blocked = view->occlusion.blocked_zones.items[i];
+        if ((walk->world->zones.items[handle_index(blocked.bits)].flags & PCZ_ZONE_UNLOADED) &&
+            !array_push(&walk->allocator, &view->wanted, blocked)) {
+            return false;
+        }
+    }
     for (uint32_t i = 0; i < walk->dead_ends.count; i++) {
         array_put(&view->dead_ends, side_handle(walk->world, walk->dead_ends.items[i]));
     }
@@ -156,18 +164,25 @@ static bool list_beams(pcz_view *view) {
     const portal_walk *walk = &view->walk;
     const pcz_world *world = walk->world;
     view->beam_planes.count = 0;
+    view->search.count = 0;
     if (!array_reserve(&walk->allocator, &view->beams, walk->beams.count) ||
+        !array_reserve(&walk->allocator, &view->search, walk->beams.count) ||
         !array_reserve(&walk->allocator, &view->beam_planes,
                        walk->planes.count + (uint64_t)walk->beams.count * MOST_CAPS)) {
         return false;
     }
+    uint32_t *listed_at = view->search.items;
     for (uint32_t i = 0; i < walk->beams.count; i++) {
+        listed_at[i] = view->beams.count;
+        if (beam_is_blocked(&view->occlusion, i)) {
+            continue;
+        }
         const walk_beam *beam = &walk->beams.items[i];
         const walk_lens *lens = &walk->lenses.items[beam->lens];
         const uint32_t through = beam->gate == NONE ? NONE : world->gates.items[beam->gate].side;
         const pcz_beam listed = {.zone = zone_handle(world, beam->zone),
                                  .portal = side_handle(world, through),
-                                 .parent = beam->parent == NONE ? i : beam->parent,
+                                 .parent = listed_at[beam->parent == NONE ? i : beam->parent],
                                  .plane_count = beam->plane_count + lens->cap_count,
                                  .planes = &view->beam_planes.items[view->beam_planes.count],
                                  .merged = beam->merged};
@@ -198,6 +213,8 @@ static void point_at_lists(pcz_view *view) {
     answer->echo_count = view->echoes.count;
     answer->beams = view->beams.items;
     answer->beam_count = view->beams.count;
+    answer->blocked_zones = view->occlusion.blocked_zones.items;
+    answer->blocked_zone_count = view->occlusion.blocked_zones.count;
     answer->exact = !view->walk.widened;
     answer->portal_tests = view->walk.portal_tests;
 }
@@ -207,17 +224,22 @@ bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *des
     view->answer = (pcz_visible){0};
     view->mask = desc->mask ? desc->mask : UINT32_MAX;
     view->beams.count = 0;
+    view->occlusion.on = false;
+    view->occlusion.eye_count = view->occlusion.exempt.count = view->occlusion.blocked_zones.count =
+        0;
     const bool done = walk_begin(&view->walk, world, PCZ_CHANNEL_SIGHT,
                                  desc->budget ? desc->budget : DEFAULT_BUDGET,
                                  !(desc->flags & (PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_PORTALS)));
     view->walk.most_repeat_paths = desc->budget ? UINT32_MAX : MOST_REPEAT_PATHS;
+    view->walk.mask = view->mask;
     view->walk.ignores_portals = desc->flags & PCZ_VIEW_NO_PORTALS;
     view->walk.ignores_warps = desc->flags & PCZ_VIEW_NO_WARPS;
     return done;
 }
 
 bool view_finish(pcz_view *view, const pcz_view_desc *desc) {
-    if (!gather_objects(view, desc->order) || !list_zones(view) || !gather_lights(view) ||
+    if (((desc->flags & PCZ_VIEW_OCCLUSION) && !occlusion_run(view, desc)) ||
+        !gather_objects(view, desc->order) || !list_zones(view) || !gather_lights(view) ||
         !gather_echoes(view) || ((desc->flags & PCZ_VIEW_BEAMS) && !list_beams(view))) {
         return false;
     }
@@ -241,6 +263,7 @@ pcz_status pcz_view_cull(pcz_view *view, const pcz_world *world, const pcz_view_
     }
     TRY(world_check_readable(world, &view->error));
     TRY(check_desc(world, desc, &view->error));
+    TRY(desc->flags & PCZ_VIEW_OCCLUSION ? occlusion_prepare(view, world, desc) : PCZ_OK);
     TRY(view_begin(view, world, desc) ? PCZ_OK : FAIL_MEMORY(&view->error));
     TRY(run_camera(view, desc, &desc->camera));
     const uint32_t second_lens = view->walk.lenses.count;

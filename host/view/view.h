@@ -2,6 +2,8 @@
 #ifndef PCZ_VIEW_VIEW_H
 #define PCZ_VIEW_VIEW_H
 
+#include "trace/warp.h"
+#include "view/occlusion.h"
 #include "walk/ranking.h"
 #include "walk/walk.h"
 
@@ -28,6 +30,7 @@ struct pcz_view {
     marks node_marks, light_marks;
     id_array marked, hidden;
     ranking order;
+    view_occlusion occlusion;
 
     /* What the answer is of; `tag` is zero if there is none. */
     uint64_t tag, pass;
@@ -40,6 +43,28 @@ struct pcz_view {
 
 /* Fails unless the view's last run was of the world as it now is. */
 pcz_status view_check_current(pcz_view *view, const pcz_world *world);
+
+/* What decides the levels of a surface's chunks. */
+typedef struct chunk_levels {
+    walk_lens lens;
+    double pixels_per_unit, pixel_error;
+} chunk_levels;
+
+pcz_status detail_check(const pcz_world *world, const pcz_detail *detail, pcz_error *error);
+
+/* `detail` has passed that check, or is null. */
+chunk_levels chunk_levels_of(const pcz_view *view, const pcz_detail *detail);
+
+/* All but its two functions. */
+pcz_geometry_search chunk_search_of(const pcz_view *view, const chunk_levels *levels,
+                                    const zone_record *zone);
+
+/* The most pixels that a unit length covers at unit distance, or for a parallel lens at any. */
+double pixels_per_unit(const walk_lens *lens, double screen_height);
+
+/* Gives a search the region of a beam. */
+void search_set_beam(index_search *search, const portal_walk *walk, const walk_beam *beam,
+                     uint32_t mask);
 
 /* The rest return false if memory ran out. */
 

@@ -48,6 +48,7 @@ pcz_view *view_helper(pcz_view *top, uint32_t index) {
         }
         array_put(&top->helpers, made);
     }
+    top->helpers.items[index]->occlusion.tools = top->occlusion.tools;
     return top->helpers.items[index];
 }
 

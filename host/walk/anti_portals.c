@@ -9,12 +9,18 @@ typedef struct occluder {
     double size; /* as it appears */
 } occluder;
 
+/* An object that is not drawn hides nothing. A mere pivot is never drawn, so it does not count. */
+static bool is_masked_out(const portal_walk *walk, const placed_portal *gate) {
+    const node_record *node = gate->node == NONE ? NULL : &walk->world->nodes.items[gate->node];
+    return node && (node->head.state & NODE_BOUNDED) && !(node->mask & walk->mask);
+}
+
 static uint32_t find_largest(portal_walk *walk, const beam_cone *cone, occluder *largest) {
     const walk_lens *lens = cone_lens(walk, cone);
     uint32_t count = 0;
     EACH_GATE (walk->world, &walk->world->zones.items[cone->beam.zone].anti_portals, cone_meets_box,
                cone, gate) {
-        if (gate->stops & walk->channels) {
+        if ((gate->stops & walk->channels) || is_masked_out(walk, gate)) {
             continue;
         }
         const double distance = lens->parallel ? 1 : vec_distance(gate->opening.center, lens->eye);
@@ -96,7 +102,7 @@ bool occluders_find(portal_walk *walk, beam_cone *cone) {
 }
 
 uint32_t occluders_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
-                      uint32_t count) {
+                        uint32_t count) {
     for (uint32_t i = 0; i < beam->occluder_count; i++) {
         const occluder_volume *cast = &walk->occluders.items[beam->first_occluder + i];
         const pcz_plane *planes = &walk->planes.items[cast->first_plane];

@@ -68,6 +68,7 @@ typedef struct portal_walk {
     /* How many times, for each lens, a repeat may lead to another. That is how paths multiply in
      * open plans, and it is rare elsewhere. Unlimited unless set after walk_begin. */
     uint32_t most_repeat_paths, repeat_paths;
+    uint32_t mask; /* of the nodes whose anti-portals count; all unless set after walk_begin */
     bool uses_anti_portals;
     uint32_t sky_gate;                   /* NONE but during walk_run_from_sky */
     bool ignores_portals, ignores_warps; /* both off unless set after walk_begin */
@@ -154,5 +155,10 @@ bool beam_meets_box(const portal_walk *walk, const walk_beam *beam, const pcz_bo
 /* The gate of an anti-portal that hides a box from the beam, or NONE. `owner` is the box's node. */
 uint32_t beam_occluder_of(const portal_walk *walk, const walk_beam *beam, const pcz_box *box,
                           uint32_t owner);
+
+static inline bool beam_lists_box(const portal_walk *walk, const walk_beam *beam,
+                                  const pcz_box *box, uint32_t owner) {
+    return beam_meets_box(walk, beam, box) && beam_occluder_of(walk, beam, box, owner) == NONE;
+}
 
 #endif

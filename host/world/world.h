@@ -5,6 +5,7 @@
 
 #include "base/message.h"
 #include "base/name_map.h"
+#include "world/records/blocker.h"
 #include "world/records/frame.h"
 #include "world/records/light.h"
 #include "world/records/node.h"
@@ -87,6 +88,9 @@ struct pcz_world {
     id_array stack, touched;
     ARRAY(update_worker) workers; /* at least one */
     pcz_jobs jobs;
+
+    POOL(blocker_record) blockers;
+    role_table roles;
 
     pcz_registry *registry;
     pcz_allocator allocator;

@@ -46,7 +46,8 @@ io_sources = files(
   'rooms/outline.c', 'rooms/portals.c', 'rooms/properties.c', 'rooms/rooms.c', 'rooms/strays.c',
   'rooms/footprint.c', 'rooms/misspelt.c', 'rooms/outer_walls.c', 'rooms/volumes.c',
 
-  'level/animate.c', 'level/build.c', 'level/cameras.c', 'level/capture.c', 'level/doors.c',
+  'level/animate.c', 'level/blockers.c',
+  'level/build.c', 'level/cameras.c', 'level/capture.c', 'level/doors.c',
   'level/edit.c', 'level/files.c', 'level/level.c', 'level/place.c', 'level/poses.c',
   'level/records.c', 'level/refine.c', 'level/replicate.c', 'level/unload.c', 'level/visibility.c',
   'level/zones_only.c',

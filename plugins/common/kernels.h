@@ -5,6 +5,8 @@
 
 #include "common/tree.h"
 
+#include <pcz/ext/sieve.h>
+
 /* GCC for Windows spills 32-byte vectors to a stack aligned to 16, so there AVX2 is safe only if
  * the build has told the assembler to use unaligned moves. */
 #if defined(__x86_64__) && (!defined(_WIN32) || defined(__clang__) || defined(ZONE_UNALIGNED_MOVES))
@@ -31,6 +33,10 @@ typedef struct zone_kernels {
     bool (*cast_tree)(const zone_tree *tree, const pcz_index_ray *ray, pcz_sink *sink);
     bool (*cull_tree_in_order)(const zone_tree *tree, const pcz_region *region,
                                const zone_lane_order *order, pcz_sink *sink);
+    bool (*sift_list)(zone_block blocks, uint32_t count, const pcz_region *region,
+                      const pcz_sieve *sieve, pcz_sink *sink);
+    bool (*sift_tree)(const zone_tree *tree, const pcz_region *region, const pcz_sieve *sieve,
+                      pcz_sink *sink);
 } zone_kernels;
 
 extern const zone_kernels zone_kernels_scalar, zone_kernels_sse2, zone_kernels_avx2,

@@ -105,6 +105,17 @@ static pcz_status cull_near_first(const pcz_index *index, const pcz_region *regi
     return PCZ_OK;
 }
 
+static pcz_status sift(const pcz_index *index, const pcz_region *region, const pcz_sieve *sieve,
+                       pcz_sink *sink) {
+    EACH_TREE (index, part) {
+        const zone_tree tree = bsp_search_tree(part);
+        if (!index->kernels->sift_tree(&tree, region, sieve, sink)) {
+            break;
+        }
+    }
+    return PCZ_OK;
+}
+
 static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
     EACH_TREE (index, part) {
         const zone_tree tree = bsp_search_tree(part);
@@ -116,6 +127,10 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
     (void)type;
     static const pcz_ext_order order = {sizeof order, cull_near_first};
     static const pcz_ext_cells cells = {sizeof cells, list_cells};
+    static const pcz_ext_sieve sieve = {sizeof sieve, sift};
+    if (strcmp(id, PCZ_EXT_SIEVE) == 0) {
+        return &sieve;
+    }
     if (strcmp(id, PCZ_EXT_CELLS) == 0) {
         return &cells;
     }

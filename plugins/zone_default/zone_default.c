@@ -2,6 +2,8 @@
 #include "common/kernels.h"
 #include "common/services.h"
 
+#include <string.h>
+
 enum { MOST_PREFETCHED = 16 };
 
 struct pcz_index {
@@ -108,6 +110,18 @@ static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sin
     return PCZ_OK;
 }
 
+static pcz_status sift(const pcz_index *index, const pcz_region *region, const pcz_sieve *sieve,
+                       pcz_sink *sink) {
+    index->kernels->sift_list(index->blocks.first, blocks_for(index->count), region, sieve, sink);
+    return PCZ_OK;
+}
+
+static const void *extension(const pcz_zone_type *type, const char *id) {
+    (void)type;
+    static const pcz_ext_sieve sieve = {sizeof sieve, sift};
+    return strcmp(id, PCZ_EXT_SIEVE) == 0 ? &sieve : NULL;
+}
+
 static const pcz_option_info options[] = {ZONE_SIMD_OPTION};
 
 static const pcz_zone_type list_type = {
@@ -119,6 +133,7 @@ static const pcz_zone_type list_type = {
     .apply = apply,
     .cull = cull,
     .cast = cast,
+    .extension = extension,
     .options = options,
     .option_count = sizeof options / sizeof *options,
     .summary = "A flat list tested with vector instructions, for rooms",

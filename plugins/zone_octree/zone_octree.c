@@ -77,7 +77,7 @@ static pcz_status apply(pcz_index *index, const pcz_changes *changes) {
     return octree_forest_apply(&index->forest, changes);
 }
 
-/* The huge list comes last in both searches, since the ABI does not tell us if it was stopped. */
+/* The huge list comes last in each search, since the ABI does not tell us if it was stopped. */
 static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sink *sink) {
     const octree_forest *forest = &index->forest;
     for (uint32_t i = 0; i < forest->tree_count; i++) {
@@ -98,6 +98,17 @@ static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sin
     return forest->huge_list ? forest->list_type->cast(forest->huge_list, ray, sink) : PCZ_OK;
 }
 
+static pcz_status sift(const pcz_index *index, const pcz_region *region, const pcz_sieve *sieve,
+                       pcz_sink *sink) {
+    const octree_forest *forest = &index->forest;
+    for (uint32_t i = 0; i < forest->tree_count; i++) {
+        if (!index->kernels->sift_tree(&forest->trees[i].tree, region, sieve, sink)) {
+            return PCZ_OK;
+        }
+    }
+    return forest->huge_list ? forest->list_type->cull(forest->huge_list, region, sink) : PCZ_OK;
+}
+
 static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
     for (uint32_t i = 0; i < index->forest.tree_count; i++) {
         tree_list_cells(&index->forest.trees[i].tree, take, user);
@@ -107,6 +118,10 @@ static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
 static const void *extension(const pcz_zone_type *type, const char *id) {
     (void)type;
     static const pcz_ext_cells cells = {sizeof cells, list_cells};
+    static const pcz_ext_sieve sieve = {sizeof sieve, sift};
+    if (strcmp(id, PCZ_EXT_SIEVE) == 0) {
+        return &sieve;
+    }
     return strcmp(id, PCZ_EXT_CELLS) == 0 ? &cells : NULL;
 }
 

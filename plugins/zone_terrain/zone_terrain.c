@@ -2,6 +2,8 @@
 #include "common/services.h"
 #include "zone_terrain/terrain.h"
 
+#include <pcz/ext/sieve.h>
+
 struct pcz_index {
     const pcz_zone_type *octree;
     pcz_index *objects;
@@ -61,6 +63,13 @@ static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sin
 
 static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
     return index->octree->cast(index->objects, ray, sink);
+}
+
+static pcz_status sift(const pcz_index *index, const pcz_region *region, const pcz_sieve *sieve,
+                       pcz_sink *sink) {
+    const pcz_zone_type *octree = index->octree;
+    const pcz_ext_sieve *own = octree->extension ? octree->extension(octree, PCZ_EXT_SIEVE) : NULL;
+    return own ? own->cull(index->objects, region, sieve, sink) : cull(index, region, sink);
 }
 
 static bool surface_bounds(const pcz_index *index, pcz_geometry_box *out) {
@@ -137,10 +146,12 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
         .sample_options = sample_options,
         .sample_option_count = sizeof sample_options / sizeof *sample_options,
     };
+    static const pcz_ext_sieve sieve = {sizeof sieve, sift};
     static const pcz_ext_hits hits = {sizeof hits, surface_hit};
     static const pcz_ext_materials materials = {sizeof materials, surface_materials, surface_paint};
     (void)type;
     return strcmp(id, PCZ_EXT_GEOMETRY) == 0    ? (const void *)&geometry
+           : strcmp(id, PCZ_EXT_SIEVE) == 0     ? (const void *)&sieve
            : strcmp(id, PCZ_EXT_HITS) == 0      ? (const void *)&hits
            : strcmp(id, PCZ_EXT_MATERIALS) == 0 ? (const void *)&materials
                                                 : NULL;

@@ -4,6 +4,7 @@
 #include <pcz/ext/hits.h>
 #include <pcz/ext/materials.h>
 #include <pcz/ext/order.h>
+#include <pcz/ext/sieve.h>
 #include <pcz/ext/upgrade.h>
 
 #include <pthread.h>
@@ -215,6 +216,14 @@ static pcz_status cull_near_first(const pcz_index *index, const pcz_region *give
     return cull(index, &region, sink);
 }
 
+/* Its one cell is all of space; flawed, it is only the origin. */
+static pcz_status cull_sieved(const pcz_index *index, const pcz_region *region,
+                              const pcz_sieve *sieve, pcz_sink *sink) {
+    const float half = BREAKS("sieve-extension") ? 0 : PCZ_INDEX_HUGE;
+    const float rows[6][PCZ_SIEVE_LANES] = {{-half}, {-half}, {-half}, {half}, {half}, {half}};
+    return sieve->keep(sieve, rows, 1) ? cull(index, region, sink) : PCZ_OK;
+}
+
 static void list_cells(const pcz_index *index, pcz_cell_fn take, void *user) {
     const bool is_inside_out = BREAKS("cells-extension") && index->count == 0;
     take(user, &(pcz_index_box){.max = {is_inside_out ? -1 : 1, 1, 1}}, 0);
@@ -343,6 +352,10 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
         if (strcmp(id, tables[i].id) == 0) {
             return tables[i].table;
         }
+    }
+    static const pcz_ext_sieve sieve = {sizeof sieve, cull_sieved};
+    if (strcmp(id, PCZ_EXT_SIEVE) == 0) {
+        return &sieve;
     }
     static const pcz_ext_order order = {sizeof order, cull_near_first};
     const size_t compared = BREAKS("unknown-extensions") ? strlen("pcz.order") : SIZE_MAX / 2;

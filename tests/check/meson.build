@@ -48,6 +48,7 @@ foreach flaw : [
   'no-unique-symbols', 'cells-extension', 'geometry-extension', 'geometry-floating',
   'materials-extension', 'materials-overrun', 'hits-extension', 'geometry-patch', 'patch-anywhere',
   'patch-ignored', 'grids-extension', 'upgrade-extension',
+  'sieve-extension',
 ]
   flawed_plugins += shared_module('flawed-' + flaw, 'flawed_plugin.c',
     name_prefix: '',

@@ -89,6 +89,7 @@ static const struct {
     {"newer-host", "`create` failed"},
     {"order-extension", "`cull_near_first` left out"},
     {"cells-extension", "a min above its max"},
+    {"sieve-extension", "`pcz_ext_sieve.cull` left out"},
     {"geometry-extension", "`cast` and `mesh` disagree"},
     {"materials-extension", "material 1 of 1"},
     {"hits-extension", "not out of the front"},

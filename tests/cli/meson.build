@@ -4,7 +4,7 @@ endif
 
 cli_tests = ['answers', 'bad_input', 'level_tools', 'progress', 'terrain', 'usage', 'warps']
 if pcz_render_dep.found()
-  cli_tests += ['files', 'lighting', 'pictures', 'town', 'trust']
+  cli_tests += ['files', 'lighting', 'occlusion', 'pictures', 'town', 'trust']
 endif
 if sdl_dep.found()
   cli_tests += 'viewer'

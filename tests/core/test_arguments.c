@@ -375,11 +375,48 @@ SWEEP_TEST(surfaces, &extras) {
     LOUD(pcz_zone_drop_geometry(WORLD, ZONE(s.hill)));
 }
 
+#define BLOCKER_MESH                                                                               \
+    NEED((float[]){0, 0, 0, 1, 0, 0, 0, (float)REAL(1), 0}), 0, 3, NEED((uint32_t[]){0, 1, CODE(2)})
+
+/* Spoilt, it is one that has gone. */
+static pcz_blocker blocker(fixture *f, uint32_t spoilt) {
+    const pcz_blocker_desc desc = {(float[9]){[3] = 1, [7] = 1}, 0, 3,
+                                   (uint32_t[]){0, 1, 2},        1, .reserved = {0}};
+    pcz_blocker made_here;
+    assert_ok(f, pcz_blocker_create(f->world, &desc, &made_here));
+    if (spoilt) {
+        assert_ok(f, pcz_blocker_release(f->world, made_here));
+    }
+    return made_here;
+}
+
+#define BLOCKER blocker(f, SPOIL(SWEEP_OPTIONAL_HANDLE, "blocker"))
+
+SWEEP_TEST(occlusion, &extras) {
+    const pcz_depths *depths = NULL;
+    LOUD(pcz_blocker_create(WORLD,
+                            NEED(&(pcz_blocker_desc){BLOCKER_MESH, CODE(1), CODE(1), RESERVED}),
+                            MAY((pcz_blocker[1]){0})));
+    LOUD(pcz_blocker_release(WORLD, BLOCKER));
+    LOUD(pcz_node_set_blocker(WORLD, NODE(s.node), BLOCKER));
+    LOUD(pcz_node_set_exempt(WORLD, NODE(s.node), true));
+    QUIET(pcz_node_get_occlusion(WORLD, NODE(s.node), OUT(pcz_node_occlusion)));
+    LOUD(pcz_view_cull(
+        f->view, f->world,
+        &(pcz_view_desc){
+            .flags = PCZ_VIEW_OCCLUSION,
+            .occlusion = MAY(&(pcz_occlusion_desc){
+                CODE(64), CODE(64), 1, 1, REAL(1), MAY(&(pcz_detail){REAL(100), RESERVED}),
+                MAY(&(pcz_jobs){NEED(run_in_turn), RESERVED}), MAY(NAME("scalar")), RESERVED})},
+        (const pcz_visible *[1]){0}));
+    LOUD(pcz_view_depths(SELF(f->view), NEED(&depths)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        world_test(registries), world_test(worlds),   world_test(nodes), world_test(zones),
-        world_test(portals),    world_test(lights),   world_test(views), world_test(queries),
-        world_test(content),    world_test(surfaces),
+        world_test(registries), world_test(worlds),   world_test(nodes),     world_test(zones),
+        world_test(portals),    world_test(lights),   world_test(views),     world_test(queries),
+        world_test(content),    world_test(surfaces), world_test(occlusion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

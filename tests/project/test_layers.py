@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # The core's folders, from the bottom up. Each may include the private headers of those before it.
 CORE = ["base", "geom", "loader", "world", "index", "trace", "walk", "portal", "zone", "light",
-        "node", "view", "query", "update"]
+        "node", "occlusion", "view", "query", "update"]
 
 # The rest stand on the public API, and share only these with the core.
 PRIVATE = {name: set(CORE[:i]) for i, name in enumerate(CORE)} | {

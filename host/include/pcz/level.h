@@ -28,14 +28,21 @@ typedef struct pcz_progress {
     void *user;
 } pcz_progress;
 
+enum {
+    /* Gives no node a blocker, which saves time and memory if no view has PCZ_VIEW_OCCLUSION.
+     * Otherwise each that has a mesh gets one, of its opaque and rigid surfaces. */
+    PCZ_LEVEL_NO_BLOCKERS = 1 << 0
+};
+
 typedef struct pcz_level_desc {
     pcz_progress progress;
     pcz_vec3 up; /* +Y or +Z; all zero means that of the first file loaded, and until then +Y */
-    uint64_t reserved[6];
+    uint64_t flags;
+    uint64_t reserved[5];
 } pcz_level_desc;
 
 /* `desc` may be null. It uses the world's allocator, except inside the JSON and image libraries.
- * PCZ_ERROR_ARGUMENT, which leaves no message, is for a bad `up` or `reserved`. */
+ * PCZ_ERROR_ARGUMENT, which leaves no message, is for a bad `up`, `flags` or `reserved`. */
 PCZ_API pcz_status pcz_level_create(pcz_world *world, const pcz_level_desc *desc, pcz_level **out);
 
 /* Does not touch the world, which may have gone already. Null is ignored. */

@@ -33,6 +33,7 @@
 #include <pcz/geometry.h>
 #include <pcz/light.h>
 #include <pcz/node.h>
+#include <pcz/occlusion.h>
 #include <pcz/portal.h>
 #include <pcz/query.h>
 #include <pcz/registry.h>

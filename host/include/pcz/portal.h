@@ -40,7 +40,8 @@ enum {
     PCZ_PORTAL_OUTER = 1 << 1,
     /* An anti-portal: a polygon that leads nowhere and, from either side, hides the objects and
      * portals of its zone that are wholly behind it; never its own node. Shutting it, or blocking
-     * sight, switches it off. */
+     * sight, switches it off. If its node has bounds, so does a view's mask that leaves that out.
+     */
     PCZ_PORTAL_ANTI = 1 << 2,
     /* A polygon with one side, which leads back into its own zone, reflected. It passes sight and
      * light alone, and nodes take no notice of it. `target` may be null. */

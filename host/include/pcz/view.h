@@ -53,7 +53,9 @@ enum {
     /* List the beams, for debugging and drawing. */
     PCZ_VIEW_BEAMS = 1 << 3,
     /* Make no child views. */
-    PCZ_VIEW_NO_WARPS = 1 << 4
+    PCZ_VIEW_NO_WARPS = 1 << 4,
+    /* Leave out what blockers and the zones' surfaces hide: see <pcz/occlusion.h>. */
+    PCZ_VIEW_OCCLUSION = 1 << 5
 };
 
 typedef struct pcz_view_desc {
@@ -78,7 +80,8 @@ typedef struct pcz_view_desc {
     /* How deep child views go, and how many there may be. Zero means 4 and 16. The warps that
      * are largest on the screen get them. */
     uint32_t warp_depth, warp_count;
-    uint64_t reserved[8];
+    const struct pcz_occlusion_desc *occlusion; /* for PCZ_VIEW_OCCLUSION; may be null */
+    uint64_t reserved[7];
 } pcz_view_desc;
 
 /* Part of the screen, which runs from -1 to 1 rightwards and upwards (with your own matrices,
@@ -140,7 +143,7 @@ typedef struct pcz_visible {
     const pcz_visible_zone *zones; /* each once, in the order reached */
     const pcz_light *lights;       /* that may touch what is seen, wherever they are */
     const pcz_portal *dead_ends;   /* open portals in view that lead nowhere */
-    const pcz_zone *wanted;        /* those of `zones` that are unloaded */
+    const pcz_zone *wanted;        /* those of `zones` and `blocked_zones` that are unloaded */
     const pcz_beam *beams;         /* with PCZ_VIEW_BEAMS */
     const pcz_echo *echoes;
     const pcz_child_view *children; /* the shallowest first */
@@ -154,6 +157,11 @@ typedef struct pcz_visible {
     pcz_rect sky_scissor;
     uint32_t portal_tests;
     uint32_t plugin_faults; /* bad answers from an index, as the log tells; pcz made up for them */
+    /* The rest are for PCZ_VIEW_OCCLUSION. First the zones that would be listed without it. */
+    const pcz_zone *blocked_zones;
+    uint32_t blocked_zone_count;
+    uint32_t blockers_drawn; /* a large blocker, or a chunk of a surface, may count as several */
+    uint64_t blocker_edges;  /* of those: what the budget counts */
 } pcz_visible;
 
 /* `allocator` may be null. A view is tied to no world. */
@@ -177,7 +185,8 @@ enum {
     PCZ_REASON_PORTAL_SHUT = 6,   /* `portal`, on the way to its zone, stops sight */
     PCZ_REASON_PORTAL_UNSEEN = 7, /* `portal`, on the way to its zone, is out of view */
     PCZ_REASON_UNCONNECTED = 8,   /* no portals lead to its zone */
-    PCZ_REASON_LIGHT_UNSEEN = 9   /* it has no bounds, and its lights touch nothing in view */
+    PCZ_REASON_LIGHT_UNSEEN = 9,  /* it has no bounds, and its lights touch nothing in view */
+    PCZ_REASON_BLOCKED = 10       /* `blocker` or `surface` hides it, or hides `portal` */
 };
 
 typedef uint32_t pcz_view_plane;
@@ -200,6 +209,10 @@ typedef struct pcz_explanation {
      * budget the way is not known, and the list is empty. */
     const pcz_portal *portals;
     uint32_t portal_count;
+    /* What covers its middle, though others may cover the rest: a node, or else a zone's surface.
+     */
+    pcz_node blocker;
+    pcz_zone surface;
 } pcz_explanation;
 
 /* Why the view's last run did or did not list a node, as an object or an echo, itself or in a child

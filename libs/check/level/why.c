@@ -36,9 +36,28 @@ static void describe_way(const pcz_world *world, pcz_node node, const pcz_explan
     }
 }
 
+static void describe_blocker(const pcz_level *level, const pcz_explanation *why, pcz_error *out) {
+    const pcz_world *world = pcz_level_world(level);
+    const char *name = pcz_level_name(level, why->blocker);
+    if (why->surface.bits) {
+        message_set(out, "the surface of '%s'", zone_words(world, why->surface).text);
+    } else if (name && *name) {
+        message_set(out, "the object '%.400s'", name);
+    } else {
+        message_set(out, "an object with no name");
+    }
+    if (why->portal.bits) {
+        message_append(out, " hides the portal '%s', on the way to it",
+                       portal_words(world, why->portal).text);
+    } else {
+        message_append(out, " hides it");
+    }
+}
+
 /* Returns the kind. */
-static const char *describe(const pcz_world *world, pcz_node node, const pcz_explanation *why,
+static const char *describe(const pcz_level *level, pcz_node node, const pcz_explanation *why,
                             pcz_error *out) {
+    const pcz_world *world = pcz_level_world(level);
     pcz_zone zone = {0};
     pcz_node_home(world, node, &zone);
     const words home = zone_words(world, zone), portal = portal_words(world, why->portal);
@@ -61,6 +80,9 @@ static const char *describe(const pcz_world *world, pcz_node node, const pcz_exp
     case PCZ_REASON_ANTI_PORTAL:
         message_set(out, "the occluder '%s' hides it", portal.text);
         return "occluder";
+    case PCZ_REASON_BLOCKED:
+        describe_blocker(level, why, out);
+        return "blocked";
     case PCZ_REASON_BESIDE_PORTAL:
         message_set(out, "it is outside the part of '%s' that shows through the portal '%s'",
                     home.text, portal.text);
@@ -90,7 +112,7 @@ pcz_status pcz_level_why(const pcz_level *level, pcz_view *view, pcz_node node, 
         return FAIL(error, status, "%s", pcz_view_error(view));
     }
     pcz_error sentence;
-    *out = (pcz_why){explanation, .kind = describe(world, node, explanation, &sentence)};
+    *out = (pcz_why){explanation, .kind = describe(level, node, explanation, &sentence)};
     snprintf(out->message, sizeof out->message, "%s", sentence.message);
     return PCZ_OK;
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 
 static const rule *const rule_lists[] = {
-    file_rules, answer_rules,   memory_rules, conduct_rules, order_rules,
-    cell_rules, geometry_rules, edit_rules,   upgrade_rules, NULL,
+    file_rules,  answer_rules,   memory_rules, conduct_rules, order_rules, cell_rules,
+    sieve_rules, geometry_rules, edit_rules,   upgrade_rules, NULL,
 };
 
 /* Or the plugin would get the blame. */

@@ -27,8 +27,8 @@ static pcz_status run_cast(const strict_host *host, const question *q, pcz_sink 
     return host->trial->type->table.cast(host->index, &q->ray, sink);
 }
 
-const query_call cull_call = {"cull", false, run_cull};
-const query_call cast_call = {"cast", true, run_cast};
+const query_call cull_call = {"cull", false, run_cull, NULL};
+const query_call cast_call = {"cast", true, run_cast, NULL};
 
 void question_pick(strict_host *host, const query_call *call, question *out) {
     /* A free slot still has its last box, where a stale item would be. */
@@ -57,7 +57,8 @@ static bool must_be_reported(const listener *l, const pcz_item *item) {
     if (q->call->is_ray) {
         return pcz_ray_meets(&q->ray, l->sink.max_distance, &item->box, item->mask);
     }
-    return pcz_region_meets(&q->region, &item->box, item->mask);
+    return pcz_region_meets(&q->region, &item->box, item->mask) &&
+           (!q->call->needs || q->call->needs(q, &item->box));
 }
 
 /* As a host that wants the nearest hit does, it shortens an eager ray to each one found. */

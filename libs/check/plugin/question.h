@@ -11,6 +11,8 @@ typedef struct query_call {
     const char *name;
     bool is_ray;
     pcz_status (*run)(const strict_host *host, const question *q, pcz_sink *sink);
+    /* If given, an item that it turns down may be left out. */
+    bool (*needs)(const question *q, const pcz_index_box *box);
 } query_call;
 
 extern const query_call cull_call, cast_call;

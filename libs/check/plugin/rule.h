@@ -22,6 +22,7 @@ extern const rule memory_rules[];
 extern const rule conduct_rules[];
 extern const rule order_rules[];
 extern const rule cell_rules[];
+extern const rule sieve_rules[];
 extern const rule geometry_rules[];
 extern const rule edit_rules[];
 extern const rule upgrade_rules[];

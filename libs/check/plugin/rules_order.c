@@ -11,7 +11,7 @@ static pcz_status run_near_first(const strict_host *host, const question *q, pcz
     return order->cull_near_first(host->index, &q->region, q->ray.origin, sink);
 }
 
-static const query_call near_first_call = {"cull_near_first", false, run_near_first};
+static const query_call near_first_call = {"cull_near_first", false, run_near_first, NULL};
 
 static void compare_with_cull(trial *t) {
     strict_host *host = strict_host_open(t, (host_settings){0});

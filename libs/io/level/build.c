@@ -98,6 +98,9 @@ static pcz_status build_node(builder *b, const doc_node *node) {
     if (desc.mask == 0) {
         TRY(blame(b, pcz_node_set_mask(b->world, added.node, 0), "node", node->name));
     }
+    if (node->mesh && b->level->makes_blockers) {
+        TRY(level_give_blocker(b->level, added.node, node->mesh));
+    }
     return records_add(b->level, added);
 }
 

@@ -138,8 +138,11 @@ pcz_status pcz_level_add_node(pcz_level *level, const char *name, const pcz_mesh
     }
     pcz_node node;
     TRY(level_check(level, pcz_node_create(level->world, &made, &node)));
-    const pcz_status status =
-        records_add(level, (node_entry){.node = node, .name = name, .mesh = mesh});
+    pcz_status status =
+        mesh && level->makes_blockers ? level_give_blocker(level, node, mesh) : PCZ_OK;
+    if (status == PCZ_OK) {
+        status = records_add(level, (node_entry){.node = node, .name = name, .mesh = mesh});
+    }
     if (status != PCZ_OK) {
         pcz_node_destroy(level->world, node);
     } else if (out) {

@@ -6,8 +6,8 @@ pcz_status pcz_level_create(pcz_world *world, const pcz_level_desc *desc, pcz_le
     const pcz_level_desc given = desc ? *desc : (pcz_level_desc){0};
     const bool z_up = given.up.x == 0 && given.up.y == 0 && given.up.z > 0;
     const bool y_up = given.up.x == 0 && given.up.y >= 0 && given.up.z == 0;
-    if (!world || !out || !RESERVED_IS_ZERO(&given) || !(y_up || z_up) ||
-        isinf(given.up.y + given.up.z)) {
+    if (!world || !out || !RESERVED_IS_ZERO(&given) || given.flags > PCZ_LEVEL_NO_BLOCKERS ||
+        !(y_up || z_up) || isinf(given.up.y + given.up.z)) {
         return PCZ_ERROR_ARGUMENT;
     }
     const pcz_allocator theirs = pcz_world_allocator(world);
@@ -19,6 +19,7 @@ pcz_status pcz_level_create(pcz_world *world, const pcz_level_desc *desc, pcz_le
     **out = (pcz_level){.world = world,
                         .allocator = allocator,
                         .progress = given.progress,
+                        .makes_blockers = !(given.flags & PCZ_LEVEL_NO_BLOCKERS),
                         .z_up = z_up,
                         .up_is_fixed = !vec_is_zero(given.up)};
     return PCZ_OK;

@@ -88,6 +88,7 @@ struct pcz_level {
     pcz_progress progress;
     pcz_error error;
     bool z_up, up_is_fixed;
+    bool makes_blockers;
     uint64_t last_key; /* of meshes, images and parts */
     ARRAY(node_entry) records;
     key_map records_by_node;
@@ -126,6 +127,9 @@ void records_release(pcz_level *level);
 
 /* Lists a node and its descendants, each before its children and those before its next sibling. */
 pcz_status level_list_subtree(pcz_level *level, pcz_node root, node_array *out);
+
+/* Gives a node the blocker of a mesh, which is made if no other node has it. */
+pcz_status level_give_blocker(pcz_level *level, pcz_node node, const pcz_mesh *mesh);
 
 /* Null if the zone has the type that it should. */
 const stand_in *level_stand_in(const pcz_level *level, pcz_zone zone);

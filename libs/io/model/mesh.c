@@ -13,6 +13,7 @@ typedef struct stored_mesh {
     mesh_details details;
     const mesh_primitive **primitives; /* one for each surface, if it has details */
     const deformation *deformation;
+    pcz_blocker blocker;
 } stored_mesh;
 
 const pcz_material plain_material = {
@@ -180,6 +181,10 @@ void mesh_mend_normals(float *normals, uint32_t count, uint32_t width) {
             normal[axis] = usable ? (float)(normal[axis] / length) : (float)(axis == 1);
         }
     }
+}
+
+pcz_blocker *mesh_blocker(const pcz_mesh *mesh) {
+    return &((stored_mesh *)mesh)->blocker;
 }
 
 assets *mesh_assets(const pcz_mesh *mesh) {

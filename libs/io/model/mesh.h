@@ -8,6 +8,7 @@
 #include "io/model/assets.h"
 
 #include <pcz/mesh.h>
+#include <pcz/occlusion.h>
 
 /* Numbers from a file as floats, with the form that they are saved in. */
 typedef struct value_array {
@@ -97,5 +98,8 @@ static inline pcz_vec3 surface_corner(const pcz_surface *surface, uint32_t trian
                                       uint32_t corner) {
     return surface_vertex(surface, surface->indices[3 * (size_t)triangle + corner]);
 }
+
+/* Where the level notes the blocker that it last made of a mesh. */
+pcz_blocker *mesh_blocker(const pcz_mesh *mesh);
 
 #endif

@@ -9,7 +9,7 @@ typedef struct streamed_zone {
     uint64_t id;
     uint64_t size;
     phase phase;
-    load_job *job;             /* while it is loading */
+    load_job *job;        /* while it is loading */
     uint64_t measured_in; /* a round; in any other, it was out of range */
     double distance;
 } streamed_zone;
@@ -191,6 +191,9 @@ static bool note_seen(pcz_streamer *streamer, const pcz_visible *visible) {
     bool room = true;
     for (uint32_t i = 0; room && i < visible->zone_count; i++) {
         room = note_distance(streamer, visible->zones[i].zone, streamer->desc.load_distance);
+    }
+    for (uint32_t i = 0; room && i < visible->blocked_zone_count; i++) {
+        room = note_distance(streamer, visible->blocked_zones[i], streamer->desc.load_distance);
     }
     for (uint32_t i = 0; room && i < visible->child_count; i++) {
         room = note_seen(streamer, visible->children[i].visible);

@@ -2,6 +2,7 @@
  * includes this. */
 #include "common/simd/cast.h"
 #include "common/simd/cull.h"
+#include "common/simd/sift.h"
 
 const zone_kernels KERNELS = {
     .name = KERNELS_NAME,
@@ -10,4 +11,6 @@ const zone_kernels KERNELS = {
     .cull_tree = cull_tree,
     .cast_tree = cast_tree,
     .cull_tree_in_order = cull_tree_in_order,
+    .sift_list = sift_list,
+    .sift_tree = sift_tree,
 };
