@@ -19,6 +19,7 @@ typedef struct run {
     rng random;
     bool starved;        /* allocations fail now and then */
     bool extreme;        /* numbers range over all that the API allows */
+    bool warped;         /* there are mirrors and teleporters */
     touch touches[4096]; /* by the events so far */
     uint32_t touch_count;
 } run;
@@ -125,7 +126,15 @@ static pcz_status create_node(run *r) {
 
 static pcz_status move_some_node(run *r) {
     const pcz_node node = any_node(r);
-    return pcz_node_set_position(r->world, node, any_point(r));
+    const pcz_vec3 position = any_point(r);
+    if (!r->warped) {
+        return pcz_node_set_position(r->world, node, position);
+    }
+    const pcz_quat rotation = rng_rotation(&r->random);
+    const pcz_node_arrays arrays = {.nodes.first = &node,
+                                    .positions.first = &position,
+                                    .rotations.first = chance(r, 0.5) ? &rotation : NULL};
+    return pcz_node_set_many(r->world, &arrays, 1);
 }
 
 static pcz_status edit_node(run *r) {
@@ -193,7 +202,19 @@ static pcz_status create_portal(run *r) {
     desc.shape = any_shape(r, corners);
     desc.flags = some_of(r, PCZ_PORTAL_ONE_WAY | PCZ_PORTAL_ANTI, 0.1);
     desc.flags |= some_of(r, PCZ_PORTAL_OUTER, 0.3);
-    return pcz_portal_create(r->world, &desc, NULL);
+    if (!r->warped || chance(r, 0.4)) {
+        return pcz_portal_create(r->world, &desc, NULL);
+    }
+    desc.name = NULL;
+    desc.target = NO_ZONE;
+    desc.shape.kind = PCZ_SHAPE_POLYGON;
+    desc.flags = some_of(r, PCZ_PORTAL_MIRROR | PCZ_PORTAL_FOLLOWS_NODE, 0.2);
+    pcz_portal ends[2] = {{0}};
+    pcz_portal_create(r->world, &desc, &ends[0]);
+    desc.zone = any_zone(r);
+    desc.node = maybe_node(r, 0.5);
+    pcz_portal_create(r->world, &desc, &ends[1]);
+    return pcz_portal_link_warp(r->world, ends[0], ends[1]);
 }
 
 static pcz_status edit_portal(run *r) {
@@ -393,11 +414,13 @@ static void expect_nothing_stale(run *r) {
     assert_true(report->event_count == 0 || report->portals_touched > 0);
 }
 
-static void run_seeds(fixture *f, uint32_t usual_count, bool starved, bool extreme) {
+static void run_seeds(fixture *f, uint32_t usual_count, run kind) {
     for (uint32_t seed = 0; seed < seed_count(usual_count); seed++) {
         fixture_reset(f);
-        run r = {.f = f, .world = f->world, .random = {seed}, .starved = starved};
-        r.extreme = extreme;
+        run r = kind;
+        r.f = f;
+        r.world = f->world;
+        r.random = (rng){seed};
         update(f);
         for (uint32_t step = 0; step < UPDATES; step++) {
             snprintf(f->context, sizeof f->context, "seed %u, update %u", seed, step);
@@ -407,26 +430,31 @@ static void run_seeds(fixture *f, uint32_t usual_count, bool starved, bool extre
             make_edits(&r);
             assert_int_equal(digest_of_answers(&r, from, direction), before);
             update_at_last(&r);
-            if (!extreme) {
+            if (!r.extreme && !r.warped) {
                 check_poses(&r);
             }
         }
-        if (!extreme) {
+        if (!r.extreme) {
             expect_nothing_stale(&r);
         }
     }
 }
 
 WORLD_TEST(edits_in_any_order_leave_a_sound_world) {
-    run_seeds(f, 400, false, false);
+    run_seeds(f, 400, (run){0});
 }
 
 WORLD_TEST(edits_between_failed_updates_leave_a_sound_world) {
-    run_seeds(f, 100, true, false);
+    run_seeds(f, 100, (run){.starved = true});
 }
 
 WORLD_TEST(extreme_numbers_keep_events_balanced_and_answers_finite) {
-    run_seeds(f, 60, false, true);
+    run_seeds(f, 60, (run){.extreme = true});
+}
+
+WORLD_TEST(edits_among_mirrors_and_teleporters_leave_a_sound_world) {
+    run_seeds(f, 100, (run){.warped = true});
+    run_seeds(f, 30, (run){.warped = true, .starved = true});
 }
 
 int main(void) {
@@ -434,6 +462,7 @@ int main(void) {
         world_test(edits_in_any_order_leave_a_sound_world),
         world_test(edits_between_failed_updates_leave_a_sound_world),
         world_test(extreme_numbers_keep_events_balanced_and_answers_finite),
+        world_test(edits_among_mirrors_and_teleporters_leave_a_sound_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,7 @@ class Fences(unittest.TestCase):
         # Some are built by a test, against the installed library or only if a feature is on.
         recipes = {
             path: path.read_text()
-            for folder in ("bench", "examples", "tests")
+            for folder in ("bench", "engines", "examples", "tests")
             for pattern in ("meson.build", "*.py", "*.sh")
             for path in (ROOT / folder).rglob(pattern)
         }
@@ -71,7 +71,8 @@ class Fences(unittest.TestCase):
         def has_recipe(source):
             """One beside it that names the file, or one elsewhere that names its folder too."""
             return any(
-                source.name in text and (path.parent == source.parent or source.parent.name in text)
+                source.stem.removeprefix("test_") in text
+                and (path.parent == source.parent or source.parent.name in text)
                 for path, text in recipes.items()
             )
 

@@ -1,7 +1,7 @@
 /* With no budget given, a view merges early in an open plan and nowhere else. */
 #include "support/scenes.h"
 
-enum { SIDE = 24, LENGTH = 80 };
+enum { SIDE = 32, LENGTH = 80 };
 
 ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_nothing) {
     pcz_zone bays[SIDE * SIDE];
