@@ -25,18 +25,23 @@ cglm_dep = dependency('cglm', include_type: 'system')
 plugin_install_dir = get_option('libdir') / 'pcz'
 
 subdir('host')
-subdir('libs')
-subdir('host/render')
-subdir('cli')
 subdir('plugins')
-subdir('engines/ogre')
+subdir('host/package')
 
-if not meson.is_subproject()
-  subdir('examples')
-  subdir('samples')
-  subdir('bench')
-  subdir('tests')
+if not get_option('core_only')
+  subdir('libs')
+  subdir('host/render')
+  subdir('cli')
+  subdir('engines/ogre')
+  if not meson.is_subproject()
+    subdir('examples')
+    subdir('samples')
+    subdir('bench')
+    subdir('tests')
+  endif
 endif
+
+subdir('host/package/cmake')
 
 if is_variable('pcz_command')
   alias_target('command', [pcz_command] + plugin_modules) # all that ./run needs to draw

@@ -17,7 +17,7 @@ static int convert(const session *open) {
         report_count(&out, "portals", found.portals);
         report_count(&out, "objects", found.objects);
         report_count(&out, "lights", found.lights);
-        report_count(&out, "triangles", found.triangles);
+        report_count(&out, "triangles", found.triangles + found.surface_triangles);
         report_end(&out);
     } else {
         print_line("wrote %s (zones: %u, portals: %u, objects: %u, lights: %u)", path, found.zones,

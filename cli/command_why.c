@@ -28,11 +28,35 @@ static void print_json(const sight *seen, const pcz_why *why) {
     report_end(&out);
 }
 
+/* A zone's own surface goes by the zone's name, and is seen if any chunk of it is. */
+static void explain_surface(const sight *seen, pcz_zone zone, pcz_explanation *facts, pcz_why *out) {
+    uint32_t chunk_count = 0;
+    for (uint32_t i = 0; i < seen->chunks->count; i++) {
+        chunk_count += seen->chunks->chunks[i].zone.bits == zone.bits;
+    }
+    bool is_reached = false;
+    for (uint32_t i = 0; i < seen->visible->zone_count; i++) {
+        is_reached |= seen->visible->zones[i].zone.bits == zone.bits;
+    }
+    *facts = (pcz_explanation){.reason = chunk_count ? PCZ_REASON_VISIBLE : PCZ_REASON_PLANE};
+    *out = (pcz_why){facts, .kind = chunk_count ? "visible" : is_reached ? "surface-unseen" : "zone-unseen"};
+    if (chunk_count > 0) {
+        snprintf(out->message, sizeof out->message, "its surface has %u chunk%s in view", chunk_count, chunk_count == 1 ? "" : "s");
+    } else {
+        snprintf(out->message, sizeof out->message, "%s",
+                 is_reached ? "the zone is seen, but no part of its surface is in view"
+                            : "the camera sees into that zone through no portal");
+    }
+}
+
 static int explain(sight *seen) {
     const session *open = seen->open;
     const char *name = arguments_operand(open->args, 1);
-    pcz_node node;
-    if (pcz_level_find(open->level, name, &node) != PCZ_OK) {
+    pcz_node node = {0};
+    pcz_zone zone = {0};
+    if (pcz_level_find(open->level, name, &node) != PCZ_OK &&
+        (pcz_zone_find(open->world, name, &zone) != PCZ_OK ||
+         pcz_zone_geometry_bounds(open->world, zone, &(pcz_box){0}) != PCZ_OK)) {
         return fail("%s has no object '%s'; 'pcz info --list' names them",
                     arguments_operand(open->args, 0), name);
     }
@@ -41,7 +65,10 @@ static int explain(sight *seen) {
     TRY_EXIT(sight_cull(seen, &desc));
     pcz_why why;
     pcz_error error;
-    if (pcz_level_why(open->level, seen->view, node, &why, &error) != PCZ_OK) {
+    pcz_explanation of_surface;
+    if (zone.bits) {
+        explain_surface(seen, zone, &of_surface, &why);
+    } else if (pcz_level_why(open->level, seen->view, node, &why, &error) != PCZ_OK) {
         return fail("%s", error.message);
     }
     if (open->args->json) {
@@ -67,7 +94,7 @@ static int run(const arguments *args) {
 const command command_why = {
     .name = "why",
     .operands = "LEVEL OBJECT",
-    .summary = "Say why a camera does or does not see an object or a light",
     .options = {camera_options, occlusion_options, time_options, level_options, plugin_options},
+    .summary = "Say why a camera does or does not see an object, a light or a zone's surface",
     .run = run,
 };

@@ -49,5 +49,3 @@ pcz_lib = library('pcz',
 )
 pcz_dep = declare_dependency(link_with: pcz_lib, include_directories: public_include)
 pcz_plugin_dep = declare_dependency(include_directories: public_include)
-
-subdir('package')

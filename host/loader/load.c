@@ -89,6 +89,13 @@ static bool find_folder_near_library(file_path *out) {
     if (join(&own, UNINSTALLED_MARKER, out) && system_is_file(out->text)) {
         return join(&own, "../plugins", out) && system_is_folder(out->text);
     }
+#ifdef PARENT_BUILD_ROOT
+    if (join(&own, "", out) &&
+        strncmp(out->text, PARENT_BUILD_ROOT, strlen(PARENT_BUILD_ROOT)) == 0) {
+        *out = (file_path){PLUGINS_IN_BUILD};
+        return system_is_folder(out->text);
+    }
+#endif
     /* The second is for a DLL, and for a program that has the library linked into it. */
     return (join(&own, "pcz", out) && system_is_folder(out->text)) ||
            (join(&own, PLUGINS_FROM_BINDIR, out) && system_is_folder(out->text));

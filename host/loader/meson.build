@@ -28,3 +28,11 @@ loader_args = [
   '-DPLUGINS_FROM_BINDIR="@0@"'.format(bindir_to_prefix + plugin_install_dir),
   '-DPLUGINS_AT_PREFIX="@0@"'.format(get_option('prefix') / plugin_install_dir),
 ]
+
+# An archive ends up in a program, which may be anywhere in the parent's build tree.
+if meson.is_subproject() and get_option('default_library') == 'static'
+  loader_args += [
+    '-DPARENT_BUILD_ROOT="@0@"'.format(meson.global_build_root() / ''),
+    '-DPLUGINS_IN_BUILD="@0@"'.format(meson.project_build_root() / 'plugins'),
+  ]
+endif

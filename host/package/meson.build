@@ -8,6 +8,20 @@ pkgconfig.generate(
   libraries_private: [math_dep, loader_deps],
   variables: {'plugindir': '${prefix}' / plugin_install_dir},
 )
+
+# Nothing links a plugin, so this empty header is what makes a parent's targets build them.
+if meson.is_subproject() and loader_system != 'none'
+  pcz_dep = declare_dependency(
+    dependencies: pcz_dep,
+    sources: custom_target('pcz plugins',
+      output: 'pcz_plugins_built.h',
+      command: [find_program('python3'), '-c', ''],
+      capture: true,
+      depends: plugin_modules,
+    ),
+    variables: {'plugindir': plugin_build_dir},
+  )
+endif
 meson.override_dependency('pcz', pcz_dep)
 
 # The tests that define a zone type's answers must round as the host's do.

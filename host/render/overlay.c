@@ -1,5 +1,6 @@
 /* Portals, bounds, cells and the culling camera, drawn over the picture. */
 #include "base/box.h"
+#include "geom/polygon.h"
 #include "render/passes.h"
 #include "render/pen.h"
 
@@ -8,6 +9,7 @@ enum { MOST_CELLS = 4096 };
 
 #define THICK 2.5
 #define THIN 1.0
+#define LEAF_THICKNESS 0.15 /* metres; a portal is still in sight when its door covers it */
 #define FRUSTUM_LENGTH 30.0 /* metres */
 
 static void add_polygon(pen *ink, const pcz_portal_place *place) {
@@ -39,6 +41,53 @@ static bool is_visible(const pcz_visible *visible, pcz_zone zone) {
     return false;
 }
 
+static bool meets_a_beam(const pcz_visible *visible, const pcz_portal_info *info,
+                         const pcz_portal_place *place) {
+    for (const pcz_beam *beam = visible->beams; beam < visible->beams + visible->beam_count;
+         beam++) {
+        if ((beam->zone.bits == info->desc.zone.bits ||
+             beam->zone.bits == info->desc.target.bits) &&
+            polygon_meets_planes(place->corners, place->corner_count, beam->planes,
+                                 beam->plane_count, 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Asks the depth buffer whether any of it shows. */
+static bool shows(const frame *picture, pcz_portal_place place) {
+    const double gap = plane_distance(&place.plane, picture->lens.eye) / 2;
+    const double most = LEAF_THICKNESS * picture->metre;
+    for (uint32_t i = 0; i < place.corner_count; i++) {
+        place.corners[i] = vec_along(place.corners[i], place.plane.normal, clamp(gap, -most, most));
+    }
+    GLuint query = 0, any = 0;
+    frame_use_program(picture, picture->renderer->programs.depth);
+    glDisable(GL_CULL_FACE);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_FALSE);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glGenQueries(1, &query);
+    glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+    draw_polygon(picture, place.corners, place.corner_count);
+    glEndQuery(GL_ANY_SAMPLES_PASSED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &any);
+    glDeleteQueries(1, &query);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    return any;
+}
+
+/* The depths are not those of a culling camera, so its beams decide. */
+static bool is_in_sight(const frame *picture, const pcz_portal_info *info,
+                        const pcz_portal_place *place) {
+    const pcz_draw_desc *desc = picture->desc;
+    if (place->kind != PCZ_SHAPE_POLYGON || (desc->culling_camera && !desc->visible->beam_count)) {
+        return true;
+    }
+    return desc->culling_camera ? meets_a_beam(desc->visible, info, place) : shows(picture, *place);
+}
+
 static void add_portal(pen *ink, pcz_portal portal) {
     const pcz_world *world = ink->picture->renderer->world;
     pcz_portal_info info;
@@ -50,6 +99,9 @@ static void add_portal(pen *ink, pcz_portal portal) {
     if (info.other_side.bits && !info.is_first && !(info.desc.flags & PCZ_PORTAL_WARP) &&
         is_visible(ink->picture->desc->visible, info.desc.target)) {
         return; /* the other side draws it */
+    }
+    if (!is_in_sight(ink->picture, &info, &place)) {
+        return;
     }
     pen_choose(ink, color_of(&info), THICK);
     if (place.kind == PCZ_SHAPE_POLYGON) {

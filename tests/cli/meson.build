@@ -6,14 +6,19 @@ cli_tests = ['answers', 'bad_input', 'level_tools', 'progress', 'terrain', 'usag
 if pcz_render_dep.found()
   cli_tests += ['files', 'lighting', 'occlusion', 'pictures', 'town', 'trust']
 endif
+if pcz_render_dep.found() and 'zone_voxel' in example_plugins
+  cli_tests += 'zone_types'
+endif
 if sdl_dep.found()
   cli_tests += 'viewer'
 endif
 
+stranger_plugins = [example_plugins.get('zone_voxel', []), example_plugins.get('zone_grid', [])]
+
 foreach name : cli_tests
   test('cli-' + name, python,
     args: files('test_@0@.py'.format(name)),
-    depends: [pcz_command, plugin_modules, variant_plugins, sample_tools],
+    depends: [pcz_command, plugin_modules, variant_plugins, sample_tools, stranger_plugins],
     env: test_env,
     protocol: 'tap',
     suite: 'cli',

@@ -77,10 +77,27 @@ def only_cglm():
     return {"PKG_CONFIG_LIBDIR": folder, "PKG_CONFIG_PATH": "", "CMAKE": "false"}
 
 
-def meson_build(project, *options, **variables):
+def meson_build(project, *options, targets=(), **variables):
     run("meson", "setup", project / "build", project, *options, **variables)
-    run("ninja", "-C", project / "build")
+    run("ninja", "-C", project / "build", *targets)
     return project / "build"
+
+
+def cmake_build(project, installed):
+    require("cmake")
+    run("cmake", "-G", "Ninja", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={installed}")
+    run("cmake", "--build", project / "build")
+    return project / "build"
+
+
+def wrapping(name):
+    project = copy("tests/platform/consumer", name)
+    (project / "subprojects").mkdir()
+    (project / "subprojects/pcz.wrap").write_text(
+        f"[wrap-git]\nurl = {repository().as_uri()}\nrevision = HEAD\n\n"
+        "[provide]\ndependency_names = pcz, pcz-plugin, pcz-static-plugins\n"
+    )
+    return project
 
 
 @cache
@@ -103,11 +120,21 @@ class Installed(unittest.TestCase):
         self.assertEqual(run(build / "consumer", "octree"), ANSWER)
 
     def test_cmake_finds_it(self):
-        require("cmake")
-        project = copy("tests/platform/consumer", "by-cmake")
-        run("cmake", "-G", "Ninja", "-S", project, "-B", project / "build", **finding(prefix()))
-        run("cmake", "--build", project / "build")
-        self.assertEqual(run(project / "build/consumer"), ANSWER)
+        build = cmake_build(copy("tests/platform/consumer", "by-cmake"), prefix())
+        self.assertEqual(run(build / "consumer"), ANSWER)
+
+    def test_the_voxel_example_builds_both_ways_and_digs_out_of_its_cave(self):
+        command(prefix(), "plugins")
+        run("python3", ROOT / "examples/zone_voxel/make_mine.py", cwd=HOME)
+        for build in (meson_build(copy("examples/zone_voxel", "voxel-meson"), **finding(prefix())),
+                      cmake_build(copy("examples/zone_voxel", "voxel-cmake"), prefix())):
+            plugin = build / "zone_voxel.so"
+            self.assertTrue((build / "zone_voxel.png").exists())
+            self.assertEqual({v["passed"] for v in command(prefix(), "plugin-check", plugin)}, {True})
+            run(build / "dig", plugin, "mine.gltf", "dug.glb", cwd=HOME)
+            ahead = ["--plugin", plugin, "--from", "0.5,1.6,5", "--dir", "0,0,-1"]
+            counts = [len(command(prefix(), "ray", name, *ahead)[0]["hits"]) for name in ("mine.gltf", "dug.glb")]
+            self.assertEqual(counts, [1, 0])
 
     def test_a_plain_cc_line_builds_a_program_that_finds_the_example_plugin(self):
         install_example_plugin()
@@ -188,13 +215,7 @@ class Installed(unittest.TestCase):
 
 class CoreWithCglmAlone(unittest.TestCase):
     def test_a_subproject_from_a_git_wrap_with_and_without_dlopen(self):
-        project = copy("tests/platform/consumer", "by-wrap")
-        (project / "subprojects").mkdir()
-        (project / "subprojects/pcz.wrap").write_text(
-            f"[wrap-git]\nurl = {repository().as_uri()}\nrevision = HEAD\n\n"
-            "[provide]\ndependency_names = pcz, pcz-plugin, pcz-static-plugins\n"
-        )
-        build = meson_build(project, QUICK, **only_cglm())
+        build = meson_build(wrapping("by-wrap"), QUICK, targets=["consumer"], **only_cglm())
         self.assertEqual(run(build / "consumer", "bsp"), ANSWER)
 
         run("meson", "configure", build, "-Dpcz:plugin_files=false")
@@ -209,6 +230,8 @@ class CoreWithCglmAlone(unittest.TestCase):
         run("sh", "-c", line, cwd=project, **finding(installed))
         self.assertEqual(run(project / "consumer", "octree"), ANSWER)
 
+        self.assertEqual(run(cmake_build(project, installed) / "consumer", "octree"), ANSWER)
+
         for archive in installed.rglob("libpcz*.a"):
             names = re.findall(r"^\w+ \w (.+)", run("nm", "-g", "--defined-only", archive), re.M)
             self.assertTrue(names)
@@ -217,6 +240,29 @@ class CoreWithCglmAlone(unittest.TestCase):
         line = "cc main.c clash.c $(pkg-config --static --cflags --libs pcz) -o hidden"
         run("sh", "-c", line, cwd=project, **finding(installed))
         self.assertEqual(run(project / "hidden", "octree"), ANSWER)
+
+
+class CoreOnly(unittest.TestCase):
+    """With every other library there to be found."""
+
+    def test_a_static_subproject_brings_its_plugins_and_nothing_else(self):
+        options = ["-Dpcz:core_only=true", "-Ddefault_library=static"]
+        build = meson_build(wrapping("static-wrap"), QUICK, *options, targets=["consumer"])
+        self.assertEqual(run(build / "consumer", "terrain"), ANSWER)
+        self.assertFalse((build / "subprojects/pcz/libs").exists())
+
+    def test_cmake_finds_one_that_was_cloned_installed_and_moved(self):
+        run("git", "clone", "-q", repository().as_uri(), HOME / "clone")
+        build = meson_build(HOME / "clone", QUICK, "-Dcore_only=true", "--prefix", HOME / "core")
+        run("meson", "install", "-C", build)
+        moved = (HOME / "core").rename(HOME / "moved core")
+        self.assertEqual({path.name for path in moved.rglob("lib*.so")}, {"libpcz.so"})
+        project = copy("tests/platform/consumer", "by-cmake-core")
+        self.assertEqual(run(cmake_build(project, moved) / "consumer", "bsp"), ANSWER)
+
+        (project / "CMakeLists.txt").write_text("project(a C)\nfind_package(pcz REQUIRED COMPONENTS io)\n")
+        with self.assertRaisesRegex(AssertionError, r"without\s+pcz::io"):
+            cmake_build(project, moved)
 
 
 if __name__ == "__main__":

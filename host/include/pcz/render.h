@@ -48,7 +48,7 @@ PCZ_API void pcz_renderer_trim(pcz_renderer *renderer);
 
 enum {
     PCZ_DRAW_ZONE_TINTS = 1 << 0, /* each object in the colour of its home */
-    /* Those of the visible zones: green if open, red if shut, magenta if they lead nowhere, and
+    /* Those in sight: green if open, red if shut, magenta if they lead nowhere, and
      * orange for anti-portals. */
     PCZ_DRAW_PORTALS = 1 << 1,
     PCZ_DRAW_BOUNDS = 1 << 2, /* of the visible objects and chunks */

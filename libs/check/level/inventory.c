@@ -36,8 +36,11 @@ static pcz_status add_room(inventory *all, pcz_zone zone) {
     TRY(pcz_zone_get(all->world, zone, &room.desc));
     TRY(pcz_zone_bounds(all->world, zone, &room.bounds));
     room.bounded = isfinite(box_diagonal(room.bounds)) && box_thickness(room.bounds) >= 0;
+    if (pcz_zone_geometry_bounds(all->world, zone, &room.surface) != PCZ_OK) {
+        room.surface = box_nothing();
+    }
     if (!room.bounded) {
-        room.bounds = box_nothing();
+        room.bounds = room.surface;
     }
     TRY(pcz_zone_portals(all->world, zone, NULL, 0, &room.side_count));
     if (!array_reserve(&all->allocator, &all->sides, room.side_count + 1) ||

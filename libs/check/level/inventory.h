@@ -10,8 +10,9 @@
 typedef struct room_entry {
     pcz_zone zone;
     pcz_zone_desc desc;
-    /* Round its volume if that is bounded, else round its objects. Empty if it has neither. */
+    /* Round its volume if that is bounded, else round its objects and its surface. May be empty. */
     pcz_box bounds;
+    pcz_box surface; /* round its own; empty if it has none */
     bool bounded;
     uint32_t object_count;
     uint32_t first_side, side_count; /* in the inventory's `sides` */

@@ -29,6 +29,7 @@ static const char style[] =
     ".outdoors .beam{fill-opacity:.16}\n"
     ".wall,.low{fill:none;stroke:#22272e;stroke-linecap:round;stroke-width:1.4}\n"
     ".low{stroke-width:.8}.culled{stroke:#98a1ae}\n"
+    ".contour{fill:none;stroke:#8a7350;stroke-width:.6}.contour.culled{stroke:#cfc6b8}\n"
     ".portal{fill:none;stroke-width:4}.hatch{stroke-width:2;stroke-dasharray:5 3}\n"
     ".open{stroke:#14a35a}.shut{stroke:#e0342b}.unlinked{stroke:#d428d4}.occluder{stroke:#7a4b12}\n"
     ".leak{stroke:#ff6a00;stroke-width:3}\n"
@@ -93,7 +94,8 @@ static pcz_status look(plan *map, pcz_error *error) {
     if (status != PCZ_OK) {
         return FAIL(error, status, "%s", pcz_view_error(map->view));
     }
-    if (pcz_camera_ray(all->world, &desc.camera, 0, 0, &map->gaze) != PCZ_OK ||
+    if (pcz_view_chunks(map->view, all->world, NULL, &map->chunks) != PCZ_OK ||
+        pcz_camera_ray(all->world, &desc.camera, 0, 0, &map->gaze) != PCZ_OK ||
         !array_reserve(&all->allocator, &map->seen, map->visible->object_count + 1)) {
         return FAIL_MEMORY(error);
     }
@@ -159,6 +161,10 @@ static pcz_status write_page(FILE *out, void *user, pcz_error *error) {
             "<svg y=\"%d\" width=\"%d\" height=\"%d\">\n",
             width, full_height, width, full_height, style, (int)HEADER, width, height);
     plan_draw_rooms(map);
+    const pcz_status status = plan_draw_surfaces(map);
+    if (status != PCZ_OK) {
+        return FAIL(error, status, "a zone's surface cannot be drawn: %s", pcz_status_text(status));
+    }
     plan_draw_objects(map);
     plan_draw_portals(map);
     TRY(plan_draw_leaks(map) == PCZ_OK ? PCZ_OK : FAIL_MEMORY(error));

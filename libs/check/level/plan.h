@@ -18,6 +18,7 @@ typedef struct plan {
     /* With a camera. */
     pcz_view *view;
     const pcz_visible *visible;
+    const pcz_chunks *chunks;
     pcz_ray_desc gaze;
     ARRAY(pcz_object) seen; /* by handle */
 
@@ -30,6 +31,7 @@ typedef struct plan {
 } plan;
 
 void plan_draw_rooms(plan *map);
+pcz_status plan_draw_surfaces(plan *map);
 void plan_draw_objects(plan *map);
 void plan_draw_portals(plan *map);
 void plan_draw_camera(plan *map);

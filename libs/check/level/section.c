@@ -219,7 +219,7 @@ page_polygon section_of_portal(const sheet *page, const pcz_portal_place *placem
     return hull_of(points, count);
 }
 
-static void cut_triangle(const sheet *page, const pcz_vec3 corners[3], double height, FILE *out) {
+void section_of_triangle(const sheet *page, const pcz_vec3 corners[3], double height, FILE *out) {
     page_point ends[3];
     uint32_t count = 0;
     for (int i = 0; i < 3; i++) {
@@ -252,7 +252,7 @@ void section_of_object(const inventory *all, const sheet *page, const object_ent
                     &surface->positions[3 * (size_t)surface->indices[3 * triangle + k]];
                 corners[k] = affine_point(&map, (pcz_vec3){at[0], at[1], at[2]});
             }
-            cut_triangle(page, corners, height, out);
+            section_of_triangle(page, corners, height, out);
         }
     }
 }

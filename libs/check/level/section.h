@@ -35,6 +35,9 @@ page_polygon section_of_beam(const sheet *page, const pcz_beam *beam, height_ran
 /* A portal seen from above, which for an upright one is a line. */
 page_polygon section_of_portal(const sheet *page, const pcz_portal_place *placement);
 
+/* Writes, as path data, the line in which a triangle meets a height, if it does. */
+void section_of_triangle(const sheet *page, const pcz_vec3 corners[3], double height, FILE *out);
+
 /* Writes, as path data, the lines in which an object's triangles meet a height. */
 void section_of_object(const inventory *all, const sheet *page, const object_entry *item,
                        double height, FILE *out);

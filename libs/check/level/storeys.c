@@ -36,7 +36,10 @@ static int by_top(const void *first, const void *second) {
 static uint32_t list_bands(const inventory *all, height_range *bands) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->rooms.count; i++) {
-        const height_range heights = heights_of(all, all->rooms.items[i].bounds);
+        /* A room with a surface also takes in much air, and much earth. */
+        const room_entry *room = &all->rooms.items[i];
+        const height_range heights =
+            heights_of(all, box_is_empty(&room->surface) ? room->bounds : room->surface);
         const double height = heights.high - heights.low;
         if (room_shapes_plan(all, &all->rooms.items[i])) {
             bands[count++] =
