@@ -43,11 +43,13 @@ static bool is_solid(const rock *made, pcz_vec3 at) {
 }
 
 static void list_squares(const rock *made) {
-    static const pcz_vec3 ways[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    static const pcz_vec3 ways[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                    {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
     square_count = 0;
     for (uint32_t i = 0; i < 6 * sizeof made->blocks; i++) {
         const uint32_t block = i / 6, row = block / COLUMNS % ROWS, layer = block / COLUMNS / ROWS;
-        const pcz_vec3 way = ways[i % 6], middle = v3(block % COLUMNS + 0.5, layer + 0.5, row + 0.5);
+        const pcz_vec3 way = ways[i % 6],
+                       middle = v3(block % COLUMNS + 0.5, layer + 0.5, row + 0.5);
         if (is_solid(made, middle) && !is_solid(made, v3_add(middle, way))) {
             const pcz_vec3 center = v3_add(middle, v3_scale(way, 0.5));
             const pcz_vec3 half = v3(way.x ? 0 : 0.5, way.y ? 0 : 0.5, way.z ? 0 : 0.5);
@@ -63,13 +65,15 @@ static void make_rock(fixture *f, rock *made, rng *random, uint32_t turns) {
         assert_ok(f, pcz_registry_load(f->registry, VOXEL_PLUGIN));
     }
     *made = (rock){.turns = turns,
-                   .options = {{"blocks", PCZ_OPTION_BYTES, .bytes = made->blocks, .byte_count = sizeof made->blocks},
+                   .options = {{"blocks", PCZ_OPTION_BYTES, .bytes = made->blocks,
+                                .byte_count = sizeof made->blocks},
                                {PCZ_OPTION_TURNS, PCZ_OPTION_INTEGER, .integer = turns},
                                {"columns", PCZ_OPTION_INTEGER, .integer = COLUMNS},
                                {"rows", PCZ_OPTION_INTEGER, .integer = ROWS},
                                {"layers", PCZ_OPTION_INTEGER, .integer = LAYERS}}};
     for (size_t i = 0; i < sizeof made->blocks; i++) {
-        ((uint8_t *)made->blocks)[i] = rng_below(random, 8) ? 0 : (uint8_t)(1 + rng_below(random, 4));
+        ((uint8_t *)made->blocks)[i] =
+            rng_below(random, 8) ? 0 : (uint8_t)(1 + rng_below(random, 4));
     }
     const pcz_zone_desc desc = {"rock", "voxel", made->options, .option_count = 5};
     assert_ok(f, pcz_zone_create(f->world, &desc, &made->zone));
@@ -78,12 +82,13 @@ static void make_rock(fixture *f, rock *made, rng *random, uint32_t turns) {
 }
 
 static pcz_vec3 point_in(const rock *made, rng *random) {
-    const double x = rng_range(random, -1, COLUMNS + 1), y = rng_range(random, -1, LAYERS + 1);
-    return turned(v3(x, y, rng_range(random, -1, ROWS + 1)), made->turns);
+    const double x = rng_between(random, -1, COLUMNS + 1), y = rng_between(random, -1, LAYERS + 1);
+    return turned(v3(x, y, rng_between(random, -1, ROWS + 1)), made->turns);
 }
 
 static double gap_to(const pcz_box *box, pcz_vec3 p) {
-    return v3_distance(p, v3(fmin(fmax(p.x, box->min.x), box->max.x), fmin(fmax(p.y, box->min.y), box->max.y),
+    return v3_distance(p, v3(fmin(fmax(p.x, box->min.x), box->max.x),
+                             fmin(fmax(p.y, box->min.y), box->max.y),
                              fmin(fmax(p.z, box->min.z), box->max.z)));
 }
 
@@ -120,7 +125,8 @@ static void assert_lines_agree(fixture *f, const rock *made, rng *random) {
             assert_at(trace->surface->normal, first->normal, 0);
             assert_near(gap_to(&first->box, trace->position), 0, 1e-9);
         }
-        const pcz_ray_desc ray = {line.from, v3_sub(line.to, line.from), v3_distance(line.from, line.to), .zone = made->zone};
+        const pcz_ray_desc ray = {line.from, v3_sub(line.to, line.from),
+                                  v3_distance(line.from, line.to), .zone = made->zone};
         const pcz_hits *hits = NULL;
         assert_ok(f, pcz_query_ray(f->query, f->world, &ray, &hits));
         assert_true(hits->count == (first != NULL) && !hits->surfaces == !first);
@@ -143,7 +149,7 @@ ONE_WORLD_TEST(rays_and_traces_give_the_first_face_with_its_normal_and_block) {
     }
 }
 
-static bool touches(const pcz_overlap_desc *shape, const pcz_box *box) {
+static bool shape_meets(const pcz_overlap_desc *shape, const pcz_box *box) {
     const pcz_vec3 half = shape->half_size;
     const pcz_box grown = {v3_sub(box->min, half), v3_add(box->max, half)};
     double least = gap_to(&grown, shape->center);
@@ -155,7 +161,8 @@ static bool touches(const pcz_overlap_desc *shape, const pcz_box *box) {
 }
 
 ONE_WORLD_TEST(an_overlap_that_asks_finds_a_surface_just_when_it_touches_a_face) {
-    static const pcz_overlap_kind kinds[] = {PCZ_OVERLAP_SPHERE, PCZ_OVERLAP_BOX, PCZ_OVERLAP_CAPSULE};
+    static const pcz_overlap_kind kinds[] = {PCZ_OVERLAP_SPHERE, PCZ_OVERLAP_BOX,
+                                             PCZ_OVERLAP_CAPSULE};
     uint32_t counts[2] = {0};
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
         rng random = {seed};
@@ -163,14 +170,15 @@ ONE_WORLD_TEST(an_overlap_that_asks_finds_a_surface_just_when_it_touches_a_face)
         fixture_reset(f);
         make_rock(f, &made, &random, seed % 4);
         for (uint32_t i = 0; i < TRIES; i++) {
-            pcz_overlap_desc shape = {kinds[i % 3], i / 3 % 3, point_in(&made, &random), .zone = made.zone};
-            const double size = rng_range(&random, 0.05, 0.9);
+            pcz_overlap_desc shape = {kinds[i % 3], i / 3 % 3, point_in(&made, &random),
+                                      .zone = made.zone};
+            const double size = rng_between(&random, 0.05, 0.9);
             shape.end = v3_add(shape.center, v3(0.7, -0.4, 0.2));
             shape.radius = shape.kind == PCZ_OVERLAP_BOX ? 0 : size;
             shape.half_size = v3_scale(v3(1, 0.5, 0.8), size - shape.radius);
             bool expected = false;
             for (uint32_t k = 0; k < square_count && !expected; k++) {
-                expected = touches(&shape, &squares[k].box);
+                expected = shape_meets(&shape, &squares[k].box);
             }
             const pcz_hits *hits = NULL;
             assert_ok(f, pcz_query_overlap(f->query, f->world, &shape, &hits));
@@ -178,7 +186,8 @@ ONE_WORLD_TEST(an_overlap_that_asks_finds_a_surface_just_when_it_touches_a_face)
             shape.flags = PCZ_QUERY_SURFACES;
             assert_ok(f, pcz_query_overlap(f->query, f->world, &shape, &hits));
             assert_int_equal(hits->count, expected);
-            assert_true(!expected || (!hits->hits[0].node.bits && hits->hits[0].zone.bits == made.zone.bits));
+            assert_true(!expected ||
+                        (!hits->hits[0].node.bits && hits->hits[0].zone.bits == made.zone.bits));
             counts[expected]++;
         }
     }
@@ -188,7 +197,8 @@ ONE_WORLD_TEST(an_overlap_that_asks_finds_a_surface_just_when_it_touches_a_face)
 static void assert_chunk_is_of_squares(fixture *f, const rock *made, const pcz_chunk *chunk) {
     static float positions[3 << 14], normals[3 << 14], uvs[2 << 14], colors[4 << 14];
     static uint32_t indices[3 << 13], materials[1 << 13];
-    const pcz_chunk_arrays arrays = {positions, normals, uvs, colors, indices, .materials = materials};
+    const pcz_chunk_arrays arrays = {positions, normals, uvs,
+                                     colors,    indices, .materials = materials};
     assert_ok(f, pcz_chunk_painted_mesh(f->world, chunk, &arrays));
     for (size_t i = 0; i < chunk->triangle_count; i++) {
         pcz_vec3 corners[3], middle = chunk->to_world.origin;
@@ -203,7 +213,8 @@ static void assert_chunk_is_of_squares(fixture *f, const rock *made, const pcz_c
         }
         const float *normal = normals + 3 * (size_t)indices[3 * i];
         assert_at(v3(normal[0], normal[1], normal[2]), own->normal, 0);
-        assert_at(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])), own->normal, 1e-6);
+        assert_at(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])),
+                  own->normal, 1e-6);
         assert_int_equal(materials[i] + 1, ((const uint8_t *)made->blocks)[own->block]);
         assert_near(gap_to(&chunk->bounds, middle), 0, 1e-6);
     }
@@ -229,13 +240,15 @@ ONE_WORLD_TEST(chunks_are_the_faces_in_their_materials) {
         pcz_geometry_materials list;
         assert_ok(f, pcz_zone_materials(f->world, made.zone, &list));
         assert_string_equal(list.materials[list.count - 1].name, "crystal");
-        assert_memory_equal(list.materials[0].image.bytes, "\x89PNG", 4); /* from beside the plugin */
+        assert_memory_equal(list.materials[0].image.bytes, "\x89PNG",
+                            4); /* from beside the plugin */
     }
 }
 
 static void edit_a_box(fixture *f, rock *made, rng *random) {
     uint8_t cells[3 * 2 * 4];
-    pcz_patch patch = {"blocks", .columns = 3, .rows = 2, .bytes = cells, sizeof cells, .layers = 4};
+    pcz_patch patch = {"blocks",       .columns = 3, .rows = 2,
+                       .bytes = cells, sizeof cells, .layers = 4};
     patch.column = rng_below(random, COLUMNS - 2);
     patch.row = rng_below(random, ROWS - 1);
     patch.layer = rng_below(random, LAYERS - 3);
@@ -263,7 +276,9 @@ ONE_WORLD_TEST(edits_in_three_dimensions_outlast_unloading) {
     pcz_content *content = NULL;
     pcz_box box;
     assert_ok(f, pcz_zone_unload(f->world, made.zone, NULL));
-    assert_ok(f, pcz_content_create(f->world, &(pcz_content_desc){"voxel", made.options, .option_count = 5}, &content, NULL));
+    assert_ok(f, pcz_content_create(f->world,
+                                    &(pcz_content_desc){"voxel", made.options, .option_count = 5},
+                                    &content, NULL));
     assert_ok(f, pcz_content_geometry_bounds(content, &box));
     assert_at(box.max, v3(COLUMNS, 0, LAYERS), 0);
     assert_ok(f, pcz_zone_attach(f->world, made.zone, content));
@@ -310,7 +325,8 @@ ONE_WORLD_TEST(a_surface_stands_upright_in_a_level_whose_up_is_z) {
         }
         const pcz_vec3 middle = v3_scale(v3_add(top->box.min, top->box.max), 0.5);
         pcz_ground ground;
-        assert_ok(f, pcz_zone_ground(f->world, made.zone, v3_add(middle, v3_scale(ups[i], 0.4)), &ground));
+        assert_ok(f, pcz_zone_ground(f->world, made.zone, v3_add(middle, v3_scale(ups[i], 0.4)),
+                                     &ground));
         assert_at(ground.position, middle, 1e-12);
         assert_at(ground.normal, ups[i], 0);
     }
