@@ -213,3 +213,8 @@ int arguments_check_output(const arguments *args, const char *extension) {
     }
     return EXIT_DONE;
 }
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

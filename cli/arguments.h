@@ -54,6 +54,9 @@ double arguments_number(const arguments *args, const char *name, double otherwis
 uint32_t arguments_count(const arguments *args, const char *name, uint32_t otherwise);
 pcz_vec3 arguments_vector(const arguments *args, const char *name, pcz_vec3 otherwise);
 
+/* In any letter case. */
+bool path_has_extension(const char *path, const char *extension);
+
 /* Refuses a -o that has some other extension, since it may be the level itself, named by a slip.
  * Returns an exit status. */
 int arguments_check_output(const arguments *args, const char *extension);

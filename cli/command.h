@@ -37,6 +37,7 @@ extern const command command_find_zones;
 extern const command command_info;
 extern const command command_locate;
 extern const command command_map;
+extern const command command_measure;
 extern const command command_move;
 extern const command command_path;
 extern const command command_plugin_check;

@@ -10,6 +10,7 @@
 static const command *const commands[] = {
     &command_info,
     &command_check,
+    &command_measure,
     &command_cull,
     &command_why,
     &command_locate,

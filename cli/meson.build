@@ -18,6 +18,7 @@ cli_sources = files(
   'command_info.c',
   'command_locate.c',
   'command_map.c',
+  'command_measure.c',
   'command_move.c',
   'command_path.c',
   'command_plugin_check.c',
@@ -45,7 +46,8 @@ endif
 sdl_dep = dependency('sdl2', include_type: 'system', required: get_option('viewer').require(
   pcz_render_dep.found(), error_message: 'the viewer needs the renderer'))
 if sdl_dep.found()
-  cli_sources += files('view/command_view.c', 'view/keys.c', 'view/picture.c', 'view/walker.c')
+  cli_sources += files('view/command_view.c', 'view/keys.c', 'view/picture.c', 'view/walker.c',
+    'view/watch.c')
   cli_deps += sdl_dep
   cli_args += '-DPCZ_HAS_VIEWER'
 endif

@@ -33,6 +33,11 @@ static int run(const arguments *args) {
         (settings.threads < 1 || settings.threads > THROUGHPUT_MAX_THREADS)) {
         return fail_usage(args->command, "--threads must be from 1 to %u", THROUGHPUT_MAX_THREADS);
     }
+    const char *path = settings.workload_path;
+    if (path_has_extension(path, ".glb") || path_has_extension(path, ".gltf") ||
+        path_has_extension(path, ".proc")) {
+        return fail("%s is a level, not a workload; 'pcz measure' times a level", path);
+    }
     pcz_registry *registry = NULL;
     TRY_EXIT(plugins_load(args, &registry));
     pcz_error error;

@@ -8,7 +8,6 @@
 #include "cli/view/viewer.h"
 
 #include <stdarg.h>
-#include <sys/stat.h>
 
 #define RADIANS_PER_PIXEL 0.004
 #define LONGEST_STEP 0.25   /* seconds, so that a stall throws nobody through a wall */
@@ -29,6 +28,7 @@ void viewer_tell(viewer *app, const char *format, ...) {
 static void stage_close(stage *level) {
     pcz_renderer_destroy(level->renderer);
     session_close(&level->open);
+    free(level->plugin_files);
 }
 
 /* Puts the eye in a level that is open, and gives the camera its zone. */
@@ -65,23 +65,11 @@ static void reload(viewer *app) {
     viewer_tell(app, "reloaded");
 }
 
-static bool file_has_changed(const char *path, struct stat *known) {
-    struct stat now;
-    if (stat(path, &now) != 0) {
-        return false;
-    }
-    const bool changed = now.st_mtim.tv_sec != known->st_mtim.tv_sec ||
-                         now.st_mtim.tv_nsec != known->st_mtim.tv_nsec ||
-                         now.st_size != known->st_size;
-    *known = now;
-    return changed;
-}
-
 static int handle_events(viewer *app) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
         app->done |= event.type == SDL_QUIT;
         if (event.type == SDL_KEYDOWN && !event.key.repeat) {
-            TRY_EXIT(keys_handle(app, event.key.keysym.scancode));
+            TRY_EXIT(keys_handle(app, key_named_by(event.key.keysym)));
         } else if (event.type == SDL_MOUSEMOTION && event.motion.state) {
             walker_turn(app, RADIANS_PER_PIXEL * event.motion.xrel,
                         -RADIANS_PER_PIXEL * event.motion.yrel);
@@ -96,8 +84,9 @@ static double seconds_now(void) {
 
 static int run_frames(viewer *app) {
     const char *path = arguments_operand(app->stage.open.args, 0);
-    struct stat file = {0};
-    file_has_changed(path, &file);
+    watched_file file = {0};
+    file_is_ready(path, &file);
+    TRY_EXIT(watch_plugins(app));
     TRY_EXIT(picture_draw(app));
     viewer_tell(app, "starts in %s", session_zone_name(&app->stage.open, app->camera.zone));
     double last = seconds_now();
@@ -109,9 +98,10 @@ static int run_frames(viewer *app) {
         last = now;
         if (now - watched > WATCH_INTERVAL) {
             watched = now;
-            if (file_has_changed(path, &file)) {
+            if (file_is_ready(path, &file)) {
                 reload(app);
             }
+            TRY_EXIT(watch_plugins(app));
         }
         TRY_EXIT(handle_events(app));
         TRY_EXIT(session_animate(&app->stage.open, app->clock, true));
@@ -187,7 +177,8 @@ const command command_view = {
     .name = "view",
     .operands = "LEVEL",
     .summary = "Walk about in a window",
-    .details = "The window lists the keys. The level is loaded again when its file changes.",
+    .details =
+        "The window lists the keys. The level or a plugin is loaded again when its file changes.",
     .options = {options, camera_options, occlusion_options, level_options, plugin_options},
     .needs_blockers = true,
     .run = run,

@@ -15,6 +15,29 @@ const char key_help[] = "W A S D   move; Shift is faster\n"
                         "F12       screenshot\n"
                         "H  Esc    hide this, quit";
 
+static bool is_letter(SDL_Scancode key) {
+    return key >= SDL_SCANCODE_A && key <= SDL_SCANCODE_Z;
+}
+
+static SDL_Scancode position_of(SDL_Scancode key) {
+    const SDL_Scancode found =
+        is_letter(key) ? SDL_GetScancodeFromKey(SDLK_a + (SDL_Keycode)(key - SDL_SCANCODE_A))
+                       : SDL_SCANCODE_UNKNOWN;
+    return found != SDL_SCANCODE_UNKNOWN ? found : key;
+}
+
+SDL_Scancode key_named_by(SDL_Keysym pressed) {
+    if (pressed.sym >= SDLK_a && pressed.sym <= SDLK_z) {
+        return (SDL_Scancode)(SDL_SCANCODE_A + pressed.sym - SDLK_a);
+    }
+    return position_of(pressed.scancode) == pressed.scancode ? pressed.scancode
+                                                             : SDL_SCANCODE_UNKNOWN;
+}
+
+bool key_is_down(SDL_Scancode key) {
+    return SDL_GetKeyboardState(NULL)[position_of(key)];
+}
+
 /* Of the ways out of the camera's zone, the one that is nearest and most nearly ahead. */
 static int swing_door(viewer *app) {
     const session *open = &app->stage.open;

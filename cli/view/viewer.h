@@ -9,6 +9,12 @@
 #include <pcz/render.h>
 
 #include <SDL.h>
+#include <sys/stat.h>
+
+typedef struct watched_file {
+    struct stat facts;
+    bool is_known, has_changed;
+} watched_file;
 
 /* The level, and all that must be made again when it is reloaded. */
 typedef struct stage {
@@ -17,6 +23,7 @@ typedef struct stage {
     pcz_node eye; /* that the world tracks through portals; it is never drawn */
     census whole;
     double metre;
+    watched_file *plugin_files; /* in load order */
 } stage;
 
 typedef struct viewer {
@@ -38,7 +45,16 @@ PRINTF_LIKE(2) void viewer_tell(viewer *app, const char *format, ...);
 
 /* keys.c */
 extern const char key_help[];
+/* Keys go by their names on an American keyboard. A letter is wherever the layout has it, or if it
+ * has no such letter, where that keyboard does. These two translate, each way. */
+SDL_Scancode key_named_by(SDL_Keysym pressed);
+bool key_is_down(SDL_Scancode key);
 int keys_handle(viewer *app, SDL_Scancode key);
+
+/* watch.c: a file is ready when it has changed, and then stayed the same since the last look. */
+bool file_is_ready(const char *path, watched_file *known);
+/* Reloads the plugins whose files are ready. */
+int watch_plugins(viewer *app);
 
 /* walker.c: turns by angles to the right and upwards. */
 void walker_turn(viewer *app, double yaw, double pitch);

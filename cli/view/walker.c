@@ -37,8 +37,7 @@ void walker_turn(viewer *app, double yaw, double pitch) {
 }
 
 static double axis(SDL_Scancode more, SDL_Scancode less) {
-    const Uint8 *down = SDL_GetKeyboardState(NULL);
-    return down[more] - down[less];
+    return key_is_down(more) - key_is_down(less);
 }
 
 /* How far the eye could go before it met a triangle; `most` if it would meet none. */

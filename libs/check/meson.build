@@ -4,6 +4,7 @@ check_deps = [geom_dep, pcz_dep]
 subdir('plugin')
 if pcz_io_dep.found()
   subdir('level')
+  subdir('measure')
 endif
 
 pcz_check_lib = library('pcz-check', check_sources,

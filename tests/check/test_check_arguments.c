@@ -3,6 +3,7 @@
 #include "check/bad_cameras.h"
 
 #include <pcz/level_check.h>
+#include <pcz/measure.h>
 #include <pcz/plugin_check.h>
 
 #include <stdio.h>
@@ -211,6 +212,44 @@ ONE_WORLD_TEST(try_pcz_plugin_check) {
     assert_status(f, pcz_plugin_check(&desc, &failures, NULL), PCZ_ERROR_NOT_FOUND);
 }
 
+ONE_WORLD_TEST(try_pcz_level_measure) {
+    pcz_level *level = level_of_hall(f);
+    pcz_measurement *facts = NULL;
+    const pcz_measure_desc bad[] = {
+        {.camera_count = 1},
+        {.cameras = &(pcz_camera){.eye = {NAN}}, .camera_count = 1},
+        {.cameras = &(pcz_camera){.ortho_height = 1}, .camera_count = 1},
+        {.units_per_meter = NAN},
+        {.units_per_meter = -1},
+        {.reserved = {1}},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(bad); i++) {
+        pcz_error error = {""};
+        assert_status(f, pcz_level_measure(level, &bad[i], &facts, &error), PCZ_ERROR_ARGUMENT);
+        assert_string_not_equal(error.message, "");
+    }
+    assert_status(f, pcz_level_measure(NULL, NULL, &facts, NULL), PCZ_ERROR_ARGUMENT);
+    assert_status(f, pcz_level_measure(level, NULL, NULL, NULL), PCZ_ERROR_ARGUMENT);
+    assert_status(
+        f, pcz_level_measure(level, &(pcz_measure_desc){.ray_count = UINT32_MAX}, &facts, NULL),
+        PCZ_ERROR_LIMIT);
+    assert_null(facts);
+    pcz_level_destroy(level);
+}
+
+ONE_WORLD_TEST(try_pcz_measurement_destroy) {
+    pcz_measurement_destroy(NULL);
+    pcz_level *level = level_of_hall(f);
+    const size_t before = f->memory.live_blocks;
+    pcz_measurement *facts = NULL;
+    assert_ok(f, pcz_level_measure(level, &(pcz_measure_desc){.view_count = 2, .ray_count = 9},
+                                   &facts, NULL));
+    assert_int_equal(facts->view_count, 2);
+    pcz_measurement_destroy(facts);
+    assert_int_equal(f->memory.live_blocks, before);
+    pcz_level_destroy(level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(try_pcz_level_check),
@@ -222,6 +261,8 @@ int main(void) {
         world_test(the_tools_take_worlds_that_are_empty_huge_or_tiny),
         world_test(the_tools_pass_over_what_was_destroyed_since_the_update),
         world_test(try_pcz_plugin_check),
+        world_test(try_pcz_level_measure),
+        world_test(try_pcz_measurement_destroy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

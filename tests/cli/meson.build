@@ -2,7 +2,7 @@ if not is_variable('pcz_command') or meson.is_cross_build()
   subdir_done()
 endif
 
-cli_tests = ['answers', 'bad_input', 'level_tools', 'progress', 'terrain', 'usage', 'warps']
+cli_tests = ['answers', 'bad_input', 'level_tools', 'measure', 'progress', 'terrain', 'usage', 'warps']
 if pcz_render_dep.found()
   cli_tests += ['files', 'lighting', 'occlusion', 'pictures', 'town', 'trust']
 endif
@@ -14,6 +14,15 @@ if sdl_dep.found()
 endif
 
 stranger_plugins = [example_plugins.get('zone_voxel', []), example_plugins.get('zone_grid', [])]
+
+foreach flaw : ['SLOW', 'FORGETFUL']
+  stranger_plugins += shared_module('zone_' + flaw.to_lower(), 'poor_plugin.c',
+    name_prefix: '',
+    c_args: '-DIS_SLOW=@0@'.format((flaw == 'SLOW').to_int()),
+    dependencies: pcz_plugin_dep,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
 
 foreach name : cli_tests
   test('cli-' + name, python,

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import tap
-from harness import CommandTest, read_png
+from harness import CommandTest, plugin, read_png
 from levels import cube, sealed_hall, warped_hall
 
 PATIENCE = 60  # seconds
@@ -26,15 +26,17 @@ class Viewer(CommandTest):
         self.addCleanup(self.stop, process)
         return process
 
-    def start(self, level, eye, *words):
+    def start(self, level, eye, *words, layout=None):
         if not (shutil.which("Xvfb") and shutil.which("xdotool")):
             self.skipTest("Xvfb or xdotool is absent")
-        server = self.launch("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "320x240x24", stderr=subprocess.DEVNULL)
+        server = self.launch("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "320x240x24", stderr=subprocess.DEVNULL)
         self.environment = os.environ | {
             "DISPLAY": f":{server.stdout.readline().strip()}",
             "SDL_VIDEODRIVER": "x11",
             "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0",  # X11's own
         }
+        if layout:
+            subprocess.run(["setxkbmap", *layout], env=self.environment, check=True, timeout=PATIENCE)
         program = Path(os.environ["PCZ_BUILD_ROOT"], "cli/pcz")
         self.viewer = self.launch(program, "view", level, "--eye", eye, "--dir", "0,0,-1", "--size", "320x240", *words, cwd=self.folder, env=self.environment)
         self.said: queue.Queue[str] = queue.Queue()
@@ -99,6 +101,23 @@ class Viewer(CommandTest):
         self.write("new.gltf", level.text()).replace(self.folder / "hall.gltf")
         self.expect("reloaded")
         self.assertEqual(self.screenshot()[120][160][1:], (0, 0))
+
+    def test_it_reloads_a_rebuilt_plugin_and_outlives_a_broken_one(self):
+        code = plugin("zone_bsp").read_bytes()
+        words = ["--plugin", self.write("zone_bsp.so", code), "--zone-type", "bsp"]
+        self.start(self.write("hall.gltf", sealed_hall().text()), "0,0,5", "--fly", *words)
+        before = self.screenshot()
+        self.write("zone_bsp.so", code[:1000])
+        self.expect("zone_bsp changed but does not load, so the old one stays")
+        self.write("zone_bsp.so", code)
+        self.expect("reloaded zone_bsp")
+        self.assertTrue(self.screenshot() == before)
+
+    def test_letters_are_where_the_layout_has_them(self):
+        self.start(self.write("hall.gltf", sealed_hall().text()), "0,-0.4,1", layout=["us", "-variant", "dvorak"])
+        self.press("29", "flying")  # the X keycodes of American Y and comma, which are Dvorak's F and W
+        self.act("keydown", "59")
+        self.expect("now in B")
 
     def test_it_plays_animations_until_they_are_paused(self):
         self.start(self.public("gltf-samples/InterpolationTest/glTF-Binary/InterpolationTest.glb"), "0,3,20", "--fly")

@@ -32,6 +32,7 @@ OPTIONAL = {
     "zoning.h": {"zoning", "io", "check", "cli"},
     "level_zoning.h": {"io", "check", "cli"},
     "level_check.h": {"check", "cli"},
+    "measure.h": {"check", "cli"},
     "plugin_check.h": {"check", "cli"},
     "render.h": {"render", "cli"},
 }

@@ -3,7 +3,7 @@
 #include "support/random.h"
 #include "support/shorthand.h"
 
-#include <pcz/level.h>
+#include <pcz/measure.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -332,6 +332,54 @@ ONE_WORLD_TEST(a_surface_stands_upright_in_a_level_whose_up_is_z) {
     }
 }
 
+static pcz_status load_dig_and_measure(fixture *f, pcz_level *level) {
+    static const char text[] = "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": "
+                               "[0]}], \"nodes\": [{\"name\": \"pit-room\", "
+                               "\"extras\": {\"pcz_type\": \"voxel\", \"pcz_options\": "
+                               "\"blocks=data:,%01%01%01%01 columns=2 rows=2\"}}]}";
+    const pcz_load_desc load = {.bytes = text,
+                                .byte_count = sizeof text - 1,
+                                .options = (const char *[]){"layers=1", NULL}};
+    const pcz_overlap_desc sphere = {PCZ_OVERLAP_SPHERE, .center = {1, 1.5, 1}, .radius = 1,
+                                     .flags = PCZ_QUERY_SURFACES};
+    pcz_zone zone = {0};
+    pcz_measurement *facts = NULL;
+    const pcz_hits *hits = NULL;
+    pcz_status status = pcz_level_load(level, "pit.gltf", &load, NULL);
+    status = status ? status : pcz_zone_find(f->world, "pit", &zone);
+    status = status ? status
+                    : pcz_zone_patch(f->world, zone,
+                                     &(pcz_patch){"blocks", 0, 0, 1, 1, "", .byte_count = 1});
+    status = status ? status : pcz_world_update(f->world, NULL);
+    status = status ? status : pcz_query_overlap(f->query, f->world, &sphere, &hits);
+    assert_true(status || hits->count == 1);
+    status = status
+                 ? status
+                 : pcz_level_measure(level, &(pcz_measure_desc){.view_count = 2, .ray_count = 20},
+                                     &facts, NULL);
+    assert_true(status || (facts->view_count == 2 && facts->miss_count == 0));
+    pcz_measurement_destroy(facts);
+    return status;
+}
+
+ONE_WORLD_TEST(any_allocation_may_fail) {
+    assert_ok(f, pcz_registry_load(f->registry, VOXEL_PLUGIN));
+    size_t granted = 0;
+    for (bool was_refused = true; was_refused; granted++) {
+        pcz_level *level = NULL;
+        fixture_reset(f);
+        assert_ok(f, pcz_level_create(f->world, NULL, &level));
+        const size_t before = f->memory.refusals;
+        counting_allocator_fail_once(&f->memory, granted);
+        const pcz_status status = load_dig_and_measure(f, level);
+        counting_allocator_recover(&f->memory);
+        was_refused = f->memory.refusals > before;
+        assert_true(status == PCZ_OK || (was_refused && status == PCZ_ERROR_MEMORY));
+        pcz_level_destroy(level);
+    }
+    assert_true(granted > 50);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(rays_and_traces_give_the_first_face_with_its_normal_and_block),
@@ -339,6 +387,7 @@ int main(void) {
         world_test(chunks_are_the_faces_in_their_materials),
         world_test(edits_in_three_dimensions_outlast_unloading),
         world_test(a_surface_stands_upright_in_a_level_whose_up_is_z),
+        world_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

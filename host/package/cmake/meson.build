@@ -5,12 +5,13 @@
 cmake_libraries = [['pcz', 'pcz', [], ['m', '${CMAKE_DL_LIBS}']]]
 if not get_option('core_only')
   cmake_libraries += [['kit', 'pcz-kit', ['pcz'], ['pthread']]]
+  cmake_libraries += [['zoning', 'pcz-zoning', ['pcz'], ['pthread']]]
   if pcz_io_dep.found()
     codecs = ['jansson', 'spng', 'jpeg']
     codecs += webp_dep.found() ? ['webp'] : []
     codecs += meshopt_dep.found() ? ['meshoptimizer'] : []
     codecs += draco_dep.found() ? ['draco', 'stdc++'] : []
-    cmake_libraries += [['io', 'pcz-io', ['kit'], codecs]]
+    cmake_libraries += [['io', 'pcz-io', ['kit', 'zoning'], codecs]]
   endif
   cmake_libraries += [['check', 'pcz-check', [pcz_io_dep.found() ? 'io' : 'pcz'], ['pthread']]]
   if pcz_render_dep.found()

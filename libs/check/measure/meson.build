@@ -1,0 +1,1 @@
+check_sources += files('measure.c', 'misses.c', 'scenery.c', 'type_times.c', 'viewpoints.c')
