@@ -52,7 +52,8 @@ static void list_squares(const rock *made) {
                        middle = v3(block % COLUMNS + 0.5, layer + 0.5, row + 0.5);
         if (is_solid(made, middle) && !is_solid(made, v3_add(middle, way))) {
             const pcz_vec3 center = v3_add(middle, v3_scale(way, 0.5));
-            const pcz_vec3 half = v3(way.x ? 0 : 0.5, way.y ? 0 : 0.5, way.z ? 0 : 0.5);
+            const pcz_vec3 half =
+                v3_scale(v3(1 - fabs(way.x), 1 - fabs(way.y), 1 - fabs(way.z)), 0.5);
             squares[square_count++] = (square){box_of(turned(v3_sub(center, half), made->turns),
                                                       turned(v3_add(center, half), made->turns)),
                                                turned(way, made->turns), block};
@@ -121,7 +122,7 @@ static void assert_lines_agree(fixture *f, const rock *made, rng *random) {
         assert_ok(f, pcz_query_trace(f->query, f->world, &line, &trace));
         assert_near(trace->fraction, fraction, 1e-9);
         assert_int_equal(trace->surface != NULL, first != NULL);
-        if (first) {
+        if (first && trace->surface) {
             assert_at(trace->surface->normal, first->normal, 0);
             assert_near(gap_to(&first->box, trace->position), 0, 1e-9);
         }
@@ -130,7 +131,7 @@ static void assert_lines_agree(fixture *f, const rock *made, rng *random) {
         const pcz_hits *hits = NULL;
         assert_ok(f, pcz_query_ray(f->query, f->world, &ray, &hits));
         assert_true(hits->count == (first != NULL) && !hits->surfaces == !first);
-        if (first) {
+        if (first && hits->surfaces) {
             assert_at(hits->surfaces[0].normal, first->normal, 0);
             assert_int_equal(hits->surfaces[0].feature, first->block);
             hit_count++;

@@ -60,7 +60,7 @@ static pcz_status copy_boxes(contest *match) {
         !array_reserve(&all->allocator, &match->boxes, count)) {
         return PCZ_ERROR_MEMORY;
     }
-    TRY(pcz_zone_nodes(all->world, match->room->zone, match->objects.items, count, &count));
+    TRY(pcz_zone_nodes(all->world, match->room->zone, match->objects.items, count, &(uint32_t){0}));
     for (uint32_t i = 0; i < count; i++) {
         const object_state *state = scenery_object(match->job, match->objects.items[i].node);
         if (state) {

@@ -34,7 +34,7 @@ static bool add_patch(const measurer *job, floor_plan *plan, floor_patch patch) 
 static bool find_floors(const measurer *job, floor_plan *plan) {
     const inventory *all = &job->all;
     const pcz_vec3 up = pcz_level_up(all->level);
-    bool done = array_fit_zeroed(&all->allocator, &plan->room_areas, all->rooms.count);
+    bool done = array_fit_zeroed(&all->allocator, &plan->room_areas, all->rooms.count) && plan->room_areas.items;
     for (uint32_t i = 0; done && i < job->faces.count; i++) {
         const scenery_face *face = &job->faces.items[i];
         const pcz_vec3 normal =
