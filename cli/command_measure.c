@@ -240,5 +240,6 @@ const command command_measure = {
     .details = "It stands where a player could, and holds each cull against rays through the\n"
                "level's triangles. Misses are not an error.",
     .options = {options, time_options, level_options, plugin_options},
+    .needs_blockers = true,
     .run = run,
 };

@@ -29,7 +29,8 @@ static void print_json(const sight *seen, const pcz_why *why) {
 }
 
 /* A zone's own surface goes by the zone's name, and is seen if any chunk of it is. */
-static void explain_surface(const sight *seen, pcz_zone zone, pcz_explanation *facts, pcz_why *out) {
+static void explain_surface(const sight *seen, pcz_zone zone, pcz_explanation *facts,
+                            pcz_why *out) {
     uint32_t chunk_count = 0;
     for (uint32_t i = 0; i < seen->chunks->count; i++) {
         chunk_count += seen->chunks->chunks[i].zone.bits == zone.bits;
@@ -38,13 +39,19 @@ static void explain_surface(const sight *seen, pcz_zone zone, pcz_explanation *f
     for (uint32_t i = 0; i < seen->visible->zone_count; i++) {
         is_reached |= seen->visible->zones[i].zone.bits == zone.bits;
     }
+    for (uint32_t i = 0; i < seen->visible->blocked_zone_count; i++) {
+        is_reached |= seen->visible->blocked_zones[i].bits == zone.bits;
+    }
     *facts = (pcz_explanation){.reason = chunk_count ? PCZ_REASON_VISIBLE : PCZ_REASON_PLANE};
-    *out = (pcz_why){facts, .kind = chunk_count ? "visible" : is_reached ? "surface-unseen" : "zone-unseen"};
+    *out = (pcz_why){facts, .kind = chunk_count  ? "visible"
+                                    : is_reached ? "surface-unseen"
+                                                 : "zone-unseen"};
     if (chunk_count > 0) {
-        snprintf(out->message, sizeof out->message, "its surface has %u chunk%s in view", chunk_count, chunk_count == 1 ? "" : "s");
+        snprintf(out->message, sizeof out->message, "its surface has %u chunk%s in view",
+                 chunk_count, chunk_count == 1 ? "" : "s");
     } else {
         snprintf(out->message, sizeof out->message, "%s",
-                 is_reached ? "the zone is seen, but no part of its surface is in view"
+                 is_reached ? "the view reaches its zone, but all of its surface is out of sight"
                             : "the camera sees into that zone through no portal");
     }
 }

@@ -2,6 +2,7 @@
 #include "voxel.h"
 
 #include <pcz/ext/files.h>
+#include <pcz/ext/sieve.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -175,6 +176,14 @@ static pcz_status cast(const pcz_index *voxels, const pcz_index_ray *ray, pcz_si
     return voxels->octree->cast(voxels->objects, ray, sink);
 }
 
+/* Lets occlusion reject the octree's cells whole. */
+static pcz_status sift(const pcz_index *voxels, const pcz_region *region, const pcz_sieve *sieve,
+                       pcz_sink *sink) {
+    const pcz_zone_type *octree = voxels->octree;
+    const pcz_ext_sieve *own = octree->extension ? octree->extension(octree, PCZ_EXT_SIEVE) : NULL;
+    return own ? own->cull(voxels->objects, region, sieve, sink) : cull(voxels, region, sink);
+}
+
 static bool bounds(const pcz_index *voxels, pcz_geometry_box *out) {
     for (int axis = X; axis <= Z; axis++) {
         out->min[axis] = voxels->origin[axis];
@@ -232,6 +241,7 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
         .sample_options = sample_options,
         .sample_option_count = sizeof sample_options / sizeof *sample_options,
     };
+    static const pcz_ext_sieve sieve = {sizeof sieve, sift};
     static const pcz_ext_materials materials = {sizeof materials, list_materials, voxel_paint};
     static const pcz_ext_hits hits = {sizeof hits, voxel_hit};
     static const pcz_ext_grids grids = {sizeof grids, describe_grid, edited};
@@ -240,6 +250,7 @@ static const void *extension(const pcz_zone_type *type, const char *id) {
            : strcmp(id, PCZ_EXT_MATERIALS) == 0 ? (const void *)&materials
            : strcmp(id, PCZ_EXT_HITS) == 0      ? (const void *)&hits
            : strcmp(id, PCZ_EXT_GRIDS) == 0     ? (const void *)&grids
+           : strcmp(id, PCZ_EXT_SIEVE) == 0     ? (const void *)&sieve
                                                 : NULL;
 }
 

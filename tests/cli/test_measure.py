@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tap
 from harness import TOWN, CommandTest
-from levels import cube, hall, proc, quad, sealed_hall
+from levels import Gltf, cube, hall, proc, quad, sealed_hall
 
 QUICK = ["--views", "40", "--rays", "300"]
 
@@ -52,6 +52,17 @@ class Measure(CommandTest):
         found = self.measure(sealed_hall(), *self.cameras("0 0 5 0 0 1 0 1 0", "0 0 5 0 0 -1 0 1 0"))
         seen = sum(view["triangles"] for view in self.lines("cull", "level.gltf", "--cameras", "cameras"))
         self.assertAlmostEqual(found["drawn"], seen / 2 / self.answer("info", "level.gltf")["triangles"])
+
+    def test_occlusion_pays_behind_a_wall_and_not_before_it(self):
+        level = Gltf().add("wall", [quad(0, -50, 50, -50, 50)])
+        for i in range(3000):
+            level.add(f"box {i}", cube((i % 60 / 10 - 3, i // 60 / 20 - 1, -5), 0.02))
+        behind = self.measure(level, *self.cameras("0 0 5 0 0 -1 0 1 0"))
+        self.assertEqual((behind["missed"], behind["drawn"]), (0, 1))
+        self.assertLess(behind["drawn_with_occlusion"], 0.001)
+        self.assertEqual(behind["occlusion_pays"], behind["cull_us_with_occlusion"] - behind["cull_us"] < 3000 * (1 + 12 * 0.002))
+        before = self.answer("measure", "level.gltf", *self.cameras("0 0 -1 0 0 1 0 1 0"))
+        self.assertFalse(before["occlusion_pays"])
 
     def test_a_strangers_type_is_timed_and_the_winners_are_saved(self):
         plugins = [*stranger("slow"), *stranger("forgetful")]

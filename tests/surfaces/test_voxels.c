@@ -381,6 +381,27 @@ ONE_WORLD_TEST(any_allocation_may_fail) {
     assert_true(granted > 50);
 }
 
+ONE_WORLD_TEST(a_turned_surface_hides_only_what_is_behind_it) {
+    for (uint32_t turns = 0; turns < 4; turns++) {
+        rock made;
+        fixture_reset(f);
+        make_rock(f, &made, &(rng){turns}, turns);
+        memset(made.blocks, 0, sizeof made.blocks);
+        memset(made.blocks[9], 1, sizeof made.blocks[9]);
+        assert_ok(f, pcz_zone_set_type(f->world, made.zone, "voxel", made.options, 5));
+        const pcz_node over = add_cube(f, made.zone, turned(v3(9, 12, 2.5), turns));
+        add_cube(f, made.zone, turned(v3(9, 7, 2.5), turns));
+        update(f);
+        const pcz_view_desc down = {.camera = {turned(v3(9, 16, 2.5), turns),
+                                               turned(v3(0, -1, 0), turns), .zone = made.zone},
+                                    .flags = PCZ_VIEW_OCCLUSION};
+        const pcz_visible *visible = NULL;
+        assert_ok(f, pcz_view_cull(f->view, f->world, &down, &visible));
+        assert_int_equal(visible->object_count, 1);
+        assert_same(visible->objects[0].node, over);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(rays_and_traces_give_the_first_face_with_its_normal_and_block),
@@ -389,6 +410,7 @@ int main(void) {
         world_test(edits_in_three_dimensions_outlast_unloading),
         world_test(a_surface_stands_upright_in_a_level_whose_up_is_z),
         world_test(any_allocation_may_fail),
+        world_test(a_turned_surface_hides_only_what_is_behind_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,7 +75,8 @@ typedef struct pcz_measurement {
 } pcz_measurement;
 
 /* [updated] Changes nothing. It times the types in worlds of its own, and so needs the registry to
- * itself. `desc` may be null. Misses are not an error. */
+ * itself. `desc` may be null. Misses are not an error. Occlusion uses the blockers that the world
+ * has. */
 PCZ_API pcz_status pcz_level_measure(const pcz_level *level, const pcz_measure_desc *desc,
                                      pcz_measurement **out, pcz_error *error);
 

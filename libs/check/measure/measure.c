@@ -71,7 +71,8 @@ static pcz_status measure_view(measurer *job, uint32_t index) {
     TRY(cull(job, job->plain_view, index, PCZ_VIEW_BEAMS, &plain));
     TRY(type_times_note_searches(job, index, plain));
     TRY(add_cost(job, job->plain_view, index, 0, &facts->plain, &plain));
-    TRY(add_cost(job, job->occluded_view, index, 0 /*OCC*/, &facts->with_occlusion, &occluded));
+    TRY(add_cost(job, job->occluded_view, index, PCZ_VIEW_OCCLUSION, &facts->with_occlusion,
+                 &occluded));
     return misses_find(job, index, plain, occluded);
 }
 
