@@ -46,15 +46,19 @@ void lights_note_openness(pcz_world *world, const placed_portal *gate, const pcz
     queue_near(world, gate, box, true);
 }
 
+void lights_note_twin(pcz_world *world, const placed_portal *gate) {
+    for (uint32_t at = gate->twin == NONE ? NONE : world->sides.items[gate->twin].first_gate;
+         at != NONE; at = world->gates.items[at].next) {
+        const pcz_box reach = gate_reach(&world->gates.items[at]);
+        lights_note_gate(world, &world->gates.items[at], &reach);
+    }
+}
+
 void lights_note_volume(pcz_world *world, const zone_record *zone) {
     for (uint32_t i = 0; world->lights.count > 0 && i < zone->gates.count; i++) {
         const placed_portal *gate = &world->gates.items[zone->gates.items[i].gate];
         lights_note_gate(world, gate, &zone->gates.items[i].box);
-        for (uint32_t at = gate->twin == NONE ? NONE : world->sides.items[gate->twin].first_gate;
-             at != NONE; at = world->gates.items[at].next) {
-            const pcz_box reach = gate_reach(&world->gates.items[at]);
-            lights_note_gate(world, &world->gates.items[at], &reach);
-        }
+        lights_note_twin(world, gate);
     }
 }
 
@@ -99,7 +103,7 @@ bool lights_note_zone(pcz_world *world, uint32_t index) {
     for (uint32_t i = 0; (has_sky || was_changed || !is_alive) && i < world->suns.count; i++) {
         sun_record *sun = &world->suns.items[i];
         ref_queue(world, ref_make(REF_LIGHT, sun->light));
-        /* Shafts stop at a sky, and any of them may come as far as this zone. */
+        /* Shafts stop at sky zones, so all are traced again, which a zero direction forces. */
         sun->direction = was_changed ? vec_splat(0) : sun->direction;
     }
     return set_sky(world, index, has_sky);

@@ -16,7 +16,10 @@ void lights_note_gate(pcz_world *world, const placed_portal *gate, const pcz_box
 /* Only how far it is open has changed. */
 void lights_note_openness(pcz_world *world, const placed_portal *gate, const pcz_box *box);
 
-/* Its volume has changed, by which a lamp in one of its doorways may start elsewhere. */
+/* The same for the lights that meet the gate from its other side. */
+void lights_note_twin(pcz_world *world, const placed_portal *gate);
+
+/* The zone's volume has changed, so a lamp in its doorway may start in another zone. */
 void lights_note_volume(pcz_world *world, const zone_record *zone);
 
 /* A zone is about to be published, alive or not. False if memory ran out. */

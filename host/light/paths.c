@@ -13,29 +13,17 @@ static pcz_status find_light(const pcz_world *world, pcz_light handle, const voi
     return world_check_readable(world, NULL);
 }
 
-/* Many shafts of one sun may reach a zone, and the first stands for them all. */
-static bool is_first_of_owner(const pcz_world *world, const zone_record *zone, uint32_t entry) {
-    const uint32_t owner = world->lights.items[zone->lights.items[entry].light].owner;
-    for (uint32_t i = 0; world->lights.items[owner].sun != NONE && i < entry; i++) {
-        if (world->lights.items[zone->lights.items[i].light].owner == owner) {
-            return false;
-        }
-    }
-    return true;
-}
-
 pcz_status pcz_light_zones(const pcz_world *world, pcz_light handle, pcz_zone *out,
                            uint32_t capacity, uint32_t *count) {
     const light_record *light;
     TRY(find_light(world, handle, count, &light));
     *count = 0;
-    for (uint32_t k = 0; k < light_part_count(world, light); k++) {
-        const light_record *part = light_part(world, light, k);
-        for (uint32_t i = 0; i < part->zones.count; i++) {
-            const lit_zone lit = part->zones.items[i];
-            if (is_first_of_owner(world, &world->zones.items[lit.zone], lit.entry)) {
-                LIST_PUT(out, capacity, *count, zone_handle(world, lit.zone));
-            }
+    for (uint32_t i = 0; light->sun == NONE && i < light->zones.count; i++) {
+        LIST_PUT(out, capacity, *count, zone_handle(world, light->zones.items[i].zone));
+    }
+    for (uint32_t i = 0; light->sun != NONE && i < world->zones.count; i++) {
+        if (sun_reaches(world, light->owner, i)) {
+            LIST_PUT(out, capacity, *count, zone_handle(world, i));
         }
     }
     return PCZ_OK;
@@ -49,9 +37,13 @@ pcz_status pcz_zone_lights(const pcz_world *world, pcz_zone handle, pcz_light *o
     const zone_record *zone = &world->zones.items[index];
     *count = 0;
     for (uint32_t i = 0; i < zone->lights.count; i++) {
-        if (is_first_of_owner(world, zone, i)) {
-            LIST_PUT(out, capacity, *count,
-                     light_handle(world, world->lights.items[zone->lights.items[i].light].owner));
+        if (!world->lights.items[zone->lights.items[i].light].parallel) {
+            LIST_PUT(out, capacity, *count, light_handle(world, zone->lights.items[i].light));
+        }
+    }
+    for (uint32_t i = 0; i < world->suns.count; i++) {
+        if (sun_reaches(world, world->suns.items[i].light, index)) {
+            LIST_PUT(out, capacity, *count, light_handle(world, world->suns.items[i].light));
         }
     }
     return PCZ_OK;

@@ -37,7 +37,8 @@ static bool walk_lamp(portal_walk *walk, const light_record *light, walk_lens *l
     const node_record *holder = &world->nodes.items[light->node];
     const uint32_t frame_index = node_frame(world, holder);
     const pcz_transform local = rigid_undo_after(frame_world(world, frame_index), pose);
-    lens_of_point(lens, frame_index, local.origin, light->desc.range > 0 ? light->desc.range : INFINITY);
+    lens_of_point(lens, frame_index, local.origin,
+                  light->desc.range > 0 ? light->desc.range : INFINITY);
     if (light->desc.kind == PCZ_LIGHT_SPOT) {
         lens_narrow(lens, vec_unit(vec_scale(local.z, -1)), light->desc.outer_angle);
     }
@@ -200,6 +201,7 @@ void lighting_release(pcz_world *world) {
     }
     array_release(&world->allocator, &world->suns);
     array_release(&world->allocator, &world->skies);
+    key_map_release(&world->allocator, &world->shaft_counts);
     for (uint32_t i = 0; i < world->workers.count; i++) {
         release_walk(world, &world->workers.items[i]);
     }

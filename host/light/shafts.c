@@ -8,7 +8,8 @@ static uint32_t lowest_bit(uint32_t value) {
 }
 
 static void set_path_count(sun_record *sun, uint32_t place, uint32_t count) {
-    const uint32_t change = count - sun->shafts.items[place].path_count; /* may wrap, rightly */
+    const uint32_t change =
+        count - sun->shafts.items[place].path_count; /* wraps round to subtract */
     sun->shafts.items[place].path_count = count;
     for (uint32_t at = place + 1; change && at <= sun->shafts.count; at += lowest_bit(at)) {
         sun->shafts.items[at - 1].path_sum += change;
@@ -147,7 +148,8 @@ bool shafts_follow_sun(pcz_world *world, uint32_t index) {
     }
     sun_record *sun = &world->suns.items[light->sun];
     const pcz_vec3 direction = node_to_world(world, light->node).z;
-    if (vec_is_zero(vec_sub(direction, sun->direction))) {
+    const uint32_t frame = rig_of(world, light->node)->frame;
+    if (frame == sun->frame && vec_equal(direction, sun->direction)) {
         return true;
     }
     for (uint32_t i = 0; i < world->skies.count; i++) {
@@ -159,6 +161,7 @@ bool shafts_follow_sun(pcz_world *world, uint32_t index) {
     for (uint32_t i = 0; i < sun->shafts.count; i++) {
         pool_queue(&world->lights, sun->shafts.items[i].light);
     }
+    sun->frame = frame;
     sun->direction = direction;
     return true;
 }

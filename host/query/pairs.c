@@ -145,8 +145,8 @@ static bool deal_into_strips(pcz_query *query, const strips *plan) {
     return true;
 }
 
-/* Keeps those of the last pairs, which are of places in `sweep`, that are wanted and truly meet,
- * as pairs of nodes. */
+/* Turns the candidates from `first` on into pairs of nodes, and drops those that fail the masks or
+ * the exact test. */
 static void confirm_pairs(const pairer *job, uint32_t first) {
     const sweep_box *boxes = job->query->sweep.items;
     uint64_t *keys = job->query->pair_keys.items;

@@ -21,7 +21,7 @@ static inline bool may_cross(const pcz_world *world, const gate_entry *entry, co
                                plane_distance(&gate->opening.plane, *to) <= gate->opening.tolerance;
 }
 
-/* A path is bent as a portal sees it, but a solid's surface is only met if an end is past it. */
+/* Whether a move misses the surface of a box or sphere portal that is standing still. */
 static bool passes_clear_of_solid(const pcz_world *world, const gate_entry *entry, pcz_vec3 from,
                                   pcz_vec3 to) {
     const placed_portal *gate = &world->gates.items[entry->gate];

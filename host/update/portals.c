@@ -32,13 +32,13 @@ static uint32_t route_count(const pcz_world *world, const portal_side *side) {
 static gate_route route_at(const pcz_world *world, const portal_side *side, uint32_t i) {
     if (is_outer_side(side)) {
         return (gate_route){.zone = world->sides.items[side->twin].outside.items[i],
-                       .target = side->target};
+                            .target = side->target};
     }
     if (i > 0 && side->cabins.count > 0) {
         return (gate_route){side->cabins.items[i - 1], side->target, .secondary = true};
     }
     return (gate_route){side->zone, i == 0 ? side->target : side->outside.items[i],
-                   side->outside.count > 1, i > 0};
+                        side->outside.count > 1, i > 0};
 }
 
 static void repose_beyond(pcz_world *world, const placed_portal *gate) {
@@ -73,6 +73,9 @@ static void disturb(pcz_world *world, const placed_portal *gate, const pcz_box *
     zone->versions.portals++;
     wake_nodes(world, zone, box);
     lights_note_gate(world, gate, box);
+    if (gate->warp) {
+        lights_note_twin(world, gate);
+    }
     if (zone->set.volume) {
         ref_queue(world, ref_make(REF_ZONE, gate->zone));
     }
@@ -140,7 +143,7 @@ static void destroy_gate(pcz_world *world, uint32_t *link) {
     world->first_free_gate = index;
 }
 
-/* Puts a gate somewhere else, or gives it another shape, by no path. */
+/* Puts a gate somewhere else, or gives it another shape, without sweeping the nodes in between. */
 static bool replace_gate(pcz_world *world, uint32_t index, const pcz_shape *shape,
                          const pcz_transform *placement) {
     placed_portal *gate = &world->gates.items[index];

@@ -1,9 +1,9 @@
 /* Going through teleporters, a piece at a time.
  *
- * A root that crosses has its numbers changed. A child's are relative to its parent, so it crosses
- * by noting the teleporter (`beyond`), which then counts as part of its pose. When the parent
- * follows, the two are on one side again. A parent that goes first leaves its children beyond the
- * other end, as seen from it, until they catch up.
+ * A root that crosses has its position and rotation transformed. A child's are relative to its
+ * parent, so it crosses by noting the teleporter (`beyond`), which then counts as part of its pose.
+ * When the parent follows, the two are on one side again. A parent that goes first leaves its
+ * children beyond the other end, as seen from it, until they catch up.
  *
  * A carried zone cannot be in two places. While it is partly through, it gets a gate of the
  * teleporter as well, by which it is seen from the far end and sees it. */
@@ -126,7 +126,8 @@ static pcz_box cabin_box(const pcz_world *world, const tracked *job, const zone_
     return job->warp_count ? affine_box(&job->warped, &box) : box;
 }
 
-/* The teleporter that a carrier is partly through, or NONE. One in a cabin that is, is too. */
+/* The teleporter that a carrier is partly through, or NONE. A carrier inside such a cabin counts as
+ * partly through too. */
 static uint32_t teleporter_round(pcz_world *world, const tracked *job, const node_record *next) {
     const uint32_t index = job->index;
     const rig_record *carrier = rig_of(world, index);

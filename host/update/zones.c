@@ -25,7 +25,7 @@ static void wake_volume_visitors(pcz_world *world, const zone_record *zone) {
     }
 }
 
-/* A room's is all of it, so a node that moves about in there need not ask the volumes. */
+/* Finds a box in which a node can move with no test of volumes. In a plain room it is the room. */
 static void find_safe_box(pcz_world *world, zone_record *zone) {
     zone->safe = zone->flags & PCZ_ZONE_ROUGH_VOLUME ? box_everything() : box_nothing();
     if (zone->volume && !zone->has_nested && box_is_empty(&zone->safe) &&
@@ -40,7 +40,7 @@ static void find_safe_box(pcz_world *world, zone_record *zone) {
     gates_find_clear_box(world, zone);
 }
 
-/* A neighbour stays marked when this zone has gone by, which costs it only some speed. */
+/* A neighbour's `has_nested` is not cleared when this zone moves away. That only costs speed. */
 static void find_nesting(pcz_world *world, zone_record *zone) {
     zone->has_nested = false;
     EACH_LEAF (&world->volumes, box_test_box, &zone->bounds, index) {
@@ -109,8 +109,9 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
     }
     wake_volume_visitors(world, zone);
     const pcz_transform before = zone->to_volume;
-    const bool is_new = zone->volume != zone->set.volume;
-    if (is_new) {
+    const bool is_new = zone->volume != zone->set.volume || zone->priority != zone->set.priority;
+    zone->priority = zone->set.priority;
+    if (zone->volume != zone->set.volume) {
         volume_destroy(&world->allocator, zone->volume);
         zone->volume = zone->set.volume;
     }
@@ -142,7 +143,6 @@ static bool note_bounds(pcz_world *world, uint32_t index) {
 
 static bool publish_zone(pcz_world *world, uint32_t index) {
     zone_record *zone = &world->zones.items[index];
-    zone->priority = zone->set.priority;
     if (!publish_volume(world, index) || !note_bounds(world, index) ||
         !lights_note_zone(world, index)) {
         return false;

@@ -3,6 +3,7 @@
 #ifndef PCZ_WORLD_WORLD_H
 #define PCZ_WORLD_WORLD_H
 
+#include "base/key_map.h"
 #include "base/message.h"
 #include "base/name_map.h"
 #include "world/records/blocker.h"
@@ -52,6 +53,7 @@ struct pcz_world {
     id_set boundless_zones; /* whose nodes may be anywhere: they have no volume, or a rough one */
     id_array skies;
     ARRAY(sun_record) suns;
+    key_map shaft_counts; /* how many shafts of a sun reach a zone, by sunlit_key */
     id_set globals;
     id_set beyond_nodes;      /* children that a teleporter parts from their parents */
     box_tree volume_visitors; /* in the world; of the nodes that visit by volume */

@@ -14,6 +14,23 @@ static pcz_box bounds_of(const pcz_world *world, const zone_light *entry) {
     return bounds;
 }
 
+static void count_shaft(pcz_world *world, const light_record *light, uint32_t zone_number,
+                        bool joins) {
+    if (light->gate == NONE) {
+        return;
+    }
+    const uint64_t key = sunlit_key(light->owner, zone_number);
+    const uint32_t before = key_map_find(&world->shaft_counts, key);
+    if (joins || before > 1) {
+        key_map_put(&world->shaft_counts, key,
+                    !joins           ? before - 1
+                    : before == NONE ? 1
+                                     : before + 1);
+    } else {
+        key_map_remove(&world->shaft_counts, key);
+    }
+}
+
 static void leave(pcz_world *world, lit_zone lit) {
     zone_record *zone = &world->zones.items[lit.zone];
     const uint32_t leaf = zone->lights.items[lit.entry].leaf;
@@ -34,10 +51,12 @@ static bool join(pcz_world *world, uint32_t index, uint32_t first_path) {
     const bool has_tree = tree->leaf_count > 0 || zone->lights.count >= MOST_WITHOUT_TREE;
     if (!array_reserve(&world->allocator, &light->zones, 1) ||
         !array_reserve(&world->allocator, &zone->lights, 1) ||
+        (light->gate != NONE && !key_map_reserve(&world->allocator, &world->shaft_counts, 1)) ||
         (has_tree &&
          !box_tree_reserve(&world->allocator, tree, zone->lights.count + 1 - tree->leaf_count))) {
         return false;
     }
+    count_shaft(world, light, number, true);
     array_put(&zone->lights, (zone_light){index, first_path, light->zones.count, NONE});
     array_put(&light->zones, (lit_zone){number, zone->lights.count - 1});
     for (uint32_t at = tree->leaf_count; has_tree && at < zone->lights.count; at++) {
@@ -63,7 +82,9 @@ static void refit(pcz_world *world, lit_zone lit, uint32_t first_path) {
 
 static void leave_from(pcz_world *world, light_record *light, uint32_t count) {
     for (; light->zones.count > count; light->zones.count--) {
-        leave(world, light->zones.items[light->zones.count - 1]);
+        const lit_zone last = light->zones.items[light->zones.count - 1];
+        count_shaft(world, light, last.zone, false);
+        leave(world, last);
     }
 }
 

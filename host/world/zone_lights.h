@@ -7,6 +7,15 @@
 /* Makes the zones' lists agree with a light's paths. False if memory ran out. */
 bool zone_lights_follow(pcz_world *world, uint32_t index);
 
+static inline uint64_t sunlit_key(uint32_t sun, uint32_t zone_number) {
+    return (uint64_t)sun << 32 | zone_number;
+}
+
+static inline bool sun_reaches(const pcz_world *world, uint32_t sun, uint32_t zone_number) {
+    return world->zones.items[zone_number].sky_place ||
+           key_map_find(&world->shaft_counts, sunlit_key(sun, zone_number)) != NONE;
+}
+
 typedef struct light_cursor {
     const zone_record *zone;
     uint32_t next; /* in a list with no tree */

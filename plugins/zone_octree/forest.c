@@ -5,9 +5,9 @@
 #include <string.h>
 
 enum {
-    /* A tree is merged with newcomers that number at least its items over this. */
+    /* A tree is merged with newcomers that are at least 1 / MERGE_RATIO of its items. */
     MERGE_RATIO = 12,
-    /* Movers stay in a tree if they are at least its items over this. It is above MERGE_RATIO, or
+    /* Movers stay in a tree if they are at least 1 / REFIT_RATIO of it. It is above MERGE_RATIO, or
      * they could leave a tree only to be merged with it again, every update. */
     REFIT_RATIO = 16,
     /* A tree this small is always worth merging or refitting. */

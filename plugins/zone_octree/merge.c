@@ -99,7 +99,7 @@ static void drop(octree_forest *forest, octree_merge **link) {
     zone_release(forest->host, merge, 1, sizeof *merge);
 }
 
-/* Sources that it ran out of room for stay, as trees that have lost items. */
+/* If the new tree filled up, the sources that still hold items are kept. */
 static void finish(octree_forest *forest, octree_merge **link) {
     const uint32_t last = forest->numbers[(*link)->id];
     const uint32_t first = last - (*link)->source_count;

@@ -328,6 +328,26 @@ ONE_WORLD_TEST(a_plane_tree_may_have_its_label_only_behind_a_branch) {
     assert_same(zone_at(f, v3(3, 0, 0)), outdoors(f));
 }
 
+ONE_WORLD_TEST(a_sun_that_has_left_a_ship_notices_it_turn) {
+    const pcz_node ship = add_pivot(f, NO_NODE, v3(0, 0, 0));
+    const pcz_zone deck = add_zone(f, (pcz_zone_desc){.carrier = ship, .flags = PCZ_ZONE_SKY});
+    const pcz_zone cabin = add_zone(f, (pcz_zone_desc){.carrier = ship});
+    add_door(f, deck, cabin, doorway_at(0, -1, 1));
+    const pcz_node holder = add_node(f, (pcz_node_desc){.zone = deck, .position = BEHIND});
+    const pcz_light sun = add_light(f, (pcz_light_desc){.node = holder, .kind = PCZ_LIGHT_SUN});
+    update(f);
+    assert_ok(f, pcz_node_set_zone(f->world, holder, outdoors(f)));
+    update(f);
+    uint32_t count = 0;
+    assert_ok(f, pcz_light_zones(f->world, sun, NULL, 0, &count));
+    assert_int_equal(count, 2);
+
+    assert_ok(f, pcz_node_set_rotation(f->world, ship, turn_about(v3(0, 1, 0), degrees(180))));
+    update(f);
+    assert_ok(f, pcz_light_zones(f->world, sun, NULL, 0, &count));
+    assert_int_equal(count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_portal_keeps_its_sweep_through_a_failed_update),
@@ -349,6 +369,7 @@ int main(void) {
         world_test(a_far_node_at_the_origin_of_its_index_is_found_at_its_edge),
         world_test(a_wedge_that_reaches_far_past_its_planes_has_bounds),
         world_test(a_plane_tree_may_have_its_label_only_behind_a_branch),
+        world_test(a_sun_that_has_left_a_ship_notices_it_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

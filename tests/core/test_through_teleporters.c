@@ -236,6 +236,25 @@ ONE_WORLD_TEST(a_held_thing_can_be_dropped_beyond_and_comes_back_if_the_teleport
     assert_at(position_of(f, kept), v3(0, 0, -0.5), 1e-9);
 }
 
+ONE_WORLD_TEST(a_lamp_lights_a_cabin_that_enters_the_far_end) {
+    rng random = {2};
+    const gateway way = build_gateway(f, &random);
+    const pcz_node post =
+        add_node(f, (pcz_node_desc){.zone = way.b, .position = really_at(&way, v3(0, 0, -1))});
+    add_light(f, (pcz_light_desc){.node = post, .range = 2});
+    const pcz_node bus = add_node(f, (pcz_node_desc){.zone = way.a, .position = {0, 0, 12}});
+    const pcz_zone cabin = add_cabin(f, bus);
+    update(f);
+    const double places[] = {12, 1, 12};
+    for (uint32_t i = 0; i < COUNT_OF(places); i++) {
+        assert_ok(f, pcz_node_teleport(f->world, bus, v3(0, 0, places[i]), way.a));
+        update(f);
+        uint32_t count = 0;
+        assert_ok(f, pcz_zone_lights(f->world, cabin, NULL, 0, &count));
+        assert_int_equal(count, i % 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(each_part_of_a_hierarchy_crosses_when_it_gets_there),
@@ -243,6 +262,7 @@ int main(void) {
         world_test(a_bus_and_its_passengers_see_and_are_seen_all_the_way_through),
         world_test(what_misses_the_opening_goes_with_its_parent),
         world_test(a_held_thing_can_be_dropped_beyond_and_comes_back_if_the_teleporter_goes),
+        world_test(a_lamp_lights_a_cabin_that_enters_the_far_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

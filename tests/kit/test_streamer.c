@@ -314,6 +314,28 @@ ONE_WORLD_TEST(after_a_jump_the_new_tile_comes_before_the_old_ones_go) {
     pcz_streamer_destroy(l.streamer);
 }
 
+ONE_WORLD_TEST(a_spot_that_keeps_jumping_does_not_hold_up_another) {
+    land l = {.f = f};
+    start(&l, 0, 1);
+    for (uint32_t i = 0; i < 80; i++) { /* so that a search takes several updates */
+        const pcz_zone closet = add_zone(f, (pcz_zone_desc){0});
+        const pcz_shape ball = {PCZ_SHAPE_SPHERE, .center = {220 + i, 5, 50}, .radius = 0.4};
+        add_portal(f, (pcz_portal_desc){NULL, outdoors(f), closet, .shape = ball});
+    }
+    update(f);
+    for (uint32_t i = 0; i < 60; i++) {
+        /* The first creeps 20 m, to within reach of tile 4. */
+        const pcz_spot spots[] = {{.position = {i < 5 ? 270 : 290, 5, 50}},
+                                  {.position = {5000.0 + 100 * i, 5, 50}}};
+        assert_ok(
+            f, pcz_streamer_update(l.streamer, &(pcz_stream_focus){spots, .spot_count = 2}, NULL));
+        pcz_streamer_wait(l.streamer);
+        update(f);
+    }
+    assert_ok(f, pcz_zone_geometry_bounds(f->world, l.tiles[4], &(pcz_box){0}));
+    pcz_streamer_destroy(l.streamer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(tiles_load_within_one_distance_and_unload_past_another),
@@ -327,6 +349,7 @@ int main(void) {
         world_test(a_tile_destroyed_while_it_loads_is_cancelled),
         world_test(a_tile_that_only_a_child_view_sees_is_loaded),
         world_test(after_a_jump_the_new_tile_comes_before_the_old_ones_go),
+        world_test(a_spot_that_keeps_jumping_does_not_hold_up_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

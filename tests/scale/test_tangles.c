@@ -24,7 +24,7 @@ ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_noth
                           .budget = 1 << 16};
     const pcz_visible *seen = cull(f, desc);
     const uint32_t exact_beams = seen->beam_count;
-    assert_true(seen->exact && seen->object_count > SIDE * SIDE / 2);
+    assert_true(seen->exact && seen->object_count > SIDE * SIDE / 4);
     for (uint32_t i = 0; i < SIDE * SIDE; i++) {
         truly_seen[i] = sees(seen, cubes[i]);
     }

@@ -59,7 +59,8 @@ typedef struct sun_shaft {
 
 typedef struct sun_record {
     uint32_t light;
-    pcz_vec3 direction; /* for which its shafts were traced */
+    uint32_t frame;     /* of its node when its shafts were traced... */
+    pcz_vec3 direction; /* ...and the way that it faced */
     ARRAY(sun_shaft) shafts;
 } sun_record;
 

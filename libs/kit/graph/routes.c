@@ -28,18 +28,19 @@ static bool add_door(pcz_graph *graph, const pcz_exit *exit, uint32_t unfolding)
         near_unfolding = graph->unfoldings.items[unfolding];
         map = &near_unfolding;
     }
-    array_put(&graph->doors, (route_door){.portal = exit->portal,
-                                    .other_side = exit->other_side,
-                                    .target = exit->target,
-                                    .openness = exit->openness,
-                                    .center = map ? affine_point(map, exit->center) : exit->center,
-                                    .radius = exit->radius,
-                                    .plane = map ? rigid_plane(map, exit->plane) : exit->plane,
-                                    .first_edge = graph->edges.count,
-                                    .edge_count = exit->solid ? 0 : exit->corner_count,
-                                    .solid = graph->solids.count,
-                                    .near_unfolding = unfolding,
-                                    .far_unfolding = exit->warp ? graph->unfoldings.count : unfolding});
+    array_put(&graph->doors,
+              (route_door){.portal = exit->portal,
+                           .other_side = exit->other_side,
+                           .target = exit->target,
+                           .openness = exit->openness,
+                           .center = map ? affine_point(map, exit->center) : exit->center,
+                           .radius = exit->radius,
+                           .plane = map ? rigid_plane(map, exit->plane) : exit->plane,
+                           .first_edge = graph->edges.count,
+                           .edge_count = exit->solid ? 0 : exit->corner_count,
+                           .solid = graph->solids.count,
+                           .near_unfolding = unfolding,
+                           .far_unfolding = exit->warp ? graph->unfoldings.count : unfolding});
     if (exit->solid) {
         array_put(&graph->solids, solid_door_of(exit, map));
         return true;
@@ -65,8 +66,9 @@ static pcz_status find_doors(const route_search *job, const route_record *route,
         return PCZ_OK;
     }
     const pcz_exits *exits;
-    const pcz_vec3 start =
-        unfolding == NONE ? job->start : rigid_undo(&graph->unfoldings.items[unfolding], job->start);
+    const pcz_vec3 start = unfolding == NONE
+                               ? job->start
+                               : rigid_undo(&graph->unfoldings.items[unfolding], job->start);
     TRY(graph_exits(graph, route->zone, start, job->max_length, &exits));
     *first = graph->doors.count;
     for (uint32_t i = 0; i < exits->count; i++) {
@@ -101,7 +103,7 @@ static void extend_trail(const route_search *job, route_record *route) {
         bool bends;
         const door_frame frame = frame_of(graph, route->trail_doors[i]);
         route->trail[i] = frame_best_point(&frame, route->trail[i - 1],
-                                         i == last ? aim : route->trail[i + 1], &bends);
+                                           i == last ? aim : route->trail[i + 1], &bends);
     }
     route->length = route->base_length;
     for (uint32_t i = 0; i < last; i++) {
@@ -114,20 +116,22 @@ static double take_door(const route_search *job, route_record *route) {
     const route_door *last = &job->graph->doors.items[route->door];
     if (last->edge_count > 0) {
         extend_trail(job, route);
-        return job->goal ? route->length + vec_distance(route->trail[route->trail_count], *job->goal)
-                         : greater(0, route->length - last->radius);
+        return job->goal
+                   ? route->length + vec_distance(route->trail[route->trail_count], *job->goal)
+                   : greater(0, route->length - last->radius);
     }
     const solid_door *shape = &job->graph->solids.items[last->solid];
     const pcz_vec3 end = route->trail[route->trail_count];
     const double there = solid_distance(shape, end, !shape->inward);
     return route->length + (job->goal
-                              ? greater(vec_distance(end, *job->goal),
-                                        there + solid_distance(shape, *job->goal, !shape->inward))
-                              : there);
+                                ? greater(vec_distance(end, *job->goal),
+                                          there + solid_distance(shape, *job->goal, !shape->inward))
+                                : there);
 }
 
 /* Whether earlier routes through the door leave a new one no use. */
-static bool is_outdone(const route_search *job, const route_door *door, double length, double gain) {
+static bool is_outdone(const route_search *job, const route_door *door, double length,
+                       double gain) {
     const side_note *note = slots_find(&job->graph->side_notes, door->portal);
     if (!note || note->taken_in != job->graph->search) {
         return false;
@@ -138,12 +142,14 @@ static bool is_outdone(const route_search *job, const route_door *door, double l
 }
 
 /* A zone has no walls, so a way that leaves one and comes back is no better than one that stays.
- * In a city that rules out going through every house. Only short rounds are looked for. */
+ * In a city that rules out going through every house. Only loops of up to LONGEST_ROUND zones are
+ * found. */
 static bool comes_back(const pcz_graph *graph, const route_record *route, const route_door *next) {
     if (!graph_has_listed(graph, next->target)) {
         return false;
     }
-    for (uint32_t i = 0; i < LONGEST_ROUND && unfolding_of(graph, route) == next->far_unfolding; i++) {
+    for (uint32_t i = 0; i < LONGEST_ROUND && unfolding_of(graph, route) == next->far_unfolding;
+         i++) {
         if (route->zone.bits == next->target.bits || route->parent == NONE) {
             return route->zone.bits == next->target.bits;
         }
@@ -184,11 +190,11 @@ pcz_status routes_begin(const route_search *job, pcz_zone start) {
     graph->doors.count = graph->edges.count = graph->solids.count = graph->unfoldings.count = 0;
     graph->routes.count = 0;
     const route_record first = {.parent = NONE,
-                         .door = NONE,
-                         .zone = start,
-                         .all_open = true,
-                         .gain = 1,
-                         .trail = {job->start}};
+                                .door = NONE,
+                                .zone = start,
+                                .all_open = true,
+                                .gain = 1,
+                                .trail = {job->start}};
     return graph_memory(graph, array_push(&graph->allocator, &graph->routes, first) &&
                                    heap_push(&graph->allocator, &graph->queue, (heap_entry){0, 0}));
 }

@@ -28,19 +28,19 @@ static pcz_status measure_move(ranges *job, const surroundings *known, pcz_spot 
 }
 
 /* Begins or goes on with the search from a spot, and takes what it spends from `steps`. */
-static pcz_status search(ranges *job, const pcz_streamer_desc *desc, surroundings *known,
+static pcz_status search(range_search *job, const pcz_streamer_desc *desc, surroundings *known,
                          pcz_spot spot, uint64_t *steps) {
     pcz_graph *graph = job->graph;
-    TRY(job->is_searching ? PCZ_OK : graph_resolve(graph, &spot, "a spot"));
-    job->from = job->is_searching ? job->from : spot;
+    TRY(job->is_under_way ? PCZ_OK : graph_resolve(graph, &spot, "a spot"));
+    job->from = job->is_under_way ? job->from : spot;
     const pcz_nearby_desc near = {job->from, .distance = desc->unload_distance};
-    if (!job->is_searching) {
+    if (!job->is_under_way) {
         TRY(graph_begin(graph, graph->world, desc, job));
         TRY(nearby_begin(graph, &near));
     }
     TRY(nearby_continue(graph, &near, false, steps));
-    job->is_searching = graph->queue.count > 0;
-    if (job->is_searching) {
+    job->is_under_way = graph->queue.count > 0;
+    if (job->is_under_way) {
         return PCZ_OK;
     }
     known->found.count = 0;
@@ -51,7 +51,6 @@ static pcz_status search(ranges *job, const pcz_streamer_desc *desc, surrounding
     known->spot = job->from;
     known->age = 0;
     known->is_stale = false;
-    job->has_news = true;
     return PCZ_OK;
 }
 
@@ -62,8 +61,15 @@ static pcz_status search_stale(ranges *job, const pcz_streamer_desc *desc,
     uint64_t steps = (uint64_t)STEPS_PER_SPOT * focus->spot_count;
     while (steps > 0 && job->turn < focus->spot_count) {
         surroundings *known = &job->spots.items[job->turn];
-        TRY(known->is_stale ? search(job, desc, known, focus->spots[job->turn], &steps) : PCZ_OK);
-        job->turn += !job->is_searching;
+        if (known->is_stale) {
+            const pcz_status status =
+                search(&job->slow, desc, known, focus->spots[job->turn], &steps);
+            TRY(status == PCZ_OK
+                    ? status
+                    : FAIL(&job->graph->error, status, "%s", pcz_graph_error(job->slow.graph)));
+            job->has_news = job->has_news || !job->slow.is_under_way;
+        }
+        job->turn += !job->slow.is_under_way;
     }
     *finished = *finished || (job->turn >= focus->spot_count && job->has_news);
     job->turn = job->turn >= focus->spot_count ? 0 : job->turn;
@@ -74,9 +80,9 @@ pcz_status ranges_update(ranges *job, const pcz_world *world, const pcz_streamer
                          const pcz_stream_focus *focus, bool *finished) {
     const uint32_t known_count = job->is_fresh ? job->spot_count : 0;
     *finished = !job->is_fresh || focus->spot_count != job->spot_count;
-    job->is_searching = job->is_searching && !*finished;
+    job->slow.is_under_way = job->slow.is_under_way && !*finished;
     job->is_fresh = false; /* so that after a failure it starts again */
-    job->graph->world = world;
+    job->graph->world = job->slow.graph->world = world;
     TRY(graph_memory(job->graph,
                      array_fit_zeroed(&job->graph->allocator, &job->spots, focus->spot_count)));
     job->spot_count = focus->spot_count;
@@ -87,8 +93,9 @@ pcz_status ranges_update(ranges *job, const pcz_world *world, const pcz_streamer
         known->is_stale =
             known->is_stale || ++known->age > STALE_AGE || moved > STALE_MOVE * desc->load_distance;
         if (moved > JUMP * desc->load_distance) {
-            job->is_searching = false;
-            TRY(search(job, desc, known, focus->spots[i], &(uint64_t){UINT64_MAX}));
+            job->slow.is_under_way = job->slow.is_under_way && i != job->turn;
+            TRY(search(&(range_search){.graph = job->graph}, desc, known, focus->spots[i],
+                       &(uint64_t){UINT64_MAX}));
             *finished = true;
         }
     }
@@ -105,5 +112,6 @@ void ranges_release(ranges *job) {
         }
         array_release(&job->graph->allocator, &job->spots);
         pcz_graph_destroy(job->graph);
+        pcz_graph_destroy(job->slow.graph);
     }
 }

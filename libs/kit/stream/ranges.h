@@ -20,16 +20,21 @@ typedef struct surroundings {
     bool is_stale;
 } surroundings;
 
-/* Start it with a graph, and the rest zero. */
-typedef struct ranges {
+typedef struct range_search {
     pcz_graph *graph;
+    pcz_spot from;
+    bool is_under_way;
+} range_search;
+
+/* Start it with the two graphs, and the rest zero. */
+typedef struct ranges {
+    pcz_graph *graph; /* for searches that cannot wait, so that they spoil none that is under way */
+    range_search slow;
     ARRAY(surroundings) spots; /* those past spot_count are kept for their memory */
     uint32_t spot_count;
-    uint32_t turn;     /* the spot whose search is under way, or comes next */
-    pcz_spot from;     /* where that began */
-    bool is_searching; /* the graph holds it */
-    bool has_news;     /* a search has ended since the last answer */
-    bool is_fresh;     /* if not, all are searched again at once */
+    uint32_t turn; /* the spot whose search is under way, or comes next */
+    bool has_news; /* a search has ended since the last answer */
+    bool is_fresh; /* if not, all are searched again at once */
 } ranges;
 
 /* Sets `finished` if the spots have a new and whole answer. A failure's message is in the graph. */

@@ -70,6 +70,7 @@ pcz_status pcz_streamer_create(pcz_world *world, const pcz_streamer_desc *desc, 
     made->desc = own;
     made->allocator = allocator;
     if (pcz_graph_create(&allocator, &made->ranges.graph) != PCZ_OK ||
+        pcz_graph_create(&allocator, &made->ranges.slow.graph) != PCZ_OK ||
         !worker_start(&made->worker, &made->desc)) {
         ranges_release(&made->ranges);
         memory_release(&allocator, made, sizeof *made);
