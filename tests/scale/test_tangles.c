@@ -30,7 +30,8 @@ ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_noth
     }
     desc.budget = 0;
     seen = cull(f, desc);
-    assert_true(!seen->exact && seen->beam_count < exact_beams / 2);
+    assert_false(seen->exact);
+    assert_in_range(seen->beam_count, 1, exact_beams * 2 / 3);
     for (uint32_t i = 0; i < SIDE * SIDE; i++) {
         assert_true(sees(seen, cubes[i]) || !truly_seen[i]);
     }

@@ -101,7 +101,7 @@ static pcz_status run(measurer *job) {
     TRY(pcz_view_create(allocator, &job->occluded_view));
     TRY(pcz_query_create(allocator, &job->query));
     measurer_report(job, "choosing views", 0);
-    TRY(scenery_gather(job));
+    TRY(measured_scenery_gather(job));
     TRY(job->desc.camera_count ? take_cameras(job) : viewpoints_pick(job));
     for (uint32_t i = 0; i < job->cameras.count; i++) {
         measurer_report(job, "casting rays", (double)i / job->cameras.count);

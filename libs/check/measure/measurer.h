@@ -88,7 +88,7 @@ static inline double thread_microseconds(void) {
 
 /* scenery.c: the level's triangles, which rays meet with no help from portals or zone types. */
 
-pcz_status scenery_gather(measurer *job);
+pcz_status measured_scenery_gather(measurer *job);
 
 /* Null if the node is no object. */
 object_state *scenery_object(const measurer *job, pcz_node node);

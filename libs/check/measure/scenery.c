@@ -124,7 +124,7 @@ static pcz_box box_of_face(const void *faces, uint32_t index) {
     return box_grown(box, RIM * box_diagonal(box));
 }
 
-pcz_status scenery_gather(measurer *job) {
+pcz_status measured_scenery_gather(measurer *job) {
     const inventory *all = &job->all;
     if (!array_fit_zeroed(&all->allocator, &job->objects, all->objects.count)) {
         return PCZ_ERROR_MEMORY;
