@@ -158,6 +158,12 @@ class Showing(Content):
         result = self.pcz("render", self.mine(), *IN_CAVE, "--size", "8x8", "-o", "a.png", "--option", "texture=mine.gltf", *VOXEL)
         self.assertIn("drawn white", result.stderr)
 
+    def test_a_hit_on_terrain_has_its_slope_and_its_cell(self):
+        self.write("ramp.r16", struct.pack("<16H", *[0, 21845, 43690, 65535] * 4))
+        words = ["--terrain-size", "3,4,3", "--from", "1.5,9,2.25", "--dir", "0,-1,0"]
+        (hit,) = self.answer("ray", "ramp.r16", *words)["hits"]
+        self.assertEqual((hit["feature"], [round(x, 6) for x in hit["normal"]]), (2 * 3 + 1, [-0.8, 0.6, 0]))
+
     def test_terrain_has_a_picture_and_a_detail_that_repeats(self):
         self.write("flat.r16", bytes(2 * 17 * 17))
         red, green, blue, white = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)

@@ -402,6 +402,44 @@ ONE_WORLD_TEST(a_turned_surface_hides_only_what_is_behind_it) {
     }
 }
 
+ONE_WORLD_TEST(a_surface_is_met_through_a_door_and_turns_with_its_carrier) {
+    static const uint8_t block = 1;
+    const pcz_option options[] = {{"blocks", PCZ_OPTION_BYTES, .bytes = &block, .byte_count = 1},
+                                  {"columns", PCZ_OPTION_INTEGER, .integer = 1},
+                                  {"rows", PCZ_OPTION_INTEGER, .integer = 1},
+                                  {"layers", PCZ_OPTION_INTEGER, .integer = 1}};
+    assert_ok(f, pcz_registry_load(f->registry, VOXEL_PLUGIN));
+    /* Half a turn about Y puts the block between x = -0.5 and 0.5, and z = -6 and -5. */
+    pcz_zone_desc desc = {"rock", "voxel", options, .option_count = 4};
+    assert_ok(
+        f, pcz_node_create(f->world,
+                           &(pcz_node_desc){.position = {0.5, -0.5, -5}, .rotation = {0, 1, 0, 0}},
+                           &desc.carrier));
+    const pcz_vec3 corners[] = {{-1, -1, -2}, {1, -1, -2}, {1, 1, -2}, {-1, 1, -2}};
+    pcz_portal_desc door = {.zone = pcz_world_default_zone(f->world),
+                            .shape = {.corners = corners, .corner_count = 4}};
+    pcz_portal portal;
+    assert_ok(f, pcz_zone_create(f->world, &desc, &door.target));
+    assert_ok(f, pcz_portal_create(f->world, &door, &portal));
+    const pcz_trace_desc line = {
+        {0, 0, 0}, {0, 0, -10}, .through = PCZ_CHANNEL_MOVEMENT, .flags = PCZ_QUERY_SURFACES};
+    const pcz_overlap_desc sphere = {PCZ_OVERLAP_SPHERE, .radius = 5.1,
+                                     .flags = PCZ_QUERY_SURFACES};
+    for (int is_open = 1; is_open >= 0; is_open--) {
+        const pcz_trace *trace = NULL;
+        const pcz_hits *hits = NULL;
+        assert_ok(f, pcz_portal_set_openness(f->world, portal, is_open));
+        update(f);
+        assert_ok(f, pcz_query_trace(f->query, f->world, &line, &trace));
+        assert_near(trace->fraction, is_open ? 0.5 : 0.2, 1e-9);
+        assert_true((trace->surface != NULL) == is_open &&
+                    (trace->stopped_by.bits == 0) == is_open);
+        assert_true(!trace->surface || v3_distance(trace->surface->normal, v3(0, 0, 1)) < 1e-9);
+        assert_ok(f, pcz_query_overlap(f->query, f->world, &sphere, &hits));
+        assert_int_equal(hits->count, is_open);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(rays_and_traces_give_the_first_face_with_its_normal_and_block),
@@ -411,6 +449,7 @@ int main(void) {
         world_test(a_surface_stands_upright_in_a_level_whose_up_is_z),
         world_test(any_allocation_may_fail),
         world_test(a_turned_surface_hides_only_what_is_behind_it),
+        world_test(a_surface_is_met_through_a_door_and_turns_with_its_carrier),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,7 @@ static pcz_status add_cost(measurer *job, pcz_view *view, uint32_t index, uint32
         triangles += chunks->chunks[i].triangle_count;
     }
     for (uint32_t i = 0; i < (*out)->object_count; i++) {
-        const object_state *state = scenery_object(job, (*out)->objects[i].node);
+        const object_state *state = targets_object(job, (*out)->objects[i].node);
         triangles += state ? state->face_count : 0;
     }
     cost->us += us / job->cameras.count;
@@ -101,13 +101,13 @@ static pcz_status run(measurer *job) {
     TRY(pcz_view_create(allocator, &job->occluded_view));
     TRY(pcz_query_create(allocator, &job->query));
     measurer_report(job, "choosing views", 0);
-    TRY(measured_scenery_gather(job));
+    TRY(targets_gather(job));
     TRY(job->desc.camera_count ? take_cameras(job) : viewpoints_pick(job));
     for (uint32_t i = 0; i < job->cameras.count; i++) {
         measurer_report(job, "casting rays", (double)i / job->cameras.count);
         TRY(measure_view(job, i));
     }
-    TRY(job->scenery_status);
+    TRY(job->cast_status);
     TRY(type_times_take(job));
     pcz_measurement *facts = &result->facts;
     facts->view_count = job->cameras.count;

@@ -20,11 +20,11 @@ typedef struct measurement {
 } measurement;
 
 /* A triangle in the world. */
-typedef struct scenery_face {
+typedef struct target_face {
     pcz_vec3 corners[3];
     uint32_t object; /* in the inventory, or NO_OBJECT for a portal that stops sight */
     bool is_clear, is_two_sided;
-} scenery_face;
+} target_face;
 
 #define NO_OBJECT UINT32_MAX
 
@@ -52,14 +52,14 @@ typedef struct measurer {
     pcz_view *plain_view, *occluded_view;
     pcz_query *query;
 
-    ARRAY(scenery_face) faces;
+    ARRAY(target_face) faces;
     ARRAY(char) tree_storage;
     static_tree tree;
     ARRAY(object_state) objects;
     id_array object_of_slot; /* one more than its place in the inventory, or zero */
     uint64_t triangle_count; /* of objects and surfaces */
     bool has_surfaces;
-    pcz_status scenery_status; /* of a ray that could not be cast at them */
+    pcz_status cast_status; /* of a ray that could not be cast at them */
 
     ARRAY(pcz_camera) cameras;
     ARRAY(zone_search) searches; /* the first few of each zone */
@@ -86,25 +86,25 @@ static inline double thread_microseconds(void) {
     return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
 }
 
-/* scenery.c: the level's triangles, which rays meet with no help from portals or zone types. */
+/* targets.c: the level's triangles, which rays meet with no help from portals or zone types. */
 
-pcz_status measured_scenery_gather(measurer *job);
+pcz_status targets_gather(measurer *job);
 
 /* Null if the node is no object. */
-object_state *scenery_object(const measurer *job, pcz_node node);
+object_state *targets_object(const measurer *job, pcz_node node);
 
-pcz_vec3 scenery_point_on(measurer *job, const scenery_face *face);
+pcz_vec3 targets_point_on(measurer *job, const target_face *face);
 
-typedef struct scenery_hit {
+typedef struct target_hit {
     double distance; /* infinite if there is none */
-    const scenery_face *face;
+    const target_face *face;
     pcz_zone surface; /* if it is no face */
     bool is_drawn;    /* the side that the ray met */
-} scenery_hit;
+} target_hit;
 
 /* The first thing that is not clear. With a `view`, counted from one, also what is clear if that
  * view left it out; and where faces touch, those that it listed win. */
-scenery_hit scenery_cast(measurer *job, const pcz_ray_part *ray, uint32_t view);
+target_hit targets_cast(measurer *job, const pcz_ray_part *ray, uint32_t view);
 
 /* viewpoints.c: fills `cameras`. */
 pcz_status viewpoints_pick(measurer *job);

@@ -1,1 +1,1 @@
-check_sources += files('measure.c', 'misses.c', 'scenery.c', 'type_times.c', 'viewpoints.c')
+check_sources += files('measure.c', 'misses.c', 'targets.c', 'type_times.c', 'viewpoints.c')

@@ -45,7 +45,7 @@ static pcz_status try_ray(const sighting *seen, double x, double y) {
     const double stretch = vec_length(step);
     const pcz_ray_part ray = {camera->eye, vec_unit(step), stretch * greater(camera->z_near, 0),
                               camera->z_far > 0 ? stretch * camera->z_far : PCZ_MAX_COORDINATE};
-    const scenery_hit hit = scenery_cast(job, &ray, seen->view);
+    const target_hit hit = targets_cast(job, &ray, seen->view);
     job->result->facts.ray_count++;
     if (!hit.is_drawn || (hit.face && hit.face->object == NO_OBJECT)) {
         return PCZ_OK;
@@ -96,7 +96,7 @@ static pcz_status try_culled(const sighting *seen) {
         const uint32_t face =
             state->first_face + (uint32_t)(measurer_random(job) * state->face_count);
         const pcz_vec3 offset =
-            vec_sub(scenery_point_on(job, &job->faces.items[face]), seen->camera->eye);
+            vec_sub(targets_point_on(job, &job->faces.items[face]), seen->camera->eye);
         const double depth = vec_dot(offset, seen->ahead);
         const double x = vec_dot(offset, seen->right) / vec_length2(seen->right) / depth;
         const double y = vec_dot(offset, seen->up) / vec_length2(seen->up) / depth;
@@ -129,7 +129,7 @@ pcz_status misses_find(measurer *job, uint32_t view, const pcz_visible *plain,
     for (uint32_t i = 0; i < plain->object_count + occluded->object_count; i++) {
         const bool is_plain = i < plain->object_count;
         object_state *state =
-            scenery_object(job, is_plain ? plain->objects[i].node
+            targets_object(job, is_plain ? plain->objects[i].node
                                          : occluded->objects[i - plain->object_count].node);
         if (state) {
             *(is_plain ? &state->plainly_listed_in : &state->listed_in) = seen.view;

@@ -62,7 +62,7 @@ static pcz_status copy_boxes(contest *match) {
     }
     TRY(pcz_zone_nodes(all->world, match->room->zone, match->objects.items, count, &(uint32_t){0}));
     for (uint32_t i = 0; i < count; i++) {
-        const object_state *state = scenery_object(match->job, match->objects.items[i].node);
+        const object_state *state = targets_object(match->job, match->objects.items[i].node);
         if (state) {
             const pcz_box *box = &all->objects.items[state - match->job->objects.items].bounds;
             array_put(&match->boxes,

@@ -16,7 +16,7 @@
 enum { HEADINGS = 8, TRIES_FOR_EACH = 50 };
 
 typedef struct floor_patch {
-    const scenery_face *face; /* null for the surface of the room */
+    const target_face *face; /* null for the surface of the room */
     uint32_t room;
     double weight; /* its area, and later the sum of the chances of all up to it */
 } floor_patch;
@@ -34,9 +34,10 @@ static bool add_patch(const measurer *job, floor_plan *plan, floor_patch patch) 
 static bool find_floors(const measurer *job, floor_plan *plan) {
     const inventory *all = &job->all;
     const pcz_vec3 up = pcz_level_up(all->level);
-    bool done = array_fit_zeroed(&all->allocator, &plan->room_areas, all->rooms.count) && plan->room_areas.items;
+    bool done = array_fit_zeroed(&all->allocator, &plan->room_areas, all->rooms.count) &&
+                plan->room_areas.items;
     for (uint32_t i = 0; done && i < job->faces.count; i++) {
-        const scenery_face *face = &job->faces.items[i];
+        const target_face *face = &job->faces.items[i];
         const pcz_vec3 normal =
             triangle_normal(face->corners[0], face->corners[1], face->corners[2]);
         const double rise = face->is_two_sided ? fabs(vec_dot(normal, up)) : vec_dot(normal, up);
@@ -83,7 +84,7 @@ static bool pick_foothold(measurer *job, const floor_plan *plan, pcz_vec3 *out) 
     }
     const floor_patch *patch = &plan->patches.items[low];
     if (patch->face) {
-        *out = scenery_point_on(job, patch->face);
+        *out = targets_point_on(job, patch->face);
         return true;
     }
     const pcz_zone zone = job->all.rooms.items[patch->room].zone;
@@ -99,7 +100,7 @@ static bool pick_foothold(measurer *job, const floor_plan *plan, pcz_vec3 *out) 
     }
     const pcz_ray_part drop = {point, vec_scale(pcz_level_up(job->all.level), -1), 0,
                                box_diagonal(box)};
-    const scenery_hit hit = scenery_cast(job, &drop, 0);
+    const target_hit hit = targets_cast(job, &drop, 0);
     *out = vec_along(point, drop.direction, hit.distance);
     return hit.is_drawn;
 }
@@ -118,17 +119,17 @@ static bool can_stand(measurer *job, pcz_vec3 foot, pcz_vec3 eye) {
     const bool is_in_void = room_is_outdoors(&job->all, room) && job->all.rooms.count > 1 &&
                             !(room->desc.flags & PCZ_ZONE_SKY) && room->side_count == 0;
     const pcz_ray_part body = {foot, up, SOLE * metre, HEADROOM * metre};
-    if (is_in_void || isfinite(scenery_cast(job, &body, 0).distance)) {
+    if (is_in_void || isfinite(targets_cast(job, &body, 0).distance)) {
         return false;
     }
     uint32_t backs = 0;
     for (int i = 0; i < HEADINGS; i++) {
         const pcz_ray_part look = {eye, heading_of(up, 2 * PI * (i + 0.3) / HEADINGS, 0), 0,
                                    PCZ_MAX_COORDINATE};
-        const scenery_hit hit = scenery_cast(job, &look, 0);
+        const target_hit hit = targets_cast(job, &look, 0);
         const pcz_ray_part drop = {vec_along(eye, look.direction, ELBOW_ROOM * metre),
                                    vec_scale(up, -1), 0, (EYE_HEIGHT + STEP) * metre};
-        if (hit.distance < ELBOW_ROOM * metre || isinf(scenery_cast(job, &drop, 0).distance)) {
+        if (hit.distance < ELBOW_ROOM * metre || isinf(targets_cast(job, &drop, 0).distance)) {
             return false;
         }
         backs +=

@@ -16,9 +16,9 @@ static pcz_status add_surface(measurer *job, uint32_t object, const pcz_surface 
         return PCZ_ERROR_MEMORY;
     }
     const bool is_mirrored = affine_determinant(map) < 0;
-    scenery_face face = {.object = object,
-                         .is_clear = surface->material->alpha_mode != PCZ_ALPHA_OPAQUE,
-                         .is_two_sided = surface->material->double_sided};
+    target_face face = {.object = object,
+                        .is_clear = surface->material->alpha_mode != PCZ_ALPHA_OPAQUE,
+                        .is_two_sided = surface->material->double_sided};
     for (size_t i = 0; i < surface->triangle_count; i++) {
         for (size_t k = 0; k < 3; k++) {
             const size_t vertex = surface->indices[3 * i + (is_mirrored ? 2 - k : k)];
@@ -70,7 +70,7 @@ static pcz_status add_object(measurer *job, uint32_t object) {
 static bool add_polygon(measurer *job, const pcz_vec3 *corners, uint32_t count) {
     bool done = true;
     for (uint32_t i = 2; done && i < count; i++) {
-        const scenery_face face = {{corners[0], corners[i - 1], corners[i]}, .object = NO_OBJECT};
+        const target_face face = {{corners[0], corners[i - 1], corners[i]}, .object = NO_OBJECT};
         done = array_push(&job->all.allocator, &job->faces, face);
     }
     return done;
@@ -120,11 +120,11 @@ static pcz_status count_surface(measurer *job, pcz_zone zone) {
 }
 
 static pcz_box box_of_face(const void *faces, uint32_t index) {
-    const pcz_box box = points_bounds(((const scenery_face *)faces)[index].corners, 3);
+    const pcz_box box = points_bounds(((const target_face *)faces)[index].corners, 3);
     return box_grown(box, RIM * box_diagonal(box));
 }
 
-pcz_status measured_scenery_gather(measurer *job) {
+pcz_status targets_gather(measurer *job) {
     const inventory *all = &job->all;
     if (!array_fit_zeroed(&all->allocator, &job->objects, all->objects.count)) {
         return PCZ_ERROR_MEMORY;
@@ -146,19 +146,19 @@ pcz_status measured_scenery_gather(measurer *job) {
                : PCZ_ERROR_MEMORY;
 }
 
-object_state *scenery_object(const measurer *job, pcz_node node) {
+object_state *targets_object(const measurer *job, pcz_node node) {
     const uint32_t slot = PCZ_SLOT(node);
     const uint32_t number = slot < job->object_of_slot.count ? job->object_of_slot.items[slot] : 0;
     return number ? &job->objects.items[number - 1] : NULL;
 }
 
-pcz_vec3 scenery_point_on(measurer *job, const scenery_face *face) {
+pcz_vec3 targets_point_on(measurer *job, const target_face *face) {
     const double along = measurer_random(job), out = sqrt(measurer_random(job));
     return vec_lerp(face->corners[0], vec_lerp(face->corners[1], face->corners[2], along), out);
 }
 
 /* The distance to a face that is grown by `rim` of itself; NaN if the line passes it by. */
-static double meet(const scenery_face *face, const pcz_ray_part *ray, double rim, bool *is_front) {
+static double meet(const target_face *face, const pcz_ray_part *ray, double rim, bool *is_front) {
     const pcz_vec3 first = vec_sub(face->corners[1], face->corners[0]);
     const pcz_vec3 second = vec_sub(face->corners[2], face->corners[0]);
     const pcz_vec3 offset = vec_sub(ray->origin, face->corners[0]);
@@ -176,7 +176,7 @@ static bool passes_objects(void *user, pcz_object object, const pcz_ray_part *pa
     return false;
 }
 
-static void cast_at_surfaces(measurer *job, const pcz_ray_part *ray, scenery_hit *hit) {
+static void cast_at_surfaces(measurer *job, const pcz_ray_part *ray, target_hit *hit) {
     const pcz_ray_desc desc = {.origin = ray->origin,
                                .direction = ray->direction,
                                .max_distance = lesser(hit->distance, ray->to),
@@ -188,21 +188,21 @@ static void cast_at_surfaces(measurer *job, const pcz_ray_part *ray, scenery_hit
     const pcz_hits *found = NULL;
     const pcz_status status = pcz_query_ray(job->query, job->all.world, &desc, &found);
     if (status != PCZ_OK) {
-        job->scenery_status = status;
+        job->cast_status = status;
     } else if (found->count > 0 && found->hits[0].distance <= hit->distance) {
         const bool is_back =
             found->surfaces && vec_dot(found->surfaces[0].normal, ray->direction) > 0;
-        *hit = (scenery_hit){found->hits[0].distance, NULL, found->hits[0].zone, !is_back};
+        *hit = (target_hit){found->hits[0].distance, NULL, found->hits[0].zone, !is_back};
     }
 }
 
-scenery_hit scenery_cast(measurer *job, const pcz_ray_part *ray, uint32_t view) {
+target_hit targets_cast(measurer *job, const pcz_ray_part *ray, uint32_t view) {
     const double size = vec_magnitude(ray->origin);
-    scenery_hit hit = {.distance = INFINITY};
+    target_hit hit = {.distance = INFINITY};
     tree_search search;
     tree_search_begin_ray(&search, &job->tree, ray->origin, ray->direction, ray->from, ray->to);
     for (uint32_t index; tree_search_next(&search, &index);) {
-        const scenery_face *face = &job->faces.items[index];
+        const target_face *face = &job->faces.items[index];
         const bool is_culled =
             view && face->object != NO_OBJECT && job->objects.items[face->object].listed_in != view;
         bool is_front;
@@ -211,7 +211,7 @@ scenery_hit scenery_cast(measurer *job, const pcz_ray_part *ray, uint32_t view) 
         const double distance = met + (is_culled ? TIE * (met + size) : 0);
         if (met >= ray->from && distance <= search.to &&
             (!face->is_clear || (is_culled && is_drawn))) {
-            hit = (scenery_hit){.distance = distance, .face = face, .is_drawn = is_drawn};
+            hit = (target_hit){.distance = distance, .face = face, .is_drawn = is_drawn};
             search.to = distance;
         }
     }
