@@ -59,7 +59,8 @@ static void print_json(const session *open, const pcz_measurement *facts) {
     report_count(&out, "rays", facts->ray_count);
     report_count(&out, "missed", facts->miss_count);
     report_begin_list(&out, "misses");
-    for (const pcz_miss *miss = facts->misses; miss != facts->misses + facts->miss_count; miss++) {
+    for (uint32_t i = 0; i < facts->miss_count; i++) {
+        const pcz_miss *miss = &facts->misses[i];
         report_begin_object(&out, NULL);
         report_text(&out, "object", name_of(open, miss));
         report_text(&out, "zone", session_zone_name(open, miss->zone));
@@ -113,8 +114,8 @@ static void print_cost(const char *label, const pcz_cull_cost *cost) {
 
 static void print_types(const session *open, const pcz_measurement *facts) {
     print_line("types      time in a cull, with every zone of that type");
-    for (const pcz_type_time *time = facts->types; time != facts->types + facts->type_count;
-         time++) {
+    for (uint32_t i = 0; i < facts->type_count; i++) {
+        const pcz_type_time *time = &facts->types[i];
         if (isnan(time->us)) {
             print_line("  %-12s not timed: it needs options", time->type);
         } else {
@@ -123,8 +124,8 @@ static void print_types(const session *open, const pcz_measurement *facts) {
         }
     }
     uint32_t count = 0;
-    for (const pcz_zone_times *zone = facts->zones; zone != facts->zones + facts->zone_count;
-         zone++) {
+    for (uint32_t i = 0; i < facts->zone_count; i++) {
+        const pcz_zone_times *zone = &facts->zones[i];
         if (zone->better_type && count++ < MOST_SHOWN) {
             print_line("faster     %s in %s", zone->better_type,
                        session_zone_name(open, zone->zone));
@@ -146,8 +147,8 @@ static void print_text(const session *open, const pcz_measurement *facts) {
 }
 
 static int save_winners(const session *open, const pcz_measurement *facts, const char *path) {
-    for (const pcz_zone_times *zone = facts->zones; zone != facts->zones + facts->zone_count;
-         zone++) {
+    for (uint32_t i = 0; i < facts->zone_count; i++) {
+        const pcz_zone_times *zone = &facts->zones[i];
         if (zone->better_type) {
             TRY_EXIT(session_check(
                 open, pcz_zone_set_type(open->world, zone->zone, zone->better_type, NULL, 0)));
