@@ -5,8 +5,12 @@
 #include <string.h>
 
 static const pcz_option_info options[2][3] = {
-    {{"reach", PCZ_OPTION_INTEGER, ""}, {"width", PCZ_OPTION_REAL, ""}, {"fast", PCZ_OPTION_INTEGER, ""}},
-    {{"range", PCZ_OPTION_REAL, ""}, {"width", PCZ_OPTION_REAL, ""}, {"label", PCZ_OPTION_STRING, ""}},
+    {{"reach", PCZ_OPTION_INTEGER, ""},
+     {"width", PCZ_OPTION_REAL, ""},
+     {"fast", PCZ_OPTION_INTEGER, ""}},
+    {{"range", PCZ_OPTION_REAL, ""},
+     {"width", PCZ_OPTION_REAL, ""},
+     {"label", PCZ_OPTION_STRING, ""}},
 };
 
 static pcz_status upgrade(const pcz_zone_type *type, pcz_upgrade *job) {
@@ -30,7 +34,8 @@ static pcz_status upgrade(const pcz_zone_type *type, pcz_upgrade *job) {
     if (!label) {
         return PCZ_ERROR_MEMORY;
     }
-    job->options[kept] = (pcz_option){"label", PCZ_OPTION_STRING, .string = memcpy(label, "old", sizeof "old")};
+    job->options[kept] =
+        (pcz_option){"label", PCZ_OPTION_STRING, .string = memcpy(label, "old", sizeof "old")};
     job->option_count = kept + 1;
     return PCZ_OK;
 }
@@ -64,11 +69,13 @@ static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sin
 }
 
 const pcz_plugin *PCZ_PLUGIN_ENTRY(uint32_t host_abi) {
-    static const pcz_zone_type type = {sizeof type, .name = "aging", .create = create, .destroy = destroy,
-                                       .apply = apply, .cull = cull, .extension = extension,
-                                       .options = options[VERSION - 1], .option_count = 3};
+    static const pcz_zone_type type = {
+        sizeof type,      .name = "aging", .create = create,       .destroy = destroy,
+        .apply = apply,   .cull = cull,    .extension = extension, .options = options[VERSION - 1],
+        .option_count = 3};
     static const pcz_zone_type *const types[] = {&type};
-    static const pcz_plugin plugin = {sizeof plugin, PCZ_ABI, "aging", VERSION, .type_count = 1, .types = types};
+    static const pcz_plugin plugin = {sizeof plugin, PCZ_ABI,         "aging",
+                                      VERSION,       .type_count = 1, .types = types};
     (void)host_abi;
     return &plugin;
 }
