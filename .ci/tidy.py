@@ -24,6 +24,10 @@ def first_commands(build: Path, under: list[Path]) -> dict[Path, dict[str, str]]
 
 def is_clean(source: Path, database: str) -> bool:
     command = ["clang-tidy", "--quiet", "-p", database, str(source)]
+    if source.is_relative_to(Path("tests").resolve()):
+        # Following calls through a test's many branches takes minutes, and the test runs them anyway.
+        options = ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
+        command += [f"--extra-arg={option}" for option in options]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

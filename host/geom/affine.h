@@ -20,11 +20,13 @@ static inline pcz_transform affine_of_box(pcz_box box) {
     return (pcz_transform){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, box_center(&box)};
 }
 
-__attribute__((always_inline)) static inline pcz_vec3 affine_vector(const pcz_transform *map, pcz_vec3 v) {
+__attribute__((always_inline)) static inline pcz_vec3 affine_vector(const pcz_transform *map,
+                                                                    pcz_vec3 v) {
     return vec_along(vec_along(vec_scale(map->x, v.x), map->y, v.y), map->z, v.z);
 }
 
-__attribute__((always_inline)) static inline pcz_vec3 affine_point(const pcz_transform *map, pcz_vec3 point) {
+__attribute__((always_inline)) static inline pcz_vec3 affine_point(const pcz_transform *map,
+                                                                   pcz_vec3 point) {
     return vec_add(affine_vector(map, point), map->origin);
 }
 

@@ -81,8 +81,9 @@ static bool flush(pcz_sink *sink) {
     /* In a large zone most slots are cache misses, and this lets them overlap. */
     const slot_array table = search->zone->slots;
     if (table.count > SEARCH_BATCH) {
+        const uint32_t ahead = count < SLOTS_AHEAD ? count : SLOTS_AHEAD;
 #pragma GCC unroll 4
-        for (uint32_t i = 0; i < count && i < SLOTS_AHEAD; i++) {
+        for (uint32_t i = 0; i < ahead; i++) {
             prefetch_element(table.items, search->slots[i], sizeof(zone_slot));
         }
     }

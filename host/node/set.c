@@ -294,8 +294,9 @@ pcz_status pcz_node_set_positions(pcz_world *world, const pcz_node *nodes,
 /* What engines hand over each frame has copies too. `kind` is zero or PCZ_ARRAY_FLOATS. */
 BATCH_STEP pcz_status set_poses(pcz_world *world, const pcz_node_arrays *arrays, uint32_t count,
                                 uint32_t kind) {
-    pcz_node_arrays known = {.nodes = arrays->nodes,
-                             .positions = {arrays->positions.first, arrays->positions.stride, kind}};
+    pcz_node_arrays known = {
+        .nodes = arrays->nodes,
+        .positions = {arrays->positions.first, arrays->positions.stride, kind}};
     if (!arrays->rotations.first) {
         return set_many(world, &known, count);
     }

@@ -277,15 +277,16 @@ static pcz_status check_ray(const pcz_ray_desc *desc, pcz_error *error) {
 static segment_trace trace_from_world(const pcz_world *world, uint32_t start, pcz_vec3 origin,
                                       pcz_vec3 step, double end) {
     const uint32_t frame_index = world->zones.items[start].frame;
-    return (segment_trace){
-        .zone = start,
-        .origin = frame_point(world, WORLD_FRAME, frame_index, origin),
-        .step = frame_index == WORLD_FRAME ? step : affine_transposed(frame_world(world, frame_index), step),
-        .left = {0, end},
-        .traveller = NONE,
-        .warps = world->warp_count > 0 ? MIRRORS_TOO : NO_WARPS,
-        .stops_at_dead_ends = true,
-        .came_by = NONE};
+    return (segment_trace){.zone = start,
+                           .origin = frame_point(world, WORLD_FRAME, frame_index, origin),
+                           .step = frame_index == WORLD_FRAME
+                                       ? step
+                                       : affine_transposed(frame_world(world, frame_index), step),
+                           .left = {0, end},
+                           .traveller = NONE,
+                           .warps = world->warp_count > 0 ? MIRRORS_TOO : NO_WARPS,
+                           .stops_at_dead_ends = true,
+                           .came_by = NONE};
 }
 
 static void search_every_zone(caster *job, interval part) {

@@ -36,7 +36,8 @@ typedef struct doorway_probe {
 
 static inline bool box_test_doorway(const void *shape, const pcz_box *box) {
     const doorway_probe *probe = shape;
-    const double reach = probe->reach + lesser(probe->longest_side, vec_magnitude(vec_sub(box->max, box->min)));
+    const double reach =
+        probe->reach + lesser(probe->longest_side, vec_magnitude(vec_sub(box->max, box->min)));
     return box_distance2(box, probe->point) <= reach * reach;
 }
 

@@ -16,9 +16,9 @@ uint32_t start_from_node(const pcz_world *world, const node_record *node, pcz_ve
     /* A chase camera in a wall should see the room that it is chasing through, so only volumes that
      * overrule portals have a say. */
     const arrival step = {.zone = end,
-                         .from = frame_point(world, frame, zone->frame, node->position),
-                         .to = frame_point(world, WORLD_FRAME, zone->frame, point),
-                         .traveller = NONE};
+                          .from = frame_point(world, frame, zone->frame, node->position),
+                          .to = frame_point(world, WORLD_FRAME, zone->frame, point),
+                          .traveller = NONE};
     return zone_is_exact(zone) ? locate_after(world, &step) : end;
 }
 
@@ -51,10 +51,10 @@ line_end start_along_line(const pcz_world *world, uint32_t index, pcz_vec3 from,
         segment_cross(world, &trace, gate, when);
     }
     const arrival step = {.zone = trace.zone,
-                         .from = trace.origin,
-                         .to = vec_add(trace.origin, trace.step),
-                         .traveller = NONE,
-                         .crossed = crossed};
+                          .from = trace.origin,
+                          .to = vec_add(trace.origin, trace.step),
+                          .traveller = NONE,
+                          .crossed = crossed};
     end.by_portals = trace.zone;
     end.zone = locate_after(world, &step);
     return end;

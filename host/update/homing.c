@@ -41,13 +41,13 @@ static uint32_t trace_from_parent(const pcz_world *world, const tracked *job, bo
     const uint32_t end = segment_end_zone(world, parent->home, parent->position,
                                           target_in(world, job, parent->home), job->index);
     const arrival step = {.zone = end,
-                         .from = frame_point(world, node_frame(world, parent),
-                                             world->zones.items[end].frame, parent->position),
-                         .to = target_in(world, job, end),
-                         .knee = knee_in(world, job, end),
-                         .traveller = job->index,
-                         .crossed = end != parent->home,
-                         .first = first};
+                          .from = frame_point(world, node_frame(world, parent),
+                                              world->zones.items[end].frame, parent->position),
+                          .to = target_in(world, job, end),
+                          .knee = knee_in(world, job, end),
+                          .traveller = job->index,
+                          .crossed = end != parent->home,
+                          .first = first};
     return locate_after(world, &step);
 }
 
@@ -135,11 +135,11 @@ static bool sweep(pcz_world *world, tracked *job) {
         return true;
     }
     const arrival step = {.zone = job->home,
-                         .from = trace.origin,
-                         .to = target_in(world, job, job->home),
-                         .knee = knee_in(world, job, job->home),
-                         .traveller = job->index,
-                         .crossed = crossed};
+                          .from = trace.origin,
+                          .to = target_in(world, job, job->home),
+                          .knee = knee_in(world, job, job->home),
+                          .traveller = job->index,
+                          .crossed = crossed};
     return relocate(world, job, locate_after(world, &step)) && follow_tether(world, job);
 }
 

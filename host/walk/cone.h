@@ -66,7 +66,7 @@ bool occluders_find(portal_walk *walk, beam_cone *cone);
 
 /* The gate of an anti-portal that hides all of some points, or NONE. */
 uint32_t occluders_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
-                      uint32_t count);
+                        uint32_t count);
 
 /* Takes a clipped polygon, or with null the whole cone, into the merged beam beyond a gate. */
 bool merge_into(portal_walk *walk, const placed_portal *gate, const beam_cone *cone,

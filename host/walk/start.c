@@ -87,7 +87,8 @@ static bool start_beyond(portal_walk *walk, uint32_t index, const walk_lens *len
     if (gates_are_clear_of(&world->zones.items[index], &(pcz_box){lens->eye, lens->eye})) {
         return true;
     }
-    const doorway_probe probe = {lens->eye, lens->z_near, world->zones.items[index].gates.longest_side};
+    const doorway_probe probe = {lens->eye, lens->z_near,
+                                 world->zones.items[index].gates.longest_side};
     EACH_GATE (world, &world->zones.items[index].gates, box_test_doorway, &probe, gate) {
         if (eye_is_past(world, lens, gate) && !walk_start(walk, gate->target)) {
             return false;

@@ -28,8 +28,8 @@ void handle_explain(const pcz_world *world, uint64_t bits, const char *kind, pcz
                 ? 0                                                                                \
                 : handle_pack(world->tag, world->pool.items[index].head.generation, index)};       \
     }                                                                                              \
-    __attribute__((always_inline)) static inline pcz_status kind##_resolve(const pcz_world *world, type handle, uint32_t *index,  \
-                                            pcz_error *error) {                                    \
+    __attribute__((always_inline)) static inline pcz_status kind##_resolve(                        \
+        const pcz_world *world, type handle, uint32_t *index, pcz_error *error) {                  \
         if (!world) {                                                                              \
             return PCZ_ERROR_ARGUMENT;                                                             \
         }                                                                                          \

@@ -12,7 +12,8 @@ typedef struct stored_parts {
 static stored_parts read_parts(const pcz_world *world, uint32_t index) {
     const node_record *node = &world->nodes.items[index];
     const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
-    const uint32_t base = rig ? rig->base : node_own_frame(world, node);
+    const uint32_t base =
+        node->rig != NONE ? rig_of(world, index)->base : node_own_frame(world, node);
     stored_parts parts = {rig ? rig->position : node_target(world, node),
                           rig ? rig->scale : vec_splat(1),
                           node->turn == NONE ? QUAT_IDENTITY : turn_of(world, node)->rotation,

@@ -6,15 +6,16 @@
 
 #define NO_BOUNDS ((pcz_index_box){{1, 1, 1}, {-1, -1, -1}})
 
-__attribute__((always_inline)) static inline pcz_status node_check_position(pcz_vec3 position, const char *what,
-                                             pcz_error *error) {
+__attribute__((always_inline)) static inline pcz_status
+node_check_position(pcz_vec3 position, const char *what, pcz_error *error) {
     return vec_is_valid(position)
                ? PCZ_OK
                : FAIL(error, PCZ_ERROR_ARGUMENT, "the %s (%g, %g, %g) " NOT_A_COORDINATE, what,
                       position.x, position.y, position.z);
 }
 
-__attribute__((always_inline)) static inline pcz_status node_check_rotation(pcz_quat *rotation, pcz_error *error) {
+__attribute__((always_inline)) static inline pcz_status node_check_rotation(pcz_quat *rotation,
+                                                                            pcz_error *error) {
     return quat_normalize(rotation)
                ? PCZ_OK
                : FAIL(error, PCZ_ERROR_ARGUMENT, "the rotation (%g, %g, %g, %g) " NOT_A_ROTATION,

@@ -101,7 +101,8 @@ static pcz_status gather_parts(pcz_world *world, const pcz_zone_desc *desc, zone
     } else {
         type = world->zones.items[DEFAULT_ZONE].index->type;
     }
-    TRY(prepare_volume(world, &desc->volume, parts->carrier, &parts->frame_index, &parts->volume_node));
+    TRY(prepare_volume(world, &desc->volume, parts->carrier, &parts->frame_index,
+                       &parts->volume_node));
     TRY(zone_index_create(type, desc->options, desc->option_count, NULL, &world->allocator,
                           &world->log, &parts->index, error));
 

@@ -16,7 +16,7 @@
 
 #include <pcz/zoning.h>
 
-#define SOLID NONE       /* the label of a cell that no eye can be in */
+#define SOLID NONE /* the label of a cell that no eye can be in */
 #define MIXED (NONE - 1)
 #define REACH 2e4        /* from the origin: what is farther is no wall */
 #define LEAST_UPWARD 0.5 /* of a floor's normal */
@@ -41,7 +41,7 @@ typedef ARRAY(fragment) fragment_array;
 typedef struct branch {
     uint32_t plane, parent;
     int32_t children[2];             /* front and back; below zero, the complement of a cell */
-    uint32_t sole_label; /* see tree_summarise */
+    uint32_t sole_label;             /* see tree_summarise */
     uint32_t first_wall, wall_count; /* the fragments that lie in it */
 } branch;
 

@@ -69,8 +69,7 @@ static uint32_t label_near(const lister *l, pcz_vec3 point) {
     while (sole_label(l->f, child) == MIXED) {
         const branch *fork = &l->f->branches.items[child];
         const bool behind = plane_distance(&l->f->planes.items[fork->plane], point) <= 0;
-        child =
-            fork->children[behind ^ (sole_label(l->f, fork->children[behind]) == SOLID)];
+        child = fork->children[behind ^ (sole_label(l->f, fork->children[behind]) == SOLID)];
     }
     const uint32_t label = sole_label(l->f, child);
     bool holds = !label_is_kept(l->f, label);
@@ -171,8 +170,7 @@ static pcz_status list_all(finder *f, listing *all, block_list *answer, pcz_zoni
 
 pcz_status triangles_list(finder *f, block_list *answer, pcz_zoning *out) {
     listing all = {.starts = NEW_IN(answer, f, uint32_t, (size_t)f->desc->triangle_count + 1)};
-    NEED(f, all.starts &&
-                finder_tree(f, f->portals.count, portal_box, &all.portals));
+    NEED(f, all.starts && finder_tree(f, f->portals.count, portal_box, &all.portals));
     const pcz_status status = list_all(f, &all, answer, out);
     array_release(&f->allocator, &all.zones);
     return status;

@@ -18,8 +18,9 @@ typedef struct walker {
 static void enter(walker *w, uint32_t index, double t) {
     const finder *f = w->f;
     const pcz_vec3 point = vec_along(w->from, w->step, t);
-    const bool open = w->label == MIXED ||
-                      opening_holds(f, opening_between(f, tree_locate(f, w->last, point), index), point);
+    const bool open =
+        w->label == MIXED ||
+        opening_holds(f, opening_between(f, tree_locate(f, w->last, point), index), point);
     w->blocked |= !open;
     w->label = f->cells[index].label;
     if (w->steps) {

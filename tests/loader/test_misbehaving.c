@@ -168,7 +168,8 @@ static void bad_options_never_reach_a_plugin(void **state) {
         pcz_option option;
         const char *words;
     } cases[] = {
-        {{"sise", .kind = PCZ_OPTION_REAL}, "no option 'sise'; its options are size (a number), label (a string),"},
+        {{"sise", .kind = PCZ_OPTION_REAL},
+         "no option 'sise'; its options are size (a number), label (a string),"},
         {{"label", .kind = PCZ_OPTION_REAL}, "'label' takes a string"},
         {{"blob", .kind = PCZ_OPTION_REAL}, "'blob' takes bytes"},
         {{"label", .kind = PCZ_OPTION_STRING}, "null value"},

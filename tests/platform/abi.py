@@ -109,7 +109,7 @@ def changes_from_baseline(interface: Interface, include: Path = INCLUDE) -> str:
 
 
 def freeze_plugin_headers() -> Path:
-    version = re.findall(r"#define PCZ_ABI_M\w+ (\d+)", (INCLUDE / "pcz/plugin.h").read_text())
+    version = re.findall(r"#define PCZ_VERSION_M\w+ (\d+)", (INCLUDE / "pcz/base.h").read_text())
     folder = FROZEN / ".".join(version) / "pcz"
     folder.mkdir(parents=True, exist_ok=True)
     for name in ("common.h", "plugin.h"):

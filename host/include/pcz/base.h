@@ -13,7 +13,7 @@ PCZ_BEGIN_DECLS
 #endif
 
 #define PCZ_VERSION_MAJOR 1
-#define PCZ_VERSION_MINOR 0
+#define PCZ_VERSION_MINOR 1
 #define PCZ_VERSION_PATCH 0
 
 #define PCZ_MAX_COORDINATE 1e15 /* in magnitude, for any position or length */

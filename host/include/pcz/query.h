@@ -77,6 +77,7 @@ enum {
     PCZ_SPREAD_EVERYWHERE = 2 /* every zone, whatever the walls */
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the ABI fixes the order
 typedef struct pcz_ray_desc {
     pcz_vec3 origin;
     pcz_vec3 direction;  /* need not be unit length */

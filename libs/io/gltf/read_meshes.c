@@ -295,7 +295,7 @@ void gltf_begin_meshes(gltf_reader *r) {
 }
 
 json_t *gltf_mesh_extras(const gltf_reader *r, uint32_t index) {
- return r->meshes[index].extras;
+    return r->meshes[index].extras;
 }
 
 bool gltf_mesh_is_read(const gltf_reader *r, uint32_t index) {

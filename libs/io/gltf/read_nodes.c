@@ -134,8 +134,7 @@ static void read_instances(gltf_reader *r, const json_t *attributes, uint32_t in
 static json_t *read_properties(gltf_reader *r, const json_t *source, uint32_t mesh) {
     json_t *own = json_object_get(source, "extras");
     own = json_is_object(own) ? json_incref(own) : NULL;
-    json_t *shared =
-        mesh == NONE ? NULL : gltf_mesh_extras(r, mesh);
+    json_t *shared = mesh == NONE ? NULL : gltf_mesh_extras(r, mesh);
     if (!gltf_afford(r, json_object_size(shared))) {
         return own;
     }
@@ -293,8 +292,8 @@ static node_naming given_name(gltf_reader *r, const json_t *source) {
     const char *name = gltf_text(r, source, "name", "");
     const json_t *state = json_object_get(json_object_get(source, "extras"), NODE_KEY);
     if (!state) {
- return (node_naming){name, 0};
- }
+        return (node_naming){name, 0};
+    }
     const char *whole = gltf_text(r, state, "name", "");
     const size_t length = strlen(whole);
     const size_t made_up = (size_t)gltf_integer(r, state, "made_up", 0, (int64_t)length, 0);

@@ -9,7 +9,8 @@
 static double go_through(const pcz_exit *exit, double stretch, arrival *next) {
     if (exit->solid) {
         const solid_door shape = solid_door_of(exit, NULL);
-        return next->anchor_distance + stretch * solid_distance(&shape, next->anchor, !exit->inward);
+        return next->anchor_distance +
+               stretch * solid_distance(&shape, next->anchor, !exit->inward);
     }
     const pcz_vec3 point = polygon_exit_nearest(exit, next->anchor);
     next->anchor_distance += stretch * vec_distance(next->anchor, point);

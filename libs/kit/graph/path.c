@@ -18,8 +18,9 @@ static bool keep_path(pcz_graph *graph, double length) {
     for (route_cursor at = {0}; route_step(graph, &at);) {
         const uint32_t unfolding = at.door->near_unfolding;
         array_put(&graph->portals, at.door->portal);
-        array_put(&graph->points,
-                  unfolding == NONE ? at.point : rigid_undo(&graph->unfoldings.items[unfolding], at.point));
+        array_put(&graph->points, unfolding == NONE
+                                      ? at.point
+                                      : rigid_undo(&graph->unfoldings.items[unfolding], at.point));
     }
     graph->path = (pcz_path){true, length, count, graph->portals.items, graph->points.items};
     return true;
@@ -38,7 +39,8 @@ static pcz_status find_path(const route_search *job, const pcz_spot *to) {
             continue;
         }
         double length;
-        TRY(route_tighten(job, index, route_unfold(graph, route, to->position), PRECISION, &length));
+        TRY(route_tighten(job, index, route_unfold(graph, route, to->position), PRECISION,
+                          &length));
         if (graph->path.reachable ? length < best * (1 - 1e-9) : length <= best) {
             best = length;
             TRY(graph_memory(graph, keep_path(graph, length)));

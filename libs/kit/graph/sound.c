@@ -183,7 +183,8 @@ static bool list_candidates(pcz_soundscape *scape, const route_search *job, pcz_
     for (uint32_t at = first; at != NONE; at = graph->routes.items[at].next_in_zone) {
         const route_record *route = &graph->routes.items[at];
         const pcz_vec3 end = route_unfold(graph, route, source.position);
-        const heap_entry entry = {route_estimate(graph, route, end) / best_gain(job, route, end), at};
+        const heap_entry entry = {route_estimate(graph, route, end) / best_gain(job, route, end),
+                                  at};
         if (!heap_push(&scape->desc.allocator, &scape->candidates, entry)) {
             return false;
         }
@@ -250,8 +251,9 @@ static pcz_status hear(pcz_soundscape *scape, const route_search *job, pcz_spot 
         const double gain = route->all_open ? 1 : gain_along(job, length);
         const pcz_vec3 direction = first_direction(graph, length);
         if (length / gain < best || !comes_back(graph, route)) {
-            note_arrival(&all, (arrival_way){route->door == NONE ? NONE : graph->route_doors.items[0],
-                                             length / gain, direction});
+            note_arrival(&all,
+                         (arrival_way){route->door == NONE ? NONE : graph->route_doors.items[0],
+                                       length / gain, direction});
         }
         if (length / gain < best) {
             *out = (pcz_heard){true, route->door_count, length, gain, direction, {0, 0, 0}};

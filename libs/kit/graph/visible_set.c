@@ -171,7 +171,7 @@ static bool flow_through(set_search *job, const pcz_exit *exit) {
         }
     }
     return exit->warp && job->lines.warp_count >= MOST_WARPS ? start_flow_once(job, exit)
-                                                            : push_flow(job, exit, &source, &next);
+                                                             : push_flow(job, exit, &source, &next);
 }
 
 static bool visit_once(pcz_graph *graph, pcz_zone zone) {
@@ -199,9 +199,9 @@ static pcz_status spread(set_search *job, pcz_zone start,
         job->spent += exits->count;
         for (uint32_t i = 0; i < exits->count; i++) {
             const pcz_exit *exit = &exits->exits[i];
-            TRY(graph_memory(graph,
-                             (exit->stops & job->through) ||
-                                 (exit->solid ? visit_once(graph, exit->target) : meet(job, exit))));
+            TRY(graph_memory(
+                graph, (exit->stops & job->through) ||
+                           (exit->solid ? visit_once(graph, exit->target) : meet(job, exit))));
         }
     }
     return PCZ_OK;
@@ -229,7 +229,8 @@ static bool visit_any(set_search *job, const pcz_exit *exit) {
 }
 
 static bool visit_if_beyond_source(set_search *job, const pcz_exit *exit) {
-    return !lies_beyond(exit, &job->lines.source_plane, 10 * job->tolerance) || visit_any(job, exit);
+    return !lies_beyond(exit, &job->lines.source_plane, 10 * job->tolerance) ||
+           visit_any(job, exit);
 }
 
 /* Follows the flow on top of the stack, which is a source's, to its ends. */

@@ -58,9 +58,9 @@ static void *work(void *user) {
 
 bool worker_start(loader_thread *loader, const pcz_streamer_desc *desc) {
     *loader = (loader_thread){.desc = desc,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .has_work = PTHREAD_COND_INITIALIZER,
-                     .is_idle = PTHREAD_COND_INITIALIZER};
+                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .has_work = PTHREAD_COND_INITIALIZER,
+                              .is_idle = PTHREAD_COND_INITIALIZER};
     return pthread_create(&loader->thread, NULL, work, loader) == 0;
 }
 
@@ -102,8 +102,9 @@ load_job *worker_queue(loader_thread *loader, pcz_stream_job request) {
 }
 
 load_job *worker_take(loader_thread *loader) {
-    return loader->taken == atomic_load(&loader->finished) ? NULL
-                                                       : &loader->jobs[loader->taken++ % MOST_JOBS];
+    return loader->taken == atomic_load(&loader->finished)
+               ? NULL
+               : &loader->jobs[loader->taken++ % MOST_JOBS];
 }
 
 void worker_discard(loader_thread *loader, const pcz_allocator *allocator, pcz_content *content) {
