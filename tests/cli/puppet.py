@@ -114,7 +114,7 @@ def model(pointers=False):
         ("/extensions/KHR_lights_punctual/lights/0/intensity", [1, 9], "f"),
         ("/nodes/5/extensions/KHR_node_visibility/visible", [0, 1], "B"),
     ]:
-        target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
+        target: dict[str, object] = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
         tracks.append((target, a.add(values, code), "STEP"))
     used = ["KHR_lights_punctual", "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
             "KHR_materials_transmission", "KHR_materials_variants", "KHR_node_visibility",

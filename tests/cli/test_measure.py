@@ -22,7 +22,7 @@ class Measure(CommandTest):
         return ["--cameras", self.write("cameras", "\n".join(lines))]
 
     def test_a_sealed_level_has_no_misses_with_its_doors_open_or_shut(self):
-        for words in ([], ["--close", "B-portal"]):
+        for words in (list[str](), ["--close", "B-portal"]):
             found = self.measure(sealed_hall(), *QUICK, *words)
             self.assertEqual((found["views"], found["missed"]), (40, 0))
             self.assertTrue(0 < found["drawn_with_occlusion"] <= found["drawn"] < 0.9)
@@ -69,7 +69,7 @@ class Measure(CommandTest):
         found = self.measure(sealed_hall(), *QUICK, *plugins, "--zone-type", "slow", "-o", "best.glb")
         types = {each["type"]: each for each in found["types"]}
         self.assertEqual(set(types), {"default", "octree", "bsp", "terrain", "slow", "forgetful"})
-        self.assertEqual(max(types, key=lambda name: types[name]["us"]), "slow")
+        self.assertEqual(max(types, key=lambda name: float(types[name]["us"])), "slow")
         self.assertEqual([name for name in types if types[name]["loses_objects"]], ["forgetful"])
         saved = self.pcz("info", "best.glb", "--list", *plugins).stdout
         for zone in found["zones"]:

@@ -26,11 +26,12 @@ class Materials(CommandTest):
         self.assertTrue(self.answer("why", "level.gltf", "crate", *CAMERA)["visible"])
 
     def test_glass_and_cut_outs_hide_nothing(self):
-        for material in (
+        materials: tuple[dict[str, object], ...] = (
             {"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.5]}},
             {"alphaMode": "MASK"},
             {"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}},
-        ):
+        )
+        for material in materials:
             self.assertEqual(self.objects(wall_and_crate(**material)), ["crate", "wall"], material)
 
     def test_a_back_hides_only_if_it_is_drawn(self):

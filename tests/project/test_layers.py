@@ -14,7 +14,7 @@ CORE = ["base", "geom", "loader", "world", "index", "trace", "walk", "portal", "
         "node", "occlusion", "view", "query", "update"]
 
 # The rest stand on the public API, and share only these with the core.
-PRIVATE = {name: set(CORE[:i]) for i, name in enumerate(CORE)} | {
+PRIVATE: dict[str, set[str]] = {name: set(CORE[:i]) for i, name in enumerate(CORE)} | {
     "include": set(),
     "render": {"base", "geom"},
     "kit": {"base", "geom"},
