@@ -41,8 +41,7 @@ static volatile uint32_t batches_ever;
 PCZ_EXPORT const int exported_by_mistake = 1;
 #endif
 #ifdef FLAW_no_unique_symbols
-__asm__(".type __once, %gnu_unique_object");
-PCZ_EXPORT int once __asm__("__once") = 1;
+__asm__(".pushsection .data\n.type __once, %gnu_unique_object\n__once: .long 1\n.popsection");
 #endif
 #ifdef FLAW_standalone
 #include <pcz/registry.h>

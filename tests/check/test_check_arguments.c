@@ -217,7 +217,7 @@ ONE_WORLD_TEST(try_pcz_level_measure) {
     pcz_measurement *facts = NULL;
     const pcz_measure_desc bad[] = {
         {.camera_count = 1},
-        {.cameras = &(pcz_camera){.eye = {NAN}}, .camera_count = 1},
+        {.cameras = &(pcz_camera){.eye.x = NAN}, .camera_count = 1},
         {.cameras = &(pcz_camera){.ortho_height = 1}, .camera_count = 1},
         {.units_per_meter = NAN},
         {.units_per_meter = -1},

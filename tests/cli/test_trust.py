@@ -87,9 +87,10 @@ class Doors(CommandTest):
         return "middle" in self.answer("cull", level, *CAMERA, *words)["objects"]
 
     def test_a_portal_opens_as_its_door_leaves_it_unless_a_flag_says_otherwise(self):
-        for half_width, extras in (1.0, dict[str, str]()), (0.3, {"pcz_door": "leaf"}):
+        for half_width, door in (1.0, None), (0.3, "leaf"):
             level = hall().add("leaf", box((-half_width, -1, -0.03), (half_width, 1, 0.03)), "A")
-            node_named(level, "B-portal")["extras"] = {"pcz_open": 0, **extras}
+            node_named(level, "B-portal")["extras"] = {"pcz_open": 0}
+            node_named(level, "B-portal")["extras"].update({"pcz_door": door} if door else {})
             self.write("door.gltf", animated(level, "leaf", "translation", (0, 0, 0), (2, 0, 0)))
             self.pcz("convert", "door.gltf", "saved.glb")
             for path in "door.gltf", "saved.glb":

@@ -17,7 +17,7 @@ static pcz_vec3 placed(const suite *rooms, pcz_vec3 point) {
 }
 
 static pcz_zone add_room_on(fixture *f, pcz_node node, pcz_box box) {
-    return add_zone(f, (pcz_zone_desc){.volume = {PCZ_VOLUME_BOX, node, box}});
+    return add_zone(f, (pcz_zone_desc){.volume = {PCZ_VOLUME_BOX, node, .box = box}});
 }
 
 /* The door reaches from the floor, at y = -2, to y = 1. */

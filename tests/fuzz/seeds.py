@@ -13,8 +13,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "cli"))
-import levels  # type: ignore[import]
-import puppet  # type: ignore[import]
+import levels
+import puppet
 
 ENTITIES = """Version 2 // a comment
 { "classname" "worldspawn" { brushDef3 { ( 0 0 1 -3 ) "caulk" 0 0 0 } } } /* another */
