@@ -8,6 +8,7 @@
 
 #define HALF_HEIGHT 0.5773502691896258
 #define HALF_WIDTH (HALF_HEIGHT * 16 / 9)
+#define NO_SLOT UINT32_MAX
 #define RIVAL_LEAST_AREA (2.5 * 2.5)
 
 typedef struct triangle_facts {
@@ -122,6 +123,42 @@ static void add_node(ray_scenes *scenes, const pcz_level *level, pcz_node node) 
     }
 }
 
+static void add_chunk(ray_scenes *scenes, const pcz_world *world, const pcz_chunk *chunk) {
+    float *positions = calloc(chunk->vertex_count + 1, sizeof(float[3]));
+    uint32_t *indices = calloc(chunk->triangle_count + 1, sizeof(uint32_t[3]));
+    require(positions && indices &&
+                pcz_chunk_mesh(world, chunk, positions, NULL, indices) == PCZ_OK,
+            "a zone's surface cannot be read");
+    const pcz_surface surface = {.positions = positions,
+                                 .indices = indices,
+                                 .triangle_count = chunk->triangle_count,
+                                 .material = &(pcz_material){0}};
+    add_surface(&scenes->solid, &surface, &chunk->to_world, (pcz_node){NO_SLOT});
+    add_surface(&scenes->rival, &surface, &chunk->to_world, (pcz_node){NO_SLOT});
+    free(positions);
+    free(indices);
+}
+
+/* At full resolution. */
+static void add_zone_surfaces(ray_scenes *scenes, const pcz_world *world) {
+    const uint32_t zone_count = pcz_world_zones(world, NULL, 0);
+    pcz_zone *zones = calloc(zone_count, sizeof *zones);
+    require(zones, "out of memory");
+    pcz_world_zones(world, zones, zone_count);
+    for (uint32_t i = 0; i < zone_count; i++) {
+        uint32_t count = 0;
+        pcz_zone_chunks(world, zones[i], NULL, 0, NULL, 0, &count);
+        pcz_chunk *chunks = calloc(count + 1, sizeof *chunks);
+        require(chunks, "out of memory");
+        pcz_zone_chunks(world, zones[i], NULL, 0, chunks, count, &count);
+        for (uint32_t k = 0; k < count; k++) {
+            add_chunk(scenes, world, &chunks[k]);
+        }
+        free(chunks);
+    }
+    free(zones);
+}
+
 ray_scenes *ray_scenes_create(const pcz_level *level) {
     const uint32_t count = pcz_world_nodes(pcz_level_world(level), NULL, 0);
     pcz_node *nodes = calloc(count + 1, sizeof *nodes);
@@ -132,6 +169,7 @@ ray_scenes *ray_scenes_create(const pcz_level *level) {
         add_node(scenes, level, nodes[i]);
     }
     free(nodes);
+    add_zone_surfaces(scenes, pcz_level_world(level));
     scenes->device = rtcNewDevice("threads=1");
     require(
         scenes->device &&
@@ -202,7 +240,8 @@ void rays_find_seen(const ray_scenes *scenes, const pcz_camera *camera, int widt
             aim(&screen, left, top, &packet);
             cast(scenes->solid.scene, NULL, &packet);
             for (int i = 0; i < 16; i++) {
-                if (packet.hit.geomID[i] != RTC_INVALID_GEOMETRY_ID) {
+                if (packet.hit.geomID[i] != RTC_INVALID_GEOMETRY_ID &&
+                    scenes->solid.facts[packet.hit.primID[i]].slot != NO_SLOT) {
                     seen[scenes->solid.facts[packet.hit.primID[i]].slot] = true;
                 }
             }

@@ -94,6 +94,7 @@ LevelFile::LevelFile(const World &scene, const Ogre::String &path, const Ogre::S
     world.reset(new_world);
     pcz_level_desc level_desc{};
     level_desc.up = {0, 1, 0};
+    level_desc.flags = PCZ_LEVEL_NO_BLOCKERS;
     pcz_level *new_level = nullptr;
     check(pcz_level_create(new_world, &level_desc, &new_level));
     level.reset(new_level);

@@ -4,7 +4,7 @@
 #include "geom/float4.h"
 
 /* In square pixels. A sheet whose box is smaller would cover next to nothing. */
-#define LEAST_SHEET 12.0f
+#define LEAST_SHEET 3.0f
 
 static void find_facing(brush *tool) {
     const blocker_cluster *cluster = tool->stroke->cluster;

@@ -12,6 +12,9 @@ enum { BATCH = 16 };
 /* In pixels. A chunk that may be farther than this from its true surface is not drawn. */
 #define MOST_ERROR 4.0
 
+/* A diagonal, as a share of its distance. */
+#define LARGE 0.1
+
 typedef struct zone_job {
     pcz_view *view;
     studio *tools;
@@ -146,9 +149,7 @@ static void find_chunks(zone_job *job) {
     surface_chunks(job->zone->index, &find.search);
 }
 
-static bool sort_hiders(zone_job *job) {
-    hider *hiders = job->tools->hiders.items;
-    const uint32_t count = job->tools->hiders.count;
+static bool sort_hiders(zone_job *job, hider *hiders, uint32_t count) {
     rank *ranks =
         ranking_begin(&job->view->walk.allocator, &job->view->order, count, sizeof *hiders);
     const pcz_plane ahead = plane_through(job->lens->eye, job->lens->forward);
@@ -245,14 +246,22 @@ static bool fits_node(const pcz_world *world, const node_record *node, const blo
     return box_encloses(&room, &taken);
 }
 
+static float slack_of(const zone_job *job, const hider *next) {
+    return next->node == NONE ? job->surface_slack : PIXEL_SLACK;
+}
+
+static footprint footprint_of_hider(const zone_job *job, const hider *next) {
+    return footprint_of_box(&job->eye->buffer, &job->to_camera, &next->box, slack_of(job, next),
+                            job->scissor);
+}
+
 static bool draw_hider(zone_job *job, const hider *next) {
     const pcz_world *world = job->view->walk.world;
     stroke model = {.scissor = job->scissor,
-                    .slack = next->node == NONE ? job->surface_slack : PIXEL_SLACK,
+                    .slack = slack_of(job, next),
                     .node = next->node,
                     .zone = job->known->zone};
-    const footprint print =
-        footprint_of_box(&job->eye->buffer, &job->to_camera, &next->box, model.slack, job->scissor);
+    const footprint print = footprint_of_hider(job, next);
     if (!may_show(job, &print)) {
         return true;
     }
@@ -274,6 +283,40 @@ static bool draw_hider(zone_job *job, const hider *next) {
     }
     model.to_camera = affine_compose(&job->to_camera, &pose);
     return !mesh || !affine_is_usable(&pose) || add_strokes(job, mesh, model);
+}
+
+static bool draw_nearest_first(zone_job *job, hider *hiders, uint32_t count) {
+    bool done = sort_hiders(job, hiders, count);
+    for (uint32_t i = 0; done && i < count && !is_over_budget(job); i++) {
+        done = draw_hider(job, &hiders[i]);
+    }
+    draw_batch(job);
+    return done;
+}
+
+/* Most of the small ones are hidden by the large, which is quicker to see than to sort them. */
+static bool draw_hiders(zone_job *job) {
+    hider *hiders = job->tools->hiders.items;
+    const uint32_t count = job->tools->hiders.count;
+    uint32_t large_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const hider next = hiders[i];
+        const double distance2 = job->lens->parallel ? 0 : box_distance2(&next.box, job->lens->eye);
+        if (vec_length2(vec_sub(next.box.max, next.box.min)) >= LARGE * LARGE * distance2) {
+            hiders[i] = hiders[large_count];
+            hiders[large_count++] = next;
+        }
+    }
+    if (!draw_nearest_first(job, hiders, large_count)) {
+        return false;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = large_count; i < count; i++) {
+        const footprint print = footprint_of_hider(job, &hiders[i]);
+        hiders[kept] = hiders[i];
+        kept += may_show(job, &print);
+    }
+    return draw_nearest_first(job, hiders, kept);
 }
 
 static bool begin_buffer(zone_job *job) {
@@ -314,10 +357,5 @@ bool occlusion_draw_zone(pcz_view *view, uint32_t eye_index, const reached_zone 
     if (job.out_of_memory || job.tools->hiders.count == 0) {
         return !job.out_of_memory;
     }
-    bool done = sort_hiders(&job) && begin_buffer(&job);
-    for (uint32_t i = 0; done && i < job.tools->hiders.count && !is_over_budget(&job); i++) {
-        done = draw_hider(&job, &job.tools->hiders.items[i]);
-    }
-    draw_batch(&job);
-    return done;
+    return begin_buffer(&job) && draw_hiders(&job);
 }

@@ -70,6 +70,9 @@ bool node_turned_bounds(const pcz_world *world, const node_record *node, pcz_box
 }
 
 pcz_transform node_to_frame(const pcz_world *world, const node_record *node, uint32_t frame_index) {
+    if (node->rig == NONE && node->turn != NONE && world->frames.count == 1) {
+        return affine_make(node->position, turn_of(world, node)->rotation, vec_splat(1));
+    }
     const anchor fixed = {node_own_frame(world, node), node_pose(world, node)};
     return fixed.frame == frame_index ? fixed.placement : anchor_in(world, &fixed, frame_index);
 }

@@ -81,8 +81,8 @@ class Pictures(CommandTest):
         path = self.write("level.gltf", level.text())
         self.picture(path, *CAMERA, "--occlusion-buffer", "depths.png")
         rows = read_png(self.folder / "depths.png")
-        self.assertEqual((len(rows[0]), len(rows)), (1024, 576))
-        near, far, nothing = rows[200][200][0], rows[200][600][0], rows[400][600][0]
+        self.assertEqual((len(rows[0]), len(rows)), (640, 640))
+        near, far, nothing = rows[220][100][0], rows[220][380][0], rows[450][380][0]
         self.assertTrue(near > far > nothing == 0)
         for name in ("out.png", "depths.txt"):
             words = ["render", path, "-o", "out.png", "--occlusion-buffer", name]

@@ -58,8 +58,8 @@ PCZ_API pcz_status pcz_node_get_occlusion(const pcz_world *world, pcz_node node,
 
 /* Settings, for pcz_view_desc. None of them can make a view leave out what is visible. */
 typedef struct pcz_occlusion_desc {
-    /* Of the buffer, rounded up to multiples of eight. Zero means 1024 and 576. A child view's is
-     * half as large each way. */
+    /* Of the buffer, rounded up to multiples of eight. Zero means 640, whatever the screen's shape.
+     * A child view's is half as large each way. */
     uint32_t width, height;
     /* How many edges of blockers and surfaces a view may draw for each eye, nearest first. Zero
      * means a million. Past it more is listed, and the answer is not `exact`. */
@@ -67,8 +67,8 @@ typedef struct pcz_occlusion_desc {
     /* Nodes that share a bit with this hide things too, though the view's mask leaves them out of
      * the answer. It is for blockers that stand in for something that you draw in another way. */
     uint32_t stand_in_mask;
-    /* A node is drawn if its bounds look at least this many of the buffer's pixels across. Zero
-     * means 20. */
+    /* A node is drawn if its bounds look at least this many of the buffer's rows across. Zero
+     * means 8. */
     double least_size;
     /* How finely you will draw the zones' surfaces, as for pcz_view_chunks. May be null. */
     const pcz_detail *detail;
