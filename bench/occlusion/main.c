@@ -38,13 +38,6 @@ typedef struct score {
     double blockers, edges;
 } score;
 
-void require(bool done, const char *what) {
-    if (!done) {
-        fprintf(stderr, "occlusion: %s\n", what);
-        exit(1);
-    }
-}
-
 static double thread_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);

@@ -4,8 +4,16 @@
 
 #include <pcz/level.h>
 
+#include <stdio.h>
+#include <stdlib.h>
+
 /* Ends the program unless `done`. */
-void require(bool done, const char *what);
+static inline void require(bool done, const char *what) {
+    if (!done) {
+        fprintf(stderr, "occlusion: %s\n", what);
+        exit(1);
+    }
+}
 
 typedef struct ray_scenes ray_scenes;
 

@@ -128,9 +128,17 @@ bool Culler::cull(Ogre::Camera *camera, Ogre::VisibleObjectsBoundsInfo *bounds, 
     } else {
         desc.flags = PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS;
     }
+    const bool occludes = uses_occlusion && !only_casters && is_stopped_by_walls(*camera);
+    desc.flags |= occludes ? PCZ_VIEW_OCCLUSION : 0;
     is_sky_hidden = false;
     const pcz_visible *visible = nullptr;
-    if (pcz_view_cull(view.get(), world.get(), &desc, &visible) != PCZ_OK) {
+    pcz_status status = pcz_view_cull(view.get(), world.get(), &desc, &visible);
+    while (status == PCZ_OK && occludes &&
+           !blockers.review(*visible, camera->getDerivedPosition())) {
+        world.update();
+        status = pcz_view_cull(view.get(), world.get(), &desc, &visible);
+    }
+    if (status != PCZ_OK) {
         if (!std::exchange(has_warned, true)) {
             log(PCZ_LOG_WARNING, "Ogre culls for the camera '" + camera->getName() +
                                      "' itself: " + pcz_view_error(view.get()));

@@ -341,7 +341,7 @@ class Manager final : private WorldOwner, public Ogre::SceneManager {
     }
 
     bool getOptionKeys(Ogre::StringVector &keys) override {
-        keys.insert(keys.end(), {ZONE_TYPE, "UsePortals", "WorldEntities"});
+        keys.insert(keys.end(), {ZONE_TYPE, "UsePortals", "Occlusion", "WorldEntities"});
         return true;
     }
 
@@ -374,6 +374,7 @@ class Manager final : private WorldOwner, public Ogre::SceneManager {
 
     bool *flag_named(const String &key) {
         return key == "UsePortals"      ? &culler.uses_portals
+               : key == "Occlusion"     ? &culler.uses_occlusion
                : key == "WorldEntities" ? &makes_entities
                                         : nullptr;
     }

@@ -15,7 +15,8 @@ pcz_ogre_dep = declare_dependency(
 
 # With the C++ library's templates exported too, dlclose would not unload it.
 ogre_plugin = shared_module('Plugin_pcz',
-  'cull.cpp', 'level.cpp', 'manager.cpp', 'meshes.cpp', 'node.cpp', 'queries.cpp', 'world.cpp',
+  'blockers.cpp', 'cull.cpp', 'level.cpp', 'manager.cpp', 'meshes.cpp', 'node.cpp', 'queries.cpp',
+  'world.cpp',
   name_prefix: '',
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',

@@ -2,7 +2,7 @@
 #ifndef PCZ_OGRE_SEARCH_H
 #define PCZ_OGRE_SEARCH_H
 
-#include "world.h"
+#include "blockers.h"
 
 #include <OgreSceneManager.h>
 
@@ -10,13 +10,15 @@ namespace pcz {
 
 class Culler {
   public:
-    Culler(Ogre::SceneManager &owner, World &source) : manager(owner), world(source) {
+    Culler(Ogre::SceneManager &owner, World &source)
+        : manager(owner), world(source), blockers(source) {
     }
 
     // Fills the render queue. False if pcz cannot make a view of the camera's matrices.
     bool cull(Ogre::Camera *camera, Ogre::VisibleObjectsBoundsInfo *bounds, bool only_casters);
 
     bool uses_portals = true;
+    bool uses_occlusion = false;
     pcz_zone sky_zone{};
     bool is_sky_hidden = false; // in the last cull
 
@@ -35,6 +37,7 @@ class Culler {
 
     Ogre::SceneManager &manager;
     World &world;
+    Blockers blockers;
     Scratch spare;
     std::vector<pcz_zone> starts;
     uint32_t cull_count = 0;

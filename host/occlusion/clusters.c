@@ -113,8 +113,8 @@ static bool plan_piece(clusterer *job, uint32_t first, uint32_t count) {
         const uint32_t half = halve(job->builder, job->order.items + first, count);
         return plan_piece(job, first, half) && plan_piece(job, first + half, count - half);
     }
-    cluster_plan *last = job->plans.count ? &job->plans.items[job->plans.count - 1] : NULL;
-    if (last && last->face_count + count <= CLUSTER_FACES / 8 &&
+    cluster_plan *last = job->plans.items + job->plans.count - (job->plans.count > 0);
+    if (job->plans.count > 0 && last->face_count + count <= CLUSTER_FACES / 8 &&
         last->edge_count + edge_count <= CLUSTER_EDGES / 8) {
         last->face_count += count;
         last->edge_count += edge_count;
@@ -250,6 +250,7 @@ blocker_mesh *builder_make_clusters(mesh_builder *builder) {
     clusterer job = {.builder = builder};
     blocker_mesh *mesh = NULL;
     if (array_fit_zeroed(allocator, &job.junctions, builder->points.count) &&
+        array_reserve(allocator, &job.plans, 1) &&
         array_reserve(allocator, &job.order, builder->faces.count)) {
         find_junctions(&job);
         mesh = plan_clusters(&job) ? lay_out(&job) : NULL;

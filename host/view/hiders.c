@@ -13,7 +13,10 @@ enum { BATCH = 16 };
 #define MOST_ERROR 4.0
 
 /* A diagonal, as a share of its distance. */
-#define LARGE 0.1
+#define LARGE 0.2
+
+/* A small node is drawn only if what is behind it is this many times as far. */
+#define LEAST_ROOM_BEHIND 1.6f
 
 typedef struct zone_job {
     pcz_view *view;
@@ -294,7 +297,7 @@ static bool draw_nearest_first(zone_job *job, hider *hiders, uint32_t count) {
     return done;
 }
 
-/* Most of the small ones are hidden by the large, which is quicker to see than to sort them. */
+/* Most of the small ones are hidden by the large, or have little room behind them. */
 static bool draw_hiders(zone_job *job) {
     hider *hiders = job->tools->hiders.items;
     const uint32_t count = job->tools->hiders.count;
@@ -312,7 +315,8 @@ static bool draw_hiders(zone_job *job) {
     }
     uint32_t kept = 0;
     for (uint32_t i = large_count; i < count; i++) {
-        const footprint print = footprint_of_hider(job, &hiders[i]);
+        footprint print = footprint_of_hider(job, &hiders[i]);
+        print.nearest /= hiders[i].node == NONE ? 1 : LEAST_ROOM_BEHIND;
         hiders[kept] = hiders[i];
         kept += may_show(job, &print);
     }

@@ -6,7 +6,7 @@
 #include "world/frame.h"
 #include "world/handle.h"
 
-enum { USUAL_WIDTH = 640, USUAL_HEIGHT = 640, USUAL_BUDGET = 1000000, USUAL_LEAST_SIZE = 8 };
+enum { USUAL_WIDTH = 512, USUAL_HEIGHT = 768, USUAL_BUDGET = 1000000, USUAL_LEAST_SIZE = 8 };
 
 static pcz_status check_settings(const pcz_world *world, const pcz_occlusion_desc *desc,
                                  pcz_error *error) {

@@ -9,6 +9,9 @@
 #define ITEM_GROWTH 2e-6f
 #define CELL_GROWTH 6e-6f
 
+/* A node gets a second test if, this many times as large, it would be drawn as a blocker. */
+#define TURNED_ZOOM 2
+
 pcz_transform camera_of_lens(const walk_lens *lens, const depth_buffer *buffer) {
     const double scale = 1 / (lens->parallel ? lens->w.offset : vec_length(lens->w.normal));
     const pcz_plane x = plane_scale(plane_mix(lens->x, lens->w, 1), scale * buffer->width / 2);
@@ -158,12 +161,12 @@ void sieve_of_large(const pcz_view *view, const walk_beam *beam, box_sieve *out)
     out->test = view->occlusion.tools->artist.kernels->boxes_look_large;
 }
 
-/* A box that is only a few pixels across has little to gain. */
 static bool looks_large(const box_sieve *tests, const node_record *node, const zone_record *zone) {
     const float4 size = float4_of_three(node->extent.max) - float4_of_three(node->extent.min);
     const float4 offset = zone_floats(zone, node->position) - float4_of_three(tests->for_items.eye);
     const float *least = tests->for_items.least_area;
-    return float4_sum(size * size) >= least[0] * float4_sum(offset * offset) + least[1];
+    return TURNED_ZOOM * TURNED_ZOOM * float4_sum(size * size) >=
+           least[0] * float4_sum(offset * offset) + least[1];
 }
 
 static bool shows_turned(const pcz_view *view, const box_sieve *tests, const zone_record *zone,

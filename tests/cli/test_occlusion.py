@@ -81,8 +81,8 @@ class Pictures(CommandTest):
         path = self.write("level.gltf", level.text())
         self.picture(path, *CAMERA, "--occlusion-buffer", "depths.png")
         rows = read_png(self.folder / "depths.png")
-        self.assertEqual((len(rows[0]), len(rows)), (640, 640))
-        near, far, nothing = rows[220][100][0], rows[220][380][0], rows[450][380][0]
+        self.assertEqual((len(rows[0]), len(rows)), (512, 768))
+        near, far, nothing = rows[260][80][0], rows[260][300][0], rows[540][300][0]
         self.assertTrue(near > far > nothing == 0)
         for name in ("out.png", "depths.txt"):
             words = ["render", path, "-o", "out.png", "--occlusion-buffer", name]

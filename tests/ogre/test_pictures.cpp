@@ -12,6 +12,7 @@
 #include <OgreRenderWindow.h>
 #include <OgreShadowCameraSetupLiSPSM.h>
 #include <OgreStaticGeometry.h>
+#include <OgreSubEntity.h>
 #include <OgreTechnique.h>
 #include <OgreTextureManager.h>
 #include <OgreViewport.h>
@@ -382,6 +383,43 @@ void test_bounding_boxes(void **) {
 }
 
 // The default manager gets a copy of each entity.
+void test_occlusion(void ** /*state*/) {
+    const Scene scene("pcz");
+    Camera *camera = add_camera(scene, "eye");
+    show(camera);
+    Entity *wall = add_box(scene, {-9, -9, -0.3F}, {9, 9, 0}, "paint0");
+    SceneNode *hinge = wall->getParentSceneNode();
+    hinge->yaw(Degree(10));
+    add_box(scene, {-1, -1, -6}, {1, 1, -5}, "paint1");
+    const Shot shot{{0, 0, 5}, {0, 0, 0}};
+    const auto batches_after = [&](int frames) {
+        for (; frames > 0; frames--) {
+            Root::getSingleton().renderOneFrame(0);
+        }
+        return target->getStatistics().batchCount;
+    };
+    const Picture plain = take_picture(camera, shot);
+    assert_int_equal(plain.batches, 2);
+    const bool on = true;
+    assert_true(scene->setOption("Occlusion", &on));
+    assert_int_equal(batches_after(3), 1);
+    assert_int_equal(difference(take_picture(camera, shot), plain), 0);
+
+    wall->setVisible(false);
+    assert_int_equal(batches_after(1), 1);
+    wall->setVisible(true);
+    assert_int_equal(batches_after(3), 1);
+    hinge->yaw(Degree(80));
+    assert_int_equal(batches_after(1), 2);
+    hinge->yaw(Degree(-80));
+    assert_int_equal(batches_after(3), 1);
+    const MaterialPtr glass = wall->getSubEntity(0)->getMaterial()->clone("pane");
+    glass->setSceneBlending(SBT_TRANSPARENT_ALPHA);
+    wall->setMaterial(glass);
+    assert_int_equal(batches_after(1), 2);
+    assert_int_equal(batches_after(3), 2);
+}
+
 void test_the_town(void **) {
     const Scene town("pcz");
     const Scene copy("DefaultSceneManager");
@@ -497,6 +535,7 @@ int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): it then 
         cmocka_unit_test(test_the_sky_is_skipped_indoors),
         cmocka_unit_test(test_endless_objects_and_wireframes),
         cmocka_unit_test(test_bounding_boxes),
+        cmocka_unit_test(test_occlusion),
         cmocka_unit_test(test_the_town),
     };
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");

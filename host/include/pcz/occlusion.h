@@ -58,8 +58,8 @@ PCZ_API pcz_status pcz_node_get_occlusion(const pcz_world *world, pcz_node node,
 
 /* Settings, for pcz_view_desc. None of them can make a view leave out what is visible. */
 typedef struct pcz_occlusion_desc {
-    /* Of the buffer, rounded up to multiples of eight. Zero means 640, whatever the screen's shape.
-     * A child view's is half as large each way. */
+    /* Of the buffer, rounded up to multiples of eight. Zero means 512 and 768, whatever the
+     * screen's shape. A child view's is half as large each way. */
     uint32_t width, height;
     /* How many edges of blockers and surfaces a view may draw for each eye, nearest first. Zero
      * means a million. Past it more is listed, and the answer is not `exact`. */

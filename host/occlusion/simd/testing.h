@@ -116,9 +116,45 @@ INLINE void pixels_along(const box_lens *lens, const eye_boxes *boxes, int row,
     store_whole(out[1], minimum(last, splat((float)(high + 1))));
 }
 
+INLINE float most_lane(floats a) {
+    return -least_lane(subtract(splat(0), a));
+}
+
+/* A zone's boxes mostly come beside their neighbours, so one test of the box round them all, with a
+ * corner in each lane, often does. */
+INLINE bool all_are_hidden(const box_lens *lens, const eye_boxes *boxes) {
+    static const float sides[3][TILE] = {
+        {0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 0, 0, 1, 1}, {0, 0, 0, 0, 1, 1, 1, 1}};
+    floats along[3];
+    floats at[3];
+    for (int axis = 0; axis < 3; axis++) {
+        along[axis] = where_positive(load(sides[axis]), splat(most_lane(boxes->high[axis])),
+                                     splat(least_lane(boxes->low[axis])));
+    }
+    for (int row = 0; row < 3; row++) {
+        const float *weights = lens->to_camera[row];
+        at[row] =
+            add(add(multiply(along[0], splat(weights[0])), multiply(along[1], splat(weights[1]))),
+                add(multiply(along[2], splat(weights[2])), splat(lens->shift[row])));
+    }
+    const float depth = least_lane(at[2]);
+    if (lens->buffer->parallel || !(depth > 1e-12f && depth < 1e20f)) {
+        return false;
+    }
+    const floats x = divide(at[0], at[2]);
+    const floats y = divide(at[1], at[2]);
+    const float slack = 2 * lens->slack;
+    const pixel_rect rect = rect_touched(least_lane(x) - slack, least_lane(y) - slack,
+                                         most_lane(x) + slack, most_lane(y) + slack, lens->limit);
+    return !rect_is_empty(rect) && !rect_shows(lens->buffer, rect, 1 / depth);
+}
+
 KERNEL uint32_t boxes_show(const box_lens *lens, box_rows rows, uint32_t lanes) {
     const depth_buffer *buffer = lens->buffer;
     const eye_boxes boxes = boxes_from_eye(lens, rows);
+    if (lanes == 0xFF && all_are_hidden(lens, &boxes)) {
+        return 0;
+    }
     floats scales[8];
     corners_along(lens, &boxes, 2, scales);
     floats depth = scales[0];

@@ -14,18 +14,18 @@ static bool add_surfaces(const pcz_allocator *allocator, const pcz_mesh *mesh, b
          surface < mesh->surfaces + mesh->surface_count; surface++) {
         const uint32_t first = soup->positions.count / 3;
         if ((surface->flags & (PCZ_SURFACE_SEE_THROUGH | PCZ_SURFACE_DEFORMS)) ||
-            surface->material->double_sided != two_sided ||
+            surface->material->double_sided != two_sided || surface->vertex_count == 0 ||
             first + surface->vertex_count > PCZ_MAX_BLOCKER_VERTICES) {
             continue;
         }
-        const uint32_t number_count = 3 * surface->vertex_count;
+        const uint64_t number_count = 3 * (uint64_t)surface->vertex_count;
         if (!array_reserve(allocator, &soup->positions, number_count) ||
             !array_reserve(allocator, &soup->indices, 3 * (uint64_t)surface->triangle_count)) {
             return false;
         }
         memcpy(soup->positions.items + soup->positions.count, surface->positions,
                number_count * sizeof(float));
-        soup->positions.count += number_count;
+        soup->positions.count += (uint32_t)number_count;
         for (uint32_t i = 0; i < 3 * surface->triangle_count; i++) {
             array_put(&soup->indices, first + surface->indices[i]);
         }
