@@ -113,12 +113,14 @@ static bool plan_piece(clusterer *job, uint32_t first, uint32_t count) {
         const uint32_t half = halve(job->builder, job->order.items + first, count);
         return plan_piece(job, first, half) && plan_piece(job, first + half, count - half);
     }
-    cluster_plan *last = job->plans.items + job->plans.count - (job->plans.count > 0);
-    if (job->plans.count > 0 && last->face_count + count <= CLUSTER_FACES / 8 &&
-        last->edge_count + edge_count <= CLUSTER_EDGES / 8) {
-        last->face_count += count;
-        last->edge_count += edge_count;
-        return true;
+    if (job->plans.count > 0) {
+        cluster_plan *last = &job->plans.items[job->plans.count - 1];
+        if (last->face_count + count <= CLUSTER_FACES / 8 &&
+            last->edge_count + edge_count <= CLUSTER_EDGES / 8) {
+            last->face_count += count;
+            last->edge_count += edge_count;
+            return true;
+        }
     }
     return array_push(job->builder->allocator, &job->plans,
                       (cluster_plan){first, count, edge_count, 0});
