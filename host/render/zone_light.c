@@ -4,8 +4,7 @@
 
 #define UNRANGED_REACH 12.0 /* metres */
 #define LONGEST_REACH 1e5   /* beyond which floats could not place a shadow */
-#define SUN_GAIN 1.3
-#define LAMP_GAIN 1.3
+#define LIGHT_GAIN 1.3
 /* With no shadows, a lamp in another zone gives only what might bounce through a door. */
 #define SPILL 0.2
 
@@ -35,7 +34,7 @@ bool lighting_begin(pcz_renderer *renderer, sunlight *out) {
         if (read_light(world, renderer->lights.items[i], &light, &place) &&
             light.kind == PCZ_LIGHT_SUN) {
             out->direction = vec_unit(place.z);
-            out->color = vec_scale(light.color, SUN_GAIN * brightness(light.strength));
+            out->color = vec_scale(light.color, LIGHT_GAIN * brightness(light.strength));
             out->light = renderer->lights.items[i];
             return true;
         }
@@ -73,7 +72,7 @@ static zone_lamp lamp_of(const frame *picture, pcz_light handle, const pcz_light
     zone_lamp made = {.light = handle,
                       .origin = sun ? vec_scale(direction, -1) : origin,
                       .reach = sun ? 0 : reach,
-                      .gain = (sun ? SUN_GAIN : LAMP_GAIN) * brightness(light->strength) * share};
+                      .gain = LIGHT_GAIN * brightness(light->strength) * share};
     to_floats(vec_scale(light->color, made.gain), made.color);
     to_floats(direction, made.cone);
     made.cone[3] = spot ? (float)cos(light->outer_angle) : -3;

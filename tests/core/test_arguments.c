@@ -47,7 +47,7 @@ static const char *path_of(const fixture *f, const char *id) {
 static pcz_registry *spare(fixture *f, uint32_t plugin_count) {
     static const char *const ids[] = {"zone_default", "zone_octree"};
     assert_ok(f, pcz_registry_create(NULL, &made.spare));
-    for (uint32_t i = 0; i < plugin_count; i++) {
+    for (uint32_t i = 0; i < plugin_count && i < COUNT_OF(ids); i++) {
         assert_ok(f, pcz_registry_load(made.spare, path_of(f, ids[i])));
     }
     return made.spare;

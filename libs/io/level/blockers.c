@@ -23,9 +23,9 @@ static bool add_surfaces(const pcz_allocator *allocator, const pcz_mesh *mesh, b
             !array_reserve(allocator, &soup->indices, 3 * (uint64_t)surface->triangle_count)) {
             return false;
         }
-        memcpy(soup->positions.items + soup->positions.count, surface->positions,
-               number_count * sizeof(float));
-        soup->positions.count += (uint32_t)number_count;
+        for (uint64_t i = 0; i < number_count; i++) {
+            array_put(&soup->positions, surface->positions[i]);
+        }
         for (uint32_t i = 0; i < 3 * surface->triangle_count; i++) {
             array_put(&soup->indices, first + surface->indices[i]);
         }

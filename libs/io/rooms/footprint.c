@@ -159,10 +159,10 @@ static void plan_of(const hull *wrapped, polygon *out) {
                                  {box->max.x, 0, box->max.z},
                                  {box->max.x, 0, box->min.z}};
     polygon_set(out, corners, 4);
-    for (uint32_t i = 0; i < wrapped->corner_count * wrapped->corner_count; i++) {
-        const pcz_vec3 from = from_above(wrapped->corners[i / wrapped->corner_count]);
-        const pcz_vec3 edge =
-            vec_sub(from_above(wrapped->corners[i % wrapped->corner_count]), from);
+    const uint32_t count = wrapped->corner_count;
+    for (uint32_t i = 0; count > 0 && i < count * count; i++) {
+        const pcz_vec3 from = from_above(wrapped->corners[i / count]);
+        const pcz_vec3 edge = vec_sub(from_above(wrapped->corners[i % count]), from);
         const pcz_plane side = plane_through(from, vec_unit((pcz_vec3){edge.z, 0, -edge.x}));
         const double tolerance = 1e-9 * box_diagonal(*box);
         if (!vec_is_zero(side.normal) &&
