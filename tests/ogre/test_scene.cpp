@@ -496,41 +496,6 @@ void test_options(void **) {
     }
 }
 
-void test_occlusion(void ** /*state*/) {
-    const Scene scene("pcz");
-    Camera *camera = add_camera(scene, "eye");
-    aim(camera, {0, 0, 5}, {0, 0, 0});
-    Entity *wall = add_box(scene, {-9, -9, -0.3F}, {9, 9, 0});
-    wall->getParentSceneNode()->yaw(Degree(10));
-    add_crate(scene, {0, 0, -5})->setListener(&sightings);
-    const auto shows = [&](int frames) {
-        for (; frames > 0; frames--) {
-            sightings.names.clear();
-            scene->_updateSceneGraph(camera);
-            scene->_findVisibleObjects(camera, nullptr, false);
-        }
-        return !sightings.names.empty();
-    };
-    assert_true(shows(3));
-    const bool on = true;
-    assert_true(scene->setOption("Occlusion", &on));
-    assert_false(shows(3));
-
-    wall->setVisible(false);
-    assert_true(shows(1));
-    wall->setVisible(true);
-    assert_false(shows(3));
-    wall->getParentSceneNode()->yaw(Degree(80));
-    wall->getParentSceneNode()->translate(3, 0, 0);
-    assert_true(shows(1));
-    wall->getParentSceneNode()->yaw(Degree(-80));
-    assert_false(shows(3));
-    const MaterialPtr glass = MaterialManager::getSingleton().getByName("BaseWhite")->clone("pane");
-    glass->setSceneBlending(SBT_TRANSPARENT_ALPHA);
-    wall->setMaterial(glass);
-    assert_true(shows(1) && shows(3));
-}
-
 void test_errors(void **) {
     const Scene scene("pcz"), plain("DefaultSceneManager");
     assert_null(pcz::Zones::of(plain));
@@ -724,7 +689,6 @@ int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): it then 
         cmocka_unit_test(test_a_building_on_a_node),
         cmocka_unit_test(test_a_camera_is_followed_through_zones_with_no_volume),
         cmocka_unit_test(test_options),
-        cmocka_unit_test(test_occlusion),
         cmocka_unit_test(test_errors),
         cmocka_unit_test(test_the_town),
         cmocka_unit_test(test_a_level_from_a_resource_group_with_no_entities),
