@@ -1,5 +1,7 @@
 #include "geom/static_tree.h"
 
+#include <string.h>
+
 enum { LEAF_SIZE = 8 };
 
 typedef struct tree_range tree_range;
@@ -10,7 +12,7 @@ typedef struct entry {
 } entry;
 
 typedef struct builder {
-    entry *entries;
+    entry *entries, *spare;
     pcz_box *boxes;
     box_of_item box_of;
     const void *user;
@@ -31,37 +33,56 @@ static tree_range high_half(tree_range range) {
 }
 
 static uint32_t widest_axis(const entry *entries, tree_range range) {
-    pcz_box centers = box_nothing();
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (uint32_t i = range.first; i < range.end; i++) {
-        centers = box_with_point(centers, vec_of_floats(entries[i].center));
+        for (int axis = 0; axis < 3; axis++) {
+            const float value = entries[i].center[axis];
+            low[axis] = low[axis] < value ? low[axis] : value;
+            high[axis] = high[axis] > value ? high[axis] : value;
+        }
     }
-    const pcz_vec3 size = box_half_size(&centers);
-    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    const float x = high[0] - low[0], y = high[1] - low[1], z = high[2] - low[2];
+    return x >= y && x >= z ? 0 : y >= z ? 1 : 2;
 }
 
-/* Hoare's selection: afterwards nothing before the middle is greater than anything after it. */
-static void split_at_middle(builder *b, tree_range range, uint32_t axis) {
-    entry *entries = b->entries;
-    const int64_t middle = low_half(range).end;
-    for (int64_t low = range.first, high = range.end - 1; low < high;) {
+/* The median of three at random. */
+static float pick_pivot(builder *b, uint32_t first, uint32_t end, uint32_t axis) {
+    double keys[3];
+    for (int i = 0; i < 3; i++) {
         b->random = b->random * UINT64_C(6364136223846793005) + 1;
-        const float pivot = entries[low + (int64_t)(b->random >> 33) % (high - low)].center[axis];
-        int64_t up = low, down = high;
-        while (up <= down) {
-            while (entries[up].center[axis] < pivot) {
-                up++;
-            }
-            while (entries[down].center[axis] > pivot) {
-                down--;
-            }
-            if (up <= down) {
-                const entry kept = entries[up];
-                entries[up++] = entries[down];
-                entries[down--] = kept;
-            }
+        keys[i] = b->entries[first + ((b->random >> 32) * (end - first) >> 32)].center[axis];
+    }
+    return (float)greater(lesser(keys[0], keys[1]), lesser(greater(keys[0], keys[1]), keys[2]));
+}
+
+/* Puts first those below `limit`, and returns where they end. Each entry is written to both sides
+ * and counted on one, since a branch here could not be predicted. */
+static uint32_t partition(const builder *b, uint32_t first, uint32_t end, uint32_t axis,
+                          float limit) {
+    entry *below = b->entries + first, *above = b->spare;
+    for (const entry *each = below, *last = b->entries + end; each < last; each++) {
+        const size_t is_below = each->center[axis] < limit;
+        *below = *above = *each;
+        below += is_below;
+        above += 1 - is_below;
+    }
+    memcpy(below, b->spare, (size_t)(above - b->spare) * sizeof *above);
+    return (uint32_t)(below - b->entries);
+}
+
+/* Afterwards nothing before the middle is greater than anything after it. */
+static void split_at_middle(builder *b, tree_range range, uint32_t axis) {
+    const uint32_t middle = low_half(range).end;
+    for (uint32_t first = range.first, end = range.end; first < middle && middle < end;) {
+        const float pivot = pick_pivot(b, first, end, axis);
+        const uint32_t split = partition(b, first, end, axis, pivot);
+        if (split == first) { /* the pivot is the least, so its equals go first instead */
+            first = partition(b, first, end, axis, nextafterf(pivot, INFINITY));
+        } else if (split <= middle) {
+            first = split;
+        } else {
+            end = split;
         }
-        low = down < middle ? up : low;
-        high = up > middle ? down : high;
     }
 }
 
@@ -97,10 +118,12 @@ size_t static_tree_size(uint32_t count) {
 
 bool static_tree_build(const pcz_allocator *allocator, void *storage, uint32_t count,
                        box_of_item box_of, const void *user, static_tree *out) {
-    builder b = {memory_allocate(allocator, count * sizeof(entry)), storage, box_of, user, 1};
-    if (!b.entries) {
+    const size_t scratch_size = 2 * sizeof(entry) * count;
+    entry *scratch = memory_allocate(allocator, scratch_size);
+    if (!scratch) {
         return false;
     }
+    builder b = {scratch, scratch + count, storage, box_of, user, 1};
     uint32_t *items = (uint32_t *)(b.boxes + branches_for(count));
     for (uint32_t i = 0; i < count; i++) {
         const pcz_box box = box_of(user, i);
@@ -111,7 +134,7 @@ bool static_tree_build(const pcz_allocator *allocator, void *storage, uint32_t c
     for (uint32_t i = 0; i < count; i++) {
         items[i] = b.entries[i].item;
     }
-    memory_release(allocator, b.entries, count * sizeof(entry));
+    memory_release(allocator, scratch, scratch_size);
     *out = (static_tree){b.boxes, items, count};
     return true;
 }
@@ -134,7 +157,7 @@ void tree_search_begin_ray(tree_search *search, const static_tree *tree, pcz_vec
     search->to = to;
 }
 
-static bool meets(const tree_search *search, pcz_box box) {
+bool tree_search_meets(const tree_search *search, pcz_box box) {
     if (!search->is_ray) {
         return box_meets(&search->box, &box);
     }
@@ -152,7 +175,7 @@ bool tree_search_next(tree_search *search, uint32_t *item) {
             return false;
         }
         const tree_range range = search->pending[--search->pending_count];
-        if (!meets(search, search->tree->boxes[range.branch])) {
+        if (!tree_search_meets(search, search->tree->boxes[range.branch])) {
             continue;
         }
         if (is_leaf(range)) {

@@ -38,4 +38,7 @@ void tree_search_begin_ray(tree_search *search, const static_tree *tree, pcz_vec
                            pcz_vec3 direction, double from, double to);
 bool tree_search_next(tree_search *search, uint32_t *item);
 
+/* For an item whose own test costs more than that of its box. */
+bool tree_search_meets(const tree_search *search, pcz_box box);
+
 #endif

@@ -12,7 +12,8 @@ typedef struct draft_face {
     blocker_face made; /* but for its edges */
     pcz_box bounds;
     uint32_t first, count; /* its triangles among the members; none if another face took them */
-    uint32_t edge_count;
+    uint32_t first_border, border_count; /* the half-edges round it */
+    uint32_t edge_count;                 /* once those in a straight line are joined */
     uint32_t cluster, place;
 } draft_face;
 
@@ -32,6 +33,10 @@ typedef struct mesh_builder {
 
 static inline uint32_t half_edge_next(uint32_t edge) {
     return edge % 3 == 2 ? edge - 2 : edge + 1;
+}
+
+static inline uint32_t half_edge_previous(uint32_t edge) {
+    return edge % 3 == 0 ? edge + 2 : edge - 1;
 }
 
 static inline pcz_vec3 corner_point(const mesh_builder *builder, uint32_t edge) {

@@ -14,27 +14,41 @@ typedef struct cluster_plan {
     uint32_t first, face_count, edge_count, point_count;
 } cluster_plan;
 
+/* A half-edge round a face. */
+typedef struct border {
+    uint32_t edge, point; /* and the point that it leaves */
+    uint32_t beyond;      /* the face on its other side, or NONE */
+} border;
+
 typedef struct clusterer {
     mesh_builder *builder;
     ARRAY(junction) junctions; /* one for each point */
+    ARRAY(border) borders;     /* face by face */
     id_array order;            /* of faces */
     ARRAY(cluster_plan) plans;
 } clusterer;
 
-/* Loops over the half-edges round a face. */
-#define EACH_BORDER(builder, index, edge)                                                          \
-    for (uint32_t edge##_at = 0, edge; ((edge) = next_border(builder, index, &edge##_at)) != NONE;)
+#define EACH_BORDER(job, face, side)                                                               \
+    for (const border *(side) = (job)->borders.items + (face)->first_border,                       \
+                      *side##_end = (side) + (face)->border_count;                                 \
+         (side) < side##_end; (side)++)
 
-static inline uint32_t next_border(const mesh_builder *builder, uint32_t index, uint32_t *at) {
-    const draft_face *face = &builder->faces.items[index];
-    while (*at < 3 * face->count) {
-        const uint32_t edge = 3 * builder->members.items[face->first + *at / 3] + *at % 3;
-        ++*at;
-        if (face_beyond(builder, edge) != index) {
-            return edge;
+static void list_borders(clusterer *job, uint32_t index) {
+    const mesh_builder *builder = job->builder;
+    draft_face *face = &builder->faces.items[index];
+    border *out = job->borders.items + job->borders.count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < face->count; i++) {
+        const uint32_t first = 3 * builder->members.items[face->first + i];
+        for (uint32_t edge = first; edge < first + 3; edge++) {
+            const uint32_t beyond = face_beyond(builder, edge);
+            out[count] = (border){edge, builder->corners.items[edge], beyond};
+            count += beyond != index;
         }
     }
-    return NONE;
+    face->first_border = job->borders.count;
+    face->border_count = face->edge_count = count;
+    job->borders.count += count;
 }
 
 static junction *junction_at(const clusterer *job, uint32_t edge) {
@@ -58,11 +72,11 @@ static bool is_straight(const mesh_builder *builder, const junction *at) {
 static void find_junctions(clusterer *job) {
     mesh_builder *builder = job->builder;
     for (uint32_t i = 0; i < builder->faces.count; i++) {
-        EACH_BORDER(builder, i, edge) {
-            junction *at = junction_at(job, edge);
-            at->edges[at->count++ != 0] = edge;
-            builder->faces.items[i].edge_count++;
-        }
+        list_borders(job, i);
+    }
+    for (uint32_t i = 0; i < job->borders.count; i++) {
+        junction *at = &job->junctions.items[job->borders.items[i].point];
+        at->edges[at->count++ != 0] = job->borders.items[i].edge;
     }
     for (uint32_t i = 0; i < builder->points.count; i++) {
         junction *at = &job->junctions.items[i];
@@ -140,8 +154,8 @@ static bool plan_clusters(clusterer *job) {
         const uint32_t first = job->order.count;
         enlist(job, seed);
         for (uint32_t at = first; at < job->order.count; at++) {
-            EACH_BORDER(job->builder, job->order.items[at], edge) {
-                enlist(job, face_beyond(job->builder, edge));
+            EACH_BORDER(job, &job->builder->faces.items[job->order.items[at]], side) {
+                enlist(job, side->beyond);
             }
         }
         if (job->order.count > first && !plan_piece(job, first, job->order.count - first)) {
@@ -151,49 +165,39 @@ static bool plan_clusters(clusterer *job) {
     return true;
 }
 
-/* Whether the point is new to the cluster that has this stamp. */
-static bool number_point(junction *at, uint32_t stamp, uint32_t *count) {
-    if (at->is_straight || at->cluster == stamp) {
-        return false;
-    }
+/* Gives a point its place in the cluster that has this stamp, unless it has one or needs none. */
+static void number_point(junction *at, uint32_t stamp, uint32_t *count) {
+    const uint32_t is_new = (uint32_t)!at->is_straight & (at->cluster != stamp);
     at->cluster = stamp;
-    at->place = (*count)++;
-    return true;
+    at->place += (*count - at->place) * is_new;
+    *count += is_new;
+}
+
+/* Returns how many the cluster has. */
+static uint32_t number_points(clusterer *job, const cluster_plan *plan, uint32_t stamp) {
+    uint32_t count = 0;
+    for (uint32_t i = plan->first; i < plan->first + plan->face_count; i++) {
+        EACH_BORDER(job, &job->builder->faces.items[job->order.items[i]], side) {
+            number_point(&job->junctions.items[side->point], stamp, &count);
+        }
+    }
+    return count;
 }
 
 static void measure_cluster(clusterer *job, uint32_t index) {
     cluster_plan *plan = &job->plans.items[index];
     for (uint32_t i = 0; i < plan->face_count; i++) {
-        const uint32_t face = job->order.items[plan->first + i];
-        job->builder->faces.items[face].cluster = index;
-        job->builder->faces.items[face].place = i;
-        EACH_BORDER(job->builder, face, edge) {
-            number_point(junction_at(job, edge), index + 1, &plan->point_count);
-        }
+        draft_face *face = &job->builder->faces.items[job->order.items[plan->first + i]];
+        face->cluster = index;
+        face->place = i;
     }
-    plan->point_count = (plan->point_count + POINT_GROUP - 1) / POINT_GROUP * POINT_GROUP;
+    const uint32_t count = number_points(job, plan, index + 1);
+    plan->point_count = (count + POINT_GROUP - 1) / POINT_GROUP * POINT_GROUP;
 }
 
 static size_t size_of_cluster(const cluster_plan *plan) {
     return sizeof(float[3]) * plan->point_count + sizeof(blocker_face) * plan->face_count +
            sizeof(blocker_edge) * (plan->edge_count + plan->edge_count % 2);
-}
-
-static void write_points(clusterer *job, uint32_t index, float *out) {
-    const cluster_plan *plan = &job->plans.items[index];
-    uint32_t count = 0;
-    memset(out, 0, sizeof(float[3]) * plan->point_count);
-    for (uint32_t i = 0; i < plan->face_count; i++) {
-        EACH_BORDER(job->builder, job->order.items[plan->first + i], edge) {
-            junction *at = junction_at(job, edge);
-            if (number_point(at, job->plans.count + index + 1, &count)) {
-                const pcz_vec3 point = corner_point(job->builder, edge);
-                out[at->place] = (float)point.x;
-                out[at->place + plan->point_count] = (float)point.y;
-                out[at->place + 2 * plan->point_count] = (float)point.z;
-            }
-        }
-    }
 }
 
 static blocker_cluster write_cluster(clusterer *job, uint32_t index, void *memory) {
@@ -204,24 +208,31 @@ static blocker_cluster write_cluster(clusterer *job, uint32_t index, void *memor
     blocker_edge *edges = (blocker_edge *)(faces + plan->face_count);
     blocker_cluster made = {box_nothing(),     points,           faces, edges,
                             plan->point_count, plan->face_count, 0,     0};
-    write_points(job, index, points);
+    memset(points, 0, sizeof(float[3]) * plan->point_count);
+    if (job->plans.count > 1) { /* a later cluster may have taken some of its points */
+        number_points(job, plan, job->plans.count + index + 1);
+    }
     for (uint32_t i = 0; i < plan->face_count; i++) {
-        const uint32_t number = job->order.items[plan->first + i];
-        const draft_face *face = &builder->faces.items[number];
+        const draft_face *face = &builder->faces.items[job->order.items[plan->first + i]];
         faces[i] = face->made;
         faces[i].first_edge = (uint16_t)made.edge_count;
         faces[i].edge_count = (uint16_t)face->edge_count;
         made.bounds = box_union(made.bounds, face->bounds);
         made.reach = face->made.reach > made.reach ? face->made.reach : made.reach;
-        EACH_BORDER(builder, number, edge) {
-            if (junction_at(job, edge)->is_straight) {
+        EACH_BORDER(job, face, side) {
+            const junction *at = &job->junctions.items[side->point];
+            if (at->is_straight) {
                 continue;
             }
-            const uint32_t beyond = face_beyond(builder, edge);
+            const pcz_vec3 point = builder->points.items[side->point];
+            points[at->place] = (float)point.x;
+            points[at->place + plan->point_count] = (float)point.y;
+            points[at->place + 2 * plan->point_count] = (float)point.z;
+            const uint32_t beyond = side->beyond;
             const bool is_here = beyond != NONE && builder->faces.items[beyond].cluster == index;
             edges[made.edge_count++] = (blocker_edge){
-                (uint16_t)junction_at(job, edge)->place,
-                (uint16_t)junction_at(job, end_of_edge(job, edge))->place,
+                (uint16_t)at->place,
+                (uint16_t)junction_at(job, end_of_edge(job, side->edge))->place,
                 (uint16_t)(is_here ? builder->faces.items[beyond].place : BEYOND_NOTHING)};
         }
     }
@@ -252,12 +263,14 @@ blocker_mesh *builder_make_clusters(mesh_builder *builder) {
     clusterer job = {.builder = builder};
     blocker_mesh *mesh = NULL;
     if (array_fit_zeroed(allocator, &job.junctions, builder->points.count) &&
+        array_reserve(allocator, &job.borders, (uint64_t)builder->corners.count + 1) &&
         array_reserve(allocator, &job.plans, 1) &&
         array_reserve(allocator, &job.order, builder->faces.count)) {
         find_junctions(&job);
         mesh = plan_clusters(&job) ? lay_out(&job) : NULL;
     }
     array_release(allocator, &job.junctions);
+    array_release(allocator, &job.borders);
     array_release(allocator, &job.order);
     array_release(allocator, &job.plans);
     return mesh;

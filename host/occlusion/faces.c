@@ -15,7 +15,7 @@ _Static_assert(3 * FACE_TRIANGLES <= CLUSTER_EDGES, "any face must fit a cluster
 /* How deep a recess may be, as a share of the size of its face. */
 #define RECESS_DEPTH 0.05
 
-static pcz_vec3 area_of(const mesh_builder *builder, uint32_t triangle) {
+static inline pcz_vec3 area_of(const mesh_builder *builder, uint32_t triangle) {
     return triangle_normal(corner_point(builder, 3 * triangle),
                            corner_point(builder, 3 * triangle + 1),
                            corner_point(builder, 3 * triangle + 2));
@@ -25,51 +25,67 @@ static double height_of(const draft_face *face, pcz_vec3 point) {
     return vec_dot(vec_of_floats(face->made.normal), point);
 }
 
-static void take_point(draft_face *face, pcz_vec3 point) {
-    const double height = height_of(face, point);
-    face->bounds = box_with_point(face->bounds, point);
-    if (height < face->made.back) {
-        face->made.back = float_at_most(height);
+/* Of the points of a face: their box, and their least and greatest heights. */
+typedef struct extent {
+    pcz_box bounds;
+    double back, front;
+} extent;
+
+static inline extent extent_with(extent known, pcz_vec3 point, double height) {
+    return (extent){box_with_point(known.bounds, point), lesser(known.back, height),
+                    greater(known.front, height)};
+}
+
+static inline extent extent_with_triangle(extent known, const mesh_builder *builder,
+                                          const draft_face *face, uint32_t triangle) {
+    for (uint32_t k = 0; k < 3; k++) {
+        const pcz_vec3 point = corner_point(builder, 3 * triangle + k);
+        known = extent_with(known, point, height_of(face, point));
     }
-    if (height > face->made.front) {
-        face->made.front = -float_at_most(-height);
-    }
+    return known;
+}
+
+static inline void set_extent(draft_face *face, extent whole) {
+    face->bounds = whole.bounds;
+    face->made.back = float_at_most(whole.back);
+    face->made.front = -float_at_most(-whole.front);
 }
 
 static void grow_face(mesh_builder *builder, uint32_t seed, pcz_vec3 normal, double tolerance) {
     const uint32_t index = builder->faces.count++;
-    draft_face *face = &builder->faces.items[index];
-    *face = (draft_face){.made = {.normal = {(float)normal.x, (float)normal.y, (float)normal.z},
-                                  .back = INFINITY,
-                                  .front = -INFINITY,
-                                  .two_sided = seed >= builder->first_two_sided},
-                         .bounds = box_nothing(),
-                         .first = builder->members.count,
-                         .count = 1,
-                         .cluster = NONE};
-    const double level = height_of(face, corner_point(builder, 3 * seed));
-    for (uint32_t k = 0; k < 3; k++) {
-        take_point(face, corner_point(builder, 3 * seed + k));
-    }
-    builder->face_of.items[seed] = index;
-    array_put(&builder->members, seed);
-    for (uint32_t at = 0; at < 3 * face->count && face->count < FACE_TRIANGLES; at++) {
-        const uint32_t edge = 3 * builder->members.items[face->first + at / 3] + at % 3;
-        const uint32_t twin = builder->twins.items[edge];
-        if (twin == NONE || builder->face_of.items[twin / 3] != NONE ||
-            (twin / 3 >= builder->first_two_sided) != face->made.two_sided) {
-            continue;
-        }
-        const pcz_vec3 tip = corner_point(builder, half_edge_next(half_edge_next(twin)));
-        if (fabs(height_of(face, tip) - level) <= tolerance &&
-            vec_dot(area_of(builder, twin / 3), normal) >= 0) {
-            take_point(face, tip);
-            builder->face_of.items[twin / 3] = index;
-            array_put(&builder->members, twin / 3);
-            face->count++;
+    draft_face face = {.made = {.normal = {(float)normal.x, (float)normal.y, (float)normal.z},
+                                .two_sided = seed >= builder->first_two_sided},
+                       .first = builder->members.count,
+                       .count = 1,
+                       .cluster = NONE};
+    const double level = height_of(&face, corner_point(builder, 3 * seed));
+    extent whole =
+        extent_with_triangle((extent){box_nothing(), level, level}, builder, &face, seed);
+    uint32_t *members = builder->members.items + face.first, *face_of = builder->face_of.items;
+    face_of[seed] = index;
+    members[0] = seed;
+    for (uint32_t i = 0; i < face.count; i++) {
+        const uint32_t *twins = &builder->twins.items[3 * (size_t)members[i]];
+        for (uint32_t k = 0; k < 3 && face.count < FACE_TRIANGLES; k++) {
+            const uint32_t other = twins[k] / 3;
+            if (twins[k] == NONE || face_of[other] != NONE ||
+                (other >= builder->first_two_sided) != face.made.two_sided) {
+                continue;
+            }
+            const pcz_vec3 tip = corner_point(builder, half_edge_previous(twins[k]));
+            const double height = height_of(&face, tip);
+            if (fabs(height - level) <= tolerance &&
+                vec_dot(area_of(builder, other), normal) >= 0) {
+                whole = extent_with(whole, tip, height);
+                face_of[other] = index;
+                members[face.count++] = other;
+            }
         }
     }
-    face->made.reach = face->made.front - face->made.back;
+    set_extent(&face, whole);
+    face.made.reach = face.made.front - face.made.back;
+    builder->members.count += face.count;
+    builder->faces.items[index] = face;
 }
 
 /* A piece of the mesh whose only border is a hole in a face: a blind window, a sunken panel. */
@@ -153,16 +169,16 @@ static void recess_fill(mesh_builder *builder, const recess *found) {
     }
     face->made.has_recess = true;
     face->made.reach = (float)greater(face->made.reach, reach * (1 + 1e-6));
+    extent whole = {face->bounds, face->made.back, face->made.front};
     for (uint32_t i = 0; i < found->count; i++) {
         uint32_t *owner = &builder->face_of.items[found->triangles[i]];
         if (*owner != NONE) {
             builder->faces.items[*owner].count = 0;
         }
         *owner = found->face;
-        for (uint32_t k = 0; k < 3; k++) {
-            take_point(face, corner_point(builder, 3 * found->triangles[i] + k));
-        }
+        whole = extent_with_triangle(whole, builder, face, found->triangles[i]);
     }
+    set_extent(face, whole);
 }
 
 static void fill_recesses(mesh_builder *builder, uint32_t index, double tolerance) {
