@@ -71,9 +71,17 @@ static pcz_status read_string(tokens *in) {
     return PCZ_OK;
 }
 
-static bool at_word_end(const tokens *in) {
-    return in->rest.size == 0 || is_space(in->rest.bytes[0]) || is_mark(in->rest.bytes[0]) ||
-           in->rest.bytes[0] == '"' || at_pair(in, '/', '*') || at_pair(in, '/', '/');
+static size_t word_size(span text) {
+    size_t size = 1;
+    for (; size < text.size; size++) {
+        const char letter = text.bytes[size];
+        const bool starts_comment = letter == '/' && size + 1 < text.size &&
+                                    (text.bytes[size + 1] == '*' || text.bytes[size + 1] == '/');
+        if (is_space(letter) || is_mark(letter) || letter == '"' || starts_comment) {
+            break;
+        }
+    }
+    return size;
 }
 
 pcz_status tokens_advance(tokens *in) {
@@ -88,10 +96,8 @@ pcz_status tokens_advance(tokens *in) {
         return read_string(in);
     }
     in->kind = is_mark(in->rest.bytes[0]) ? TOKEN_MARK : TOKEN_WORD;
-    do {
-        step(in);
-        in->text.size++;
-    } while (in->kind == TOKEN_WORD && !at_word_end(in));
+    in->text.size = in->kind == TOKEN_MARK ? 1 : word_size(in->rest);
+    in->rest = span_after(in->rest, in->text.size);
     return PCZ_OK;
 }
 

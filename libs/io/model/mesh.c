@@ -226,9 +226,9 @@ static bool cast_at_triangle(const pcz_surface *surface, uint32_t triangle, tree
                              &search->to);
 }
 
-bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, double from,
-                   double *to) {
-    bool hit = false;
+static mesh_hit cast_at_mesh(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, double from,
+                             double *to) {
+    mesh_hit hit = {0};
     for (uint32_t i = 0; i < mesh->surface_count; i++) {
         const pcz_surface *surface = &mesh->surfaces[i];
         const static_tree *tree = &((const stored_mesh *)mesh)->trees[i];
@@ -236,22 +236,22 @@ bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, do
         tree_search_begin_ray(&ray, tree, origin, direction, from, *to);
         uint32_t triangle = 0;
         for (; tree->count == 0 && triangle < surface->triangle_count; triangle++) {
-            hit |= cast_at_triangle(surface, triangle, &ray);
+            hit = cast_at_triangle(surface, triangle, &ray) ? (mesh_hit){surface, triangle} : hit;
         }
         while (tree_search_next(&ray, &triangle)) {
-            hit |= cast_at_triangle(surface, triangle, &ray);
+            hit = cast_at_triangle(surface, triangle, &ray) ? (mesh_hit){surface, triangle} : hit;
         }
         *to = ray.to;
     }
     return hit;
 }
 
-bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *transform, pcz_vec3 origin,
-                      pcz_vec3 direction, double from, double *to) {
+mesh_hit mesh_find_hit(const pcz_mesh *mesh, const pcz_transform *transform, pcz_vec3 origin,
+                       pcz_vec3 direction, double from, double *to) {
     /* The direction is left as long as the transform makes it, so distances stay the world's. */
     const pcz_transform back = affine_inverse(transform);
-    return mesh_cast_ray(mesh, affine_vector(&back, vec_sub(origin, transform->origin)),
-                         affine_vector(&back, direction), from, to);
+    return cast_at_mesh(mesh, affine_vector(&back, vec_sub(origin, transform->origin)),
+                        affine_vector(&back, direction), from, to);
 }
 
 bool mesh_is_opaque(const pcz_mesh *mesh) {

@@ -75,13 +75,20 @@ void mesh_mend_normals(float *normals, uint32_t count, uint32_t width);
 
 assets *mesh_assets(const pcz_mesh *mesh);
 
-/* Lowers `to` to the first t from `from` on at which origin + t * direction is on a triangle. */
-bool mesh_cast_ray(const pcz_mesh *mesh, pcz_vec3 origin, pcz_vec3 direction, double from,
-                   double *to);
+typedef struct mesh_hit {
+    const pcz_surface *surface; /* null for none */
+    uint32_t triangle;
+} mesh_hit;
 
-/* The same for a world ray, and a mesh that `transform` puts in the world. */
-bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *transform, pcz_vec3 origin,
-                      pcz_vec3 direction, double from, double *to);
+/* Lowers `to` to the first t from `from` on at which origin + t * direction is on a triangle of a
+ * mesh that `transform` puts in the world. */
+mesh_hit mesh_find_hit(const pcz_mesh *mesh, const pcz_transform *transform, pcz_vec3 origin,
+                       pcz_vec3 direction, double from, double *to);
+
+static inline bool mesh_cast_placed(const pcz_mesh *mesh, const pcz_transform *transform,
+                                    pcz_vec3 origin, pcz_vec3 direction, double from, double *to) {
+    return mesh_find_hit(mesh, transform, origin, direction, from, to).surface;
+}
 
 /* The same for one triangle. */
 bool triangle_cast_ray(const pcz_vec3 corners[3], pcz_vec3 origin, pcz_vec3 direction, double from,

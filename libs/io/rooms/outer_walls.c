@@ -9,20 +9,35 @@ enum { POINTS_ON_WALL = 192, POINTS_ON_PROP = 12 };
 #define WALL_SIZE 0.4     /* of its room's diagonal, from which a mesh is tried wherever it is */
 #define EDGE_DEPTH 0.05   /* of its room's least half size, within which a smaller one is tried */
 #define LEAST_COSINE 0.25 /* of a ray to the normal: slanting ones find their way out of alleys */
+#define GOLDEN_ANGLE 2.39996323
 
 enum { SEEN_FROM_BELOW = 1 << 30 }; /* beside the node flags that a ray can earn */
+
+enum { RAYS_AT_POINT = 4, MOST_STOPPERS = 16 };
+
+/* A triangle that has stopped a ray, and so is likely to stop the next. */
+typedef struct stopper {
+    pcz_vec3 corner, normal;
+    pcz_vec3 shares[2]; /* these measure a point's way along the two edges from that corner */
+    double least_t;
+    uint32_t node;
+} stopper;
 
 typedef struct wall_search {
     const room_survey *s;
     uint32_t node, room;
     double standing_room;
-    double ground; /* the lowest that any room reaches */
-    uint64_t random;
+    double ground;  /* the lowest that any room reaches */
+    uint32_t found; /* the flags that it has earned */
+    uint32_t point_count, stopper_count;
+    uint32_t last_stoppers[RAYS_AT_POINT];
+    stopper *stoppers;
 } wall_search;
 
-static double next_random(wall_search *job) {
-    job->random = job->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (double)(job->random >> 11) * 0x1p-53;
+/* Multiples of an irrational step leave smaller gaps than random numbers do. */
+static double spread(const wall_search *job, double step) {
+    const double value = 0.5 + step * job->point_count;
+    return value - (uint32_t)value;
 }
 
 /* What is seen through a portal needs no help, so portals stop a ray as walls do. */
@@ -34,59 +49,111 @@ static bool stops_rays(const room_survey *s, uint32_t node) {
                      !mesh_deformation(mesh) && !s->nodes[node].is_hidden));
 }
 
-static bool is_stopped(const wall_search *job, pcz_vec3 from, pcz_vec3 step) {
+static double placed_triangle(const room_survey *s, uint32_t node, const pcz_surface *surface,
+                              uint32_t triangle, pcz_vec3 corners[3]) {
+    for (uint32_t i = 0; i < 3; i++) {
+        corners[i] = affine_point(&s->nodes[node].transform, surface_corner(surface, triangle, i));
+    }
+    return vec_length(triangle_normal(corners[0], corners[1], corners[2]));
+}
+
+static inline bool stopper_stops(const stopper *known, pcz_vec3 from, pcz_vec3 step) {
+    const pcz_vec3 start = vec_sub(from, known->corner);
+    const double t = -vec_dot(known->normal, start) / vec_dot(known->normal, step);
+    const pcz_vec3 at = vec_along(start, step, t);
+    const double u = vec_dot(known->shares[0], at), v = vec_dot(known->shares[1], at);
+    return lesser(lesser(t - known->least_t, 1 - t), lesser(lesser(u, v), 1 - u - v)) >= 0;
+}
+
+static bool mesh_stops(wall_search *job, uint32_t node, pcz_vec3 from, pcz_vec3 step,
+                       uint32_t *last) {
     const room_survey *s = job->s;
-    tree_search search;
-    tree_search_begin_ray(&search, &s->mesh_boxes, from, step, -1e-4, 1);
-    for (uint32_t node = 0; tree_search_next(&search, &node);) {
-        double end = 1;
-        /* Another mesh in the very same plane stops it, as a neighbour's wall does. */
-        if (stops_rays(s, node) &&
-            mesh_cast_placed(s->doc->nodes.items[node].mesh, &s->nodes[node].transform, from, step,
-                             node == job->node ? 1e-4 : -1e-4, &end)) {
+    /* Another mesh in the very same plane stops it, as a neighbour's wall does. */
+    const double least_t = node == job->node ? 1e-4 : -1e-4;
+    const mesh_hit hit = mesh_find_hit(s->doc->nodes.items[node].mesh, &s->nodes[node].transform,
+                                       from, step, least_t, &(double){1});
+    if (!hit.surface) {
+        return false;
+    }
+    pcz_vec3 c[3];
+    const double area = placed_triangle(s, node, hit.surface, hit.triangle, c);
+    const pcz_vec3 normal = vec_scale(triangle_normal(c[0], c[1], c[2]), 1 / (area * area));
+    *last = job->stopper_count++ % MOST_STOPPERS;
+    job->stoppers[*last] =
+        (stopper){c[0],
+                  normal,
+                  {vec_cross(vec_sub(c[2], c[0]), normal), vec_cross(normal, vec_sub(c[1], c[0]))},
+                  least_t,
+                  node};
+    return true;
+}
+
+/* By a triangle that is known already. */
+static bool is_stopped_again(const wall_search *job, pcz_vec3 from, pcz_vec3 step, uint32_t *last) {
+    for (uint32_t i = 0; i < job->stopper_count && i < MOST_STOPPERS; i++) {
+        const uint32_t index = (job->stopper_count - 1 - i) % MOST_STOPPERS;
+        if (stopper_stops(&job->stoppers[index], from, step)) {
+            *last = index;
             return true;
         }
     }
     return false;
 }
 
-static uint32_t try_ray(const wall_search *job, pcz_vec3 from, pcz_vec3 step) {
+static bool is_stopped(wall_search *job, pcz_vec3 from, pcz_vec3 step, uint32_t *last) {
+    const room_survey *s = job->s;
+    if (*last != NONE && mesh_stops(job, job->stoppers[*last].node, from, step, last)) {
+        return true;
+    }
+    tree_search search;
+    tree_search_begin_ray(&search, &s->mesh_boxes, from, step, -1e-4, 1);
+    for (uint32_t node = 0; tree_search_next(&search, &node);) {
+        if (tree_search_meets(&search, s->nodes[node].box) && stops_rays(s, node) &&
+            mesh_stops(job, node, from, step, last)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `last` is the stopper of the same ray from the point before. */
+static void try_ray(wall_search *job, pcz_vec3 from, pcz_vec3 step, uint32_t *last) {
     const pcz_vec3 end = vec_add(from, step);
-    if (room_has_point(job->s, job->room, end) || is_stopped(job, from, step)) {
-        return 0;
+    const bool is_below = end.y < job->ground;
+    if ((is_below && (job->found & SEEN_FROM_BELOW)) ||
+        (*last != NONE && stopper_stops(&job->stoppers[*last], from, step)) ||
+        room_has_point(job->s, job->room, end) || is_stopped_again(job, from, step, last)) {
+        return;
     }
-    return room_at(job->s, end, job->room) != NONE ? PCZ_NODE_VISITS_BY_VOLUME
-           : end.y < job->ground                   ? SEEN_FROM_BELOW
-                                                   : PCZ_NODE_OUTER_WALL;
+    const uint32_t earned = room_at(job->s, end, job->room) != NONE ? PCZ_NODE_VISITS_BY_VOLUME
+                            : is_below                              ? SEEN_FROM_BELOW
+                                                                    : PCZ_NODE_OUTER_WALL;
+    if (!(job->found & earned) && !is_stopped(job, from, step, last)) {
+        job->found |= earned;
+    }
 }
 
-static uint32_t try_triangle(wall_search *job, const pcz_vec3 corners[3]) {
+static inline pcz_vec3 turned(pcz_vec3 across, pcz_vec3 normal, double angle) {
+    return vec_along(vec_scale(across, cos(angle)), vec_cross(normal, across), sin(angle));
+}
+
+/* From each point go two straight rays, one to each side, and two that slant. */
+static void try_triangle(wall_search *job, const pcz_vec3 corners[3], uint32_t point_count) {
     const pcz_vec3 normal = vec_unit(triangle_normal(corners[0], corners[1], corners[2]));
-    if (vec_is_zero(normal)) {
-        return 0;
+    const pcz_vec3 straight = vec_scale(normal, job->standing_room);
+    pcz_vec3 across = vec_scale(vec_perpendicular(normal), job->standing_room);
+    const double angle = GOLDEN_ANGLE * job->point_count;
+    for (uint32_t i = 0; i < point_count && !(job->found & PCZ_NODE_OUTER_WALL); i++) {
+        const pcz_vec3 on_edge = vec_lerp(corners[1], corners[2], spread(job, 0.8191725134));
+        const pcz_vec3 from = vec_lerp(corners[0], on_edge, sqrt(spread(job, 0.6710436067)));
+        across = i == 0 ? turned(across, normal, angle) : turned(across, normal, GOLDEN_ANGLE);
+        const pcz_vec3 aside = vec_scale(across, spread(job, 0.5497004779) / LEAST_COSINE);
+        for (int k = 0; k < RAYS_AT_POINT; k++) {
+            const pcz_vec3 step = vec_along(k < 2 ? vec_splat(0) : aside, straight, k % 2 ? -1 : 1);
+            try_ray(job, from, step, &job->last_stoppers[k]);
+        }
+        job->point_count++;
     }
-    const pcz_vec3 on_edge = vec_lerp(corners[1], corners[2], next_random(job));
-    const pcz_vec3 from = vec_lerp(corners[0], on_edge, sqrt(next_random(job)));
-    const pcz_vec3 across = vec_perpendicular(normal);
-    const double angle = 2 * PI * next_random(job);
-    const double slope = next_random(job) / LEAST_COSINE;
-    const pcz_vec3 aside = vec_along(vec_scale(across, slope * cos(angle)),
-                                     vec_cross(normal, across), slope * sin(angle));
-    uint32_t found = 0;
-    for (int i = 0; i < 4; i++) {
-        const pcz_vec3 way = vec_along(i < 2 ? vec_splat(0) : aside, normal, i % 2 ? -1 : 1);
-        found |= try_ray(job, from, vec_scale(way, job->standing_room));
-    }
-    return found;
-}
-
-static double placed_triangle(const wall_search *job, const pcz_surface *surface, uint32_t triangle,
-                              pcz_vec3 corners[3]) {
-    for (uint32_t i = 0; i < 3; i++) {
-        corners[i] =
-            affine_point(&job->s->nodes[job->node].transform, surface_corner(surface, triangle, i));
-    }
-    return vec_length(triangle_normal(corners[0], corners[1], corners[2]));
 }
 
 /* Spreads the points by area. Of a fine mesh only some triangles are looked at, so that a thousand
@@ -98,22 +165,22 @@ static uint32_t try_mesh(wall_search *job, uint32_t point_count) {
     double area = 0;
     for (const pcz_surface *s = mesh->surfaces; s < mesh->surfaces + mesh->surface_count; s++) {
         for (uint32_t i = 0; i < s->triangle_count; i += stride) {
-            area += placed_triangle(job, s, i, corners);
+            area += placed_triangle(job->s, job->node, s, i, corners);
         }
     }
-    uint32_t found = 0;
     double owed = 0.5;
     for (const pcz_surface *s = mesh->surfaces;
          area > 0 && s < mesh->surfaces + mesh->surface_count; s++) {
-        for (uint32_t i = 0; i < s->triangle_count && !(found & PCZ_NODE_OUTER_WALL); i += stride) {
-            owed += placed_triangle(job, s, i, corners) / area * point_count;
-            while (owed >= 1 && !(found & PCZ_NODE_OUTER_WALL)) {
-                found |= try_triangle(job, corners);
-                owed--;
+        for (uint32_t i = 0; i < s->triangle_count && !(job->found & PCZ_NODE_OUTER_WALL);
+             i += stride) {
+            owed += placed_triangle(job->s, job->node, s, i, corners) / area * point_count;
+            if (owed >= 1) {
+                try_triangle(job, corners, (uint32_t)owed);
+                owed -= (uint32_t)owed;
             }
         }
     }
-    return found;
+    return job->found;
 }
 
 static double least_half_size(const pcz_box *box) {
@@ -155,7 +222,14 @@ static uint32_t try_node(const room_survey *s, uint32_t node, double ground) {
                          : PCZ_NODE_OUTER_WALL; /* its triangles are not where rays would start */
     }
     const bool is_wall = box_diagonal(s->nodes[node].box) >= WALL_SIZE * box_diagonal(home->box);
-    wall_search job = {s, node, own->home, least_half_size(&home->box), ground, node};
+    stopper stoppers[MOST_STOPPERS];
+    wall_search job = {.s = s,
+                       .node = node,
+                       .room = own->home,
+                       .standing_room = least_half_size(&home->box),
+                       .ground = ground,
+                       .last_stoppers = {NONE, NONE, NONE, NONE},
+                       .stoppers = stoppers};
     return is_wall || is_at_edge(s, own->home, s->nodes[node].box)
                ? try_mesh(&job, is_wall ? POINTS_ON_WALL : POINTS_ON_PROP)
                : 0;

@@ -48,7 +48,32 @@ bool span_contains(span text, const char *word) {
     return false;
 }
 
+/* With up to 15 digits and no exponent, a number is one exact double over another, and so their
+ * quotient is what strtod would give. Nearly all in a level are such, and this is far quicker. */
+static bool read_short_decimal(span text, double *out) {
+    const bool is_negative = text.size > 0 && text.bytes[0] == '-';
+    int64_t whole = 0, divisor = 1;
+    int digit_count = 0;
+    bool has_point = false;
+    for (size_t i = is_negative; i < text.size; i++) {
+        const char letter = text.bytes[i];
+        if (letter == '.' && !has_point) {
+            has_point = true;
+        } else if (letter < '0' || letter > '9' || ++digit_count > 15) {
+            return false;
+        } else {
+            whole = 10 * whole + (letter - '0');
+            divisor *= has_point ? 10 : 1;
+        }
+    }
+    *out = (is_negative ? -1.0 : 1.0) * (double)whole / (double)divisor;
+    return digit_count > 0;
+}
+
 bool span_to_number(span text, double *out) {
+    if (read_short_decimal(text, out)) {
+        return true;
+    }
     char digits[512];
     if (text.size == 0 || text.size >= sizeof digits) {
         return false;
