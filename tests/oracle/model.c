@@ -23,7 +23,7 @@ model *model_start(void) {
 
 uint32_t model_add_zone(model *m, uint32_t node) {
     const uint32_t index = next_index(&m->zone_count, MAX_ZONES);
-    m->zones[index] = (model_zone){.alive = true, .node = node};
+    m->zones[index] = (model_zone){.alive = true, .node = node, .bounds = cube_of(HUGE_VAL)};
     return index;
 }
 
@@ -83,6 +83,9 @@ void model_settle(model *m) {
     for (uint32_t i = 0; i < m->portal_count; i++) {
         settle_portal(m, &m->portals[i]);
     }
+    for (uint32_t i = 0; i < m->zone_count; i++) {
+        m->zones[i].bounds = model_zone_bounds(m, i);
+    }
 }
 
 pcz_transform model_cell(const model *m, uint32_t zone, uint32_t cell) {
@@ -107,6 +110,9 @@ static bool block_holds(pcz_transform solid, pcz_vec3 point, double margin) {
 }
 
 bool model_zone_holds(const model *m, uint32_t zone, pcz_vec3 point, double margin) {
+    if (!boxes_meet(m->zones[zone].bounds, (pcz_box){point, point}, 3 * fabs(margin) + m->margin)) {
+        return false;
+    }
     for (uint32_t i = 0; m->zones[zone].alive && i < m->zones[zone].cell_count; i++) {
         if (block_holds(model_cell(m, zone, i), point, margin)) {
             return true;

@@ -25,6 +25,9 @@ typedef struct model_zone {
     uint32_t cell_count; /* its volume is the union of these boxes */
     pcz_box cells[MAX_CELLS];
     pcz_zone handle;
+
+    /* Worked out by model_settle, and endless until then. */
+    pcz_box bounds;
 } model_zone;
 
 /* Both sides of an opening. A polygon faces `zone`; a solid has `zone` outside it. */

@@ -67,8 +67,8 @@ static void see_along_leg(const model *m, const lens *view, line ray, const leg 
     ray.from = fmax(part->from, view->z_near) + m->margin;
     ray.to = part->to - m->margin;
     for (uint32_t i = 0; i < m->node_count; i++) {
-        line within = ray;
-        if (!seen->nodes[i] && model_findable(&m->nodes[i], part->zone, view->mask)) {
+        if (model_findable(&m->nodes[i], part->zone, view->mask) && !seen->nodes[i]) {
+            line within = ray;
             seen->nodes[i] = box_cuts_line(m->nodes[i].box, &within);
         }
     }

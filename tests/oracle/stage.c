@@ -174,6 +174,7 @@ static void add_outside(stage *s) {
         s->carrier =
             add_node(s->f, (pcz_node_desc){.position = s->how.offset, .rotation = s->how.turn});
         outside->cells[0] = cube_of(YARD_SIZE * s->m->margin * 1e4);
+        outside->bounds = cube_of(HUGE_VAL);
         stage_add_zone(s, OUTSIDE);
     } else {
         outside->handle = outdoors(s->f);
