@@ -86,7 +86,6 @@ int sight_cull(sight *seen, const pcz_view_desc *desc) {
     const pcz_occlusion_desc occlusion = {
         .budget = desc->budget == PCZ_BUDGET_UNLIMITED ? PCZ_BUDGET_UNLIMITED : 0,
         .detail = &seen->detail};
-    shown.mask = ~PCZ_MASK_HIDDEN;
     shown.flags |= session_occludes(seen->open) ? PCZ_VIEW_OCCLUSION : 0;
     shown.occlusion = &occlusion;
     if (pcz_view_cull(seen->view, seen->open->world, &shown, &seen->visible) != PCZ_OK ||

@@ -63,7 +63,6 @@ int picture_draw(viewer *app) {
     app->camera.aspect = (double)width / height;
     const pcz_detail detail = {.screen_height = height};
     const pcz_view_desc view = {.camera = app->frozen ? app->frozen_camera : app->camera,
-                                .mask = ~PCZ_MASK_HIDDEN,
                                 .flags = (app->frozen ? PCZ_VIEW_BEAMS : 0u) |
                                          (app->occludes ? PCZ_VIEW_OCCLUSION : 0u),
                                 .occlusion = &(pcz_occlusion_desc){.detail = &detail}};

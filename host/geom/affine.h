@@ -122,11 +122,12 @@ bool affine_cube_meets_box(const pcz_transform *map, const pcz_box *box);
 /* Makes it unit length, taking all zero as no rotation. False if it is not finite. */
 __attribute__((always_inline)) static inline bool quat_normalize(pcz_quat *rotation) {
     const pcz_quat q = *rotation;
-    if (q.x == 0 && q.y == 0 && q.z == 0 && is_coordinate(q.w)) {
+    const double sine2 = q.x * q.x + q.y * q.y + q.z * q.z;
+    if (sine2 <= 0 && is_coordinate(q.w)) {
         *rotation = QUAT_IDENTITY;
         return true;
     }
-    const double length2 = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    const double length2 = sine2 + q.w * q.w;
     if (!(length2 > 1e-200 && length2 < 1e200)) {
         return false;
     }

@@ -210,37 +210,39 @@ BATCH_STEP pcz_status read_bounds(const pcz_array *array, uint32_t at, pcz_index
     return node_check_bounds(&bounds, out, error);
 }
 
-/* Checks one node's numbers, and gives it the parts that they need. */
-BATCH_STEP pcz_status prepare_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at) {
+/* Checks one node's numbers, and gives it the parts that they need. Its pose goes to `draft`. */
+BATCH_STEP pcz_status prepare_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at,
+                                    node_edit *draft) {
     pcz_error *error = &world->error;
     uint32_t index;
     pcz_vec3 scale = vec_splat(1);
     TRY(node_resolve(world, read_handle(&arrays->nodes, at), &index, error));
     if (arrays->positions.first) {
-        TRY(node_check_position(read_vector(&arrays->positions, at), "position", error));
+        draft->position = read_vector(&arrays->positions, at);
+        TRY(node_check_position(draft->position, "position", error));
     }
-    TRY(arrays->rotations.first ? read_rotation(&arrays->rotations, at, &(pcz_quat){0}, error)
+    TRY(arrays->rotations.first ? read_rotation(&arrays->rotations, at, &draft->rotation, error)
                                 : PCZ_OK);
     TRY(arrays->scales.first ? read_scale(&arrays->scales, at, &scale, error) : PCZ_OK);
     TRY(arrays->bounds.first ? read_bounds(&arrays->bounds, at, &(pcz_index_box){0}, error)
                              : PCZ_OK);
-    const bool turned = arrays->rotations.first || arrays->bounds.first;
-    return (!turned || ensure_turn(world, index)) &&
+    const bool needs_turn =
+        (arrays->rotations.first || arrays->bounds.first) && world->nodes.items[index].turn == NONE;
+    return (!needs_turn || turn_ensure(world, index)) &&
                    (vec_equal(scale, vec_splat(1)) || rig_ensure(world, index))
                ? PCZ_OK
                : FAIL_MEMORY(error);
 }
 
-BATCH_STEP void put_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at) {
+BATCH_STEP void put_entry(pcz_world *world, const pcz_node_arrays *arrays, uint32_t at,
+                          const node_edit *draft) {
     const uint32_t index = handle_index(read_handle(&arrays->nodes, at).bits);
     node_edit *edit = open_edit(world, index,
                                 (arrays->positions.first ? EDIT_POSITION : 0) |
                                     (arrays->rotations.first ? EDIT_ROTATION : 0));
-    if (arrays->positions.first) {
-        edit->position = read_vector(&arrays->positions, at);
-    }
-    if (arrays->rotations.first) {
-        (void)read_rotation(&arrays->rotations, at, &edit->rotation, NULL);
+    if (edit != draft) {
+        edit->position = arrays->positions.first ? draft->position : edit->position;
+        edit->rotation = arrays->rotations.first ? draft->rotation : edit->rotation;
     }
     pcz_vec3 scale;
     if (arrays->scales.first && world->nodes.items[index].rig != NONE &&
@@ -262,10 +264,16 @@ BATCH_STEP void prefetch_ahead(const pcz_world *world, const pcz_array *nodes, u
     }
 }
 
+/* Nothing changes unless all are good. Until that is known, their poses wait just past the last
+ * edit, which is where most of them will stay. */
 BATCH_STEP pcz_status set_many(pcz_world *world, const pcz_node_arrays *arrays, uint32_t count) {
+    if (count == 0 || !array_reserve(&world->allocator, &world->edits, count)) {
+        return count == 0 ? PCZ_OK : FAIL_MEMORY(&world->error);
+    }
+    node_edit *drafts = &world->edits.items[world->edits.count];
     for (uint32_t i = 0; i < count; i++) {
         prefetch_ahead(world, &arrays->nodes, i, count);
-        const pcz_status status = prepare_entry(world, arrays, i);
+        const pcz_status status = prepare_entry(world, arrays, i, &drafts[i]);
         if (status != PCZ_OK) {
             if (count > 1) {
                 message_prepend(&world->error, "node %u of %u: ", i + 1, count);
@@ -273,11 +281,8 @@ BATCH_STEP pcz_status set_many(pcz_world *world, const pcz_node_arrays *arrays, 
             return status;
         }
     }
-    if (!array_reserve(&world->allocator, &world->edits, count)) {
-        return FAIL_MEMORY(&world->error);
-    }
     for (uint32_t i = 0; i < count; i++) {
-        put_entry(world, arrays, i);
+        put_entry(world, arrays, i, &drafts[i]);
     }
     return PCZ_OK;
 }

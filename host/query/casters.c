@@ -132,7 +132,7 @@ pcz_status pcz_query_casters(pcz_query *query, const pcz_world *world, pcz_light
     collector job;
     search_init(&job.search, world, false, take);
     job.query = query;
-    job.mask = mask ? mask : UINT32_MAX;
+    job.mask = mask ? mask : ~world->hidden_bits;
     job.out_of_memory = false;
     const light_record *light = &world->lights.items[index];
     query->answer.exact = true;

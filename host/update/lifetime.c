@@ -101,6 +101,14 @@ pcz_log pcz_world_log(const pcz_world *world) {
     return world ? world->log : (pcz_log){0};
 }
 
+pcz_status pcz_world_hide_bits(pcz_world *world, uint32_t bits) {
+    if (!world || (world->hidden_bits | bits) == UINT32_MAX) {
+        return FAIL(error_of(world), PCZ_ERROR_ARGUMENT, "that would hide every bit");
+    }
+    world->hidden_bits |= bits;
+    return PCZ_OK;
+}
+
 pcz_zone pcz_world_default_zone(const pcz_world *world) {
     return zone_handle(world, world ? DEFAULT_ZONE : NONE);
 }

@@ -5,9 +5,9 @@
 #include "world/frame.h"
 #include "world/handle.h"
 
-/* Past this a view merges its beams. Fewer is quicker in an open plan, but lists more that is
- * hidden: at 40, a hall of pillars lists a third more than can be seen. */
-enum { MOST_REPEAT_PATHS = 1000 };
+/* Past this a view merges its beams. More is slower in an open plan, but lists less that is hidden.
+ */
+enum { MOST_REPEAT_PATHS = 40 };
 
 pcz_status pcz_view_create(const pcz_allocator *allocator, pcz_view **out) {
     if (!out || !memory_allocator_is_whole(allocator)) {
@@ -222,7 +222,7 @@ static void point_at_lists(pcz_view *view) {
 bool view_begin(pcz_view *view, const pcz_world *world, const pcz_view_desc *desc) {
     view->tag = 0;
     view->answer = (pcz_visible){0};
-    view->mask = desc->mask ? desc->mask : UINT32_MAX;
+    view->mask = desc->mask ? desc->mask : ~world->hidden_bits;
     view->beams.count = 0;
     view->occlusion.on = false;
     view->occlusion.eye_count = view->occlusion.exempt.count = view->occlusion.blocked_zones.count =

@@ -65,9 +65,8 @@ bool walk_add_beam(portal_walk *walk, const walk_beam *beam, const pcz_plane *pl
     added->next_in_zone = NONE;
     added->repeat = known->beam_count++ >= 2;
     walk->repeat_paths += beam->repeat && added->repeat;
-    for (uint32_t i = 0; i < beam->plane_count; i++) {
-        array_put(&walk->planes, planes[i]);
-    }
+    memcpy(&walk->planes.items[added->first_plane], planes, beam->plane_count * sizeof *planes);
+    walk->planes.count += beam->plane_count;
     if (from != to) {
         const pcz_transform change = frame_change(walk->world, from, to);
         added->bounds = affine_box(&change, &beam->bounds);

@@ -51,7 +51,12 @@ static inline bool is_in_range(const walk_lens *lens, const portal_opening *open
 bool cone_clip(const beam_cone *cone, const walk_lens *lens, const portal_opening *opening,
                polygon *out) {
     polygon_set(out, opening->corners, opening->corner_count);
+    /* Most planes miss most portals, and the box round one shows that sooner than its corners. */
+    const pcz_box bounds = opening->upright ? opening_flat_box(opening) : opening_bounds(opening);
     for (uint32_t i = 0; i < cone->beam.side_count; i++) {
+        if (plane_box_back(&cone->planes[i], &bounds) > 0) {
+            continue;
+        }
         const interval inside = points_interval(out->points, out->count, &cone->planes[i]);
         if (inside.to <= 0) {
             return false;

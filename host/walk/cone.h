@@ -8,6 +8,7 @@
 typedef struct beam_cone {
     walk_beam beam;
     uint32_t index; /* of the beam; NONE while a merged one is still growing */
+    uint32_t merge; /* that it is of, while its index is NONE */
     /* The beam's planes, then the caps that no ray can come back in through. */
     uint32_t test_count;
     pcz_plane planes[MOST_BEAM_SIDES + 1 + MOST_CAPS];
@@ -68,7 +69,7 @@ bool occluders_find(portal_walk *walk, beam_cone *cone);
 uint32_t occluders_hide(const portal_walk *walk, const walk_beam *beam, const pcz_vec3 *points,
                         uint32_t count);
 
-/* Takes a clipped polygon, or with null the whole cone, into the merged beam beyond a gate. */
+/* Takes a clipped polygon, or with null the whole cone, into a merged beam beyond a gate. */
 bool merge_into(portal_walk *walk, const placed_portal *gate, const beam_cone *cone,
                 const polygon *part);
 

@@ -1,9 +1,15 @@
-/* The walk past its budget: one octagon on the screen, and one least depth, for each zone. A
- * rectangle would do for a level camera, but leaks badly under a rolled one. */
+/* The walk past its budget: each zone keeps a few octagons on the screen, each with a least depth.
+ * Rectangles would do for a level camera, but leak badly under a rolled one. */
 #include "walk/cone.h"
 
-/* After this many growths a zone takes the whole screen, and so can grow no more. */
+/* After this many growths an octagon takes the whole screen, and so can grow no more. */
 enum { MOST_GROWTHS = 16 };
+
+enum { MOST_OCTAGONS = 8 }; /* in a zone */
+
+/* Beams merge across a gap of up to this share of their portal's radius. Such a thin shadow hides
+ * little, while the wide one of a near pillar is worth keeping. */
+#define BRIDGED 0.125
 
 /* Four along the axes, then the diagonals: diagonal i lies between axes i and i + 1. */
 static const double directions[8][2] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
@@ -28,7 +34,7 @@ static double depth_of(const walk_lens *lens, pcz_vec3 point) {
 
 static merged_beam extent_of_cone(const portal_walk *walk, const beam_cone *cone) {
     if (cone->index == NONE) {
-        return walk->merges.items[walk_reached(walk, cone->beam.zone)->merge];
+        return walk->merges.items[cone->merge];
     }
     const pcz_rect rect = cone->beam.rect;
     merged_beam merge = {.reach = {-2, -2, -2, -2, -2, -2, -2, -2}, .nearest = -FAR_AWAY};
@@ -74,6 +80,32 @@ static bool grow(merged_beam *merge, const merged_beam *more) {
     return true;
 }
 
+/* How far apart two octagons are on the screen, as a length at the depth of a point. */
+static double gap_between(const walk_lens *lens, const merged_beam *a, const merged_beam *b,
+                          pcz_vec3 point) {
+    const double across = -lesser(a->reach[0] + b->reach[2], a->reach[2] + b->reach[0]);
+    const double up = -lesser(a->reach[1] + b->reach[3], a->reach[3] + b->reach[1]);
+    if (!lens->is_camera || (across <= 0 && up <= 0)) {
+        return 0;
+    }
+    return greater(across / vec_length(lens->x.normal), up / vec_length(lens->y.normal)) *
+           plane_distance(&lens->w, point);
+}
+
+/* The octagon that a new one is to join, or NONE if it is to stay apart. */
+static uint32_t choose_merge(const portal_walk *walk, const walk_lens *lens, uint32_t first,
+                             const merged_beam *more, const portal_opening *opening) {
+    uint32_t nearest = NONE;
+    uint32_t count = 0;
+    double least = INFINITY;
+    for (uint32_t at = first; at != NONE && least > 0; at = walk->merges.items[at].next, count++) {
+        const double gap = gap_between(lens, &walk->merges.items[at], more, opening->center);
+        nearest = gap < least ? at : nearest;
+        least = lesser(least, gap);
+    }
+    return count < MOST_OCTAGONS && least > BRIDGED * opening->radius ? NONE : nearest;
+}
+
 bool merge_into(portal_walk *walk, const placed_portal *gate, const beam_cone *cone,
                 const polygon *part) {
     const uint32_t target = gate->target;
@@ -87,24 +119,26 @@ bool merge_into(portal_walk *walk, const placed_portal *gate, const beam_cone *c
         return false;
     }
     walk->widened = true;
-    if (known->merge == NONE) {
-        known->merge = walk->merges.count;
+    uint32_t chosen =
+        choose_merge(walk, cone_lens(walk, cone), known->merge, &more, &gate->opening);
+    if (chosen == NONE) {
+        more.zone = target;
+        more.next = known->merge;
+        more.growths = 0;
+        more.queued = false;
+        chosen = known->merge = walk->merges.count;
         array_put(&walk->merges, more);
-        merged_beam *fresh = &walk->merges.items[known->merge];
-        fresh->zone = target;
-        fresh->growths = 0;
-        fresh->queued = false;
-    } else if (!grow(&walk->merges.items[known->merge], &more)) {
+    } else if (!grow(&walk->merges.items[chosen], &more)) {
         return true;
     }
-    merged_beam *merge = &walk->merges.items[known->merge];
+    merged_beam *merge = &walk->merges.items[chosen];
     if (!merge->queued) {
         if (++merge->growths > MOST_GROWTHS) {
             fill_screen(merge);
             merge->nearest = -FAR_AWAY;
         }
         merge->queued = true;
-        array_put(&walk->merge_queue, known->merge);
+        array_put(&walk->merge_queue, chosen);
     }
     return true;
 }
@@ -141,6 +175,7 @@ bool cone_of_merge(portal_walk *walk, const merged_beam *merge, beam_cone *cone)
     }
     const walk_lens *lens = &walk->lenses.items[index];
     cone->index = NONE;
+    cone->merge = (uint32_t)(merge - walk->merges.items);
     cone->beam = (walk_beam){.zone = merge->zone,
                              .lens = index,
                              .parent = NONE,

@@ -41,9 +41,8 @@ static bool expand_beam(portal_walk *walk, uint32_t index) {
     beam_cone cone;
     cone.beam = walk->beams.items[index];
     cone.index = index;
-    for (uint32_t i = 0; i < cone.beam.plane_count; i++) {
-        cone.planes[i] = walk->planes.items[cone.beam.first_plane + i];
-    }
+    memcpy(cone.planes, &walk->planes.items[cone.beam.first_plane],
+           cone.beam.plane_count * sizeof *cone.planes);
     cone_add_caps(&cone, cone_lens(walk, &cone));
     return walk_expand(walk, &cone);
 }

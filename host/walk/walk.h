@@ -1,7 +1,7 @@
 /* Follows a lens's rays through portals, as beams. Views, lights and lines of sight all use it.
  *
  * Beams are followed exactly, nearest portals first, each clipped by the one before. Past a budget,
- * new beams into a zone are merged into one octagon on the screen, which bounds the work. */
+ * new beams into a zone are merged into a few octagons on the screen, which bounds the work. */
 #ifndef PCZ_WALK_WALK_H
 #define PCZ_WALK_WALK_H
 
@@ -39,14 +39,15 @@ typedef struct reached_zone {
     pcz_rect rect;
     /* For the present lens. */
     uint32_t shape; /* that it last took */
-    uint32_t merge; /* or NONE */
+    uint32_t merge; /* its latest, or NONE */
     uint32_t beam_count;
     bool started, whole;
 } reached_zone;
 
-/* The union of the beams that came into a zone after the budget ran out. */
+/* The union of some beams that came into a zone after the budget ran out. */
 typedef struct merged_beam {
     uint32_t zone;
+    uint32_t next; /* in the same zone, or NONE */
     uint32_t growths;
     bool queued;
     double reach[8]; /* how far it goes on the screen in each of eight directions */

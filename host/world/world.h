@@ -61,7 +61,8 @@ struct pcz_world {
     uint64_t zones_made;
     uint32_t stopped_indexes;
     uint32_t warp_count; /* gates */
-    bool readable;       /* the last update succeeded */
+    uint32_t hidden_bits;
+    bool readable; /* the last update succeeded */
 
     /* Pending work, besides the pools' queues. */
     ARRAY(node_edit) edits;

@@ -93,6 +93,7 @@ SWEEP_TEST(worlds, &extras) {
                           NEED(&made.world)));
     LOUD(pcz_world_update(WORLD, MAY(&f->update)));
     LOUD(pcz_world_set_jobs(WORLD, MAY(&(pcz_jobs){NEED(run_in_turn), NULL, CODE(2), RESERVED})));
+    LOUD(pcz_world_hide_bits(WORLD, 0));
     LOUD(pcz_world_relocate(WORLD, ENDLESS_BOX));
     LOUD(pcz_world_validate(NEED(f->world), MAY(&s.error)));
     QUIET(pcz_world_locate(WORLD, POINT(0, 0, 1), OUT(pcz_zone)));

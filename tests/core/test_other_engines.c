@@ -153,6 +153,26 @@ WORLD_TEST(an_engines_own_array_sets_nodes_as_single_calls_would) {
     }
 }
 
+WORLD_TEST(a_node_with_only_hidden_bits_is_hit_but_not_listed_unless_asked_for) {
+    const pcz_node ghost = add_node(f, (pcz_node_desc){.bounds = cube_of(1), .mask = 4});
+    const pcz_node plain = add_cube(f, NO_ZONE, v3(0, 0, -3));
+    const pcz_node holder = add_node(f, (pcz_node_desc){.position = {0, 0, 5}});
+    const pcz_light lamp = add_light(f, (pcz_light_desc){.node = holder});
+    update(f);
+    assert_ok(f, pcz_world_hide_bits(f->world, 4));
+    assert_int_equal(pcz_world_hide_bits(f->world, ~4u), PCZ_ERROR_ARGUMENT);
+    pcz_view_desc desc = {.camera.eye = {0, 0, 5}};
+    assert_true(sees(cull(f, desc), plain) && !sees(cull(f, desc), ghost));
+    desc.mask = 4;
+    assert_true(sees(cull(f, desc), ghost));
+    const pcz_hits *hits;
+    assert_ok(f, pcz_query_casters(f->query, f->world, lamp, 0, &hits));
+    assert_true(hit_on(hits, plain) && !hit_on(hits, ghost));
+    const pcz_ray_desc ray = {.origin = {0, 0, 5}, .direction = {0, 0, -1}};
+    assert_ok(f, pcz_query_ray(f->query, f->world, &ray, &hits));
+    assert_true(hit_on(hits, ghost));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(a_scale_of_zero_shrinks_a_node_but_in_a_descriptor_means_one),
@@ -162,6 +182,7 @@ int main(void) {
         world_test(a_ray_can_search_every_zone),
         world_test(a_new_id_is_found_from_every_zone_that_a_node_touches),
         world_test(an_engines_own_array_sets_nodes_as_single_calls_would),
+        world_test(a_node_with_only_hidden_bits_is_hit_but_not_listed_unless_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,6 +24,7 @@ ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_noth
                           .budget = 1 << 16};
     const pcz_visible *seen = cull(f, desc);
     const uint32_t exact_beams = seen->beam_count;
+    const uint32_t exact_objects = seen->object_count;
     assert_true(seen->exact && seen->object_count > SIDE * SIDE / 4);
     for (uint32_t i = 0; i < SIDE * SIDE; i++) {
         truly_seen[i] = sees(seen, cubes[i]);
@@ -31,7 +32,8 @@ ONE_WORLD_TEST(a_hall_of_pillars_is_merged_well_within_the_budget_and_loses_noth
     desc.budget = 0;
     seen = cull(f, desc);
     assert_false(seen->exact);
-    assert_in_range(seen->beam_count, 1, exact_beams * 2 / 3);
+    assert_in_range(seen->beam_count, 1, exact_beams / 2);
+    assert_in_range(seen->object_count, exact_objects, exact_objects * 5 / 3);
     for (uint32_t i = 0; i < SIDE * SIDE; i++) {
         assert_true(sees(seen, cubes[i]) || !truly_seen[i]);
     }

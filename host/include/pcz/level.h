@@ -156,8 +156,8 @@ PCZ_API pcz_status pcz_level_pose(const pcz_level *level, pcz_node node, uint32_
  * before the update if you have moved joints in another way. */
 PCZ_API pcz_status pcz_level_fit_poses(pcz_level *level);
 
-/* A node that its file makes invisible has only this bit in its mask, so rays still hit it. Leave
- * the bit out of a view's mask, and the view does not list it. */
+/* A node that its file makes invisible has only this bit in its mask, so rays still hit it. A
+ * level that has one calls pcz_world_hide_bits, so only a view that asks for the bit lists it. */
 #define PCZ_MASK_HIDDEN (1u << 31)
 
 PCZ_API bool pcz_level_is_hidden(const pcz_level *level, pcz_node node);

@@ -190,7 +190,7 @@ PCZ_API pcz_status pcz_query_pairs(pcz_query *query, const pcz_world *world,
 
 /* [updated] What to draw into a light's shadow map: the objects that it reaches, and those that
  * shade any part of one of them, such as the roof of a room that it shines into. A `mask` of zero
- * means all bits. */
+ * means what it does in a view. */
 PCZ_API pcz_status pcz_query_casters(pcz_query *query, const pcz_world *world, pcz_light light,
                                      uint32_t mask, const pcz_hits **out);
 

@@ -62,7 +62,7 @@ typedef struct pcz_view_desc {
     pcz_camera camera;
     /* For stereo. The answer is the union, and each rectangle holds for either eye. */
     const pcz_camera *second_eye;
-    uint32_t mask; /* zero means all bits */
+    uint32_t mask; /* zero means all bits but those of pcz_world_hide_bits */
     uint32_t flags;
     pcz_order order;
     /* How many beams to follow exactly; past that, each zone's beams are merged, which bounds the

@@ -49,6 +49,11 @@ typedef struct pcz_jobs {
  * zone types, several at once. Null goes back to one thread. */
 PCZ_API pcz_status pcz_world_set_jobs(pcz_world *world, const pcz_jobs *jobs);
 
+/* From this call on, views and searches for casters that give no mask leave these bits out of it.
+ * Rays and overlaps do not, so a node that has only such bits is solid but not drawn. One bit at
+ * least must be left. */
+PCZ_API pcz_status pcz_world_hide_bits(pcz_world *world, uint32_t bits);
+
 typedef uint32_t pcz_event_kind;
 enum {
     /* Its home changed from `from` to `to` through `portal`: one event for each portal. */

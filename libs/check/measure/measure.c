@@ -31,8 +31,7 @@ static pcz_status check_desc(const pcz_measure_desc *desc, pcz_error *error) {
 
 static pcz_status cull(measurer *job, pcz_view *view, uint32_t index, uint32_t flags,
                        const pcz_visible **out) {
-    const pcz_view_desc desc = {
-        .camera = job->cameras.items[index], .mask = ~PCZ_MASK_HIDDEN, .flags = flags};
+    const pcz_view_desc desc = {.camera = job->cameras.items[index], .flags = flags};
     const pcz_status status = pcz_view_cull(view, job->all.world, &desc, out);
     return status == PCZ_OK
                ? PCZ_OK

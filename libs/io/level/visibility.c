@@ -14,6 +14,7 @@ void entry_follow_visibility(pcz_level *level, node_entry *entry) {
     entry->is_hidden = is_hidden;
     entry->shown_mask = is_hidden ? desc.mask : entry->shown_mask;
     if (entry->shown_mask != 0) {
+        pcz_world_hide_bits(level->world, is_hidden ? PCZ_MASK_HIDDEN : 0);
         pcz_node_set_mask(level->world, entry->node,
                           is_hidden ? PCZ_MASK_HIDDEN : entry->shown_mask);
     }
