@@ -8,6 +8,8 @@ static const double ROUNDING = 1e-14;
 /* A component of a direction below this counts as zero, which keeps its reciprocal finite. */
 static const double STILL = 1e-100;
 
+enum { PREFETCHED_LEVELS = 3 };
+
 /* A cell's surface: first + u * across + v * down + min(u, v) * twist, for u and v from 0 to 1. */
 typedef struct cell {
     double first, across, down, twist;
@@ -143,12 +145,23 @@ static inline bool starts_beyond(const caster *job, int axis, uint32_t middle, u
     return (when > from) == (job->reciprocal[axis] < 0);
 }
 
-static inline bool passes_range(const caster *job, tile at, double from, double to) {
+/* Narrows a part of the ray to a slab. False if none is left. */
+static inline bool clip(const caster *job, int axis, double low, double high, double *from,
+                        double *to) {
+    if (job->reciprocal[axis] == 0) {
+        return job->origin[axis] >= low && job->origin[axis] <= high;
+    }
+    const double at_low = (low - job->origin[axis]) * job->reciprocal[axis];
+    const double at_high = (high - job->origin[axis]) * job->reciprocal[axis];
+    *from = higher(*from, lower(at_low, at_high));
+    *to = lower(*to, higher(at_low, at_high));
+    return *from <= *to;
+}
+
+/* Narrows it to where it is level with some of a tile, which leaves fewer children to try. */
+static inline bool clip_to_range(const caster *job, tile at, double *from, double *to) {
     const height_range *range = tile_range(job->land, at);
-    const double before = coordinate(job, 1, from);
-    const double after = coordinate(job, 1, to);
-    return lower(before, after) > range->high + job->slack ||
-           higher(before, after) < range->low - job->slack;
+    return clip(job, 1, range->low - 2 * job->slack, range->high + 2 * job->slack, from, to);
 }
 
 /* One axis of a walk from cell to cell. */
@@ -178,10 +191,6 @@ static inline void stride_on(const caster *job, int axis, stride *way) {
 /* Each row of samples is a cache miss of its own, so all of them are asked for at once. */
 static bool cast_leaf(caster *job, tile at, double from, double to) {
     const terrain *land = job->land;
-    if (job->reciprocal[1] < 0) {
-        const double high = tile_range(job->land, at)->high + 2 * job->slack;
-        from = lower(higher(from, (high - job->origin[1]) * job->reciprocal[1]), to);
-    }
     const cell_rect cells = tile_cells(land, at);
     stride across = stride_from(job, 0, cells.left, cells.right, from);
     stride down = stride_from(job, 2, cells.top, cells.bottom, from);
@@ -208,10 +217,24 @@ static bool cast_leaf(caster *job, tile at, double from, double to) {
     }
 }
 
+/* The ranges of small tiles are many, and each is a cache miss that would wait for its parent's. A
+ * tile of eight leaves a side has few enough lines of them to ask for at once. */
+__attribute__((always_inline)) static inline void prefetch_ranges(const terrain *land, tile at) {
+    for (uint32_t down = 1; down <= PREFETCHED_LEVELS; down++) {
+        const tier *tiles = &land->tiers[at.shift - down];
+        for (uint32_t row = at.row << down; row < least((at.row + 1) << down, tiles->rows); row++) {
+            __builtin_prefetch(tile_range(land, (tile){at.shift - down, at.column << down, row}));
+        }
+    }
+}
+
 /* The ray is over the tile from `from` to `to`. Its children share that out, with no gaps. */
 static bool cast_tile(caster *job, tile at, double from, double to) {
     if (at.shift == LEAF_SHIFT) {
         return cast_leaf(job, at, from, to);
+    }
+    if (at.shift == LEAF_SHIFT + PREFETCHED_LEVELS) {
+        prefetch_ranges(job->land, at);
     }
     const tile last = tile_child(at, 3);
     double next_column, next_row;
@@ -222,7 +245,8 @@ static bool cast_tile(caster *job, tile at, double from, double to) {
     tile child = tile_child(at, (far_column ? 1u : 0u) | (far_row ? 2u : 0u));
     for (;;) {
         const double end = lower(lower(next_column, next_row), to);
-        if (!passes_range(job, child, from, end) && cast_tile(job, child, from, end)) {
+        double enter = from, leave = end;
+        if (clip_to_range(job, child, &enter, &leave) && cast_tile(job, child, enter, leave)) {
             return true;
         }
         if (end >= to) {
@@ -237,18 +261,6 @@ static bool cast_tile(caster *job, tile at, double from, double to) {
         }
         from = end;
     }
-}
-
-/* Narrows a part of the ray to a slab. False if none is left. */
-static bool clip(const caster *job, int axis, double low, double high, double *from, double *to) {
-    if (job->reciprocal[axis] == 0) {
-        return job->origin[axis] >= low && job->origin[axis] <= high;
-    }
-    const double at_low = (low - job->origin[axis]) * job->reciprocal[axis];
-    const double at_high = (high - job->origin[axis]) * job->reciprocal[axis];
-    *from = higher(*from, lower(at_low, at_high));
-    *to = lower(*to, higher(at_low, at_high));
-    return *from <= *to;
 }
 
 bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, pcz_geometry_hit *out) {
@@ -268,7 +280,7 @@ bool terrain_cast(const terrain *land, const pcz_geometry_ray *ray, pcz_geometry
     const bool hit = (ray->mask & land->mask) &&
                      clip(&job, 0, -drift, land->columns + drift, &from, &to) &&
                      clip(&job, 2, -drift, land->rows + drift, &from, &to) &&
-                     clip(&job, 1, range->low - job.slack, range->high + job.slack, &from, &to) &&
+                     clip_to_range(&job, root_tile(land), &from, &to) &&
                      cast_tile(&job, root_tile(land), from, to);
     if (hit) {
         const cell ground = cell_at(land, job.hit.column, job.hit.row);

@@ -16,7 +16,7 @@ typedef struct cast_face {
 
 typedef struct cast_query {
     cast_face first[3], last[3];
-    float scale[3];
+    float scale[3]; /* negated, so that a row is what is subtracted and needs no load of its own */
     uint32_t mask;
 } cast_query;
 
@@ -24,8 +24,8 @@ INLINE void cast_prepare(cast_query *query, const pcz_index_ray *ray) {
     for (uint32_t axis = 0; axis < 3; axis++) {
         const cast_face faces[2] = {{ray->origin[axis] + ray->margin, BLOCK_MIN + axis},
                                     {ray->origin[axis] - ray->margin, BLOCK_MAX + axis}};
-        query->scale[axis] = pcz_ray_reciprocal(ray->direction[axis]);
-        const bool backwards = query->scale[axis] < 0;
+        query->scale[axis] = -pcz_ray_reciprocal(ray->direction[axis]);
+        const bool backwards = query->scale[axis] > 0;
         query->first[axis] = faces[backwards];
         query->last[axis] = faces[!backwards];
     }
@@ -33,7 +33,7 @@ INLINE void cast_prepare(cast_query *query, const pcz_index_ray *ray) {
 }
 
 INLINE floats distance_to(zone_block block, cast_face face, float scale) {
-    return multiply(subtract(load(block.boxes->rows[face.row]), splat(face.origin)), splat(scale));
+    return multiply(subtract(splat(face.origin), load(block.boxes->rows[face.row])), splat(scale));
 }
 
 /* Also writes how far along the ray each lane begins. */
