@@ -2,7 +2,7 @@
 
 import tap
 from harness import CommandTest, read_png
-from levels import cube, sealed_hall, warped_hall
+from levels import Gltf, cube, sealed_hall, warped_hall
 
 LIGHTS = "KHR_lights_punctual"
 DARK = [0.001] * 3
@@ -50,6 +50,13 @@ class Lighting(CommandTest):
         shaded, lit = [linear(self.middle(level, f"{x},0,8", "0,0,1")) for x in (0, 1.5)]
         self.assertLess(shaded, lit / 3)
         self.assertGreater(linear(self.middle(level, "0,0,8", "0,0,1", "--no-shadows")), lit / 1.2)
+
+    def test_the_edges_of_sunlit_triangles_do_not_shade_themselves(self):
+        tiles = [[[x, 0, z], [x, 0, z + 2], [x + 2, 0, z + 2], [x + 2, 0, z]] for x in range(-30, 30, 2) for z in range(-60, 0, 2)]
+        level = Gltf().add("ground", tiles).add("sun", rotation=[-0.6, 0, 0, 0.8], extensions={LIGHTS: {"light": 0}})
+        path = self.write("plain.gltf", level.text(extensions={LIGHTS: {"lights": [{"type": "directional"}]}}))
+        words = [path, "--eye", "0,9,0", "--dir", "0,-0.3,-1", "--fov", "30"]
+        self.assertTrue(self.picture(*words, size="600x12") == self.picture(*words, "--no-shadows", size="600x12"))
 
     def test_fog_is_a_zones_own_and_is_saved(self):
         level = sealed_hall()

@@ -40,13 +40,15 @@ uniform vec4 fog_banks[4 * MAX_FOG_BANKS]; // nearest first: two corners, colour
 
 uniform vec3 parallel_view; // the direction of an orthographic view, else zero
 
-centroid in vec3 position;
+centroid in vec4 weighted_position;
 centroid in vec3 smooth_normal;
 centroid in vec4 color;
 in vec3 plane_position;
 in vec2 uv;
 
 out vec4 pixel;
+
+vec3 position;
 
 // Faint lines where the missing texture would repeat, which show scale and slope.
 float tile_lines() {
@@ -163,7 +165,11 @@ vec3 through_fog_banks(vec3 light, vec3 to_viewer, float way) {
 }
 
 void main() {
-    vec4 albedo = base_color * color * (has_image ? texture(image, uv) : vec4(1.0));
+    // The weight should be one. But llvmpipe divides a centroid's values by the depth of the pixel's
+    // centre, which would sink the edges of triangles into their own shadows.
+    float weight = weighted_position.w;
+    position = weighted_position.xyz / weight;
+    vec4 albedo = base_color * color / weight * (has_image ? texture(image, uv) : vec4(1.0));
     if (detail.z > 0.0) {
         albedo.rgb *= texture(detail_image, uv * detail.xy).rgb;
     }

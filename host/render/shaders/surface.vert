@@ -8,14 +8,15 @@ layout(location = 2) in vec2 vertex_uv;
 layout(location = 3) in vec4 vertex_color;
 
 // Centroids, because a thin triangle's pixel centre can lie far outside it.
-centroid out vec3 position;
+centroid out vec4 weighted_position;
 centroid out vec3 smooth_normal;
 centroid out vec4 color;
 out vec3 plane_position;
 out vec2 uv;
 
 void main() {
-    position = (to_eye * vec4(vertex_position, 1.0)).xyz;
+    weighted_position = to_eye * vec4(vertex_position, 1.0);
+    vec3 position = weighted_position.xyz;
     plane_position = position;
     smooth_normal = normal_to_eye * vertex_normal;
     uv = vertex_uv;
