@@ -10,7 +10,7 @@ static const char *name_of(const session *open, const pcz_hit *hit) {
     return hit->node.bits ? session_node_name(open, hit->node) : session_zone_name(open, hit->zone);
 }
 
-/* Null for an object, and for a surface whose type does not say. */
+/* Null for an object. */
 static const pcz_surface_hit *surface_of(const pcz_hits *found, uint32_t index) {
     return found->surfaces && !vec_is_zero(found->surfaces[index].normal) ? &found->surfaces[index]
                                                                           : NULL;
@@ -60,6 +60,7 @@ static int cast(const session *open) {
         .mode = PCZ_RAY_ALL,
         .refine = pcz_level_refine,
         .user = open->level,
+        .flags = PCZ_RAY_NORMALS,
     };
     TRY_EXIT(session_start_zone(open, &ray.zone));
     pcz_query *query = NULL;

@@ -153,6 +153,11 @@ static void search_surface(caster *job, const zone_record *zone) {
                        &note.hit)) {
         return;
     }
+    if (job->desc->flags & PCZ_RAY_NORMALS) {
+        const pcz_vec3 point = vec_along(job->path.origin, job->path.step, note.distance);
+        job->out_of_memory |=
+            !surface_find_normal(query, job->search.world, zone, point, &note.hit);
+    }
     job->out_of_memory |= !array_push(&query->walk.allocator, &query->surface_notes, note);
     if (make_room(job, 1)) {
         query->hits.count *= job->desc->mode != PCZ_RAY_NEAREST;
@@ -266,10 +271,11 @@ static pcz_status check_ray(const pcz_ray_desc *desc, pcz_error *error) {
     TRY(channels_check(desc->through, error));
     if (!(desc->max_distance >= 0) ||
         !(desc->min_distance >= 0 && is_coordinate(desc->min_distance)) ||
-        desc->mode > PCZ_RAY_ALL || desc->spread > PCZ_SPREAD_EVERYWHERE) {
+        desc->mode > PCZ_RAY_ALL || desc->spread > PCZ_SPREAD_EVERYWHERE ||
+        (desc->flags & ~(uint64_t)PCZ_RAY_NORMALS)) {
         return FAIL(error, PCZ_ERROR_ARGUMENT,
-                    "the ray's least or greatest distance is NaN or negative, or its mode or "
-                    "spread is unknown");
+                    "the ray's least or greatest distance is NaN or negative, or its mode, "
+                    "spread or a flag is unknown");
     }
     return PCZ_OK;
 }
@@ -386,6 +392,11 @@ pcz_status pcz_query_trace(pcz_query *query, const pcz_world *world, const pcz_t
             query->trace_warp = affine_compose(&warp, &query->trace_warp);
         }
         segment_cross(world, &trace, gate, when);
+    }
+    if (on_surface &&
+        !surface_find_normal(query, world, &world->zones.items[trace.zone],
+                             vec_along(trace.origin, trace.step, when), &query->trace_surface)) {
+        return FAIL_MEMORY(&query->error);
     }
     const pcz_vec3 end = when < 1 ? vec_lerp(desc->from, desc->to, when) : desc->to;
     query->trace =

@@ -26,4 +26,9 @@ typedef struct surface_overlap {
 /* Adds a hit for the zone if the shape touches it and it has none yet. False if memory ran out. */
 bool surface_add_overlap(pcz_query *query, const pcz_world *world, const surface_overlap *overlap);
 
+/* If the zone's type gives no normals, sets that of the triangle nearest to a point of the zone's
+ * frame. False if memory ran out. */
+bool surface_find_normal(pcz_query *query, const pcz_world *world, const zone_record *zone,
+                         pcz_vec3 point, pcz_surface_hit *hit);
+
 #endif

@@ -19,7 +19,7 @@ foreach name : ['upgrade', 'voxels']
         '-DFIRST_VERSION="@0@"'.format(aging_plugins[0].full_path()),
         '-DSECOND_VERSION="@0@"'.format(aging_plugins[1].full_path()),
       ],
-      dependencies: [test_support_dep, pcz_io_dep, pcz_check_dep],
+      dependencies: [test_support_dep, pcz_io_dep, pcz_check_dep, dependency('dl')],
     ),
     depends: [plugin_modules, aging_plugins, example_plugins['zone_voxel']],
     env: test_env,

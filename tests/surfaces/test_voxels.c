@@ -3,8 +3,10 @@
 #include "support/random.h"
 #include "support/shorthand.h"
 
+#include <pcz/ext/geometry.h>
 #include <pcz/measure.h>
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,7 +110,7 @@ static const square *first_square(pcz_vec3 from, pcz_vec3 to, double *fraction) 
     return first;
 }
 
-static void assert_lines_agree(fixture *f, const rock *made, rng *random) {
+static void assert_lines_agree(fixture *f, const rock *made, rng *random, bool has_hits) {
     uint32_t hit_count = 0;
     for (int i = 0; i < TRIES; i++) {
         pcz_trace_desc line = {point_in(made, random), .zone = made->zone};
@@ -127,13 +129,14 @@ static void assert_lines_agree(fixture *f, const rock *made, rng *random) {
             assert_near(gap_to(&first->box, trace->position), 0, 1e-9);
         }
         const pcz_ray_desc ray = {line.from, v3_sub(line.to, line.from),
-                                  v3_distance(line.from, line.to), .zone = made->zone};
+                                  v3_distance(line.from, line.to), .zone = made->zone,
+                                  .flags = has_hits ? 0 : PCZ_RAY_NORMALS};
         const pcz_hits *hits = NULL;
         assert_ok(f, pcz_query_ray(f->query, f->world, &ray, &hits));
         assert_true(hits->count == (first != NULL) && !hits->surfaces == !first);
         if (first && hits->surfaces) {
             assert_at(hits->surfaces[0].normal, first->normal, 0);
-            assert_int_equal(hits->surfaces[0].feature, first->block);
+            assert_int_equal(hits->surfaces[0].feature, has_hits ? first->block : 0);
             hit_count++;
         }
     }
@@ -146,7 +149,43 @@ ONE_WORLD_TEST(rays_and_traces_give_the_first_face_with_its_normal_and_block) {
         rock made;
         fixture_reset(f);
         make_rock(f, &made, &random, seed % 4);
-        assert_lines_agree(f, &made, &random);
+        assert_lines_agree(f, &made, &random, true);
+    }
+}
+
+static const pcz_zone_type *voxel_type;
+
+static const void *geometry_alone(const pcz_zone_type *type, const char *id) {
+    (void)type;
+    return strcmp(id, PCZ_EXT_GEOMETRY) == 0 ? voxel_type->extension(voxel_type, id) : NULL;
+}
+
+/* The example as 1.0 would have had it. */
+static const pcz_plugin *plain_voxel_entry(uint32_t host_abi) {
+    static pcz_zone_type type;
+    static const pcz_zone_type *const types[] = {&type};
+    static pcz_plugin plugin;
+    void *symbol = dlsym(dlopen(VOXEL_PLUGIN, RTLD_NOW), "pcz_plugin_entry");
+    pcz_plugin_entry_fn entry;
+    memcpy(&entry, &symbol, sizeof entry);
+    plugin = *entry(host_abi);
+    voxel_type = plugin.types[0];
+    type = *voxel_type;
+    type.extension = geometry_alone;
+    plugin.types = types;
+    return &plugin;
+}
+
+ONE_WORLD_TEST(a_type_that_gives_no_normals_has_those_of_its_triangles) {
+    for (uint32_t seed = 0; seed < 4; seed++) {
+        rng random = {seed};
+        rock made;
+        fixture_reset(f);
+        if (!pcz_registry_type(f->registry, "voxel")) {
+            assert_ok(f, pcz_registry_add(f->registry, plain_voxel_entry));
+        }
+        make_rock(f, &made, &random, seed);
+        assert_lines_agree(f, &made, &random, false);
     }
 }
 
@@ -272,7 +311,7 @@ ONE_WORLD_TEST(edits_in_three_dimensions_outlast_unloading) {
         edit_a_box(f, &made, &random);
     }
     list_squares(&made);
-    assert_lines_agree(f, &made, &random);
+    assert_lines_agree(f, &made, &random, true);
 
     pcz_content *content = NULL;
     pcz_box box;
@@ -288,7 +327,7 @@ ONE_WORLD_TEST(edits_in_three_dimensions_outlast_unloading) {
     pcz_zone_desc desc;
     assert_ok(f, pcz_zone_get(f->world, made.zone, &desc));
     assert_memory_equal(desc.options[0].bytes, made.blocks, sizeof made.blocks);
-    assert_lines_agree(f, &made, &random);
+    assert_lines_agree(f, &made, &random, true);
 }
 
 /* Saves the world from a level with one up axis, and loads it into one with another. */
@@ -319,7 +358,7 @@ ONE_WORLD_TEST(a_surface_stands_upright_in_a_level_whose_up_is_z) {
         pass_through_file(f, &made, ups[i - 1], ups[i]);
         made.turns = ups[i].z > 0;
         list_squares(&made);
-        assert_lines_agree(f, &made, &random);
+        assert_lines_agree(f, &made, &random, true);
         const square *top = squares;
         while (v3_dot(top->normal, ups[i]) < 1) {
             top++;
@@ -443,6 +482,7 @@ ONE_WORLD_TEST(a_surface_is_met_through_a_door_and_turns_with_its_carrier) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(rays_and_traces_give_the_first_face_with_its_normal_and_block),
+        world_test(a_type_that_gives_no_normals_has_those_of_its_triangles),
         world_test(an_overlap_that_asks_finds_a_surface_just_when_it_touches_a_face),
         world_test(chunks_are_the_faces_in_their_materials),
         world_test(edits_in_three_dimensions_outlast_unloading),

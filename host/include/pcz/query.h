@@ -36,7 +36,8 @@ typedef struct pcz_ray_part {
     double from, to;
 } pcz_ray_part;
 
-/* Where a zone's own surface was hit. All is zero unless its type has <pcz/ext/hits.h>. */
+/* Where a zone's own surface was hit. If its type lacks <pcz/ext/hits.h>, the feature is zero, and
+ * so is the normal of a ray that does not have PCZ_RAY_NORMALS. */
 typedef struct pcz_surface_hit {
     pcz_vec3 normal;  /* in the world, unit length, out of the surface's front */
     uint64_t feature; /* the type's own number for what is there */
@@ -70,6 +71,12 @@ enum {
     PCZ_RAY_ALL = 2  /* nearest first; ties go to the node that has the lower slot */
 };
 
+enum {
+    /* Where a surface's type gives no normals, work them out from its triangles, as a trace does.
+     * That builds a chunk's mesh for each hit, which takes far longer than the ray. */
+    PCZ_RAY_NORMALS = 1 << 1
+};
+
 typedef uint32_t pcz_spread;
 enum {
     PCZ_SPREAD_CONNECTED = 0, /* through every portal that the shape touches, round corners too */
@@ -92,7 +99,8 @@ typedef struct pcz_ray_desc {
     /* It hits nothing nearer than this, and until then goes through walls and shut doors. */
     double min_distance;
     pcz_spread spread; /* PCZ_SPREAD_EVERYWHERE goes straight on through every wall and warp */
-    uint64_t reserved[2];
+    uint64_t flags;
+    uint64_t reserved[1];
 } pcz_ray_desc;
 
 /* A ray ends at a portal that stops it or leads nowhere. One that meets no portal ends just
