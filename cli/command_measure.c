@@ -53,25 +53,32 @@ static void put_times(report *out, const pcz_type_time *times, uint32_t count) {
     report_end_list(out);
 }
 
+static void put_misses(report *out, const session *open, const char *key, const pcz_miss *misses,
+                       uint32_t count) {
+    report_begin_list(out, key);
+    for (uint32_t i = 0; i < count; i++) {
+        const pcz_miss *miss = &misses[i];
+        report_begin_object(out, NULL);
+        report_text(out, "object", name_of(open, miss));
+        report_text(out, "zone", session_zone_name(open, miss->zone));
+        report_count(out, "view", miss->view);
+        report_vector(out, "eye", miss->camera.eye);
+        report_vector(out, "dir", miss->camera.forward);
+        report_vector(out, "up", miss->camera.up);
+        report_text(out, "camera", camera_words(miss).message);
+        report_end_object(out);
+    }
+    report_end_list(out);
+}
+
 static void print_json(const session *open, const pcz_measurement *facts) {
     report out = report_begin(stdout);
     report_count(&out, "views", facts->view_count);
     report_count(&out, "rays", facts->ray_count);
     report_count(&out, "missed", facts->miss_count);
-    report_begin_list(&out, "misses");
-    for (uint32_t i = 0; i < facts->miss_count; i++) {
-        const pcz_miss *miss = &facts->misses[i];
-        report_begin_object(&out, NULL);
-        report_text(&out, "object", name_of(open, miss));
-        report_text(&out, "zone", session_zone_name(open, miss->zone));
-        report_count(&out, "view", miss->view);
-        report_vector(&out, "eye", miss->camera.eye);
-        report_vector(&out, "dir", miss->camera.forward);
-        report_vector(&out, "up", miss->camera.up);
-        report_text(&out, "camera", camera_words(miss).message);
-        report_end_object(&out);
-    }
-    report_end_list(&out);
+    put_misses(&out, open, "misses", facts->misses, facts->miss_count);
+    report_count(&out, "missed_through_backs", facts->back_miss_count);
+    put_misses(&out, open, "back_misses", facts->back_misses, facts->back_miss_count);
     report_number(&out, "drawn", facts->plain.drawn);
     report_number(&out, "drawn_with_occlusion", facts->with_occlusion.drawn);
     report_number(&out, "cull_us", facts->plain.us);
@@ -93,17 +100,28 @@ static void print_json(const session *open, const pcz_measurement *facts) {
     report_end(&out);
 }
 
+static void print_cameras(const session *open, const pcz_miss *misses, uint32_t count,
+                          uint32_t most) {
+    for (uint32_t i = 0; i < count && i < most; i++) {
+        print_line("  %s  %s", name_of(open, &misses[i]), camera_words(&misses[i]).message);
+    }
+    if (count > most) {
+        print_line("  and %u more, which --json lists", count - most);
+    }
+}
+
 static void print_misses(const session *open, const pcz_measurement *facts) {
     print_line("views      %u, held against %" PRIu64 " rays", facts->view_count, facts->ray_count);
     print_line("missed     %u%s", facts->miss_count,
-               facts->miss_count ? "; 'pcz why' and 'pcz render' take these cameras"
-                                 : ": nothing that a ray reached was culled");
-    for (uint32_t i = 0; i < facts->miss_count && i < MOST_SHOWN; i++) {
-        print_line("  %s  %s", name_of(open, &facts->misses[i]),
-                   camera_words(&facts->misses[i]).message);
-    }
-    if (facts->miss_count > MOST_SHOWN) {
-        print_line("  and %u more, which --json lists", facts->miss_count - MOST_SHOWN);
+               facts->miss_count        ? "; 'pcz why' and 'pcz render' take these cameras"
+               : facts->back_miss_count ? ""
+                                        : ": nothing that a ray reached was culled");
+    print_cameras(open, facts->misses, facts->miss_count, MOST_SHOWN);
+    if (facts->back_miss_count > 0) {
+        print_line(
+            "backs      %u objects show through the backs of one-sided walls, and are culled",
+            facts->back_miss_count);
+        print_cameras(open, facts->back_misses, facts->back_miss_count, MOST_SHOWN / 4);
     }
 }
 

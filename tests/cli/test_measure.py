@@ -40,6 +40,13 @@ class Measure(CommandTest):
             self.assertAlmostEqual(miss["eye"][1], -0.4)
             self.assertFalse(self.answer("why", "level.gltf", miss["object"], *miss["camera"].split())["visible"])
 
+    def test_what_shows_through_the_back_of_a_wall_is_counted_apart(self):
+        wall = quad(0.5, 1, 5, -2, 2)
+        for face, wanted in ((wall, ["aside"]), (wall[::-1], [])):
+            found = self.measure(hall().add("wall", [face], "A", material={}), *self.cameras("0 0 5 0 0 -1 0 1 0"))
+            self.assertEqual((found["missed"], found["missed_through_backs"]), (0, len(wanted)))
+            self.assertEqual([miss["object"] for miss in found["back_misses"]], wanted)
+
     def test_a_speck_is_found_through_glass_but_not_through_a_wall(self):
         glass = {"doubleSided": True, "alphaMode": "BLEND"}
         for material, wanted in ((glass, ["speck"]), ({"doubleSided": True}, [])):

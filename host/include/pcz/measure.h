@@ -72,6 +72,10 @@ typedef struct pcz_measurement {
     bool occlusion_pays;
     const pcz_type_time *types;  /* each that is loaded, as if every zone had it */
     const pcz_zone_times *zones; /* those that some view reached */
+    /* What portals cull though it shows through the back of a one-sided face. A wall parts zones
+     * from both sides, so these are not among `misses`. */
+    const pcz_miss *back_misses;
+    uint32_t back_miss_count;
 } pcz_measurement;
 
 /* [updated] Changes nothing. It times the types in worlds of its own, and so needs the registry to

@@ -112,6 +112,8 @@ static pcz_status run(measurer *job) {
     facts->view_count = job->cameras.count;
     facts->misses = result->misses.items;
     facts->miss_count = result->misses.count;
+    facts->back_misses = result->back_misses.items;
+    facts->back_miss_count = result->back_misses.count;
     facts->types = result->types.items;
     facts->type_count = result->types.count;
     facts->zones = result->zones.items;
@@ -169,6 +171,7 @@ void pcz_measurement_destroy(pcz_measurement *facts) {
     if (result) {
         const pcz_allocator allocator = result->allocator;
         array_release(&allocator, &result->misses);
+        array_release(&allocator, &result->back_misses);
         array_release(&allocator, &result->types);
         array_release(&allocator, &result->zone_types);
         array_release(&allocator, &result->zones);

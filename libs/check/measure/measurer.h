@@ -14,7 +14,7 @@
 typedef struct measurement {
     pcz_measurement facts; /* first */
     pcz_allocator allocator;
-    ARRAY(pcz_miss) misses;
+    ARRAY(pcz_miss) misses, back_misses;
     ARRAY(pcz_type_time) types, zone_types;
     ARRAY(pcz_zone_times) zones;
 } measurement;
@@ -34,6 +34,7 @@ typedef struct object_state {
     uint32_t
         listed_in; /* one more than the last view that listed it with occlusion, or missed it */
     uint32_t plainly_listed_in; /* the same without occlusion */
+    uint32_t behind_back_in;    /* the same for a miss through the back of a face */
 } object_state;
 
 /* One search of a zone, as a view made it. */
@@ -105,6 +106,9 @@ typedef struct target_hit {
 /* The first thing that is not clear. With a `view`, counted from one, also what is clear if that
  * view left it out; and where faces touch, those that it listed win. */
 target_hit targets_cast(measurer *job, const pcz_ray_part *ray, uint32_t view);
+
+/* The same, but it goes through the backs of one-sided faces, as a renderer does. */
+target_hit targets_cast_through_backs(measurer *job, const pcz_ray_part *ray, uint32_t view);
 
 /* viewpoints.c: fills `cameras`. */
 pcz_status viewpoints_pick(measurer *job);

@@ -37,6 +37,14 @@ static bool is_missed_surface(const sighting *seen, pcz_zone zone, pcz_vec3 poin
            inventory_room_at(&seen->job->all, point)->zone.bits == zone.bits;
 }
 
+static pcz_status note_back_miss(const sighting *seen, object_state *state, const pcz_miss *miss) {
+    const bool is_known = state->behind_back_in == seen->view;
+    state->behind_back_in = seen->view;
+    return is_known || array_push(&seen->job->all.allocator, &seen->job->result->back_misses, *miss)
+               ? PCZ_OK
+               : PCZ_ERROR_MEMORY;
+}
+
 /* `x` and `y` are on the screen, from -1 to 1. */
 static pcz_status try_ray(const sighting *seen, double x, double y) {
     measurer *job = seen->job;
@@ -45,9 +53,11 @@ static pcz_status try_ray(const sighting *seen, double x, double y) {
     const double stretch = vec_length(step);
     const pcz_ray_part ray = {camera->eye, vec_unit(step), stretch * greater(camera->z_near, 0),
                               camera->z_far > 0 ? stretch * camera->z_far : PCZ_MAX_COORDINATE};
-    const target_hit hit = targets_cast(job, &ray, seen->view);
+    target_hit hit = targets_cast(job, &ray, seen->view);
     job->result->facts.ray_count++;
-    if (!hit.is_drawn || (hit.face && hit.face->object == NO_OBJECT)) {
+    const bool met_back = !hit.is_drawn && hit.face && hit.face->object != NO_OBJECT;
+    hit = met_back ? targets_cast_through_backs(job, &ray, seen->view) : hit;
+    if (!hit.is_drawn || (hit.face ? hit.face->object == NO_OBJECT : met_back)) {
         return PCZ_OK;
     }
     pcz_miss miss = {.camera = *camera,
@@ -59,10 +69,13 @@ static pcz_status try_ray(const sighting *seen, double x, double y) {
         if (state->listed_in == seen->view) {
             return PCZ_OK;
         }
-        state->listed_in = seen->view;
         miss.only_with_occlusion = state->plainly_listed_in == seen->view;
         miss.node = job->all.objects.items[hit.face->object].node;
         miss.zone = job->all.objects.items[hit.face->object].home->zone;
+        if (met_back && !miss.only_with_occlusion) {
+            return note_back_miss(seen, state, &miss);
+        }
+        state->listed_in = seen->view;
     } else if (is_missed_surface(seen, hit.surface, miss.point)) {
         miss.only_with_occlusion = lists_zone(seen->plain, hit.surface);
     } else {

@@ -196,7 +196,7 @@ static void cast_at_surfaces(measurer *job, const pcz_ray_part *ray, target_hit 
     }
 }
 
-target_hit targets_cast(measurer *job, const pcz_ray_part *ray, uint32_t view) {
+static target_hit cast(measurer *job, const pcz_ray_part *ray, uint32_t view, bool passes_backs) {
     const double size = vec_magnitude(ray->origin);
     target_hit hit = {.distance = INFINITY};
     tree_search search;
@@ -209,8 +209,9 @@ target_hit targets_cast(measurer *job, const pcz_ray_part *ray, uint32_t view) {
         const double met = meet(face, ray, is_culled ? -RIM : RIM, &is_front);
         const bool is_drawn = is_front || face->is_two_sided;
         const double distance = met + (is_culled ? TIE * (met + size) : 0);
-        if (met >= ray->from && distance <= search.to &&
-            (!face->is_clear || (is_culled && is_drawn))) {
+        const bool stops = face->is_clear ? is_culled && is_drawn
+                                          : is_drawn || !passes_backs || face->object == NO_OBJECT;
+        if (met >= ray->from && distance <= search.to && stops) {
             hit = (target_hit){.distance = distance, .face = face, .is_drawn = is_drawn};
             search.to = distance;
         }
@@ -219,4 +220,12 @@ target_hit targets_cast(measurer *job, const pcz_ray_part *ray, uint32_t view) {
         cast_at_surfaces(job, ray, &hit);
     }
     return hit;
+}
+
+target_hit targets_cast(measurer *job, const pcz_ray_part *ray, uint32_t view) {
+    return cast(job, ray, view, false);
+}
+
+target_hit targets_cast_through_backs(measurer *job, const pcz_ray_part *ray, uint32_t view) {
+    return cast(job, ray, view, true);
 }
