@@ -1,6 +1,8 @@
 #include "level.h"
 
 #include <OgreEntity.h>
+#include <OgreMesh.h>
+#include <algorithm>
 
 namespace pcz {
 namespace {
@@ -9,6 +11,9 @@ constexpr const char *ROOT_NAME = "pcz/level";
 
 // Terrain becomes plain meshes that are off by no more than its size over this.
 constexpr double GROUND_DETAIL = 32768;
+
+// A found zone may stop just short of its walls: by no more than this share of a usual room.
+constexpr double SKIN = 1e-3;
 
 pcz_node_desc desc_of(const LevelFile &file, pcz_node node) {
     pcz_node_desc desc;
@@ -76,6 +81,20 @@ Ogre::ViewPoint viewpoint_of(const LevelFile &file) {
             Ogre::Quaternion(Ogre::Math::lookRotation(
                 forward.isZeroLength() ? Ogre::Vector3::UNIT_Z : -forward.normalisedCopy(),
                 up.isZeroLength() ? Ogre::Vector3::UNIT_Y : up))};
+}
+
+double skin_of(const LevelFile &file) {
+    std::vector<double> sizes;
+    for (const pcz_zone zone : list(pcz_world_zones, file.world.get())) {
+        pcz_box bounds;
+        if (desc_of(file, zone).volume.kind == PCZ_VOLUME_TREE &&
+            pcz_zone_bounds(file.world.get(), zone, &bounds) == PCZ_OK &&
+            to_ogre(bounds).getSize().length() < PCZ_MAX_COORDINATE) {
+            sizes.push_back(to_ogre(bounds).getSize().length());
+        }
+    }
+    std::sort(sizes.begin(), sizes.end());
+    return sizes.empty() ? 0 : SKIN * sizes[sizes.size() / 2];
 }
 
 Ogre::String resource_prefix(const Ogre::SceneManager &manager) {
@@ -201,10 +220,17 @@ void Level::settle(const LevelFile &file, pcz_node source) {
         return;
     }
     Node *node = node_of(file, source, {});
-    add_entity(node, meshes.of(*mesh));
+    const Ogre::MeshPtr shape = meshes.of(*mesh);
+    add_entity(node, shape);
     const bool is_global = desc.bounds.max.x >= PCZ_ENDLESS || desc.bounds.max.y >= PCZ_ENDLESS ||
                            desc.bounds.max.z >= PCZ_ENDLESS;
     if (!is_global) {
+        // The file's bounds may be larger than the mesh, to reach the zones that see it.
+        Ogre::AxisAlignedBox box = shape->getBounds();
+        if (desc.bounds.min.x <= desc.bounds.max.x) {
+            box.merge(to_ogre(desc.bounds));
+        }
+        shape->_setBounds(box, false);
         node->settle(zone_copies.at(desc.zone.bits),
                      desc.flags &
                          (PCZ_NODE_NO_VISITS | PCZ_NODE_VISITS_BY_VOLUME | PCZ_NODE_OUTER_WALL));
@@ -237,50 +263,20 @@ void Level::add_zone(const LevelFile &file, pcz_zone source) {
 }
 
 void Level::add_ground(const LevelFile &file, pcz_zone source, const pcz_box &bounds) {
-    static const pcz_material grass = [] {
-        pcz_material material{};
-        const float green[] = {0.2F, 0.3F, 0.1F, 1};
-        std::copy_n(green, 4, material.color);
-        return material;
-    }();
-    const Ogre::AxisAlignedBox box = to_ogre(bounds);
-    const Ogre::Real size = box.getSize().length();
-    pcz_view_desc whole{};
-    whole.camera.eye = to_pcz(box.getCenter() + Ogre::Vector3(0, 0, size));
-    whole.camera.ortho_height = size;
-    whole.flags = PCZ_VIEW_NO_PORTALS | PCZ_VIEW_NO_ANTI_PORTALS | PCZ_VIEW_NO_WARPS;
-    pcz_detail detail{};
-    detail.screen_height = GROUND_DETAIL;
-    detail.pixel_error = 1;
-
-    pcz_view *new_view = nullptr;
-    check(pcz_view_create(nullptr, &new_view));
-    const Owned<pcz_view, pcz_view_destroy> view(new_view);
-    const pcz_visible *visible = nullptr;
-    const pcz_chunks *found = nullptr;
-    check(pcz_view_cull(new_view, file.world.get(), &whole, &visible));
-    check(pcz_view_chunks(new_view, file.world.get(), &detail, &found));
-    for (const pcz_chunk *chunk = found->chunks; chunk != found->chunks + found->count; chunk++) {
-        if (chunk->zone.bits != source.bits || chunk->triangle_count == 0) {
-            continue;
+    const pcz_world *from = file.world.get();
+    const double error = to_ogre(bounds).getSize().length() / GROUND_DETAIL;
+    uint32_t count = 0;
+    check(pcz_zone_chunks(from, source, nullptr, error, nullptr, 0, &count));
+    std::vector<pcz_chunk> chunks(count);
+    check(pcz_zone_chunks(from, source, nullptr, error, chunks.data(), count, &count));
+    for (const pcz_chunk &chunk : chunks) {
+        if (chunk.triangle_count > 0) {
+            Node *node =
+                add_node("pcz/ground" + std::to_string(nodes.size()), node_of(file, {}, source));
+            set_world_pose(node, chunk.to_world);
+            add_entity(node, meshes.of(from, chunk));
+            node->settle(zone_copies.at(source.bits), PCZ_NODE_NO_VISITS);
         }
-        std::vector<float> positions(size_t{3} * chunk->vertex_count);
-        std::vector<float> normals(positions.size());
-        std::vector<uint32_t> indices(size_t{3} * chunk->triangle_count);
-        check(pcz_chunk_mesh(file.world.get(), chunk, positions.data(), normals.data(),
-                             indices.data()));
-        pcz_surface surface{};
-        surface.positions = positions.data();
-        surface.normals = normals.data();
-        surface.indices = indices.data();
-        surface.vertex_count = chunk->vertex_count;
-        surface.triangle_count = chunk->triangle_count;
-        surface.material = &grass;
-        Node *node =
-            add_node("pcz/ground" + std::to_string(nodes.size()), node_of(file, {}, source));
-        set_world_pose(node, chunk->to_world);
-        add_entity(node, meshes.make(&surface, 1));
-        node->settle(zone_copies.at(source.bits), PCZ_NODE_NO_VISITS);
     }
 }
 
@@ -312,6 +308,8 @@ void Level::add_portal(const LevelFile &file, pcz_portal source) {
 
 void Level::build(const LevelFile &file) {
     const pcz_world *source = file.world.get();
+    world.skin = skin_of(file);
+    manager.getRootSceneNode()->needUpdate();
     add_node(ROOT_NAME, manager.getRootSceneNode());
     add_nodes(file);
     for (const pcz_zone zone : list(pcz_world_zones, source)) {

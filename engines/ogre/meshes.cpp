@@ -78,7 +78,7 @@ Ogre::String Meshes::next_name() const {
 
 // Null with no render system, or if the image is damaged.
 Ogre::TexturePtr Meshes::texture_of(const pcz_image &image) {
-    auto [entry, is_new] = textures.try_emplace(image.key);
+    auto [entry, is_new] = textures.try_emplace(image.bytes);
     if (!is_new || !Ogre::TextureManager::getSingletonPtr()) {
         return entry->second;
     }
@@ -149,6 +149,62 @@ Ogre::MeshPtr Meshes::of(const pcz_mesh &mesh) {
         made = make(mesh.surfaces, mesh.surface_count);
     }
     return made;
+}
+
+const pcz_material *Meshes::ground_of(const pcz_geometry_material &own) {
+    auto [entry, is_new] = grounds.try_emplace(&own);
+    auto &[material, image] = entry->second;
+    if (!is_new) {
+        return &material;
+    }
+    std::copy_n(own.color, 3, material.color);
+    std::copy_n(own.emissive, 3, material.emissive);
+    material.color[3] = 1;
+    material.wrap_u = material.wrap_v =
+        own.flags & PCZ_GEOMETRY_CLAMP ? PCZ_WRAP_CLAMP : PCZ_WRAP_REPEAT;
+    material.flags = own.flags & PCZ_GEOMETRY_NEAREST ? PCZ_MATERIAL_NEAREST : 0;
+    image = {0, own.name, nullptr, own.image.bytes, own.image.byte_count, 0, 0};
+    pcz_error error;
+    if (image.bytes && pcz_image_measure(&image, &error) == PCZ_OK) {
+        material.image = &image;
+    } else if (image.bytes) {
+        log(PCZ_LOG_WARNING, error.message);
+    }
+    return &material;
+}
+
+Ogre::MeshPtr Meshes::of(const pcz_world *world, const pcz_chunk &chunk) {
+    const size_t vertex_count = chunk.vertex_count, triangle_count = chunk.triangle_count;
+    std::vector<float> floats(12 * vertex_count);
+    std::vector<uint32_t> words(4 * triangle_count);
+    pcz_chunk_arrays all{};
+    all.positions = floats.data();
+    all.normals = all.positions + 3 * vertex_count;
+    all.uvs = all.normals + 3 * vertex_count;
+    all.colors = all.uvs + 2 * vertex_count;
+    all.indices = words.data();
+    all.materials = all.indices + 3 * triangle_count;
+    pcz_geometry_materials list;
+    check(pcz_zone_materials(world, chunk.zone, &list));
+    check(pcz_chunk_painted_mesh(world, &chunk, &all));
+
+    std::map<uint32_t, std::vector<uint32_t>> indices_by_material;
+    for (size_t i = 0; i < 3 * triangle_count; i++) {
+        indices_by_material[all.materials[i / 3]].push_back(all.indices[i]);
+    }
+    std::vector<pcz_surface> surfaces;
+    for (const auto &[material, indices] : indices_by_material) {
+        pcz_surface &surface = surfaces.emplace_back();
+        surface.positions = all.positions;
+        surface.normals = all.normals;
+        surface.uvs = all.uvs;
+        surface.colors = all.colors;
+        surface.indices = indices.data();
+        surface.vertex_count = chunk.vertex_count;
+        surface.triangle_count = static_cast<uint32_t>(indices.size() / 3);
+        surface.material = ground_of(list.materials[material]);
+    }
+    return make(surfaces.data(), static_cast<uint32_t>(surfaces.size()));
 }
 
 } // namespace pcz

@@ -188,6 +188,24 @@ void Node::needUpdate(bool force_parent) {
     }
 }
 
+// Most nodes are under a root that does not move, and need none of Ogre's arithmetic.
+void Node::updateFromParentImpl() const {
+    if (!parent || parent->mNeedParentUpdate ||
+        parent->mDerivedOrientation != Ogre::Quaternion(1, 0, 0, 0) ||
+        parent->mDerivedPosition != Ogre::Vector3(0) || parent->mDerivedScale != Ogre::Vector3(1)) {
+        SceneNode::updateFromParentImpl();
+        return;
+    }
+    mDerivedOrientation = getOrientation();
+    mDerivedPosition = getPosition();
+    mDerivedScale = getScale();
+    mCachedTransformOutOfDate = true;
+    mNeedParentUpdate = false;
+    for (Ogre::MovableObject *object : mObjectsByName) {
+        object->_notifyMoved();
+    }
+}
+
 // SceneNode's would also merge every child's box.
 void Node::update_poses(bool with_children, bool parent_changed) {
     Ogre::Node::_update(with_children, parent_changed); // NOLINT(bugprone-parent-virtual-call)

@@ -61,6 +61,7 @@ class Node final : public Ogre::SceneNode {
     static constexpr uint32_t UNLISTED = UINT32_MAX;
 
     void setParent(Ogre::Node *new_parent) override;
+    void updateFromParentImpl() const override;
     void leave_parent();
     void release_subtree();
     void release(Tracked &tracked);

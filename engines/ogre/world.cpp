@@ -37,7 +37,8 @@ double diagonal(const pcz_box &box) {
 }
 
 // Ogre draws an object whose box is NaN, so that and any box past pcz's limits are endless.
-Placement placement_of(const Ogre::AxisAlignedBox &box, const Ogre::Vector3 &origin) {
+[[gnu::always_inline]] inline Placement placement_of(const Ogre::AxisAlignedBox &box,
+                                                     const Ogre::Vector3 &origin, double skin) {
     if (box.isNull()) {
         return {magnitude(to_pcz(origin)) < PCZ_MAX_COORDINATE ? to_pcz(origin) : pcz_vec3{}, {}};
     }
@@ -47,12 +48,33 @@ Placement placement_of(const Ogre::AxisAlignedBox &box, const Ogre::Vector3 &ori
     if (box.isInfinite() || !(size < PCZ_MAX_COORDINATE)) {
         return {{}, ENDLESS};
     }
-    const double margin = ROUNDING * size / 2 + 1e-30;
+    const double margin = ROUNDING * size / 2 + skin + 1e-30;
     const pcz_vec3 half = {std::abs(max.x - min.x) / 2 + margin,
                            std::abs(max.y - min.y) / 2 + margin,
                            std::abs(max.z - min.z) / 2 + margin};
     return {{(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2},
             {{-half.x, -half.y, -half.z}, half}};
+}
+
+// pcz takes all that is outside a plane tree to be solid, but round a found zone it may be open
+// air.
+bool sticks_out_of_tree(const pcz_world *world, const pcz_node_desc &node) {
+    pcz_zone_desc home;
+    if (pcz_zone_get(world, node.zone, &home) != PCZ_OK || home.volume.kind != PCZ_VOLUME_TREE) {
+        return false;
+    }
+    const auto &[min, max] = node.bounds;
+    for (int i = 0; i < 8; i++) {
+        const pcz_vec3 corner = {node.position.x + (i & 1 ? max.x : min.x),
+                                 node.position.y + (i & 2 ? max.y : min.y),
+                                 node.position.z + (i & 4 ? max.z : min.z)};
+        pcz_zone zone{};
+        if (pcz_world_locate(world, corner, &zone) == PCZ_OK &&
+            zone.bits == pcz_world_default_zone(world).bits) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -114,6 +136,7 @@ void World::clear() {
     world.reset(new_world);
     is_stale = true;
     has_zones = false;
+    skin = 0;
     new_zones.clear();
     new_homes.clear();
     unreviewed.clear();
@@ -122,7 +145,7 @@ void World::clear() {
 
 pcz_node World::add(uint64_t id, const Ogre::AxisAlignedBox &box, const Ogre::Vector3 &origin,
                     pcz_zone home, uint32_t flags) {
-    const Placement placement = placement_of(box, origin);
+    const Placement placement = placement_of(box, origin, skin);
     pcz_node_desc desc{};
     desc.id = id;
     desc.position = placement.position;
@@ -140,7 +163,9 @@ pcz_node World::add(uint64_t id, const Ogre::AxisAlignedBox &box, const Ogre::Ve
 }
 
 void World::move(pcz_node node, const Ogre::AxisAlignedBox &box, const Ogre::Vector3 &origin) {
-    moves.push_back({node, placement_of(box, origin)});
+    Move &next = moves.emplace_back(); // filled in place, since a copy would wait for its stores
+    next.node = node;
+    next.to = placement_of(box, origin, skin);
     is_stale = true;
 }
 
@@ -215,7 +240,7 @@ void World::take_in(pcz_zone zone) {
         pcz_zone_bounds(get(), zone, &bounds) != PCZ_OK) {
         return;
     }
-    const Placement placement = placement_of(to_ogre(bounds), Ogre::Vector3::ZERO);
+    const Placement placement = placement_of(to_ogre(bounds), Ogre::Vector3::ZERO, skin);
     pcz_overlap_desc overlap{};
     overlap.kind = PCZ_OVERLAP_BOX;
     overlap.spread = PCZ_SPREAD_EVERYWHERE;
@@ -239,7 +264,8 @@ void World::review(pcz_node node) {
         pcz_zone_bounds(get(), desc.zone, &room) != PCZ_OK) {
         return;
     }
-    const bool is_wall = diagonal(desc.bounds) >= WALL_SIZE * diagonal(room);
+    const bool is_wall =
+        diagonal(desc.bounds) >= WALL_SIZE * diagonal(room) || sticks_out_of_tree(get(), desc);
     const uint32_t flags =
         desc.flags | PCZ_NODE_VISITS_BY_VOLUME | (is_wall ? PCZ_NODE_OUTER_WALL : 0);
     if (flags != desc.flags) {

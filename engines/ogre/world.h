@@ -70,6 +70,9 @@ class World {
     bool is_gone(pcz_node node, uint64_t since) const;
     uint64_t removals = 0;
 
+    // Boxes grow by this too, from when they are next placed.
+    double skin = 0;
+
     // Of the default zone, and of any that names none.
     Ogre::String zone_type = "octree";
 

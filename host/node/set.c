@@ -166,11 +166,15 @@ BATCH_STEP void read_numbers(const pcz_array *array, uint32_t at, size_t count, 
     const size_t size = array->flags & PCZ_ARRAY_FLOATS ? sizeof(float) : sizeof(double);
     const char *from =
         (const char *)array->first + at * (array->stride ? array->stride : count * size);
+    if (size == sizeof(double)) {
+        memcpy(out, from, count * sizeof(double));
+        return;
+    }
     double numbers[6];
     for (size_t i = 0; i < count; i++) {
         float narrow;
-        memcpy(size == sizeof narrow ? (void *)&narrow : &numbers[i], from + i * size, size);
-        numbers[i] = size == sizeof narrow ? narrow : numbers[i];
+        memcpy(&narrow, from + i * sizeof narrow, sizeof narrow);
+        numbers[i] = narrow;
     }
     memcpy(out, numbers, count * sizeof *numbers);
 }

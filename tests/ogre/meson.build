@@ -8,7 +8,19 @@ ogre_paths = {
   'OGRE_MEDIA': ogre_main_dep.get_variable(pkgconfig: 'prefix') / 'share/OGRE/Media',
   'TOWN': meson.project_source_root() / 'samples/town.glb',
   'COTTAGE': meson.current_source_dir() / 'cottage.gltf',
+  'LAWN': meson.current_source_dir() / 'lawn.gltf',
 }
+ogre_test_needs = [ogre_plugin]
+if is_variable('pcz_command')
+  found_house = custom_target(output: 'found_house.glb',
+    command: [python, files('find_house.py'), pcz_command, '@OUTPUT@'],
+    depends: plugin_modules,
+    env: test_env,
+    build_by_default: false,
+  )
+  ogre_test_needs += found_house
+  ogre_paths += {'FOUND_HOUSE': found_house.full_path()}
+endif
 ogre_test_args = []
 foreach name, path : ogre_paths
   ogre_test_args += '-D@0@="@1@"'.format(name, path)
@@ -42,7 +54,7 @@ ogre_gl_env = test_env
 ogre_gl_env.set('LSAN_OPTIONS', 'detect_leaks=0')
 test('ogre pictures', with_xvfb,
   args: ogre_tests['pictures'],
-  depends: ogre_plugin,
+  depends: ogre_test_needs,
   env: ogre_gl_env,
   protocol: 'tap',
   suite: 'ogre',

@@ -332,6 +332,12 @@ void test_custom_projections(void **) {
 
 void test_the_sky(void **) {
     check([](SceneManager *scene, Camera *, Viewport *) {
+        scene->setSkyBox(true, "sky", 50, false);
+        if (pcz::Zones *zones = pcz::Zones::of(scene)) {
+            zones->setSkyZone(zones->getDefaultZone());
+        }
+    });
+    check([](SceneManager *scene, Camera *, Viewport *) {
         scene->setSkyDome(true, "glow", 10, 8, 50, true, Quaternion::IDENTITY, 4, 4);
     });
     check([](SceneManager *scene, Camera *, Viewport *) {
@@ -382,7 +388,6 @@ void test_bounding_boxes(void **) {
     });
 }
 
-// The default manager gets a copy of each entity.
 void test_occlusion(void ** /*state*/) {
     const Scene scene("pcz");
     Camera *camera = add_camera(scene, "eye");
@@ -420,28 +425,16 @@ void test_occlusion(void ** /*state*/) {
     assert_int_equal(batches_after(3), 2);
 }
 
-void test_the_town(void **) {
-    const Scene town("pcz");
+// The default manager gets a copy of each entity. Returns as `compare` does.
+double compare_level(SceneManager *level, const std::vector<Shot> &shots) {
     const Scene copy("DefaultSceneManager");
-    town->setWorldGeometry(TOWN);
-    std::vector<Shot> shots;
-    size_t count = 0;
-    for (const auto &[name, object] : town->getMovableObjects("Entity")) {
+    for (const auto &[name, object] : level->getMovableObjects("Entity")) {
         const Node *source = object->getParentNode();
         SceneNode *node = add_node(copy, source->_getDerivedPosition());
         node->setOrientation(source->_getDerivedOrientation());
         node->setScale(source->_getDerivedScale());
         node->attachObject(copy->createEntity(static_cast<Entity *>(object)->getMesh()));
-        if (StringUtil::endsWith(name, "/walls") && count++ % 2 == 0) {
-            const Vector3 eye = object->getWorldBoundingBox(true).getCenter();
-            shots.push_back(
-                {eye, eye + Vector3(std::sin(Real(count)), -0.1F, std::cos(Real(count)))});
-        }
     }
-    assert_in_range(shots.size(), 20, 30);
-    shots.push_back({{-10, 25, 30}, {30, 0, 0}});
-    const ViewPoint start = town->getSuggestedViewpoint();
-    shots.push_back({start.position, start.position - start.orientation.zAxis()});
     const auto pictures_in = [&](SceneManager *scene) {
         scene->setAmbientLight(ColourValue(0.5F, 0.5F, 0.5F));
         add_light(scene, Light::LT_DIRECTIONAL, Vector3::ZERO, {3, -4, -2});
@@ -455,7 +448,55 @@ void test_the_town(void **) {
         target->removeAllViewports();
         return pictures;
     };
-    assert_true(compare(pictures_in(copy), pictures_in(town)) < 0.5);
+    return compare(pictures_in(copy), pictures_in(level));
+}
+
+void test_the_town(void **) {
+    const Scene town("pcz");
+    town->setWorldGeometry(TOWN);
+    std::vector<Shot> shots;
+    size_t count = 0;
+    for (const auto &[name, object] : town->getMovableObjects("Entity")) {
+        if (StringUtil::endsWith(name, "/walls") && count++ % 2 == 0) {
+            const Vector3 eye = object->getWorldBoundingBox(true).getCenter();
+            shots.push_back(
+                {eye, eye + Vector3(std::sin(Real(count)), -0.1F, std::cos(Real(count)))});
+        }
+    }
+    assert_in_range(shots.size(), 20, 30);
+    shots.push_back({{-10, 25, 30}, {30, 0, 0}});
+    const ViewPoint start = town->getSuggestedViewpoint();
+    shots.push_back({start.position, start.position - start.orientation.zAxis()});
+    assert_true(compare_level(town, shots) < 0.5);
+}
+
+#ifdef FOUND_HOUSE
+void test_found_zones(void **) {
+    const Scene house("pcz");
+    house->setWorldGeometry(FOUND_HOUSE);
+    add_box(house, {11.8F, 1, 2.6F}, {12.2F, 1.4F, 4.4F}); // from a room, out through its wall
+    std::vector<Shot> shots = HOUSE_SHOTS;
+    // The last had its near plane in solid, where found zones promise nothing.
+    shots.back() = {{10, 2, 6}, {12, 1.2F, 4}};
+    assert_true(compare_level(house, shots) < 0.75);
+}
+#endif
+
+// Its image is red to the west and blue to the east.
+void test_terrain_has_its_texture(void **) {
+    const Scene lawn("pcz");
+    lawn->setWorldGeometry(LAWN);
+    lawn->setAmbientLight(ColourValue::White);
+    Camera *camera = add_camera(lawn, "eye");
+    show(camera);
+    const auto colour_at = [&](Real x) {
+        Picture picture = take_picture(camera, {{x, 2, 11}, {x, 0, 10}});
+        return PixelBox(WIDTH, HEIGHT, 1, PF_BYTE_RGBA, picture.pixels.data())
+            .getColourAt(WIDTH / 2, HEIGHT / 2, 0);
+    };
+    const ColourValue west = colour_at(5), east = colour_at(15);
+    target->removeAllViewports();
+    assert_true(west.r > 0.8 && west.g + west.b < 0.2 && east.b > 0.8 && east.r + east.g < 0.2);
 }
 
 Pass *make_material(const String &name, const ColourValue &colour) {
@@ -466,7 +507,22 @@ Pass *make_material(const String &name, const ColourValue &colour) {
     return pass;
 }
 
+// Each side has a colour of its own.
+void make_sky() {
+    const TexturePtr sides = TextureManager::getSingleton().createManual(
+        "sky", RGN_DEFAULT, TEX_TYPE_CUBE_MAP, 1, 1, 0, PF_BYTE_RGBA);
+    for (size_t side = 0; side < 6; side++) {
+        uint8 colour[] = {0, uint8(40 * side), 200, 255};
+        sides->getBuffer(side)->blitFromMemory(PixelBox(1, 1, 1, PF_BYTE_RGBA, colour));
+    }
+    Pass *pass = make_material("sky", ColourValue::White);
+    pass->setLightingEnabled(false);
+    pass->setDepthWriteEnabled(false);
+    pass->createTextureUnitState()->setTexture(sides);
+}
+
 void make_materials() {
+    make_sky();
     make_material("paint0", ColourValue(1, 0.2F, 0.2F));
     make_material("paint1", ColourValue(0.2F, 1, 0.2F));
     make_material("paint2", ColourValue(0.2F, 0.2F, 1));
@@ -537,6 +593,10 @@ int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): it then 
         cmocka_unit_test(test_bounding_boxes),
         cmocka_unit_test(test_occlusion),
         cmocka_unit_test(test_the_town),
+        cmocka_unit_test(test_terrain_has_its_texture),
+#ifdef FOUND_HOUSE
+        cmocka_unit_test(test_found_zones),
+#endif
     };
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, nullptr, nullptr);
