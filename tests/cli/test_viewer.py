@@ -10,7 +10,7 @@ from pathlib import Path
 
 import tap
 from harness import CommandTest, plugin, read_png
-from levels import cube, sealed_hall, warped_hall
+from levels import box, cube, sealed_hall, warped_hall
 
 PATIENCE = 60  # seconds
 
@@ -92,6 +92,21 @@ class Viewer(CommandTest):
         self.press("k", "the culling camera follows")
         pictures.append(self.screenshot())
         self.assertEqual([a != b for a, b in zip(pictures, pictures[1:])], [True] * 6)
+
+    def test_o_turns_occlusion_on_and_off(self):
+        level = sealed_hall().add("screen", box((-1.5, -1.5, 2), (1.5, 1.5, 2.1)), "A")
+        self.start(self.write("hall.gltf", level.text()), "0,0,5", "--fly")
+        before = self.screenshot()
+        self.press("o", "occlusion is on")
+        self.assertTrue(self.screenshot() == before)
+        self.press("k", "the culling camera is frozen")
+        self.act("keydown", "w")
+        self.expect("now in B")
+        self.act("keyup", "w")
+        self.screenshot()  # by when it has stopped
+        hidden = self.screenshot()
+        self.press("o", "occlusion is off")
+        self.assertTrue(self.screenshot() != hidden)
 
     def test_it_reloads_a_changed_level_and_outlives_a_broken_one(self):
         self.start(self.write("hall.gltf", sealed_hall().text()), "0,0,5", "--fly")

@@ -1,6 +1,6 @@
 /* The streamer, over a row of tiles that are box-portal zones in the default zone. */
 #include "support/random.h"
-#include "support/shorthand.h"
+#include "support/scenes.h"
 
 #include <pcz/kit/stream.h>
 #include <pthread.h>
@@ -190,6 +190,33 @@ ONE_WORLD_TEST(what_a_view_wants_is_loaded_however_far) {
     pcz_streamer_destroy(l.streamer);
 }
 
+ONE_WORLD_TEST(a_zone_that_a_blocker_hides_is_loaded_and_kept) {
+    static const float corners[][3] = {{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}};
+    static const uint32_t indices[] = {0, 1, 2};
+    const doorway door = doorway_at(-1000, -1, 1);
+    land l = {.f = f};
+    start(&l, 0, 1);
+    const pcz_zone cellar = add_zone(f, (pcz_zone_desc){.flags = PCZ_ZONE_UNLOADED});
+    add_portal(f, (pcz_portal_desc){NULL, outdoors(f), cellar, .shape = doorway_shape(&door)});
+    assert_ok(f, pcz_streamer_add(l.streamer, cellar, 0));
+    const pcz_node wall =
+        add_node(f, (pcz_node_desc){.position = {0, 0, -520}, .bounds = cube_of(9)});
+    const pcz_blocker_desc mesh = {corners[0], 0, 3, indices, .triangle_count = 1};
+    pcz_blocker blocker;
+    assert_ok(f, pcz_blocker_create(f->world, &mesh, &blocker));
+    assert_ok(f, pcz_node_set_blocker(f->world, wall, blocker));
+    update(f);
+    const pcz_view_desc desc = {.camera.eye = {0, 0, -500}, .flags = PCZ_VIEW_OCCLUSION};
+    for (uint32_t i = 0; i < 6; i++) {
+        const pcz_visible *visible = cull(f, desc);
+        assert_true(!sees_zone(visible, cellar) && visible->blocked_zone_count == 1);
+        step(&l, -500, visible);
+        pcz_streamer_wait(l.streamer);
+    }
+    assert_true(l.report->loaded == 1 && l.counts[PCZ_STREAM_UNLOADED] == 0);
+    pcz_streamer_destroy(l.streamer);
+}
+
 static void *look_about(void *user) {
     const land *l = user;
     pcz_view *view = NULL;
@@ -344,6 +371,7 @@ int main(void) {
         world_test(a_failed_load_is_reported_once_and_can_be_tried_again),
         world_test(a_slow_load_holds_nothing_up_and_is_cancelled_when_left_behind),
         world_test(what_a_view_wants_is_loaded_however_far),
+        world_test(a_zone_that_a_blocker_hides_is_loaded_and_kept),
         world_test(random_flights_among_movers_and_views_keep_the_world_whole),
         world_test(a_tile_in_a_destroyed_ones_slot_has_its_own_distance),
         world_test(a_tile_destroyed_while_it_loads_is_cancelled),

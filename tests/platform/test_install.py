@@ -16,6 +16,15 @@ SCRATCH = tempfile.TemporaryDirectory(prefix="pcz-install-")
 HOME = Path(SCRATCH.name)
 QUICK = "-Dbuildtype=plain"
 ANSWER = "crate 1\n"
+PARTS = """cmake_minimum_required(VERSION 3.16)
+project(parts C)
+find_package(pcz REQUIRED COMPONENTS PARTS)
+foreach(part PARTS)
+  add_executable(${part} parts.c)
+  target_compile_definitions(${part} PRIVATE USES_${part})
+  target_link_libraries(${part} pcz::${part})
+endforeach()
+"""
 
 
 def copy(source, name):
@@ -122,6 +131,16 @@ class Installed(unittest.TestCase):
     def test_cmake_finds_it(self):
         build = cmake_build(copy("tests/platform/consumer", "by-cmake"), prefix())
         self.assertEqual(run(build / "consumer"), ANSWER)
+
+    def test_each_cmake_target_is_enough_by_itself(self):
+        command(prefix(), "plugins")
+        parts = [path.stem.removeprefix("libpcz-") for path in prefix().rglob("libpcz-*.so")]
+        self.assertLessEqual({"kit", "zoning", "io", "check"}, set(parts))
+        project = copy("tests/platform/consumer", "by-cmake-parts")
+        (project / "CMakeLists.txt").write_text(PARTS.replace("PARTS", " ".join(parts)))
+        build = cmake_build(project, prefix())
+        for part in parts:
+            run(build / part)
 
     def test_the_voxel_example_builds_both_ways_and_digs_out_of_its_cave(self):
         command(prefix(), "plugins")
