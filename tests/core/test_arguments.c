@@ -288,11 +288,18 @@ SWEEP_TEST(queries, &extras) {
     const pcz_pairs *pairs = NULL;
     const pcz_exits *exits = NULL;
     QUIET(pcz_query_create(MAY(&(pcz_allocator)ALLOCATOR), NEED(&made.query)));
-    LOUD(pcz_query_ray(
-        QUERY,
-        NEED(&(pcz_ray_desc){POINT(0, 0, 1), DIRECTION(0, 0, -1), ENDLESS(9), ZONE_OR_NULL(s.h.a),
-                             CODE(0), 1, CODE(0), NODE_OR_NULL(s.node), RESERVED}),
-        NEED(&hits)));
+    LOUD(pcz_query_ray(QUERY,
+                       NEED(&(pcz_ray_desc){POINT(0, 0, 1),
+                                            DIRECTION(0, 0, -1),
+                                            ENDLESS(9),
+                                            ZONE_OR_NULL(s.h.a),
+                                            CODE(0),
+                                            1,
+                                            CODE(0),
+                                            NODE_OR_NULL(s.node),
+                                            .flags = CODE(0),
+                                            {SPOIL(SWEEP_CODE, "reserved")}}),
+                       NEED(&hits)));
     LOUD(pcz_query_overlap(
         QUERY,
         NEED(&(pcz_overlap_desc){CODE(PCZ_OVERLAP_CAPSULE), CODE(0), POINT(0, 0, 1), POINT(0, 0, 2),
