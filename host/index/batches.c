@@ -95,7 +95,7 @@ static bool fill_batch(pcz_world *world, update_worker *worker, zone_record *zon
         }
         add_to_batch(world, worker, zone, slot);
     }
-    for (uint32_t at = zone->first_move; at != NONE; at = world->local_moves.items[at].next) {
+    for (uint32_t at = zone->first_move; at != NONE; at = world->next_moves.items[at]) {
         array_put(&worker->moved, world->local_moves.items[at].item);
     }
     if (worker->added.count > 0) {
@@ -179,7 +179,7 @@ pcz_status batches_recall_moves(pcz_world *world) {
     for (uint32_t i = 0; i < world->changed_zones.count; i++) {
         const uint32_t index = world->changed_zones.items[i];
         zone_record *zone = &world->zones.items[index];
-        for (uint32_t at = zone->first_move; at != NONE; at = world->local_moves.items[at].next) {
+        for (uint32_t at = zone->first_move; at != NONE; at = world->next_moves.items[at]) {
             batch_note_change(world, index, world->local_moves.items[at].item.slot);
         }
         zone->first_move = NONE;

@@ -29,13 +29,18 @@ static inline void batch_note_change(pcz_world *world, uint32_t index, uint32_t 
     }
 }
 
-/* The same for one of world.local_moves, whose slot is indexed and has no other change in this
- * round. */
-static inline void batch_note_move(pcz_world *world, local_move *move) {
+static inline bool batches_reserve_moves(pcz_world *world, uint64_t extra) {
+    return array_reserve(&world->allocator, &world->local_moves, extra) &&
+           array_fit_zeroed(&world->allocator, &world->next_moves, world->local_moves.capacity);
+}
+
+/* As batch_note_change for one of world.local_moves, whose slot is indexed and has no other change
+ * in this round. */
+static inline void batch_note_move(pcz_world *world, const local_move *move) {
     zone_record *zone = &world->zones.items[move->zone];
     batch_open(world, zone, move->zone);
     zone->move_count++;
-    move->next = zone->first_move;
+    world->next_moves.items[move - world->local_moves.items] = zone->first_move;
     zone->first_move = (uint32_t)(move - world->local_moves.items);
 }
 

@@ -26,7 +26,7 @@ static bool passes_clear_of_solid(const pcz_world *world, const gate_entry *entr
                                   pcz_vec3 to) {
     const placed_portal *gate = &world->gates.items[entry->gate];
     double when;
-    return gate->motion == NONE && !opening_is_polygon(&gate->opening) &&
+    return entry->facing == 0 && gate->motion == NONE && !opening_is_polygon(&gate->opening) &&
            !opening_crossing(&gate->opening, from, vec_sub(to, from), (interval){0, 1}, &when);
 }
 
@@ -168,7 +168,7 @@ plan_move(const pcz_world *world, node_record *node, local_move *move) {
 }
 
 /* When few nodes move, a zone's batch costs more to keep than its moves do to send. */
-static inline void pass_on(pcz_world *world, local_move *move) {
+static inline void pass_on(pcz_world *world, const local_move *move) {
     zone_record *zone = &world->zones.items[move->zone];
     const zone_index *listener = zone->index;
     zone_note_slack(zone, move->slack);
@@ -226,7 +226,7 @@ __attribute__((noinline)) static bool finish_move(pcz_world *world, uint32_t ind
 }
 
 bool move_locally(pcz_world *world, uint32_t index) {
-    if (world->forbids_local_moves || !array_reserve(&world->allocator, &world->local_moves, 2)) {
+    if (world->forbids_local_moves || !batches_reserve_moves(world, 2)) {
         return false;
     }
     local_move *move = &world->local_moves.items[world->local_moves.count];
@@ -309,7 +309,7 @@ pcz_status update_local_moves(pcz_world *world) {
            PUBLISHED))) {
         return PCZ_OK;
     }
-    if (!array_reserve(&world->allocator, &world->local_moves, 2 * (uint64_t)count)) {
+    if (!batches_reserve_moves(world, 2 * (uint64_t)count)) {
         return FAIL_MEMORY(&world->error);
     }
     world->first_plan = world->local_moves.count;

@@ -87,6 +87,7 @@ void world_release(pcz_world *world) {
     array_release(allocator, &world->motions);
     array_release(allocator, &world->changes);
     array_release(allocator, &world->local_moves);
+    array_release(allocator, &world->next_moves);
     array_release(allocator, &world->changed_zones);
     array_release(allocator, &world->events);
     array_release(allocator, &world->event_warps);

@@ -48,6 +48,7 @@ static void trim_scratch(pcz_world *world) {
         world->edits.capacity / 16 > world->report.nodes_touched) {
         array_release(&world->allocator, &world->edits);
         array_release(&world->allocator, &world->local_moves);
+        array_release(&world->allocator, &world->next_moves);
     }
     for (uint32_t i = 0; i < world->workers.count; i++) {
         update_worker *worker = &world->workers.items[i];

@@ -72,7 +72,10 @@ struct pcz_world {
     ARRAY(gate_motion) motions;
     ARRAY(slot_change) changes;
     ARRAY(local_move) local_moves;
-    uint32_t first_plan; /* among those, of the queue's first node */
+    /* For each, the next in its zone. Kept apart, so that following them waits for no large fetch.
+     */
+    id_array next_moves;
+    uint32_t first_plan; /* among the moves, of the queue's first node */
     bool has_few_movers;
     id_array changed_zones; /* always has room for every zone */
 

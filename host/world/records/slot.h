@@ -43,10 +43,7 @@ typedef enum move_plan {
 typedef struct local_move {
     pcz_item item;
     uint32_t zone;
-    union {
-        uint32_t visited; /* until it is noted: see update/local_moves.c */
-        uint32_t next;    /* from then on, in the same zone */
-    };
+    uint32_t visited; /* see update/local_moves.c */
     float slack;
     move_plan plan;
 } local_move;
