@@ -16,11 +16,12 @@ enum { ORIGIN_SAMPLES = 255, SPAN_SAMPLES = 3072, UNIT_COUNT = 10 };
 #define VAST 70.0
 #define CAVITY 0.4 /* of a triangle's width: a shorter span is likely a gap between two walls */
 
-/* The units that levels come in. 40 is the inch or so of id Tech. */
+/* The units that levels come in. 40 is the inch or so of id Tech. The odds of the rare ones are so
+ * long that a hall is not taken for a room in a unit ten times the size. */
 static const struct {
     double metre, odds;
-} units[UNIT_COUNT] = {{1, 3},     {40, 0.9},   {100, 1},     {1000, 0.2}, {10, 0.1},
-                       {0.1, 0.1}, {0.01, 0.2}, {0.001, 0.2}, {1e4, 0.03}, {1e5, 0.03}};
+} units[UNIT_COUNT] = {{1, 3},       {40, 0.9},   {100, 1},     {1000, 0.2}, {10, 0.002},
+                       {0.1, 0.002}, {0.01, 0.2}, {0.001, 0.2}, {1e4, 6e-4}, {1e5, 6e-4}};
 
 void triangle_get(const finder *f, uint32_t index, pcz_vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
