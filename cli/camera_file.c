@@ -43,11 +43,19 @@ static int read_line(reader *in) {
     return ferror(in->stream) ? fail("cannot read %s: %s", in->path, strerror(errno)) : EXIT_DONE;
 }
 
+/* A spreadsheet writes a cell that has no value as #N/A, #REF! or the like: that is no comment. */
+static bool is_comment(const char *text) {
+    const char *end = text + strspn(text, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    const bool is_failed_cell = strncmp(text, "#N/A", 4) == 0 ||
+                                ((*end == '!' || *end == '?') && (end[1] == ',' || end[1] == '\t'));
+    return *text == '#' && !is_failed_cell;
+}
+
 static int parse_pose(const reader *in, const char *text, pose *out) {
     double n[NUMBERS];
     uint32_t count = 0;
-    for (; *text && *text != '#'; text += strspn(text, separators), count++) {
-        const size_t length = strcspn(text, " \t\r\n,#");
+    for (; *text && !is_comment(text); text += strspn(text, separators), count++) {
+        const size_t length = 1 + strcspn(text + 1, " \t\r\n,#");
         char *end = NULL;
         const double number = strtod(text, &end);
         if (end != text + length || !(fabs(number) <= PCZ_MAX_COORDINATE)) {
@@ -79,7 +87,7 @@ static int read_poses(reader *in, const pcz_allocator *allocator, pose_array *ou
         }
         text += strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
         text += strspn(text, separators);
-        if (!*text || *text == '#') {
+        if (!*text || is_comment(text)) {
             continue;
         }
         pose next = {0};

@@ -24,6 +24,12 @@ class CameraFile(unittest.TestCase):
             with self.assertRaisesRegex(AssertionError, "cameras.txt:5: a camera is nine numbers"):
                 self.starts(end.join([*LINES, "1 2"]))
 
+    def test_a_spreadsheets_error_is_no_comment(self):
+        for cell in ("#N/A", "#DIV/0!", "#NAME?"):
+            with self.assertRaisesRegex(AssertionError, "cameras.txt:5: '#.*' is not a finite"):
+                self.starts("\n".join([*LINES, cell + ",0,5,0,0,1,0,1,0"]))
+        self.assertEqual(self.starts("\n".join([*LINES, "#NOTE! the rest are old"])), ["hall", "cave"])
+
     def test_a_file_with_no_camera_is_refused(self):
         for text in ("", LINES[0]):
             with self.assertRaisesRegex(AssertionError, "cameras.txt: there is no camera"):
