@@ -3,13 +3,15 @@
 #include "check/level/faults.h"
 #include "geom/polygon.h"
 
-enum { SPOTS = 400, STEPS = 12, HALVINGS = 20 };
+enum { SPOTS = 400, STEPS = 12, FINER_STEPS = 8, HALVINGS = 20 };
 
 /* As fractions of a portal's size. */
 #define FURTHEST_PROBE 0.75
 #define HARMLESS_GAP 0.01
 #define THICK_WALL 0.2
 #define CRACK 0.1
+
+#define PINHOLE 1e-3 /* of the size of a room */
 
 typedef struct checked_portal {
     const inventory *all;
@@ -56,11 +58,10 @@ static bool is_exact(const room_entry *room) {
     return room && room->desc.volume.kind == PCZ_VOLUME_TREE;
 }
 
-/* The nearest evidence decides, but a plane tree may wind round a portal, so there any that is in
- * its favour does. Zero if there is none. */
+/* The nearest evidence decides. Zero if there is none. */
 static int facing_of(const checked_portal *portal) {
     int worst = 0;
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < STEPS && worst == 0; step++) {
         for (uint32_t i = 0; i < SPOTS; i++) {
             const int facing = facing_at(portal, spot_on(portal, i), step_length(portal, step));
             if (facing > 0) {
@@ -68,11 +69,26 @@ static int facing_of(const checked_portal *portal) {
             }
             worst = facing < worst ? facing : worst;
         }
-        if (worst < 0 && !is_exact(portal->own) && !is_exact(portal->target)) {
-            return worst;
-        }
     }
     return worst;
+}
+
+/* A plane tree may wind round a portal, or meet it only in a sliver. So any evidence in its favour
+ * decides, however near or far, and only that of many spots counts against it. */
+static int facing_in_tree(const checked_portal *portal) {
+    uint32_t against = 0;
+    for (int step = -FINER_STEPS; step < STEPS; step++) {
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < SPOTS; i++) {
+            const int facing = facing_at(portal, spot_on(portal, i), step_length(portal, step));
+            if (facing > 0) {
+                return facing;
+            }
+            count += facing < 0;
+        }
+        against = count > against ? count : against;
+    }
+    return against > SPOTS / 4 ? -1 : 0;
 }
 
 static double first_inside(const checked_portal *portal, const room_entry *room, pcz_vec3 spot,
@@ -254,18 +270,27 @@ static pcz_status check_linked_polygon(const checked_portal *portal, int facing,
     return PCZ_OK;
 }
 
+static bool is_pinhole_in(const checked_portal *portal, const room_entry *room) {
+    return is_exact(room) && room->bounded && portal->size < PINHOLE * box_diagonal(room->bounds);
+}
+
+/* The zones on the two sides of a mere crack may be thinner than any probe. */
+static bool is_crack(const checked_portal *portal) {
+    const pcz_portal_place *place = &portal->placement;
+    const double area = vec_length(polygon_area_normal(place->corners, place->corner_count)) / 2;
+    return area < CRACK * portal->size * portal->size || is_pinhole_in(portal, portal->own) ||
+           is_pinhole_in(portal, portal->target);
+}
+
 static pcz_status check_polygon(const checked_portal *portal, pcz_faults *faults) {
     if (!room_has_volume(portal->own) && !room_has_volume(portal->target)) {
         return PCZ_OK;
     }
-    /* The zones on the two sides of a mere crack may be thinner than any probe. */
-    const double area =
-        vec_length(polygon_area_normal(portal->placement.corners, portal->placement.corner_count)) /
-        2;
-    if (area < CRACK * portal->size * portal->size) {
+    if (is_crack(portal)) {
         return PCZ_OK;
     }
-    const int facing = facing_of(portal);
+    const bool in_tree = is_exact(portal->own) || is_exact(portal->target);
+    const int facing = in_tree ? facing_in_tree(portal) : facing_of(portal);
     if (facing < 0) {
         return report_reversed(portal, faults);
     }
