@@ -213,10 +213,11 @@ class Saving(FileTest):
         model["nodes"][0]["extensions"] = {"MSFT_lod": {"ids": [7]}, "ACME_tag": {"team": 2}}
         model["nodes"][1]["extras"] = "only text"
         model["accessors"][0]["extras"] = {"unit": "cm"}
+        model["buffers"][0]["name"] = "everything"
         model["cameras"].append(model["cameras"][0])
         text, said = self.convert(self.level(json.dumps(model)))
         self.assertEqual([line.split(": ")[2] for line in said.splitlines()],
-                         ["MSFT_lod", "accessors", "cameras"])
+                         ["MSFT_lod", "buffers", "accessors", "cameras"])
         self.assertNotIn("MSFT_lod", text)
         self.assertIn("only text", text)
         self.assertEqual(json.loads(text)["nodes"][0]["extensions"], {"ACME_tag": {"team": 2}})

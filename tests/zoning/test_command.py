@@ -126,6 +126,59 @@ class FindZones(CommandTest):
         self.assertEqual(self.zoned(sliding(two_rooms().add("panel", short), "panel"))["doors"], 1)
         self.assertIn("desk", self.seen())
 
+    def test_a_great_hall_is_not_taken_for_a_room_in_decimetres(self):
+        halls = json.loads(two_rooms().text())
+        halls["nodes"][0]["scale"] = [9, 8, 9]
+        self.assertEqual(self.zoned(json.dumps(halls))["metre"], 1)
+
+    def edit_zoned(self, change):
+        saved = json.loads((self.folder / "zoned.gltf").read_text())
+        change(saved)
+        self.write("zoned.gltf", json.dumps(saved))
+
+    def test_chunks_keep_their_bounds_when_an_optimiser_rescales_them(self):
+        def quantize(saved):
+            """Moves each mesh to coordinates of its own, and undoes that in its node."""
+            data = bytearray(base64.b64decode(saved["buffers"][0]["uri"].split(",")[1]))
+            for node in (each for each in saved["nodes"] if "mesh" in each):
+                (primitive,) = saved["meshes"][node["mesh"]]["primitives"]
+                accessor = saved["accessors"][primitive["attributes"]["POSITION"]]
+                layout = f"<{3 * accessor['count']}f"
+                start = saved["bufferViews"][accessor["bufferView"]]["byteOffset"]
+                values = struct.unpack_from(layout, data, start)
+                struct.pack_into(layout, data, start, *((x - 4) / 8 for x in values))
+                node.update(translation=[4, 4, 4], scale=[8, 8, 8])
+            saved["buffers"][0]["uri"] = "data:;base64," + base64.b64encode(data).decode()
+            saved["extensionsUsed"] = ["KHR_mesh_quantization"]
+
+        self.zoned(two_rooms().text())
+        before = self.seen(), self.seen("--fov", "20")
+        self.edit_zoned(quantize)
+        self.assertEqual((self.seen(), self.seen("--fov", "20")), before)
+
+    def test_check_passes_over_a_pinhole_but_not_a_reversed_doorway(self):
+        def add_pinhole(saved):
+            portals = saved["scenes"][0]["extras"]["pcz_world"]["portals"]
+            corners = [2, 1, 2, 2, 1.002, 2, 2, 1.002, 2.002, 2, 1, 2.002]
+            portals.append(portals[0] | {"name": "pinhole", "shape": {"corners": corners}})
+
+        def reverse(saved):
+            doorway = saved["scenes"][0]["extras"]["pcz_world"]["portals"][0]
+            doorway.update(zone=doorway["target"], target=doorway["zone"])
+
+        self.zoned(two_rooms().text())
+        self.edit_zoned(add_pinhole)
+        self.assertEqual(self.lines("check", "zoned.gltf"), [])
+        self.edit_zoned(reverse)
+        faults = self.lines("check", "zoned.gltf", status=1)
+        self.assertEqual([fault["kind"] for fault in faults], ["reversed-portal"])
+
+    def test_the_extras_of_a_bounds_mesh_are_named_as_lost(self):
+        level = json.loads(two_rooms(authored=True).text())
+        level["meshes"][0]["extras"] = {"surveyed": True}
+        said = self.pcz("find-zones", self.write("in.gltf", json.dumps(level)), "zoned.gltf").stderr
+        self.assertRegex(said, r"^[^\n]*hall-bound: saving keeps only the shape of its mesh[^\n]*\n$")
+
     def test_it_says_when_zones_would_not_help(self):
         for level in (Gltf(), Gltf().add("crate", cube((0, 0, 0), 2))):
             said = self.pcz("find-zones", self.write("bare.gltf", level.text()), "zoned.glb").stdout

@@ -174,9 +174,10 @@ json_t *gltf_keep_rest(gltf_reader *r, const json_t *object, const char *const *
 
 void gltf_note_lost_rests(gltf_reader *r, const json_t *owner, const char *list) {
     const json_t *objects = json_object_get(owner, list);
-    size_t count = 0;
+    size_t count = 0, named_count = 0;
     for (size_t i = 0; i < json_array_size(objects); i++) {
         const json_t *object = json_array_get(objects, i);
+        named_count += json_string_length(json_object_get(object, "name")) > 0;
         bool has_rest = json_object_get(object, "extras") != NULL;
         const char *name = NULL;
         json_t *value = NULL;
@@ -187,5 +188,8 @@ void gltf_note_lost_rests(gltf_reader *r, const json_t *owner, const char *list)
     }
     if (count > 0) {
         GLTF_LOSS(r, list, "saving leaves out the extras or extensions of %zu of these", count);
+    }
+    if (named_count > 0) {
+        GLTF_LOSS(r, list, "saving leaves out the names of %zu of these", named_count);
     }
 }

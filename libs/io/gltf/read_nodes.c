@@ -263,7 +263,10 @@ static void read_node(node_walk *w, uint32_t index, node_naming naming) {
                                ? json_array_get(json_object_get(r->root, "nodes"), w->uses->node)
                                : source;
     const uint32_t mesh_index = use_count ? w->uses->mesh : NONE;
-    const pcz_mesh *mesh = gltf_join_meshes(r, w->uses, use_count);
+    const bool may_have_moved = use_count && holder == source && w->pinned && !w->pinned[index] &&
+                                !json_object_get(source, "children");
+    const pcz_mesh *mesh = may_have_moved ? gltf_undo_quantization(r, source, w->uses, &node.desc)
+                                          : gltf_join_meshes(r, w->uses, use_count);
     doc_node_set_mesh(&node, mesh && mesh->surface_count > 0 ? mesh : NULL);
     node.weights = mesh ? gltf_read_weights(r, holder, mesh_details_of(mesh)->target_count) : NULL;
     w->skins[index] = w->skin_count ? gltf_index(r, holder, "skin", w->skin_count) : NONE;

@@ -99,6 +99,27 @@ static bool only_holds_a_mesh(gltf_reader *r, const json_t *node, mesh_fit *fit)
     return scale.x > 0 && scale.x == scale.y && scale.x == scale.z;
 }
 
+const pcz_mesh *gltf_undo_quantization(gltf_reader *r, const json_t *source, mesh_use *use,
+                                       pcz_node_desc *desc) {
+    const pcz_mesh *mesh = gltf_join_meshes(r, use, 1);
+    const json_t *state = json_object_get(json_object_get(source, "extras"), NODE_KEY);
+    double v[6];
+    if (!mesh || mesh->surface_count == 0 || !gltf_numbers(r, state, "mesh_box", 6, v)) {
+        return mesh;
+    }
+    const pcz_box saved = {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
+    const double scale = box_diagonal(saved) / box_diagonal(mesh->bounds);
+    const pcz_vec3 offset = vec_along(box_center(&saved), box_center(&mesh->bounds), -scale);
+    if (box_equal(saved, mesh->bounds) || !(scale > 1e-9 && scale < 1e9) || !vec_is_valid(offset)) {
+        return mesh;
+    }
+    use->fit = (mesh_fit){offset, scale};
+    desc->scale = vec_scale(desc->scale, 1 / scale);
+    const pcz_transform map = affine_make(desc->position, quat_unit(desc->rotation), desc->scale);
+    desc->position = affine_point(&map, vec_scale(offset, -1));
+    return gltf_join_meshes(r, use, 1);
+}
+
 static bool same_member(const json_t *a, const json_t *b, const char *key) {
     const json_t *first = json_object_get(a, key), *second = json_object_get(b, key);
     return first == second || json_equal(first, second);

@@ -79,7 +79,7 @@ static uint32_t read_node_key(gltf_reader *r, const json_t *owner, const char *k
     if (saved >= 0 && node == NONE) {
         GLTF_FAULT(r,
                    "its \"%s\" is the node with the key %d, which has gone, or was exported "
-                   "without its custom properties",
+                   "without its custom properties; an optimiser must keep empty nodes",
                    key, (int)saved);
     }
     return node;
@@ -102,7 +102,14 @@ void gltf_read_node_state(gltf_reader *r, const json_t *state, uint32_t node) {
     desc->mask = ~(uint32_t)read_long(r, state, "mask_off", false, UINT32_MAX);
     desc->flags = read_bits(r, state, "flags", node_flags);
     desc->flags |= gltf_flag(r, state, "outer_wall") ? PCZ_NODE_OUTER_WALL : 0;
+    pcz_box mesh_box = {0};
+    read_box(r, state, "mesh_box", &mesh_box);
     read_box(r, state, "bounds", &desc->bounds);
+    /* Bounds that held the mesh still do, if another program has since changed it. */
+    if (saved->mesh && json_object_get(state, "mesh_box") &&
+        box_encloses(&desc->bounds, &mesh_box)) {
+        desc->bounds = box_union(desc->bounds, saved->mesh->bounds);
+    }
     gltf_vector(r, state, "tracking_point", &desc->tracking_point);
     const uint32_t light_count = gltf_count(r, state, "lights");
     for (uint32_t i = 0; gltf_ok(r) && i < light_count; i++) {

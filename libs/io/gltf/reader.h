@@ -240,6 +240,12 @@ bool gltf_read_transform(gltf_reader *r, const json_t *source, pcz_node_desc *de
  * `out` has room for one more than the node has children. */
 uint32_t gltf_find_meshes(gltf_reader *r, uint32_t index, const bool *pinned, mesh_use *out);
 
+/* Some optimisers round a mesh's positions to integers, and undo that in its own node's transform.
+ * What pcz saved in that node's coordinates needs them back, so this moves the mesh and the
+ * transform to where they were. Returns the mesh. */
+const pcz_mesh *gltf_undo_quantization(gltf_reader *r, const json_t *source, mesh_use *use,
+                                       pcz_node_desc *desc);
+
 /* Marks the nodes that skins and animations need. Null if no optimiser has been at the file. */
 const bool *gltf_find_pinned(gltf_reader *r);
 

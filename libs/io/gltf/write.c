@@ -210,6 +210,7 @@ static void write_scene(gltf_writer *w) {
         write_node(w, scene, i);
         progress_step(&doc->progress, "writing", i, doc->nodes.count);
     }
+    gltf_mark_world_nodes(w);
     write_lights(w);
     for (uint32_t i = 0; i < doc->cameras.count; i++) {
         write_camera(w, &doc->cameras.items[i]);

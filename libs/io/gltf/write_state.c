@@ -35,6 +35,14 @@ static void put_plane(gltf_writer *w, json_t *owner, const char *key, pcz_plane 
     gltf_put_numbers(w, owner, key, &plane.offset, 1);
 }
 
+/* For a node that has something saved in its own coordinates. An optimiser may change those, and
+ * the box that its mesh had shows how. */
+static void put_mesh_box(gltf_writer *w, json_t *state, const doc_node *node) {
+    if (node->mesh && !doc_node_deforms(node) && !json_object_get(state, "mesh_box")) {
+        put_box(w, state, "mesh_box", node->mesh->bounds);
+    }
+}
+
 void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     const doc_node *node = &w->doc->nodes.items[index];
     const pcz_node_desc *desc = &node->desc;
@@ -60,6 +68,26 @@ void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index) {
     }
     if (!vec_equal(desc->tracking_point, usual.desc.tracking_point)) {
         gltf_put_vector(w, state, "tracking_point", desc->tracking_point);
+    }
+    if (json_object_get(state, "bounds") || json_object_get(state, "tracking_point")) {
+        put_mesh_box(w, state, node);
+    }
+}
+
+static void mark_node(gltf_writer *w, uint32_t index) {
+    if (index != NONE) {
+        json_t *extras = json_object_get(gltf_node_at(w, index), "extras");
+        put_mesh_box(w, json_object_get(extras, NODE_KEY), &w->doc->nodes.items[index]);
+    }
+}
+
+void gltf_mark_world_nodes(gltf_writer *w) {
+    for (uint32_t i = 0; i < w->doc->zones.count; i++) {
+        mark_node(w, w->doc->zones.items[i].carrier);
+        mark_node(w, w->doc->zones.items[i].volume_node);
+    }
+    for (uint32_t i = 0; i < w->doc->portals.count; i++) {
+        mark_node(w, w->doc->portals.items[i].node);
     }
 }
 

@@ -128,6 +128,7 @@ void gltf_declare_extensions(gltf_writer *w);
 /* Leaves out zero. */
 void gltf_put_id(gltf_writer *w, json_t *owner, const char *key, uint64_t id);
 void gltf_write_node_state(gltf_writer *w, json_t *state, uint32_t index);
+void gltf_mark_world_nodes(gltf_writer *w); /* once the nodes are written */
 void gltf_write_world(gltf_writer *w, json_t *world);
 
 #endif

@@ -278,6 +278,31 @@ static pcz_status index_meshes(room_survey *s) {
                : FAIL_MEMORY(s->doc->error);
 }
 
+static bool has_own_extras(const json_t *rest) {
+    const char *key = NULL;
+    json_t *value = NULL, *extras = json_object_get(rest, "extras");
+    json_object_foreach(extras, key, value) {
+        if (!span_starts_with(span_of(key), "pcz_")) {
+            return true;
+        }
+    }
+    return (extras && !json_is_object(extras)) || json_object_get(rest, "extensions");
+}
+
+/* Of a portal or a bound, whose shape is now in the world. */
+static pcz_status drop_mesh(document *doc, doc_node *node) {
+    const mesh_details *details = mesh_details_of(node->mesh);
+    bool has_extras = has_own_extras(details->rest);
+    for (uint32_t i = 0; i < details->primitive_count; i++) {
+        has_extras = has_extras || has_own_extras(details->primitives[i].rest);
+    }
+    doc_node_set_mesh(node, NULL);
+    return has_extras ? document_report(doc, PCZ_LOG_INFO, "not-kept", node->name,
+                                        "saving keeps only the shape of its mesh, and not that "
+                                        "mesh's extras or extensions; put them on the node")
+                      : PCZ_OK;
+}
+
 static pcz_status interpret(room_survey *s) {
     document *doc = s->doc;
     for (uint32_t i = 0; i < doc->zones.count; i++) {
@@ -297,7 +322,7 @@ static pcz_status interpret(room_survey *s) {
     decide_sky(doc);
     for (uint32_t i = 0; i < doc->nodes.count; i++) {
         if (s->nodes[i].role == ROLE_PORTAL || s->nodes[i].role == ROLE_BOUND) {
-            doc_node_set_mesh(&doc->nodes.items[i], NULL);
+            TRY(drop_mesh(doc, &doc->nodes.items[i]));
         }
     }
     return PCZ_OK;
