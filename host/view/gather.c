@@ -250,6 +250,7 @@ static bool gather_zone(gatherer *job, const reached_zone *known, pcz_order orde
     if (!next_stamp(job->view, zone)) {
         return false;
     }
+    search_prefetch_slots(zone);
     const bool in_order = order == PCZ_ORDER_NEAR_FIRST && search_has_order(zone) &&
                           !job->view->occlusion.on && known->first_beam == known->last_beam &&
                           !walk->lenses.items[0].parallel;

@@ -1,6 +1,7 @@
 /* Recording what a walk finds. */
 #include "walk/cone.h"
 #include "world/frame.h"
+#include "world/gates.h"
 
 uint32_t walk_lens_in(portal_walk *walk, uint32_t frame_index) {
     if (walk->lenses.items[walk->first_lens].frame == frame_index) {
@@ -37,6 +38,7 @@ reached_zone *walk_reach(portal_walk *walk, uint32_t index) {
             return NULL;
         }
         walk->places.items[index] = walk->reached.count;
+        zone_prefetch(&walk->world->zones.items[index]);
     }
     return &walk->reached.items[walk->places.items[index] - 1];
 }

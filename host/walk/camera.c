@@ -185,6 +185,18 @@ double lens_near_depth(const walk_lens *lens, const line3 *sight) {
     return is_coordinate(depth) && (lens->parallel || depth > 0) ? depth : 0;
 }
 
+/* The steps of lens_screen_ray at the four corners. In perspective they are linear in x and y. */
+static void find_edges(const walk_lens *lens, pcz_vec3 edges[4]) {
+    const pcz_vec3 middle = vec_cross(lens->x.normal, lens->y.normal);
+    const pcz_vec3 across = vec_cross(lens->y.normal, lens->w.normal);
+    const pcz_vec3 up = vec_cross(lens->w.normal, lens->x.normal);
+    const double scale = 1 / vec_dot(middle, lens->forward);
+    for (int i = 0; i < 4; i++) {
+        edges[i] = vec_scale(
+            vec_along(vec_along(middle, across, i & 1 ? 1 : -1), up, i & 2 ? 1 : -1), scale);
+    }
+}
+
 static void add_sides_and_bounds(walk_lens *lens) {
     lens->side_count = 4;
     lens->sides[PCZ_PLANE_LEFT] = plane_unit(plane_mix(lens->w, lens->x, 1));
@@ -196,10 +208,12 @@ static void add_sides_and_bounds(walk_lens *lens) {
     const double along = 1e-3 * vec_magnitude(lens->eye) + 1e-9;
     const double back = vec_dot(lens->slab.z, lens->forward) > 0 ? -1 : 1;
     pcz_vec3 corners[4];
-    pcz_vec3 edges[4];
+    pcz_vec3 edges[4] = {lens->forward, lens->forward, lens->forward, lens->forward};
+    if (!lens->parallel) {
+        find_edges(lens, edges);
+    }
     for (int i = 0; i < 4; i++) {
         const pcz_vec3 corner = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, back};
-        edges[i] = lens->parallel ? lens->forward : lens_screen_ray(lens, corner.x, corner.y).step;
         corners[i] = lens->parallel ? affine_point(&lens->slab, corner)
                                     : vec_along(lens->eye, edges[i], along);
     }
