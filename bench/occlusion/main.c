@@ -179,6 +179,7 @@ static void read_options(trial *job, int count, char **words) {
         job->settings.least_size = letter == 'l' ? number : job->settings.least_size;
         job->settings.simd = letter == 's' ? optarg : job->settings.simd;
     }
+    require(job->rays_wide % 64 == 0, "-r takes a multiple of 64, since rays go in blocks");
     require(count == optind + 2, "give the options, a level, and a file of cameras");
 }
 

@@ -291,6 +291,10 @@ static bool draw_hider(zone_job *job, const hider *next) {
 static bool draw_nearest_first(zone_job *job, hider *hiders, uint32_t count) {
     bool done = sort_hiders(job, hiders, count);
     for (uint32_t i = 0; done && i < count && !is_over_budget(job); i++) {
+        if (i + 4 < count && hiders[i + 4].node != NONE) {
+            const pcz_world *world = job->view->walk.world;
+            node_prefetch_turn(world, &world->nodes.items[hiders[i + 4].node]);
+        }
         done = draw_hider(job, &hiders[i]);
     }
     draw_batch(job);

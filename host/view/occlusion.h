@@ -6,6 +6,7 @@
 #include "occlusion/chunk_cache.h"
 #include "occlusion/painter.h"
 #include "walk/walk.h"
+#include "world/rig.h"
 
 /* A camera's lens, with its copies in carried zones. */
 typedef struct view_eye {
@@ -88,6 +89,20 @@ bool occlusion_shows_box(const pcz_view *view, const walk_beam *beam, const pcz_
 
 /* A node's bounds in its own coordinates, if they are turned and so tighter than its box. */
 bool node_turned_bounds(const pcz_world *world, const node_record *node, pcz_box *out);
+
+/* Starts fetching what that and the next read, so that the cache misses of many nodes overlap. */
+__attribute__((always_inline)) static inline void node_prefetch_turn(const pcz_world *world,
+                                                                     const node_record *node) {
+    if (node->turn != NONE) {
+        __builtin_prefetch(turn_of(world, node));
+        __builtin_prefetch((const char *)(turn_of(world, node) + 1) - 1);
+    }
+    if (node->rig != NONE) {
+        for (size_t at = 0; at < sizeof(rig_record); at += 64) {
+            __builtin_prefetch((const char *)&world->rigs.items[node->rig] + at);
+        }
+    }
+}
 
 /* A node's map to a frame. */
 pcz_transform node_to_frame(const pcz_world *world, const node_record *node, uint32_t frame_index);

@@ -188,6 +188,9 @@ static bool shows_turned(const pcz_view *view, const box_sieve *tests, const zon
 uint32_t sieve_turned(const pcz_view *view, const box_sieve *tests, const zone_record *zone,
                       uint32_t *slots, uint32_t count) {
     const pcz_world *world = view->walk.world;
+    for (uint32_t i = 0; i < count; i++) {
+        node_prefetch_turn(world, &world->nodes.items[zone->slots.items[slots[i]].node]);
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = zone->slots.items[slots[i]].node;
