@@ -173,9 +173,22 @@ static void draw_silhouette(const canvas *area, const contour *edge, float slack
     for (int32_t y = scan.first; y < scan.first_crossed; y++) {
         graze_row(&scan, area, y);
     }
-    for (int32_t y = scan.first_crossed; y <= scan.last_crossed; y++) {
+    for (int32_t y = scan.first_crossed; y <= scan.last_crossed;) {
+        /* Most long contours are upright, and cross a whole strip in one column. */
         const int32_t x = (int32_t)least_float(most_float(scan_at(&scan, y) + shift, low), high);
-        area->layers[canvas_row(area, y) + x * TILE] += step;
+        float *layers = area->layers + (canvas_row(area, y) + x * TILE);
+        const bool spans_strip =
+            y % TILE == 0 && y + TILE - 1 <= scan.last_crossed &&
+            x == (int32_t)least_float(most_float(scan_at(&scan, y + TILE - 1) + shift, low), high);
+        if (spans_strip) {
+            for (int i = 0; i < TILE; i++) {
+                layers[i] += step;
+            }
+            y += TILE;
+        } else {
+            *layers += step;
+            y++;
+        }
     }
     for (int32_t y = scan.last_crossed + 1; y <= scan.last; y++) {
         graze_row(&scan, area, y);
