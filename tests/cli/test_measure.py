@@ -42,7 +42,7 @@ class Measure(CommandTest):
 
     def test_what_shows_through_the_back_of_a_wall_is_counted_apart(self):
         wall = quad(0.5, 1, 5, -2, 2)
-        for face, wanted in ((wall, ["aside"]), (wall[::-1], [])):
+        for face, wanted in ((wall, ["aside"]), (wall[::-1], list[str]())):
             found = self.measure(hall().add("wall", [face], "A", material={}), *self.cameras("0 0 5 0 0 -1 0 1 0"))
             self.assertEqual((found["missed"], found["missed_through_backs"]), (0, len(wanted)))
             self.assertEqual([miss["object"] for miss in found["back_misses"]], wanted)
