@@ -2,18 +2,22 @@
 #include "zoning/finder.h"
 
 #define LEAST_WIDTH 0.005
-#define NEAR_PORTAL 0.05 /* of its size: a portal may stand this far from its opening's rim */
+#define NEAR_PORTAL 0.05 /* of its size: a portal may stand this far before its opening */
 #define SMALL_AREA 0.1
 #define PLUG_DEPTH 0.25
 
 enum { PLUG_SAMPLES = 64 };
 
+/* It may stand a little off the portal's plane, but not beside its outline. */
 static bool hugs(const finder *f, const found_portal *leak, const pcz_portal_place *place) {
-    const double reach = NEAR_PORTAL * box_diagonal(place->bounds);
+    const double depth = NEAR_PORTAL * box_diagonal(place->bounds);
+    const double rim = (LEAST_WIDTH + 2 * f->tolerance) * f->metre;
     for (uint32_t i = 0; i < leak->shape.count; i++) {
         const pcz_vec3 corner = world_point(f, piece_corners(&f->portal_pool, leak->shape)[i]);
-        if (polygon_point_distance2(place->corners, place->corner_count, place->plane.normal,
-                                    corner) > reach * reach) {
+        const double height = plane_distance(&place->plane, corner);
+        if (fabs(height) > depth ||
+            polygon_point_distance2(place->corners, place->corner_count, place->plane.normal,
+                                    vec_along(corner, place->plane.normal, -height)) > rim * rim) {
             return false;
         }
     }

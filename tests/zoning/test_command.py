@@ -206,6 +206,16 @@ class FindZones(CommandTest):
         self.assertEqual(self.lines("check", "zoned.gltf"), [])
         self.assertIn("desk", self.seen())
 
+    def test_a_gap_beside_a_portal_is_a_leak_and_one_before_it_is_not(self):
+        def leaks(x, width, status):
+            corners = [[x, 0, 1.5], [x, 2, 1.5], [x, 2, 1.5 + width], [x, 0, 1.5 + width]]
+            level = two_rooms(authored=True).add("study-portal", [corners], "hall")
+            faults = self.lines("check", self.write("in.gltf", level.text()), status=status)
+            return [fault["kind"] for fault in faults].count("leak")
+
+        self.assertEqual(leaks(3.85, 1, status=0), 0)
+        self.assertEqual(leaks(4, 0.94, status=1), 1)
+
     def test_a_leak_in_a_placed_building_is_mended_on_its_carrier(self):
         self.pcz("convert", TOWN, "town.gltf")
         town = json.loads((self.folder / "town.gltf").read_text())

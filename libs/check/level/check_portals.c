@@ -271,7 +271,8 @@ static pcz_status check_linked_polygon(const checked_portal *portal, int facing,
 }
 
 static bool is_pinhole_in(const checked_portal *portal, const room_entry *room) {
-    return is_exact(room) && room->bounded && portal->size < PINHOLE * box_diagonal(room->bounds);
+    return room && is_exact(room) && room->bounded &&
+           portal->size < PINHOLE * box_diagonal(room->bounds);
 }
 
 /* The zones on the two sides of a mere crack may be thinner than any probe. */
