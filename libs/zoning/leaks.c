@@ -8,10 +8,16 @@
 
 enum { PLUG_SAMPLES = 64 };
 
-/* It may stand a little off the portal's plane, but not beside its outline. */
+static bool has_exact_side(const finder *f, const found_portal *leak) {
+    return f->kept.items[leak->labels[0]].exact || f->kept.items[leak->labels[1]].exact;
+}
+
+/* It may stand a little off the portal's plane, but not beside its outline. An exact volume was cut
+ * by other planes than these, so a scrap of its boundary may. */
 static bool hugs(const finder *f, const found_portal *leak, const pcz_portal_place *place) {
     const double depth = NEAR_PORTAL * box_diagonal(place->bounds);
-    const double rim = (LEAST_WIDTH + 2 * f->tolerance) * f->metre;
+    const bool is_scrap = leak->open_area < SMALL_AREA && has_exact_side(f, leak);
+    const double rim = is_scrap ? depth : (LEAST_WIDTH + 2 * f->tolerance) * f->metre;
     for (uint32_t i = 0; i < leak->shape.count; i++) {
         const pcz_vec3 corner = world_point(f, piece_corners(&f->portal_pool, leak->shape)[i]);
         const double height = plane_distance(&place->plane, corner);
@@ -76,8 +82,8 @@ static bool is_off_exact_volume(const finder *f, const found_portal *leak) {
         const pcz_vec3 point = vec_along(center, normal, (i ? -4 : 4) * f->tolerance);
         pcz_world_locate(f->desc->world, world_point(f, point), &sides[i]);
     }
-    return (f->kept.items[leak->labels[0]].exact || f->kept.items[leak->labels[1]].exact) &&
-           leak->open_area < SMALL_AREA && sides[0].bits == sides[1].bits;
+    return has_exact_side(f, leak) && leak->open_area < SMALL_AREA &&
+           sides[0].bits == sides[1].bits;
 }
 
 static pcz_status judge(finder *f, const found_portal *leak, bool *harmless) {
