@@ -91,7 +91,10 @@ static int load_with(session *open, progress *meter, const char **zone_options) 
     uint64_t terrain_format = PCZ_HEIGHTS_AUTO;
     TRY_EXIT(choose_terrain_format(open, &terrain_format));
     const bool occludes = open->args->command->needs_blockers || session_occludes(open);
+    /* Points on the command line are the file's own, even in a level that once had Z up. */
+    const bool is_proc = path_has_extension(arguments_operand(open->args, 0), ".proc");
     const pcz_level_desc desc = {.progress = progress_begin(meter),
+                                 .up = {0, !is_proc, is_proc},
                                  .flags = occludes ? 0 : PCZ_LEVEL_NO_BLOCKERS};
     const pcz_status created = pcz_level_create(open->world, &desc, &open->level);
     if (created != PCZ_OK) {

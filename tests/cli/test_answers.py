@@ -120,6 +120,15 @@ class Proc(CommandTest):
         )
         self.assertEqual(tall["objects"], ["area0/0"])
 
+    def test_a_converted_proc_has_y_up_and_still_remembers_z(self):
+        self.pcz("convert", self.write("a.proc", levels.proc()), "b.glb")
+        self.pcz("convert", "b.glb", "c.gltf")
+        for name in ("b.glb", "c.gltf"):
+            self.assertEqual(self.pcz("locate", name, "--at", "-200,120,-9").stdout, "area0\n")
+            seen = self.answer("cull", name, "--eye", "-200,64,0", "--dir", "1,0,0")
+            self.assertEqual(seen["zones"], ["area0", "area1"])
+        self.assertRegex((self.folder / "c.gltf").read_text(), r'"up": ?"z"')
+
     def test_the_doors_and_entities_of_a_map_can_be_left_out(self):
         level = self.public("levels/proc/tdm_lt4.proc")
         words = ["cull", level, "--eye", "1085,-1049,-504", "--dir", "1,0,0"]

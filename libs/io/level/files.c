@@ -97,7 +97,8 @@ static pcz_status load(pcz_level *level, document *doc, const char *path, const 
     }
     TRY(part_build(level, doc, desc->zone_type, out));
     level->z_up = doc->z_up;
-    level->up_is_fixed = true;
+    level->wants_z_up = level->has_loaded ? level->wants_z_up : doc->wants_z_up;
+    level->has_loaded = level->up_is_fixed = true;
     return PCZ_OK;
 }
 
@@ -136,7 +137,7 @@ static pcz_status save(pcz_level *level, document *doc, const char *path) {
     }
     TRY(level_capture(level, (pcz_node){0}, doc));
     TRY(rooms_drop_properties(doc));
-    doc->wants_z_up = doc->z_up;
+    doc->wants_z_up = doc->z_up || level->wants_z_up;
     if (doc->z_up) {
         TRY(document_turn(doc));
     }

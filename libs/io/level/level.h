@@ -88,6 +88,7 @@ struct pcz_level {
     pcz_progress progress;
     pcz_error error;
     bool z_up, up_is_fixed;
+    bool has_loaded, wants_z_up; /* as the first file said, which saving passes on */
     bool makes_blockers;
     uint64_t last_key; /* of meshes, images and parts */
     ARRAY(node_entry) records;
