@@ -132,8 +132,11 @@ __attribute__((always_inline)) static inline bool quat_normalize(pcz_quat *rotat
         return false;
     }
     /* One that is unit length already keeps its bits, so that saving and loading is stable. */
-    if (fabs(length2 - 1) > 1e-14) {
-        const double scale = 1 / sqrt(length2);
+    const double excess = length2 - 1;
+    if (fabs(excess) > 1e-14) {
+        /* One that came from floats is so near that a short series does as well as a root. */
+        const double scale =
+            fabs(excess) < 1e-5 ? 1 - excess * (0.5 - 0.375 * excess) : 1 / sqrt(length2);
         *rotation = (pcz_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
     }
     return true;

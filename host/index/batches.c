@@ -8,6 +8,8 @@
 /* Fewer changes than this are not worth a task. */
 enum { LEAST_SHARE = 512, PREFETCH_DISTANCE = 16 };
 
+enum { ZONES_AHEAD = 4, MOST_PREFETCHED = 64 };
+
 #define FAR_FROM_ORIGIN 8192.0
 
 static void choose_origin(const pcz_world *world, zone_record *zone, const node_record *first) {
@@ -126,15 +128,37 @@ static void send_batch(const update_worker *worker, zone_record *zone) {
     }
 }
 
+/* All that a batch reads is scattered, and each step of it is named by the one before. So each step
+ * is asked for a few zones ahead. */
+__attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world,
+                                                                 const uint32_t *changed) {
+    const zone_record *zones = world->zones.items;
+    __builtin_prefetch(&zones[changed[ZONES_AHEAD]]);
+    __builtin_prefetch(&zones[changed[ZONES_AHEAD]].first_move);
+    __builtin_prefetch(&zones[changed[ZONES_AHEAD]].first_change);
+
+    const zone_record *zone = &zones[changed[2]];
+    __builtin_prefetch(&zone->index->state);
+    if (zone->move_count + zone->change_count > MOST_PREFETCHED) {
+        return;
+    }
+    for (uint32_t at = zone->first_move; at != NONE; at = world->next_moves.items[at]) {
+        __builtin_prefetch(&world->local_moves.items[at].item);
+        __builtin_prefetch(&world->local_moves.items[at].item.box.max[2]);
+    }
+    for (uint32_t at = zone->first_change; at != NONE; at = world->changes.items[at].next) {
+        __builtin_prefetch(&zone->slots.items[world->changes.items[at].slot]);
+    }
+    __builtin_prefetch(zones[changed[1]].index->state);
+}
+
 /* A zone for which memory runs out keeps its changes. */
 static void send_share(pcz_world *world, update_worker *worker, uint32_t first, uint32_t end) {
     const uint32_t *changed = world->changed_zones.items;
     zone_record *zones = world->zones.items;
     for (uint32_t i = first; i < end; i++) {
-        /* Each zone's index is several dependent fetches away. */
-        if (i + 4 < end) {
-            __builtin_prefetch(&zones[changed[i + 4]].index->state);
-            __builtin_prefetch(zones[changed[i + 2]].index->state);
+        if (i + ZONES_AHEAD < end) {
+            prefetch_ahead(world, &changed[i]);
         }
         if (fill_batch(world, worker, &zones[changed[i]])) {
             send_batch(worker, &zones[changed[i]]);

@@ -2,7 +2,7 @@
 #include "world/frame.h"
 #include "world/rig.h"
 
-enum { PREFETCH_DISTANCE = 16 };
+enum { PREFETCH_DISTANCE = 32 };
 
 /* Room in world.edits is reserved. */
 __attribute__((always_inline)) static inline node_edit *open_edit(pcz_world *world, uint32_t index,
@@ -23,9 +23,9 @@ __attribute__((always_inline)) static inline node_edit *open_edit(pcz_world *wor
 static inline pcz_status begin_edit(pcz_world *world, pcz_node handle,
                                     bool (*ensure)(pcz_world *, uint32_t), uint32_t *index) {
     TRY(node_resolve(world, handle, index, error_of(world)));
-    return array_reserve(&world->allocator, &world->edits, 1) && (!ensure || ensure(world, *index))
-               ? PCZ_OK
-               : FAIL_MEMORY(&world->error);
+    const bool has_room = world->nodes.items[*index].edit != NONE ||
+                          array_reserve(&world->allocator, &world->edits, 1);
+    return has_room && (!ensure || ensure(world, *index)) ? PCZ_OK : FAIL_MEMORY(&world->error);
 }
 
 static inline bool ensure_turn(pcz_world *world, uint32_t index) {
@@ -286,6 +286,7 @@ BATCH_STEP pcz_status set_many(pcz_world *world, const pcz_node_arrays *arrays, 
         }
     }
     for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(world, &arrays->nodes, i, count);
         put_entry(world, arrays, i, &drafts[i]);
     }
     return PCZ_OK;

@@ -190,7 +190,7 @@ const placed_portal *segment_next_gate(const pcz_world *world, const segment_tra
                                        double *when) {
     const zone_record *zone = &world->zones.items[trace->zone];
     choice best = {0};
-    if (trace->stalls > MOST_STALLS || zone->gates.count + zone->warps.count == 0) {
+    if (trace->stalls > MOST_STALLS || (zone->gates.count == 0 && zone->warps.count == 0)) {
         return NULL;
     }
     if (!vec_is_zero(trace->step)) {

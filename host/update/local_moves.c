@@ -12,7 +12,7 @@
 #include "world/gates.h"
 #include "world/jobs.h"
 
-enum { PREFETCH_DISTANCE = 8, LEAST_SHARE = 512, CACHED_PLANS = 256 };
+enum { PREFETCH_DISTANCE = 12, LEAST_SHARE = 512, CACHED_PLANS = 256 };
 
 static inline bool may_cross(const pcz_world *world, const gate_entry *entry, const pcz_vec3 *to) {
     const placed_portal *gate = &world->gates.items[entry->gate];
@@ -109,6 +109,18 @@ static inline void arrive(const pcz_world *world, node_record *node, pcz_vec3 to
     }
 }
 
+/* What slots_move will write. The zone may be NONE, and a slot of NONE means its next free one. */
+__attribute__((always_inline)) static inline void prefetch_slot(const pcz_world *world,
+                                                                uint32_t index, uint32_t slot) {
+    if (index != NONE) {
+        const zone_record *zone = &world->zones.items[index];
+        __builtin_prefetch(&zone->mark);
+        __builtin_prefetch(&zone->versions);
+        prefetch_element(zone->slots.items, slot == NONE ? zone->first_free_slot : slot,
+                         sizeof(zone_slot));
+    }
+}
+
 /* For a node that is near a gate, or near the edge of a volume. */
 __attribute__((noinline)) static move_plan plan_with_care(const pcz_world *world, node_record *node,
                                                           bool is_clear, bool is_safe,
@@ -121,7 +133,9 @@ __attribute__((noinline)) static move_plan plan_with_care(const pcz_world *world
     const zone_visit visit = node->first_visit == NONE ? (zone_visit){NONE, NONE, NONE}
                                                        : world->visits.items[node->first_visit];
     if (visit.zone != move->visited || visit.next != NONE) {
-        __builtin_prefetch(&world->zones.items[node->home].slots.items[node->slot]);
+        prefetch_slot(world, node->home, node->slot);
+        prefetch_slot(world, visit.zone, visit.slot);
+        prefetch_slot(world, move->visited, NONE);
         return PLAN_NEW_VISIT;
     }
     arrive(world, node, to);
@@ -254,6 +268,12 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     __builtin_prefetch(&home->gates);
     prefetch_element(world->visits.items, soon->first_visit == NONE ? 0 : soon->first_visit,
                      sizeof(zone_visit));
+    const node_record *next = &world->nodes.items[queue[PREFETCH_DISTANCE / 4]];
+    const gate_entry *entries =
+        world->zones.items[next->home == NONE ? DEFAULT_ZONE : next->home].gates.items;
+    for (uint32_t i = 0; i < 4; i++) {
+        prefetch_element(entries, i, sizeof(gate_entry));
+    }
 }
 
 static inline bool parent_is_waiting(const pcz_world *world, const rig_record *rig) {

@@ -347,7 +347,10 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
         if (soon->head.state & PUBLISHED) {
             const zone_record *home = &world->zones.items[soon->home];
             __builtin_prefetch(&home->slots.items[soon->slot]);
-            __builtin_prefetch(home->gates.items);
+            for (uint32_t i = 0; i < home->gates.count && i < 4; i++) {
+                __builtin_prefetch(&world->gates.items[home->gates.items[i].gate]);
+                __builtin_prefetch(&world->gates.items[home->gates.items[i].gate].target);
+            }
         }
     }
 }

@@ -15,18 +15,20 @@ static bool add_surfaces(const pcz_allocator *allocator, const pcz_mesh *mesh, b
         const uint32_t first = soup->positions.count / 3;
         if ((surface->flags & (PCZ_SURFACE_SEE_THROUGH | PCZ_SURFACE_DEFORMS)) ||
             surface->material->double_sided != two_sided || surface->vertex_count == 0 ||
+            surface->triangle_count == 0 ||
             first + surface->vertex_count > PCZ_MAX_BLOCKER_VERTICES) {
             continue;
         }
         const uint64_t number_count = 3 * (uint64_t)surface->vertex_count;
+        const uint64_t index_count = 3 * (uint64_t)surface->triangle_count;
         if (!array_reserve(allocator, &soup->positions, number_count) ||
-            !array_reserve(allocator, &soup->indices, 3 * (uint64_t)surface->triangle_count)) {
+            !array_reserve(allocator, &soup->indices, index_count)) {
             return false;
         }
         for (uint64_t i = 0; i < number_count; i++) {
             array_put(&soup->positions, surface->positions[i]);
         }
-        for (uint32_t i = 0; i < 3 * surface->triangle_count; i++) {
+        for (uint64_t i = 0; i < index_count; i++) {
             array_put(&soup->indices, first + surface->indices[i]);
         }
     }
