@@ -126,11 +126,11 @@ static bool keep_old_zones(pcz_world *world, const id_array *old) {
     return true;
 }
 
-static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
+static bool resolve(pcz_world *world, uint32_t index) {
     portal_side *side = &world->sides.items[index];
     const id_array *found = &world->touched;
     if (!find_outside(world, &world->gates.items[side->first_gate]) ||
-        (only_add && !keep_old_zones(world, &side->outside))) {
+        (world->truce && !keep_old_zones(world, &side->outside))) {
         return false;
     }
     const size_t size = found->count * sizeof *found->items;
@@ -159,12 +159,12 @@ static bool resolve(pcz_world *world, uint32_t index, bool only_add) {
     return true;
 }
 
-pcz_status update_outer_portals(pcz_world *world, bool only_add) {
+pcz_status update_outer_portals(pcz_world *world) {
     if (world->unresolved.count == 0) {
         return PCZ_OK;
     }
     ID_SET_EACH (&world->unresolved, index) {
-        if (!resolve(world, index, only_add)) {
+        if (!resolve(world, index)) {
             return FAIL_MEMORY(&world->error);
         }
     }

@@ -47,6 +47,8 @@ static void repose_beyond(pcz_world *world, const placed_portal *gate) {
         if ((world->nodes.items[index].head.state & ALIVE) &&
             (beyond == gate->side || beyond == gate->twin)) {
             rig_touch(world, index, RIG_DRAGGED);
+            /* It may be what moves the teleporter, so it goes back to its parent's side. */
+            world->nodes.items[index].head.state |= world->truce ? NODE_JUMPED : 0;
         }
     }
 }

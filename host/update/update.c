@@ -11,8 +11,8 @@
  * is better reported than looped over. */
 enum { SPARE_ROUNDS = 64, ROUNDS_PER_FRAME = 8 };
 
-/* Outer portals that are traced through each other can disagree for ever. From this round on each
- * keeps the zones that it has, so they settle. */
+/* Some things can change each other for ever: outer portals that are traced through each other, or
+ * a teleporter and a child beyond it that carries it. From this round on they give way. */
 enum { FIRST_TRUCE_ROUND = 8 };
 
 /* Scratch that grew past this for a bulk load is given back. */
@@ -28,14 +28,14 @@ static bool has_work(const pcz_world *world) {
            world->changed_zones.count > 0 || world->motions.count > 0;
 }
 
-static pcz_status run_round(pcz_world *world, uint64_t round) {
+static pcz_status run_round(pcz_world *world) {
     world->pass++;
     TRY(batches_send(world)); /* what a failed update left, since nodes are woken by the indexes */
     TRY(update_poses(world));
     TRY(update_portals(world));
     TRY(update_zones(world));
     TRY(update_carriers(world));
-    TRY(update_outer_portals(world, round >= FIRST_TRUCE_ROUND));
+    TRY(update_outer_portals(world));
     TRY(update_local_moves(world));
     TRY(update_nodes(world));
     gates_end_motions(world);
@@ -90,7 +90,8 @@ pcz_status pcz_world_update(pcz_world *world, const pcz_update **out) {
             return FAIL(&world->error, PCZ_ERROR_INTERNAL, "the carriers did not settle");
         }
         world->settling = round > 0;
-        TRY(run_round(world, round));
+        world->truce = round >= FIRST_TRUCE_ROUND;
+        TRY(run_round(world));
     }
     TRY(update_lights(world));
     blockers_update(world);

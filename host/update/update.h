@@ -25,9 +25,9 @@ pcz_status update_local_moves(pcz_world *world);
 pcz_status update_nodes(pcz_world *world);
 
 /* Finds what is now outside outer portals. The way out changes at once, and the way in with the
- * next round, so that those who board as a ship leaves still find its door. With `only_add`, none
+ * next round, so that those who board as a ship leaves still find its door. In a truce, none
  * gives up a zone. */
-pcz_status update_outer_portals(pcz_world *world, bool only_add);
+pcz_status update_outer_portals(pcz_world *world);
 
 /* Gives events their `warp`, once no more can come. */
 void events_point_at_warps(pcz_world *world);

@@ -85,6 +85,7 @@ struct pcz_world {
     uint64_t mark;
     bool forbids_local_moves; /* for the rest of an update, once some have been recalled */
     bool settling; /* in a round that only follows up on the first, so nothing really moves */
+    bool truce;    /* in a round so late that things may be going in a circle */
     ARRAY(pcz_event) events;
     ARRAY(event_warp) event_warps;
     uint32_t calm_updates; /* in a row, that had far more room for events than they needed */

@@ -255,6 +255,27 @@ ONE_WORLD_TEST(a_lamp_lights_a_cabin_that_enters_the_far_end) {
     }
 }
 
+/* The crate is where the teleporter puts it, and the teleporter is where the crate carries it. */
+WORLD_TEST(a_teleporter_can_be_put_in_a_cabin_that_is_beyond_it) {
+    static const pcz_vec3 front[] = {{-4, -4, 0}, {4, -4, 0}, {4, 4, 0}, {-4, 4, 0}};
+    const pcz_node mount = add_node(f, (pcz_node_desc){0});
+    const pcz_node far = add_node(f, (pcz_node_desc){.position = {100, 0, 0}});
+    pcz_portal_desc end = {.zone = outdoors(f), .node = mount, .shape = {.corner_count = 4, front}};
+    const pcz_portal entry = add_portal(f, end);
+    end.node = far;
+    assert_ok(f, pcz_portal_link_warp(f->world, entry, add_portal(f, end)));
+    const pcz_node crane = add_node(f, (pcz_node_desc){.position = {0, 0, 9}});
+    const pcz_node crate = add_node(f, (pcz_node_desc){.parent = crane, .position = {0, 0, -8}});
+    const pcz_zone cabin = add_zone(f, (pcz_zone_desc){.carrier = crate});
+    update(f);
+    move_node(f, crate, v3(0, 0, -12));
+    assert_near(position_of(f, crate).x, 100, 1e-9);
+    assert_ok(f, pcz_node_set_zone(f->world, mount, cabin));
+    update(f);
+    move_node(f, crate, v3(0.5, 0, -12));
+    assert_near(v3_distance(position_of(f, crate), v3(0.5, 0, -3)), 0, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(each_part_of_a_hierarchy_crosses_when_it_gets_there),
@@ -263,6 +284,7 @@ int main(void) {
         world_test(what_misses_the_opening_goes_with_its_parent),
         world_test(a_held_thing_can_be_dropped_beyond_and_comes_back_if_the_teleporter_goes),
         world_test(a_lamp_lights_a_cabin_that_enters_the_far_end),
+        world_test(a_teleporter_can_be_put_in_a_cabin_that_is_beyond_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
