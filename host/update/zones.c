@@ -25,6 +25,18 @@ static void wake_volume_visitors(pcz_world *world, const zone_record *zone) {
     }
 }
 
+/* Whether a node visits the outdoors depends on the kind of its home's volume, however far away. */
+static void wake_own_visitors(pcz_world *world, const zone_record *zone) {
+    for (uint32_t slot = 0; world->volume_visitors.leaf_count > 0 && slot < zone->slots.count;
+         slot++) {
+        const zone_slot *held = &zone->slots.items[slot];
+        if ((held->state & SLOT_TAKEN) &&
+            (node_flags(&world->nodes.items[held->node]) & NODE_BY_VOLUME_FLAGS)) {
+            ref_queue(world, ref_make(REF_NODE, held->node));
+        }
+    }
+}
+
 /* Finds a box in which a node can move with no test of volumes. In a plain room it is the room. */
 static void find_safe_box(pcz_world *world, zone_record *zone) {
     zone->safe = zone->flags & PCZ_ZONE_ROUGH_VOLUME ? box_everything() : box_nothing();
@@ -111,6 +123,9 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
     const pcz_transform before = zone->to_volume;
     const bool is_new = zone->volume != zone->set.volume || zone->priority != zone->set.priority;
     zone->priority = zone->set.priority;
+    if (is_new || ((zone->flags ^ zone->set.flags) & PCZ_ZONE_ROUGH_VOLUME)) {
+        wake_own_visitors(world, zone);
+    }
     if (zone->volume != zone->set.volume) {
         volume_destroy(&world->allocator, zone->volume);
         zone->volume = zone->set.volume;

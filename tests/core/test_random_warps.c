@@ -235,8 +235,9 @@ static void compare_moves(trial *t) {
         }
         const pcz_node walker = add_node(
             f, (pcz_node_desc){.position = stage_point(s, t->start), .bounds = cube_of(0.1)});
+        /* So near that it ends on the same side of every warp. */
         const pcz_node nose =
-            add_node(f, (pcz_node_desc){.parent = walker, .position = {0.01, 0.02, 0.03}});
+            add_node(f, (pcz_node_desc){.parent = walker, .position = {1e-5, 2e-5, 3e-5}});
         update(f);
         const pcz_vec3 offset = v3_sub(position_of(f, nose), position_of(f, walker));
         pcz_vec3 carried = v3_add(stage_point(s, v3_step(t->start, direction, length)), offset);

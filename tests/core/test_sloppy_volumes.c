@@ -148,6 +148,21 @@ ONE_WORLD_TEST(beside_the_blank_wall_of_a_round_tower_is_outdoors) {
     }
 }
 
+WORLD_TEST(a_pipe_visits_the_outdoors_once_its_home_gets_a_volume_far_away) {
+    const pcz_zone room = add_zone(f, (pcz_zone_desc){0});
+    const pcz_node pipe =
+        add_node(f, (pcz_node_desc){.zone = room,
+                                    .position = {0, 0, -9},
+                                    .bounds = cube_of(1),
+                                    .flags = PCZ_NODE_ANCHORED | PCZ_NODE_VISITS_BY_VOLUME});
+    update(f);
+    assert_false(sees(look(f, outdoors(f), v3(0, 0, 0), AHEAD), pipe));
+    const pcz_volume volume = {PCZ_VOLUME_BOX, .box = {{90, 0, 0}, {99, 3, 9}}};
+    assert_ok(f, pcz_zone_set_volume(f->world, room, &volume));
+    update(f);
+    assert_true(sees(look(f, outdoors(f), v3(0, 0, 0), AHEAD), pipe));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(in_a_doorway_the_portal_says_where_eyes_rays_and_lamps_start),
@@ -156,6 +171,7 @@ int main(void) {
         world_test(an_outer_wall_is_seen_and_hit_from_outdoors_and_the_furniture_is_not),
         world_test(a_near_plane_that_reaches_through_a_wall_sees_the_room),
         world_test(beside_the_blank_wall_of_a_round_tower_is_outdoors),
+        world_test(a_pipe_visits_the_outdoors_once_its_home_gets_a_volume_far_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

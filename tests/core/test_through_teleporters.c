@@ -31,7 +31,9 @@ static gateway build_gateway(fixture *f, rng *random) {
     gateway way = {.offset = {rng_between(random, 200, 900), 0, 50},
                    .turn = rng_rotation(random),
                    .a = add_room(f, "A", (pcz_box){{-20, -20, 0}, {20, 20, 40}})};
-    const pcz_node far = add_node(f, (pcz_node_desc){.position = way.offset, .rotation = way.turn});
+    const pcz_node far = add_node(
+        f,
+        (pcz_node_desc){.position = way.offset, .rotation = way.turn, .flags = PCZ_NODE_ANCHORED});
     const pcz_volume volume = {
         .kind = PCZ_VOLUME_BOX, .node = far, .box = {{-20, -20, -40}, {20, 20, 0}}};
     way.b = add_zone(
@@ -256,24 +258,32 @@ ONE_WORLD_TEST(a_lamp_lights_a_cabin_that_enters_the_far_end) {
 }
 
 /* The crate is where the teleporter puts it, and the teleporter is where the crate carries it. */
-WORLD_TEST(a_teleporter_can_be_put_in_a_cabin_that_is_beyond_it) {
+ONE_WORLD_TEST(a_teleporter_can_be_put_in_a_cabin_that_is_beyond_it) {
     static const pcz_vec3 front[] = {{-4, -4, 0}, {4, -4, 0}, {4, 4, 0}, {-4, 4, 0}};
-    const pcz_node mount = add_node(f, (pcz_node_desc){0});
-    const pcz_node far = add_node(f, (pcz_node_desc){.position = {100, 0, 0}});
-    pcz_portal_desc end = {.zone = outdoors(f), .node = mount, .shape = {.corner_count = 4, front}};
-    const pcz_portal entry = add_portal(f, end);
-    end.node = far;
-    assert_ok(f, pcz_portal_link_warp(f->world, entry, add_portal(f, end)));
-    const pcz_node crane = add_node(f, (pcz_node_desc){.position = {0, 0, 9}});
-    const pcz_node crate = add_node(f, (pcz_node_desc){.parent = crane, .position = {0, 0, -8}});
-    const pcz_zone cabin = add_zone(f, (pcz_zone_desc){.carrier = crate});
-    update(f);
-    move_node(f, crate, v3(0, 0, -12));
-    assert_near(position_of(f, crate).x, 100, 1e-9);
-    assert_ok(f, pcz_node_set_zone(f->world, mount, cabin));
-    update(f);
-    move_node(f, crate, v3(0.5, 0, -12));
-    assert_near(v3_distance(position_of(f, crate), v3(0.5, 0, -3)), 0, 1e-9);
+    for (uint32_t seed = 0; seed < seed_count(20); seed++) {
+        rng random = {seed};
+        fixture_reset(f);
+        const pcz_node mount = add_node(f, (pcz_node_desc){0});
+        const pcz_node far = add_node(
+            f, (pcz_node_desc){.position = {100, 0, 0}, .rotation = rng_rotation(&random)});
+        pcz_portal_desc end = {
+            .zone = outdoors(f), .node = mount, .shape = {.corner_count = 4, front}};
+        const pcz_portal entry = add_portal(f, end);
+        end.node = far;
+        assert_ok(f, pcz_portal_link_warp(f->world, entry, add_portal(f, end)));
+        const pcz_node crane = add_node(f, (pcz_node_desc){.position = {0, 0, 9}});
+        const pcz_node crate = add_node(f, (pcz_node_desc){.parent = crane,
+                                                           .position = {0, 0, -8},
+                                                           .rotation = rng_rotation(&random)});
+        const pcz_zone cabin = add_zone(f, (pcz_zone_desc){.carrier = crate});
+        update(f);
+        move_node(f, crate, v3(0, 0, -12));
+        assert_near(v3_distance(position_of(f, crate), v3(100, 0, 0)), 3, 1e-9);
+        assert_ok(f, pcz_node_set_zone(f->world, mount, cabin));
+        update(f);
+        move_node(f, crate, v3(1e-12, 0, -12));
+        assert_at(position_of(f, crate), v3(0, 0, -3), 1e-9);
+    }
 }
 
 int main(void) {
