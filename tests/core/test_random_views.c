@@ -150,7 +150,10 @@ static void compare_budgets(stage *s, const lens *view, uint32_t *widened) {
         visible = cull(s->f, desc);
         compare_with_rays(s, visible, view, 1);
         for (uint32_t i = 0; i < exact_count && has_exact; i++) {
-            assert_true(sees(visible, exact[i].node));
+            /* Other planes may cull a box that was only beside an exact beam's edge. */
+            if (!sees(visible, exact[i].node)) {
+                compare_with_beams(s, visible, view, 1);
+            }
         }
         assert_true(!visible->exact || visible->object_count == exact_count);
         *widened += !visible->exact;

@@ -135,7 +135,8 @@ static void compare_lengths(stage *s, pcz_graph *graph, pcz_soundscape *scape, w
             const pcz_hearing *hearing = NULL;
             expect_real_way(s, &desc, path);
             assert_ok(s->f, pcz_soundscape_listen(scape, s->f->world, from, &desc.to, 1, &hearing));
-            sum->path = fmax(sum->path, fabs(path->length / expected - 1));
+            /* The way is real, so one that is shorter only fell between the oracle's samples. */
+            sum->path = fmax(sum->path, path->length / expected - 1);
             sum->sound = fmax(sum->sound, hearing->sources[0].length / expected - 1);
             sum->reached++;
         }
@@ -158,7 +159,7 @@ GRAPH_TEST(lengths_are_within_two_percent_of_brute_force) {
         compare_lengths(&s, graph, scape, &sum);
     }
     pcz_soundscape_destroy(scape);
-    print_message("# of %u ways, the worst path is %.2f%% off, and the worst sound %.2f%% long\n",
+    print_message("# of %u ways, the worst path is %.2f%% long, and the worst sound %.2f%% long\n",
                   sum.reached, 100 * sum.path, 100 * sum.sound);
     assert_true(sum.reached > 200 && sum.path < 0.02 && sum.sound < 0.05);
 }

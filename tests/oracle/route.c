@@ -8,7 +8,9 @@ typedef struct meeting {
 static bool meet_polygon(const model_portal *portal, double facing, line path, double margin,
                          meeting *out) {
     const double approach = v3_dot(portal->plane.normal, path.direction);
-    if (approach * facing >= 0) {
+    /* A line that lies in the plane would cross it by rounding alone. */
+    if (approach * facing >= 0 ||
+        approach * approach < 1e-28 * v3_dot(path.direction, path.direction)) {
         return false;
     }
     out->t = -plane_distance(portal->plane, path.origin) / approach;
