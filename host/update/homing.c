@@ -110,6 +110,27 @@ static bool cross_door(pcz_world *world, tracked *job, segment_trace *trace,
                        job->index, from, trace->zone, gate->side);
 }
 
+static bool holds_a_fixed_portal(const pcz_world *world, uint32_t index) {
+    const rig_record *rig = world->nodes.items[index].rig == NONE ? NULL : rig_of(world, index);
+    if (!rig || rig->carried != NONE) {
+        return false;
+    }
+    ID_SET_EACH (&rig->attached, ref) {
+        if (ref_kind(ref) == REF_SIDE &&
+            !(world->sides.items[ref_index(ref)].head.state & SIDE_FOLLOWS)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A vehicle picks up the loose things that its openings sweep, but not the gate it drives through.
+ */
+static bool is_passed_by(const pcz_world *world, const tracked *job, const placed_portal *gate) {
+    return world->zones.items[gate->target].frame != world->zones.items[job->home].frame &&
+           holds_a_fixed_portal(world, job->index);
+}
+
 static bool sweep(pcz_world *world, tracked *job) {
     const pcz_vec3 from = world->nodes.items[job->index].position;
     const pcz_vec3 to = target_in(world, job, job->home);
@@ -122,6 +143,9 @@ static bool sweep(pcz_world *world, tracked *job) {
     bool crossed = false;
     double when = 0;
     for (const placed_portal *gate; (gate = segment_next_gate(world, &trace, &when)) != NULL;) {
+        if (!moved && is_passed_by(world, job, gate)) {
+            break;
+        }
         if (gate->warp && !teleporter_takes(world, job, gate)) {
             trace.warps = NO_WARPS;
             continue;

@@ -31,9 +31,7 @@ static gateway build_gateway(fixture *f, rng *random) {
     gateway way = {.offset = {rng_between(random, 200, 900), 0, 50},
                    .turn = rng_rotation(random),
                    .a = add_room(f, "A", (pcz_box){{-20, -20, 0}, {20, 20, 40}})};
-    const pcz_node far = add_node(
-        f,
-        (pcz_node_desc){.position = way.offset, .rotation = way.turn, .flags = PCZ_NODE_ANCHORED});
+    const pcz_node far = add_node(f, (pcz_node_desc){.position = way.offset, .rotation = way.turn});
     const pcz_volume volume = {
         .kind = PCZ_VOLUME_BOX, .node = far, .box = {{-20, -20, -40}, {20, 20, 0}}};
     way.b = add_zone(
@@ -286,6 +284,23 @@ ONE_WORLD_TEST(a_teleporter_can_be_put_in_a_cabin_that_is_beyond_it) {
     }
 }
 
+WORLD_TEST(a_bus_picks_up_a_crate_but_not_the_gate_that_it_drives_through) {
+    const pcz_node post = add_node(f, (pcz_node_desc){0});
+    const doorway arch = doorway_at(0, -4, 4);
+    add_portal(f,
+               (pcz_portal_desc){.zone = outdoors(f), .node = post, .shape = doorway_shape(&arch)});
+    const pcz_node crate = add_cube(f, NO_ZONE, v3(0.5, 0, 0));
+    const pcz_node bus = add_node(f, (pcz_node_desc){.position = {0, 0, 5}});
+    const pcz_zone cabin = add_cabin(f, bus);
+    update(f);
+    for (int step = 4; step > -9; step--) {
+        move_node(f, bus, v3(0, 0, step + 0.5));
+    }
+    assert_same(home_of(f, crate), cabin);
+    assert_same(home_of(f, post), outdoors(f));
+    assert_at(position_of(f, post), v3(0, 0, 0), 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(each_part_of_a_hierarchy_crosses_when_it_gets_there),
@@ -295,6 +310,7 @@ int main(void) {
         world_test(a_held_thing_can_be_dropped_beyond_and_comes_back_if_the_teleporter_goes),
         world_test(a_lamp_lights_a_cabin_that_enters_the_far_end),
         world_test(a_teleporter_can_be_put_in_a_cabin_that_is_beyond_it),
+        world_test(a_bus_picks_up_a_crate_but_not_the_gate_that_it_drives_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
