@@ -89,7 +89,7 @@ class PublicLevels(unittest.TestCase):
         pcz("convert", source, converted)
         cameras = random_cameras(source, 1000)
         before = self.cull(source, cameras)
-        after = self.cull(converted, cameras)
+        after = self.cull(converted, [[(x, z, -y) for x, y, z in camera] for camera in cameras])
         self.assertEqual(len(before), 1000)
         self.assertGreater(len({view["start"] for view in before}), 25)
         for camera, first, second in zip(cameras, before, after, strict=True):

@@ -78,7 +78,7 @@ class OtherTools(unittest.TestCase):
     def test_zones_and_portals_survive_blender(self):
         self.assert_survives_blender(TOWN, "0.3,1.6,0.2")
         for level in DATA.glob("levels/proc/drap_dm1.proc"):
-            self.assert_survives_blender(level, "438,-323,13")
+            self.assert_survives_blender(level, "438,13,323")
 
 
 if __name__ == "__main__":
