@@ -1,4 +1,7 @@
-executable('city', 'city.c', 'main.c',
-  dependencies: [pcz_dep, replay_dep],
-  link_depends: plugin_modules,
-)
+# It reads POSIX clocks.
+if host_machine.system() != 'windows'
+  executable('city', 'city.c', 'main.c',
+    dependencies: [pcz_dep, replay_dep],
+    link_depends: plugin_modules,
+  )
+endif
