@@ -158,7 +158,7 @@ static inline pcz_quat quat_inverse(pcz_quat q) {
 }
 
 static inline bool quat_is_identity(pcz_quat q) {
-    return q.x == 0 && q.y == 0 && q.z == 0;
+    return fabs(q.x) + fabs(q.y) + fabs(q.z) <= 0;
 }
 
 #endif

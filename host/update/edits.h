@@ -36,7 +36,7 @@ __attribute__((always_inline)) static inline void take_edit(const pcz_world *wor
                                                             node_record *node) {
     node_edit *edit = &world->edits.items[node->edit];
     const unsigned changes = edit->changes;
-    if (changes == EDIT_POSITION && node->rig == NONE) {
+    if (changes == EDIT_POSED || (changes == EDIT_POSITION && node->rig == NONE)) {
         edit->changes = EDIT_POSED;
         return;
     }

@@ -116,8 +116,9 @@ __attribute__((always_inline)) static inline void prefetch_slot(const pcz_world 
         const zone_record *zone = &world->zones.items[index];
         __builtin_prefetch(&zone->mark);
         __builtin_prefetch(&zone->versions);
-        prefetch_element(zone->slots.items, slot == NONE ? zone->first_free_slot : slot,
-                         sizeof(zone_slot));
+        const uint32_t spare =
+            zone->first_free_slot == NONE ? zone->slots.count : zone->first_free_slot;
+        prefetch_element(zone->slots.items, slot == NONE ? spare : slot, sizeof(zone_slot));
     }
 }
 
@@ -266,14 +267,12 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     __builtin_prefetch(home);
     __builtin_prefetch(&home->safe_min);
     __builtin_prefetch(&home->gates);
-    prefetch_element(world->visits.items, soon->first_visit == NONE ? 0 : soon->first_visit,
-                     sizeof(zone_visit));
-    const node_record *next = &world->nodes.items[queue[PREFETCH_DISTANCE / 4]];
-    const gate_entry *entries =
-        world->zones.items[next->home == NONE ? DEFAULT_ZONE : next->home].gates.items;
-    for (uint32_t i = 0; i < 4; i++) {
-        prefetch_element(entries, i, sizeof(gate_entry));
+    if (world->visits.count > 0) {
+        prefetch_element(world->visits.items, soon->first_visit == NONE ? 0 : soon->first_visit,
+                         sizeof(zone_visit));
     }
+    const node_record *next = &world->nodes.items[queue[PREFETCH_DISTANCE / 4]];
+    gates_prefetch(&world->zones.items[next->home == NONE ? DEFAULT_ZONE : next->home].gates);
 }
 
 static inline bool parent_is_waiting(const pcz_world *world, const rig_record *rig) {

@@ -138,7 +138,8 @@ void pose_rig(pcz_world *world, uint32_t index) {
     const bool jumped = node->head.state & NODE_JUMPED;
     if (rig->carried != NONE) {
         pose_frame(world, rig, jumped);
-    } else if (how || jumped || !vec_equal(before, rig->pose.origin)) {
+    } else if ((rig->first_child != NONE || rig->attached.count > 0) &&
+               (how || jumped || !vec_equal(before, rig->pose.origin))) {
         drag_dependants(world, rig, how, jumped);
     }
     rig->state &= ~(uint32_t)(RIG_STALE | RIG_NEW_FRAME | RIG_WARPED);
@@ -162,45 +163,51 @@ static inline void take_edit_in(const pcz_world *world, node_record *node, uint3
     take_edit(world, node);
 }
 
-static inline void pose_once(pcz_world *world, uint32_t index) {
-    node_record *node = &world->nodes.items[index];
-    rig_record *rig = rig_of(world, index);
+static inline void pose_once(pcz_world *world, node_record *node, rig_record *rig) {
     rig->posed_in = world->pass;
     if (node->edit != NONE) {
         take_edit_in(world, node, rig->base);
     }
+    /* Most only change their origin, and have nobody to tell. */
+    if ((rig->state & RIG_STALE) && (rig->carried & rig->first_child) == NONE &&
+        rig->attached.count == 0 && find_origin(world, rig, &rig->pose.origin)) {
+        rig->state &= ~(uint32_t)(RIG_STALE | RIG_WARPED);
+    }
     /* After a failed update, those two may be waiting without having registered again. */
     if ((rig->state & RIG_STALE) ||
         ((rig->carried & rig->beyond) != NONE && (node->head.state & DIRTY))) {
-        pose_rig(world, index);
+        pose_rig(world, (uint32_t)(node - world->nodes.items));
     }
 }
 
 /* Poses a rigged node after what moves it, and nothing twice. One that is not stale yet may be made
  * so by a support that is later in the queue. */
-static inline bool pose_with_supports(pcz_world *world, uint32_t index) {
-    if (rig_of(world, index)->posed_in == world->pass) {
-        return true;
-    }
+__attribute__((noinline)) static bool pose_with_supports(pcz_world *world, uint32_t index) {
     id_array *chain = &world->stack;
     chain->count = 0;
-    for (uint32_t at = node_support(world, index);
-         at != NONE && rig_of(world, at)->posed_in != world->pass; at = node_support(world, at)) {
+    for (uint32_t at = index; at != NONE && rig_of(world, at)->posed_in != world->pass;
+         at = node_support(world, at)) {
         if (!array_push(&world->allocator, chain, at)) {
             return false;
         }
     }
     while (chain->count > 0) {
-        pose_once(world, chain->items[--chain->count]);
+        const uint32_t at = chain->items[--chain->count];
+        pose_once(world, &world->nodes.items[at], rig_of(world, at));
     }
-    pose_once(world, index);
     return true;
 }
 
 static inline bool pose_node(pcz_world *world, uint32_t index) {
     node_record *node = &world->nodes.items[index];
     if (node->rig != NONE) {
-        return pose_with_supports(world, index);
+        rig_record *rig = &world->rigs.items[node->rig];
+        if (rig->posed_in == world->pass || rig->parent == NONE ||
+            rig_of(world, rig->parent)->posed_in != world->pass) {
+            return pose_with_supports(world, index);
+        }
+        pose_once(world, node, rig);
+        return true;
     }
     const uint32_t frame =
         node->edit != NONE && world->frames.count > 1 ? node_own_frame(world, node) : WORLD_FRAME;

@@ -85,13 +85,18 @@ static inline int entry_side(const gate_entry *entry, const pcz_vec3 *point) {
            ((at > vec_axis(entry->box.max, axis)) - (at < vec_axis(entry->box.min, axis)));
 }
 
+/* An empty list is left alone, since a prefetch of null misses the TLB every time. */
+__attribute__((always_inline)) static inline void gates_prefetch(const gate_list *list) {
+    for (uint32_t i = 0; list->count > 0 && i < 4; i++) {
+        prefetch_element(list->items, i, sizeof(gate_entry));
+    }
+}
+
 /* Starts fetching what a search of the zone will read first. */
 __attribute__((always_inline)) static inline void zone_prefetch(const zone_record *zone) {
     __builtin_prefetch(&zone->index->type);
     __builtin_prefetch(&zone->index->surface);
-    for (uint32_t i = 0; i < 5; i++) {
-        prefetch_element(zone->gates.items, i, sizeof(gate_entry));
-    }
+    gates_prefetch(&zone->gates);
 }
 
 typedef struct gate_cursor {

@@ -27,10 +27,15 @@ void rig_set_parent(pcz_world *world, uint32_t index, uint32_t parent);
 
 /* Whether they are finite, and hold the origin. */
 static inline bool bounds_are_usual(const pcz_index_box *bounds) {
-    const float4 low = float4_of_three(bounds->min);
-    const float4 high = float4_of_three(bounds->max);
-    return float4_least(float4_min(-low, high)) >= 0 &&
-           float4_sum(high - low) <= PCZ_MAX_COORDINATE;
+    /* The first four numbers and the last four, since three take longer to load. */
+    float4 first;
+    float4 last;
+    memcpy(&first, bounds, sizeof first);
+    memcpy(&last, (const char *)(bounds + 1) - sizeof last, sizeof last);
+    first *= (float4){-1, -1, -1, 1};
+    last *= (float4){-1, 1, 1, 1};
+    return float4_all_at_most((float4){0}, float4_min(first, last)) &&
+           float4_all_at_most(float4_max(first, last), (float4){0} + (float)PCZ_MAX_COORDINATE / 6);
 }
 
 static inline void add_turned_axis(pcz_vec3 axis, float from, float to, float4 *low, float4 *high) {

@@ -13,6 +13,8 @@
 #include "world/records/worker.h"
 #include "world/records/zone.h"
 
+#include <float.h>
+
 enum { WORLD_FRAME = 0, DEFAULT_ZONE = 0 };
 
 /* A reference to any kind of record, for sets of things that depend on a node or a frame. */
@@ -195,12 +197,21 @@ static inline float float_at_most(double value) {
     return below;
 }
 
-/* The floats that enclose a finite box. */
+/* The floats that enclose a finite box. Each number drops the bits that a float lacks, once those
+ * that must round away from zero have been raised. That takes no branch, and goes two at a time. */
 __attribute__((always_inline)) static inline pcz_index_box
 finite_box_to_floats(const pcz_box *box) {
-    return (pcz_index_box){
-        {float_at_most(box->min.x), float_at_most(box->min.y), float_at_most(box->min.z)},
-        {-float_at_most(-box->max.x), -float_at_most(-box->max.y), -float_at_most(-box->max.z)}};
+    const uint64_t dropped = (UINT64_C(1) << (DBL_MANT_DIG - FLT_MANT_DIG)) - 1;
+    static const uint64_t rounds_up[6] = {0, 0, 0, 1, 1, 1};
+    uint64_t bits[6];
+    memcpy(bits, box, sizeof bits);
+    for (int i = 0; i < 6; i++) {
+        bits[i] = (bits[i] + (-(bits[i] >> 63 ^ rounds_up[i]) & dropped)) & ~dropped;
+    }
+    double at[6];
+    memcpy(at, bits, sizeof at);
+    return (pcz_index_box){{(float)at[0], (float)at[1], (float)at[2]},
+                           {(float)at[3], (float)at[4], (float)at[5]}};
 }
 
 /* The same for any box, with FAR_AWAY for infinity. */
