@@ -34,4 +34,16 @@ pcz_grid surface_grid(const zone_index *index, const pcz_option *option);
 pcz_status surface_edit(zone_index *index, const pcz_option *option, const pcz_patch *patch,
                         pcz_error *error);
 
+/* What to ask surface_mesh for, to have a chunk's positions and triangles in those arrays. */
+static inline pcz_geometry_mesh surface_mesh_request(const pcz_geometry_chunk *chunk,
+                                                     float *positions, uint32_t *indices) {
+    return (pcz_geometry_mesh){.struct_size = sizeof(pcz_geometry_mesh),
+                               .version = chunk->version,
+                               .key = chunk->key,
+                               .vertex_count = chunk->vertex_count,
+                               .triangle_count = chunk->triangle_count,
+                               .positions = positions,
+                               .indices = indices};
+}
+
 #endif

@@ -271,8 +271,11 @@ BATCH_STEP void prefetch_ahead(const pcz_world *world, const pcz_array *nodes, u
 /* Nothing changes unless all are good. Until that is known, their poses wait just past the last
  * edit, which is where most of them will stay. */
 BATCH_STEP pcz_status set_many(pcz_world *world, const pcz_node_arrays *arrays, uint32_t count) {
-    if (count == 0 || !array_reserve(&world->allocator, &world->edits, count)) {
-        return count == 0 ? PCZ_OK : FAIL_MEMORY(&world->error);
+    if (count == 0) {
+        return PCZ_OK;
+    }
+    if (!array_reserve(&world->allocator, &world->edits, count)) {
+        return FAIL_MEMORY(&world->error);
     }
     node_edit *drafts = &world->edits.items[world->edits.count];
     for (uint32_t i = 0; i < count; i++) {

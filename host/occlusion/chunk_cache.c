@@ -49,13 +49,8 @@ bool chunk_cache_find(const pcz_allocator *allocator, chunk_cache *cache, const 
         !array_reserve(allocator, &cache->indices, 3 * (uint64_t)chunk->triangle_count)) {
         return false;
     }
-    const pcz_geometry_mesh wanted = {.struct_size = sizeof wanted,
-                                      .version = chunk->version,
-                                      .key = chunk->key,
-                                      .vertex_count = chunk->vertex_count,
-                                      .triangle_count = chunk->triangle_count,
-                                      .positions = cache->positions.items,
-                                      .indices = cache->indices.items};
+    const pcz_geometry_mesh wanted =
+        surface_mesh_request(chunk, cache->positions.items, cache->indices.items);
     if (surface_mesh(zone->index, &wanted, NULL) != PCZ_OK) {
         return true;
     }

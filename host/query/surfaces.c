@@ -69,13 +69,8 @@ static bool take_triangles(pcz_geometry_search *search, const pcz_geometry_chunk
         job->out_of_memory = true;
         return false;
     }
-    const pcz_geometry_mesh mesh = {.struct_size = sizeof mesh,
-                                    .version = chunk->version,
-                                    .key = chunk->key,
-                                    .vertex_count = chunk->vertex_count,
-                                    .triangle_count = chunk->triangle_count,
-                                    .positions = query->chunk_positions.items,
-                                    .indices = query->chunk_indices.items};
+    const pcz_geometry_mesh mesh =
+        surface_mesh_request(chunk, query->chunk_positions.items, query->chunk_indices.items);
     const bool is_filled = surface_mesh(job->index, &mesh, NULL) == PCZ_OK;
     for (size_t i = 0; is_filled && !job->has_stopped && i < index_count; i += 3) {
         pcz_vec3 corners[3];

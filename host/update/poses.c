@@ -138,8 +138,7 @@ void pose_rig(pcz_world *world, uint32_t index) {
     const bool jumped = node->head.state & NODE_JUMPED;
     if (rig->carried != NONE) {
         pose_frame(world, rig, jumped);
-    } else if ((rig->first_child != NONE || rig->attached.count > 0) &&
-               (how || jumped || !vec_equal(before, rig->pose.origin))) {
+    } else if (how || jumped || !vec_equal(before, rig->pose.origin)) {
         drag_dependants(world, rig, how, jumped);
     }
     rig->state &= ~(uint32_t)(RIG_STALE | RIG_NEW_FRAME | RIG_WARPED);
