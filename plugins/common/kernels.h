@@ -30,7 +30,9 @@ typedef struct zone_kernels {
     bool (*cull_list)(zone_block blocks, uint32_t count, const pcz_region *region, pcz_sink *sink);
     bool (*cast_list)(zone_block blocks, uint32_t count, const pcz_index_ray *ray, pcz_sink *sink);
     bool (*cull_tree)(const zone_tree *tree, const pcz_region *region, pcz_sink *sink);
-    bool (*cast_tree)(const zone_tree *tree, const pcz_index_ray *ray, pcz_sink *sink);
+    /* Takes at most TREE_MAX_COUNT trees, the largest first. */
+    bool (*cast_trees)(const zone_tree *trees, uint32_t count, const pcz_index_ray *ray,
+                       pcz_sink *sink);
     bool (*cull_tree_in_order)(const zone_tree *tree, const pcz_region *region,
                                const zone_lane_order *order, pcz_sink *sink);
     bool (*sift_list)(zone_block blocks, uint32_t count, const pcz_region *region,

@@ -12,6 +12,9 @@ enum { TREE_MAX_DEPTH = 32 };
 /* Marks a child as an index into the leaves, and not the nodes. */
 #define TREE_LEAF 0x80000000u
 
+/* Of nodes, or of leaves, in a tree. That leaves four bits for which tree a block is in. */
+enum { TREE_MAX_BLOCKS = 1 << 27, TREE_MAX_COUNT = 16 };
+
 typedef struct leaf_span {
     uint32_t first, count;
 } leaf_span;
@@ -21,11 +24,15 @@ typedef struct leaf_span {
 typedef struct zone_tree {
     zone_block nodes, leaves;
     leaf_span *spans; /* the leaves below each node; a count of zero if they are not in one run */
+    float free_path;  /* about how far a ray goes among its items; only speed depends on it */
 } zone_tree;
 
 static inline zone_block tree_block(const zone_tree *tree, uint32_t child) {
     return block_at(*(child & TREE_LEAF ? &tree->leaves : &tree->nodes), child & ~TREE_LEAF);
 }
+
+/* Estimates `free_path` from a few of the first `leaf_count` leaves. It is above zero. */
+float tree_free_path(const zone_tree *tree, uint32_t leaf_count);
 
 /* The box of each child of each node. The tree has a root. */
 void tree_list_cells(const zone_tree *tree, pcz_cell_fn take, void *user);

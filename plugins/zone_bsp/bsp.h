@@ -44,11 +44,12 @@ typedef struct bsp_tree {
     uint32_t tag;      /* zero or SEAT_TAG */
     uint32_t item_count;
     uint32_t built_leaf_count, edit_count; /* at, and since, the last full build */
+    float free_path;
     const pcz_host *host;
 } bsp_tree;
 
 static inline zone_tree bsp_search_tree(const bsp_tree *tree) {
-    return (zone_tree){tree->nodes.first, tree->leaves.first, tree->spans.items};
+    return (zone_tree){tree->nodes.first, tree->leaves.first, tree->spans.items, tree->free_path};
 }
 
 static inline zone_block bsp_node(const bsp_tree *tree, uint32_t index) {

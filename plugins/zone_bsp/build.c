@@ -57,7 +57,7 @@ static division divide(const bsp_cell *whole, bool by_area, bsp_partition *parti
 
 static pcz_status build_leaf(bsp_tree *tree, const bsp_cell *cell, pcz_item *lane) {
     const uint32_t index = tree->leaf_count;
-    if (index + 1 >= SEAT_TAG / BLOCK_LANES) {
+    if (index + 1 >= TREE_MAX_BLOCKS) {
         return PCZ_ERROR_LIMIT;
     }
     if (!zone_blocks_reserve(tree->host, &tree->leaves, index, index + 1)) {
@@ -81,7 +81,7 @@ bool bsp_reserve_nodes(bsp_tree *tree, uint32_t count) {
 
 static pcz_status build_node(bsp_tree *tree, const bsp_cell *cell, uint32_t depth, pcz_item *lane) {
     const uint32_t index = tree->node_count;
-    if (depth >= TREE_MAX_DEPTH) {
+    if (depth >= TREE_MAX_DEPTH || index + 1 >= TREE_MAX_BLOCKS) {
         return PCZ_ERROR_LIMIT;
     }
     if (!bsp_reserve_nodes(tree, index + 1)) {

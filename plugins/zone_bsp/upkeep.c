@@ -56,6 +56,12 @@ static pcz_item *append(pcz_item *out, item_span span) {
     return out + span.count;
 }
 
+static void note_built(bsp_tree *tree) {
+    const zone_tree searched = bsp_search_tree(tree);
+    tree->free_path = tree_free_path(&searched, tree->leaf_count);
+    tree->built_leaf_count = tree->leaf_count;
+}
+
 static pcz_status rebuild_all(bsp_index *index, item_span moved, item_span added) {
     bsp_tree *tree = &index->trees[0];
     const uint32_t count = tree[0].item_count + tree[1].item_count + moved.count + added.count;
@@ -78,7 +84,7 @@ static pcz_status rebuild_all(bsp_index *index, item_span moved, item_span added
         reserve_for(tree, count) ? bsp_build(tree, items, count, 0, &root) : PCZ_ERROR_MEMORY;
     zone_release(tree->host, items, count, sizeof *items);
     tree->item_count = count;
-    tree->built_leaf_count = tree->leaf_count;
+    note_built(tree);
     return status;
 }
 
@@ -98,7 +104,10 @@ static bool begin_regrowth(bsp_index *index) {
     const bsp_tree *old = &index->trees[0];
     bsp_tree *next = &index->trees[1];
     regrowth *growth = &index->growth;
-    *next = (bsp_tree){.seats = old->seats, .tag = old->tag ^ SEAT_TAG, .host = old->host};
+    *next = (bsp_tree){.seats = old->seats,
+                       .tag = old->tag ^ SEAT_TAG,
+                       .free_path = old->free_path,
+                       .host = old->host};
     index->listed_leaves = 0;
     if (!regrowth_begin(old->host, growth, &(leaf_run){old->leaves.first, old->leaf_count}, 1,
                         old->item_count, NO_AXIS) ||
@@ -182,7 +191,7 @@ static pcz_status regrow(bsp_index *index, int64_t work) {
         index->trees[1] = (bsp_tree){.host = next.host};
         release_trees(index);
         *old = next;
-        old->built_leaf_count = old->leaf_count;
+        note_built(old);
     }
     return status;
 }

@@ -52,12 +52,12 @@ static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sin
 }
 
 static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
+    zone_tree trees[2];
+    uint32_t count = 0;
     EACH_TREE (index, part) {
-        const zone_tree tree = bsp_search_tree(part);
-        if (!index->kernels->cast_tree(&tree, ray, sink)) {
-            break;
-        }
+        trees[count++] = bsp_search_tree(part);
     }
+    index->kernels->cast_trees(trees, count, ray, sink);
     return PCZ_OK;
 }
 

@@ -12,6 +12,9 @@
 
 enum { FOREST_MAX_TREES = 12 };
 
+_Static_assert((int)FOREST_MAX_TREES <= (int)TREE_MAX_COUNT,
+               "a ray searches all the trees at once");
+
 /* A seat is a tree's id above a place among its leaves' lanes, or one of these two. */
 enum { PLACE_BITS = 28, PLACE_LIMIT = 1 << PLACE_BITS };
 #define SEAT_HUGE ((uint32_t)FOREST_MAX_TREES << PLACE_BITS)

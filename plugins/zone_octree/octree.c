@@ -85,6 +85,7 @@ static pcz_item fill(octree *tree, const item_selection *selection, const octree
         }
     }
     tree->leaf_count = packer.leaf_count;
+    tree->tree.free_path = tree_free_path(&tree->tree, tree->leaf_count);
     tree->built_count += selection->count;
     tree->live_count += selection->count;
     return top;
@@ -109,6 +110,7 @@ bool octree_reserve(const pcz_host *host, const regrowth *job, uint32_t item_cou
     }
     regrowth_clear_top(job, &out->tree);
     out->node_count = job->top_count;
+    out->tree.free_path = PCZ_INDEX_HUGE;
     return true;
 }
 

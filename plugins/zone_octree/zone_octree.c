@@ -90,10 +90,12 @@ static pcz_status cull(const pcz_index *index, const pcz_region *region, pcz_sin
 
 static pcz_status cast(const pcz_index *index, const pcz_index_ray *ray, pcz_sink *sink) {
     const octree_forest *forest = &index->forest;
+    zone_tree trees[FOREST_MAX_TREES];
     for (uint32_t i = 0; i < forest->tree_count; i++) {
-        if (!index->kernels->cast_tree(&forest->trees[i].tree, ray, sink)) {
-            return PCZ_OK;
-        }
+        trees[i] = forest->trees[i].tree;
+    }
+    if (!index->kernels->cast_trees(trees, forest->tree_count, ray, sink)) {
+        return PCZ_OK;
     }
     return forest->huge_list ? forest->list_type->cast(forest->huge_list, ray, sink) : PCZ_OK;
 }

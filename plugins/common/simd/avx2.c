@@ -55,6 +55,10 @@ INLINE flags lacks(const uint32_t *words, uint32_t mask) {
     return _mm256_castsi256_ps(_mm256_cmpeq_epi32(shared, _mm256_setzero_si256()));
 }
 
+INLINE floats choose(flags which, floats a, floats b) {
+    return _mm256_blendv_ps(b, a, which);
+}
+
 INLINE flags either(flags a, flags b) {
     return _mm256_or_ps(a, b);
 }

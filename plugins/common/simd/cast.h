@@ -4,6 +4,8 @@
 
 #include "common/simd/frontier.h"
 
+#include <math.h>
+
 /* Blocks of a list that an eager search tests between flushes. Fewer would not repay the branches.
  */
 enum { MOST_CAST_AT_ONCE = 16 };
@@ -22,12 +24,12 @@ typedef struct cast_query {
 
 INLINE void cast_prepare(cast_query *query, const pcz_index_ray *ray) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const cast_face faces[2] = {{ray->origin[axis] + ray->margin, BLOCK_MIN + axis},
-                                    {ray->origin[axis] - ray->margin, BLOCK_MAX + axis}};
-        query->scale[axis] = -pcz_ray_reciprocal(ray->direction[axis]);
-        const bool backwards = query->scale[axis] > 0;
-        query->first[axis] = faces[backwards];
-        query->last[axis] = faces[!backwards];
+        const float scale = -pcz_ray_reciprocal(ray->direction[axis]);
+        const uint32_t backwards = (scale > 0) * BLOCK_MAX;
+        const float shift = copysignf(ray->margin, scale);
+        query->scale[axis] = scale;
+        query->first[axis] = (cast_face){ray->origin[axis] - shift, axis + backwards};
+        query->last[axis] = (cast_face){ray->origin[axis] + shift, axis + BLOCK_MAX - backwards};
     }
     query->mask = ray->mask;
 }
@@ -36,42 +38,28 @@ INLINE floats distance_to(zone_block block, cast_face face, float scale) {
     return multiply(subtract(splat(face.origin), load(block.boxes->rows[face.row])), splat(scale));
 }
 
-/* Also writes how far along the ray each lane begins. */
+/* How far along the ray each lane's box begins and ends. */
+typedef struct crossing {
+    floats enter, leave;
+} crossing;
+
+INLINE crossing cross_block(const cast_query *query, zone_block block, float max_distance) {
+    floats enter[3];
+    floats leave[3];
+    for (int axis = 0; axis < 3; axis++) {
+        enter[axis] = distance_to(block, query->first[axis], query->scale[axis]);
+        leave[axis] = distance_to(block, query->last[axis], query->scale[axis]);
+    }
+    return (crossing){maximum(maximum(enter[0], enter[1]), maximum(enter[2], splat(0))),
+                      minimum(minimum(leave[0], leave[1]), minimum(leave[2], splat(max_distance)))};
+}
+
+/* Also writes where each lane begins. */
 INLINE uint32_t lanes_hit(const cast_query *query, zone_block block, float max_distance,
                           float distances[BLOCK_LANES]) {
-    floats enter = splat(0);
-    floats leave = splat(max_distance);
-    for (int axis = 0; axis < 3; axis++) {
-        enter = maximum(distance_to(block, query->first[axis], query->scale[axis]), enter);
-        leave = minimum(distance_to(block, query->last[axis], query->scale[axis]), leave);
-    }
-    store(distances, enter);
-    return unflagged(either(below(leave, enter), lacks(block.tags->masks, query->mask)));
-}
-
-INLINE uint32_t nearest_lane(uint32_t lanes, const float distances[BLOCK_LANES]) {
-    uint32_t nearest = lowest_lane(lanes);
-    for (lanes &= lanes - 1; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_lane(lanes);
-        nearest = distances[lane] < distances[nearest] ? lane : nearest;
-    }
-    return nearest;
-}
-
-/* Hands over a leaf's hits one at a time, nearest first, since each may shorten the ray. */
-INLINE bool report_eagerly(pcz_sink *sink, zone_block leaf, uint32_t lanes,
-                           const float distances[BLOCK_LANES]) {
-    while (lanes) {
-        const uint32_t lane = nearest_lane(lanes, distances);
-        if (distances[lane] > sink->max_distance) {
-            break;
-        }
-        if (!pcz_sink_push(sink, leaf.tags->ids[lane]) || !sink->flush(sink)) {
-            return false;
-        }
-        lanes ^= 1u << lane;
-    }
-    return true;
+    const crossing span = cross_block(query, block, max_distance);
+    store(distances, span.enter);
+    return unflagged(either(below(span.leave, span.enter), lacks(block.tags->masks, query->mask)));
 }
 
 KERNEL bool cast_list(zone_block blocks, uint32_t count, const pcz_index_ray *ray, pcz_sink *sink) {
@@ -99,7 +87,9 @@ KERNEL bool cast_list(zone_block blocks, uint32_t count, const pcz_index_ray *ra
     return true;
 }
 
-INLINE bool cast_in_batches(const zone_tree *tree, const cast_query *query, pcz_sink *sink) {
+KERNEL bool cast_tree(const zone_tree *tree, const pcz_index_ray *ray, pcz_sink *sink) {
+    cast_query query;
+    cast_prepare(&query, ray);
     float distances[BLOCK_LANES];
     frontier ahead;
     frontier_start(&ahead);
@@ -108,70 +98,17 @@ INLINE bool cast_in_batches(const zone_tree *tree, const cast_query *query, pcz_
         const uint32_t count = frontier_take(&ahead, batch);
         for (uint32_t i = 0; i < count; i++) {
             const zone_block node = block_at(tree->nodes, batch[i]);
-            frontier_add(&ahead, tree, node, lanes_hit(query, node, sink->max_distance, distances));
+            frontier_add(&ahead, tree, node,
+                         lanes_hit(&query, node, sink->max_distance, distances));
         }
         for (uint32_t i = 0; i < ahead.leaf_count; i++) {
             const zone_block leaf = block_at(tree->leaves, ahead.leaves[i] ^ TREE_LEAF);
-            if (!report(sink, leaf, lanes_hit(query, leaf, sink->max_distance, distances))) {
+            if (!report(sink, leaf, lanes_hit(&query, leaf, sink->max_distance, distances))) {
                 return false;
             }
         }
     }
     return true;
-}
-
-typedef struct waypoint {
-    uint32_t child;
-    float distance;
-} waypoint;
-
-/* Returns the nearest of a node's chosen children, and stacks the rest with the nearest on top. */
-INLINE uint32_t choose_child(waypoint **top, const zone_tree *tree, zone_block node, uint32_t lanes,
-                             const float distances[BLOCK_LANES]) {
-    const waypoint *bottom = *top;
-    waypoint nearest = {node.tags->ids[lowest_lane(lanes)], distances[lowest_lane(lanes)]};
-    for (lanes &= lanes - 1; lanes; lanes &= lanes - 1) {
-        const waypoint next = {node.tags->ids[lowest_lane(lanes)], distances[lowest_lane(lanes)]};
-        const bool is_nearer = next.distance < nearest.distance;
-        const waypoint farther = is_nearer ? nearest : next;
-        nearest = is_nearer ? next : nearest;
-        block_prefetch(tree_block(tree, farther.child));
-        waypoint *place = (*top)++;
-        for (; place > bottom && place[-1].distance < farther.distance; place--) {
-            *place = place[-1];
-        }
-        *place = farther;
-    }
-    return nearest.child;
-}
-
-INLINE bool cast_near_first(const zone_tree *tree, const cast_query *query, pcz_sink *sink) {
-    waypoint stack[BLOCK_LANES * TREE_MAX_DEPTH];
-    waypoint *top = stack;
-    float distances[BLOCK_LANES];
-    for (uint32_t child = 0;;) {
-        const zone_block block = tree_block(tree, child);
-        const uint32_t lanes = lanes_hit(query, block, sink->max_distance, distances);
-        if (lanes && !(child & TREE_LEAF)) {
-            child = choose_child(&top, tree, block, lanes, distances);
-            continue;
-        }
-        if (!report_eagerly(sink, block, lanes, distances)) {
-            return false;
-        }
-        do {
-            if (top == stack) {
-                return true;
-            }
-        } while ((--top)->distance > sink->max_distance);
-        child = top->child;
-    }
-}
-
-KERNEL bool cast_tree(const zone_tree *tree, const pcz_index_ray *ray, pcz_sink *sink) {
-    cast_query query;
-    cast_prepare(&query, ray);
-    return ray->eager ? cast_near_first(tree, &query, sink) : cast_in_batches(tree, &query, sink);
 }
 
 #endif

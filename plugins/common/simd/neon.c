@@ -60,6 +60,10 @@ INLINE flags lacks(const uint32_t *words, uint32_t mask) {
                    vceqzq_u32(vandq_u32(vld1q_u32(words + 4), wanted))};
 }
 
+INLINE floats choose(flags which, floats a, floats b) {
+    return (floats){vbslq_f32(which.low, a.low, b.low), vbslq_f32(which.high, a.high, b.high)};
+}
+
 INLINE flags either(flags a, flags b) {
     return (flags){vorrq_u32(a.low, b.low), vorrq_u32(a.high, b.high)};
 }

@@ -82,6 +82,14 @@ INLINE flags lacks(const uint32_t *words, uint32_t mask) {
     return result;
 }
 
+/* From `a` where the lane is true, else from `b`. */
+INLINE floats choose(flags which, floats a, floats b) {
+    EACH_LANE {
+        a.at[lane] = which >> lane & 1 ? a.at[lane] : b.at[lane];
+    }
+    return a;
+}
+
 INLINE flags either(flags a, flags b) {
     return a | b;
 }

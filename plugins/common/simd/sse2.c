@@ -62,6 +62,11 @@ INLINE flags lacks(const uint32_t *words, uint32_t mask) {
     return (flags){lacks_four(words, mask), lacks_four(words + 4, mask)};
 }
 
+INLINE floats choose(flags which, floats a, floats b) {
+    return (floats){_mm_or_ps(_mm_and_ps(which.low, a.low), _mm_andnot_ps(which.low, b.low)),
+                    _mm_or_ps(_mm_and_ps(which.high, a.high), _mm_andnot_ps(which.high, b.high))};
+}
+
 INLINE flags either(flags a, flags b) {
     return (flags){_mm_or_ps(a.low, b.low), _mm_or_ps(a.high, b.high)};
 }
