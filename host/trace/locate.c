@@ -7,6 +7,9 @@
 /* How far outside its volume a node with bounds may stray, as a share of the volume's slop. */
 #define LEEWAY 0.02
 
+/* Too little to be a gap, as a share of a volume's least half size. */
+#define HAIR 1e-3
+
 static bool outranks(const zone_record *a, const zone_record *b) {
     if (a->priority != b->priority) {
         return a->priority > b->priority;
@@ -43,11 +46,29 @@ static bool in_gap_at(const zone_record *zone, const portal_opening *opening, pc
     return false;
 }
 
+typedef struct gap_probe {
+    doorway_probe near;
+    const pcz_transform *to_volume;
+    pcz_box reached; /* the volume's bounds, and a hair more */
+} gap_probe;
+
+/* A far gate matters only if the volume stops short of it, and so of all its wall. */
+static bool box_test_gap(const void *shape, const pcz_box *box) {
+    const gap_probe *probe = shape;
+    const pcz_box in_volume = affine_box(probe->to_volume, box);
+    return !box_encloses(&probe->reached, &in_volume) || box_test_doorway(&probe->near, box);
+}
+
 static bool in_gap(const pcz_world *world, const zone_record *zone, pcz_vec3 point) {
     if (zone_is_exact(zone)) {
         return false;
     }
-    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
+    const pcz_vec3 half = box_half_size(&zone->volume->bounds);
+    const gap_probe probe = {
+        {point, 0, zone->gates.longest_side},
+        &zone->to_volume,
+        box_grown(zone->volume->bounds, HAIR * lesser(lesser(half.x, half.y), half.z))};
+    EACH_GATE (world, &zone->gates, box_test_gap, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         if (opening_is_polygon(opening)
                 ? in_gap_at(zone, opening, point)
@@ -148,7 +169,10 @@ static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t
             return true;
         }
     }
-    EACH_GATE (world, &world->zones.items[inner].gates, box_test_any, NULL, back) {
+    const zone_record *inside = &world->zones.items[inner];
+    const pcz_vec3 there = frame_point(world, zone->frame, inside->frame, point);
+    const doorway_probe from_inside = {there, 0, inside->gates.longest_side};
+    EACH_GATE (world, &inside->gates, box_test_doorway, &from_inside, back) {
         if (!opening_is_polygon(&back->opening) && gate_leads_on(back) &&
             &world->zones.items[back->target] == zone) {
             return true;

@@ -13,9 +13,8 @@ static bool touch_once(pcz_world *world, uint32_t index) {
 /* Space that no volume holds is the default zone's, or that of any other zone with no volume. Of
  * those, only the ones that the home opens on are known to be next to it. */
 static bool touch_outdoors(pcz_world *world, const zone_record *home) {
-    EACH_ENTRY (world, &home->gates, box_test_any, NULL, entry) {
-        if (zone_is_alive(world, entry->target) && !world->zones.items[entry->target].volume &&
-            !touch_once(world, entry->target)) {
+    for (uint32_t at = 0, beyond; (beyond = gates_next_outdoors(world, home, &at)) != NONE;) {
+        if (!touch_once(world, beyond)) {
             return false;
         }
     }

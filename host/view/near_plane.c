@@ -66,9 +66,8 @@ static bool stands_inside(const zone_record *zone, const zone_record *own) {
 }
 
 static bool start_outdoors(portal_walk *walk, const zone_record *own) {
-    EACH_ENTRY (walk->world, &own->gates, box_test_any, NULL, entry) {
-        if (entry->target != NONE && !walk->world->zones.items[entry->target].volume &&
-            !walk_start(walk, entry->target)) {
+    for (uint32_t at = 0, beyond; (beyond = gates_next_outdoors(walk->world, own, &at)) != NONE;) {
+        if (!walk_start(walk, beyond)) {
             return false;
         }
     }

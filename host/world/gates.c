@@ -140,6 +140,19 @@ pcz_box gates_bounds(const zone_record *zone) {
     return bounds;
 }
 
+uint32_t gates_next_outdoors(const pcz_world *world, const zone_record *zone, uint32_t *at) {
+    const bool only_default =
+        world->boundless_zones.count <= !world->zones.items[DEFAULT_ZONE].volume;
+    while (!only_default && *at < zone->gates.count) {
+        const uint32_t target = zone->gates.items[(*at)++].target;
+        if (target != DEFAULT_ZONE && zone_is_alive(world, target) &&
+            !world->zones.items[target].volume) {
+            return target;
+        }
+    }
+    return NONE;
+}
+
 static void release_list(const pcz_allocator *allocator, gate_list *list) {
     array_release(allocator, list);
     box_tree_release(allocator, &list->tree);

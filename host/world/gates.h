@@ -175,4 +175,8 @@ static inline bool box_test_any(const void *shape, const pcz_box *box) {
     return true;
 }
 
+/* The zones with no volume, but for the default, that a zone's gates lead to. Some may come twice.
+ * NONE at the end. `at` starts at zero. */
+uint32_t gates_next_outdoors(const pcz_world *world, const zone_record *zone, uint32_t *at);
+
 #endif

@@ -163,6 +163,27 @@ WORLD_TEST(a_pipe_visits_the_outdoors_once_its_home_gets_a_volume_far_away) {
     assert_true(sees(look(f, outdoors(f), v3(0, 0, 0), AHEAD), pipe));
 }
 
+/* The volume stops short of one long wall, whose only door is at the far end. */
+ONE_WORLD_TEST(among_many_doors_the_gap_by_a_far_one_still_belongs_to_its_room) {
+    const pcz_zone lobby = add_room(f, "hall", (pcz_box){{0, -2, 0.3}, {200, 2, 10}});
+    const pcz_zone beside = add_zone(f, (pcz_zone_desc){0});
+    add_door(f, lobby, beside, doorway_at(0, 195, 197));
+    for (int i = 0; i < 40; i++) {
+        add_door(f, beside, lobby, doorway_at(10, 5 * i, 5 * i + 2));
+    }
+    const pcz_node walker = add_cube(f, lobby, v3(3, 0, 1));
+    const pcz_node pipe = add_node(f, (pcz_node_desc){.position = v3(8, 0, 5),
+                                                      .zone = lobby,
+                                                      .bounds = cube_of(3),
+                                                      .flags = PCZ_NODE_VISITS_BY_VOLUME});
+    update(f);
+    assert_true(touches(f, pipe, beside));
+    move_node(f, walker, v3(3, 0, 0.1));
+    assert_same(home_of(f, walker), lobby);
+    move_node(f, walker, v3(3, 0, -0.5));
+    assert_same(home_of(f, walker), pcz_world_default_zone(f->world));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(in_a_doorway_the_portal_says_where_eyes_rays_and_lamps_start),
@@ -172,6 +193,7 @@ int main(void) {
         world_test(a_near_plane_that_reaches_through_a_wall_sees_the_room),
         world_test(beside_the_blank_wall_of_a_round_tower_is_outdoors),
         world_test(a_pipe_visits_the_outdoors_once_its_home_gets_a_volume_far_away),
+        world_test(among_many_doors_the_gap_by_a_far_one_still_belongs_to_its_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
