@@ -4,6 +4,22 @@
 #include "update/tracking.h"
 #include "world/frame.h"
 
+void homing_aim(const pcz_world *world, uint32_t index, tracked *job) {
+    const node_record *node = &world->nodes.items[index];
+    const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
+    job->index = index;
+    job->frame = node_own_frame(world, node);
+    job->target = node_target(world, node);
+    job->knee = bounds_knee(node->turn == NONE ? &node->extent : &turn_of(world, node)->bounds);
+    job->warp_count = 0;
+    job->beyond = rig ? rig->beyond : NONE;
+    if (node->turn != NONE && !vec_is_zero(job->knee)) {
+        const pcz_transform pose = node_pose(world, node);
+        job->knee = !rig || vec_is_zero(rig->tracking_point) ? affine_vector(&pose, job->knee)
+                                                             : vec_splat(0);
+    }
+}
+
 static pcz_vec3 target_in(const pcz_world *world, const tracked *job, uint32_t zone_number) {
     return frame_point(world, job->frame, world->zones.items[zone_number].frame, job->target);
 }
@@ -131,15 +147,59 @@ static bool is_passed_by(const pcz_world *world, const tracked *job, const place
            holds_a_fixed_portal(world, job->index);
 }
 
+static segment_trace path_of(const pcz_world *world, const tracked *job, pcz_vec3 from,
+                             pcz_vec3 to) {
+    segment_trace trace = segment_between(job->home, from, to, job->index);
+    trace.with_motion = true;
+    trace.warps = world->warp_count > 0 ? TELEPORTERS : NO_WARPS;
+    segment_clear_sills(world, &trace, knee_in(world, job, job->home));
+    return trace;
+}
+
+/* The zone that a path really ends in, once it has been followed. */
+static uint32_t end_of_path(const pcz_world *world, const tracked *job, const segment_trace *trace,
+                            bool crossed) {
+    const arrival step = {.zone = job->home,
+                          .from = trace->origin,
+                          .to = target_in(world, job, job->home),
+                          .knee = knee_in(world, job, job->home),
+                          .traveller = job->index,
+                          .crossed = crossed};
+    return locate_after(world, &step);
+}
+
+bool homing_foresee(const pcz_world *world, uint32_t index, uint32_t *home, uint32_t *door) {
+    const node_record *node = &world->nodes.items[index];
+    tracked job;
+    homing_aim(world, index, &job);
+    job.home = node->home;
+    if (world->settling || (node_flags(node) & PCZ_NODE_ANCHORED) ||
+        !zone_is_alive(world, node->home) ||
+        !really_moved(world, &job, node->position, job.target)) {
+        return false;
+    }
+    segment_trace trace = path_of(world, &job, node->position, job.target);
+    double when = 0;
+    const placed_portal *gate = segment_next_gate(world, &trace, &when);
+    if (gate) {
+        if (gate->warp || gate->bars_movement) {
+            return false;
+        }
+        segment_cross(world, &trace, gate, when);
+        job.home = trace.zone;
+    }
+    *home = job.home;
+    *door = gate ? gate->side : NONE;
+    return world->zones.items[job.home].frame == job.frame &&
+           !(gate && segment_next_gate(world, &trace, &when)) &&
+           end_of_path(world, &job, &trace, gate != NULL) == job.home;
+}
+
 static bool sweep(pcz_world *world, tracked *job) {
     const pcz_vec3 from = world->nodes.items[job->index].position;
     const pcz_vec3 to = target_in(world, job, job->home);
     const bool moved = really_moved(world, job, from, to);
-    segment_trace trace = segment_between(job->home, from, moved ? to : from, job->index);
-    trace.with_motion = true;
-    trace.warps = world->warp_count > 0 ? TELEPORTERS : NO_WARPS;
-    segment_clear_sills(world, &trace, knee_in(world, job, job->home));
-
+    segment_trace trace = path_of(world, job, from, moved ? to : from);
     bool crossed = false;
     double when = 0;
     for (const placed_portal *gate; (gate = segment_next_gate(world, &trace, &when)) != NULL;) {
@@ -158,13 +218,8 @@ static bool sweep(pcz_world *world, tracked *job) {
     if (!moved && job->warp_count == 0) {
         return true;
     }
-    const arrival step = {.zone = job->home,
-                          .from = trace.origin,
-                          .to = target_in(world, job, job->home),
-                          .knee = knee_in(world, job, job->home),
-                          .traveller = job->index,
-                          .crossed = crossed};
-    return relocate(world, job, locate_after(world, &step)) && follow_tether(world, job);
+    return relocate(world, job, end_of_path(world, job, &trace, crossed)) &&
+           follow_tether(world, job);
 }
 
 /* Puts a node in a zone by no path. */

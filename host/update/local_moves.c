@@ -1,5 +1,5 @@
-/* The short cut for a move that touches nothing: the node crosses no portal, stays in its volume,
- * and visits one other zone at most. That is nearly every move, whatever kind of node makes it.
+/* The short cut for a move that nothing depends on: the node stays in its zone or goes through one
+ * door, and visits one other zone at most. That is nearly every move.
  *
  * Planning such a move writes only to its own node, so the caller's jobs can share that. */
 #include "index/batches.h"
@@ -30,11 +30,11 @@ static bool passes_clear_of_solid(const pcz_world *world, const gate_entry *entr
            !opening_crossing(&gate->opening, from, vec_sub(to, from), (interval){0, 1}, &when);
 }
 
-/* Whether the node crosses nothing on its way, and then visits no more than one zone, in the same
- * frame. It errs towards no. */
-static bool find_only_visit(const pcz_world *world, const node_record *node, const pcz_vec3 *to,
-                            uint32_t *out) {
-    const zone_record *home = &world->zones.items[node->home];
+/* Whether a node that is at `to` in zone `index` visits no more than one other, in the same frame.
+ * Unless its path has been followed, it must also cross nothing. It errs towards no. */
+static bool find_only_visit(const pcz_world *world, const node_record *node, uint32_t index,
+                            const pcz_vec3 *to, bool is_followed, uint32_t *out) {
+    const zone_record *home = &world->zones.items[index];
     const pcz_box box = node_box_at(node, *to);
     pcz_box swept = box_union(box, box_between(node->position, *to));
     if (home->moving_count > 0) {
@@ -46,7 +46,7 @@ static bool find_only_visit(const pcz_world *world, const node_record *node, con
         if (entry->target == NONE) {
             continue;
         }
-        if (may_cross(world, entry, to) &&
+        if (!is_followed && may_cross(world, entry, to) &&
             !passes_clear_of_solid(world, entry, node->position, *to)) {
             return false;
         }
@@ -61,12 +61,12 @@ static bool find_only_visit(const pcz_world *world, const node_record *node, con
     if (world->warp_count > 0 && gate_list_meets(world, &home->warps, &swept)) {
         return false;
     }
-    const zone_record *beyond = &world->zones.items[visited == NONE ? node->home : visited];
+    const zone_record *beyond = &world->zones.items[visited == NONE ? index : visited];
     if (visited == NONE || beyond->frame != home->frame || !(beyond->head.state & ALIVE)) {
         return visited == NONE;
     }
     EACH_ENTRY (world, &beyond->gates, box_test_box, &box, entry_beyond) {
-        if (entry_beyond->target != node->home) {
+        if (entry_beyond->target != index) {
             return false;
         }
     }
@@ -127,17 +127,24 @@ __attribute__((noinline)) static move_plan plan_with_care(const pcz_world *world
                                                           bool is_clear, bool is_safe,
                                                           local_move *move) {
     const pcz_vec3 to = node_target(world, node);
-    if (!(is_clear || find_only_visit(world, node, &to, &move->visited)) ||
-        !(is_safe || keeps_home(world, node, &to))) {
+    uint32_t door = NONE;
+    const bool stays =
+        (is_clear || find_only_visit(world, node, node->home, &to, false, &move->visited)) &&
+        (is_safe || keeps_home(world, node, &to));
+    if (!stays &&
+        !(node->rig == NONE &&
+          homing_foresee(world, (uint32_t)(node - world->nodes.items), &move->zone, &door) &&
+          find_only_visit(world, node, move->zone, &to, true, &move->visited))) {
         return PLAN_NOT_LOCAL;
     }
     const zone_visit visit = node->first_visit == NONE ? (zone_visit){NONE, NONE, NONE}
                                                        : world->visits.items[node->first_visit];
-    if (visit.zone != move->visited || visit.next != NONE) {
+    if (door != NONE || visit.zone != move->visited || visit.next != NONE) {
+        move->door = door;
         prefetch_slot(world, node->home, node->slot);
         prefetch_slot(world, visit.zone, visit.slot);
         prefetch_slot(world, move->visited, NONE);
-        return PLAN_NEW_VISIT;
+        return PLAN_NEW_SLOTS;
     }
     arrive(world, node, to);
     return !node_is_indexed(node) ? PLAN_NO_ITEM
@@ -198,17 +205,21 @@ static inline void pass_on(pcz_world *world, const local_move *move) {
     }
 }
 
-static bool change_visit(pcz_world *world, uint32_t index, uint32_t visited) {
+static bool change_slots(pcz_world *world, uint32_t index, const local_move *move) {
     node_record *node = &world->nodes.items[index];
     world->touched.count = 0;
     if (!array_reserve(&world->allocator, &world->touched, 2)) {
         return false;
     }
-    array_put(&world->touched, node->home);
-    if (visited != NONE) {
-        array_put(&world->touched, visited);
+    array_put(&world->touched, move->zone);
+    if (move->visited != NONE) {
+        array_put(&world->touched, move->visited);
     }
-    if (!slots_reserve(world, index)) {
+    const uint32_t event_count = world->events.count;
+    if ((move->door != NONE &&
+         !event_raise(world, PCZ_EVENT_CROSSED, index, node->home, move->zone, move->door)) ||
+        !slots_reserve(world, index)) {
+        world->events.count = event_count;
         return false;
     }
     slots_move(world, index);
@@ -228,8 +239,8 @@ static void pass_on_visit(pcz_world *world, const node_record *node) {
 /* False if the move is not local, or memory ran out, which the full tracking then reports. */
 __attribute__((noinline)) static bool finish_move(pcz_world *world, uint32_t index,
                                                   local_move *move) {
-    if (move->plan == PLAN_NOT_LOCAL || move->plan == PLAN_NEW_VISIT) {
-        return move->plan == PLAN_NEW_VISIT && change_visit(world, index, move->visited);
+    if (move->plan == PLAN_NOT_LOCAL || move->plan == PLAN_NEW_SLOTS) {
+        return move->plan == PLAN_NEW_SLOTS && change_slots(world, index, move);
     }
     if (move->plan != PLAN_NO_ITEM) {
         pass_on(world, move);

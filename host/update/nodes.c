@@ -12,22 +12,6 @@
 /* A point's box in its tree looks this many steps ahead, so that it seldom has to move. */
 #define POINT_LEAD 16
 
-static void aim(const pcz_world *world, uint32_t index, tracked *job) {
-    const node_record *node = &world->nodes.items[index];
-    const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
-    job->index = index;
-    job->frame = node_own_frame(world, node);
-    job->target = node_target(world, node);
-    job->knee = bounds_knee(node->turn == NONE ? &node->extent : &turn_of(world, node)->bounds);
-    job->warp_count = 0;
-    job->beyond = rig ? rig->beyond : NONE;
-    if (node->turn != NONE && !vec_is_zero(job->knee)) {
-        const pcz_transform pose = node_pose(world, node);
-        job->knee = !rig || vec_is_zero(rig->tracking_point) ? affine_vector(&pose, job->knee)
-                                                             : vec_splat(0);
-    }
-}
-
 /* What a node's tracking comes to, worked out before anything is changed. */
 typedef struct outcome {
     node_record next;     /* the node as it will be, but for its slots */
@@ -258,7 +242,7 @@ static bool cross_and_publish(pcz_world *world, uint32_t index) {
         if (!bring_pose_up_to_date(world, index)) {
             return false;
         }
-        aim(world, index, &job);
+        homing_aim(world, index, &job);
         if (!homing_find(world, &job)) {
             return false;
         }

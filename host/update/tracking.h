@@ -47,6 +47,13 @@ static inline bool node_can_tether(const pcz_world *world, const node_record *pa
            world->rigs.items[parent->rig].carried == NONE;
 }
 
+/* Fills in all of a job but its home. */
+void homing_aim(const pcz_world *world, uint32_t index, tracked *job);
+
+/* For a node with no rig that has only moved: whether homing_find would take it through one open
+ * door at most, within its frame. If so, `door` is that side or NONE. It changes nothing. */
+bool homing_foresee(const pcz_world *world, uint32_t index, uint32_t *home, uint32_t *door);
+
 /* Sets `home`, and raises an event for each change of it. */
 bool homing_find(pcz_world *world, tracked *job);
 

@@ -14,7 +14,7 @@ static bool touch_once(pcz_world *world, uint32_t index) {
  * those, only the ones that the home opens on are known to be next to it. */
 static bool touch_outdoors(pcz_world *world, const zone_record *home) {
     for (uint32_t at = 0, beyond; (beyond = gates_next_outdoors(world, home, &at)) != NONE;) {
-        if (!touch_once(world, beyond)) {
+        if (zone_is_alive(world, beyond) && !touch_once(world, beyond)) {
             return false;
         }
     }

@@ -145,8 +145,7 @@ uint32_t gates_next_outdoors(const pcz_world *world, const zone_record *zone, ui
         world->boundless_zones.count <= !world->zones.items[DEFAULT_ZONE].volume;
     while (!only_default && *at < zone->gates.count) {
         const uint32_t target = zone->gates.items[(*at)++].target;
-        if (target != DEFAULT_ZONE && zone_is_alive(world, target) &&
-            !world->zones.items[target].volume) {
+        if (target != DEFAULT_ZONE && target != NONE && !world->zones.items[target].volume) {
             return target;
         }
     }

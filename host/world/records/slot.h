@@ -36,7 +36,7 @@ typedef enum move_plan {
     PLAN_NO_ITEM,
     PLAN_ONE_ITEM,
     PLAN_TWO_ITEMS, /* it goes on visiting a zone */
-    PLAN_NEW_VISIT  /* it begins or ends a visit */
+    PLAN_NEW_SLOTS  /* it begins or ends a visit, or goes through a door */
 } move_plan;
 
 /* A change in which a slot only moved. Its item is made at once, so the slot is never fetched. */
@@ -44,7 +44,10 @@ typedef struct local_move {
     pcz_item item;
     uint32_t zone;
     uint32_t visited; /* see update/local_moves.c */
-    float slack;
+    union {
+        float slack;
+        uint32_t door; /* for PLAN_NEW_SLOTS: the side that it goes through, or NONE */
+    };
     move_plan plan;
 } local_move;
 
