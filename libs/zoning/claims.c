@@ -10,7 +10,8 @@
     0.25         /* of its chief space: a rough volume that has less of another overshoots */
 #define HOLD 0.6 /* the square metres of opening that a cubic metre of claim is worth */
 #define EXACT_HOLD 20.0
-#define FAINT_HOLD 0.02 /* so that of two equal cuts, that where the volumes meet is taken */
+#define COMPILED_HOLD 200.0 /* only a sliver between a wall and its volume changes sides */
+#define FAINT_HOLD 0.02     /* so that of two equal cuts, that where the volumes meet is taken */
 #define LEAST_WALLED 0.25
 
 #define UNSETTLED (NONE - 1)
@@ -37,8 +38,8 @@ typedef struct settler {
     min_cut cut;
 } settler;
 
-static bool is_firm(const cell *own) {
-    return own->outer || own->clearance >= LEAST_CLEARANCE;
+static bool is_firm(const finder *f, const cell *own) {
+    return f->is_compiled || own->outer || own->clearance >= LEAST_CLEARANCE;
 }
 
 static uint64_t claim_key(settler *s, uint32_t index) {
@@ -59,7 +60,7 @@ static pcz_status read_claims(settler *s) {
         }
         const uint32_t label = key_map_find(&s->labels_by_zone, zone.bits);
         s->claimant[i] = label == NONE ? OUTDOORS : label;
-        own->label = s->claimant[i] == OUTDOORS && f->outdoors_is_solid ? SOLID : own->label;
+        own->is_void = f->is_compiled ? s->claimant[i] == OUTDOORS : own->is_void;
     }
     for (const opening *way = f->openings.items; way < f->openings.items + f->openings.count;
          way++) {
@@ -68,7 +69,7 @@ static pcz_status read_claims(settler *s) {
         }
     }
     for (uint32_t i = 0; i < f->cell_count; i++) {
-        if (f->cells[i].label == SOLID || !is_firm(&f->cells[i])) {
+        if (f->cells[i].label == SOLID || !is_firm(f, &f->cells[i])) {
             continue;
         }
         uint32_t index = key_map_find(&s->claims_by_key, claim_key(s, i));
@@ -111,10 +112,11 @@ static pcz_status weigh_claims(settler *s) {
         const uint32_t index = key_map_find(&s->claims_by_key, claim_key(s, i));
         const double volume = index == NONE ? 0 : s->claims.items[index].volume;
         /* A closet holds out against its door as a hall does. */
-        const double hold = volume == 0 || own->is_void  ? 0
-                            : f->kept.items[label].exact ? EXACT_HOLD
-                            : is_firm(own)               ? greater(HOLD, 3 / cbrt(chief[label]))
-                                                         : FAINT_HOLD;
+        const double hold = f->is_compiled                ? COMPILED_HOLD
+                            : volume == 0 || own->is_void ? 0
+                            : f->kept.items[label].exact  ? EXACT_HOLD
+                            : is_firm(f, own)             ? greater(HOLD, 3 / cbrt(chief[label]))
+                                                          : FAINT_HOLD;
         s->hold[i] = hold * own->volume;
         own->label = owner == NONE ? UNSETTLED : owner;
         if (owner == UNSETTLED && volume > 0) {
@@ -184,7 +186,7 @@ static bool settle_rest_from(settler *s, uint32_t start) {
     finder *f = s->f;
     s->band.count = 0;
     f->cells[start].label = OUTDOORS;
-    bool enough = array_push(&f->allocator, &s->band, start), is_outdoors = false;
+    bool enough = array_push(&f->allocator, &s->band, start), is_outdoors = f->is_compiled;
     uint32_t host = OUTDOORS;
     double widest = 0;
     for (uint32_t i = 0; enough && i < s->band.count; i++) {
@@ -256,13 +258,18 @@ static pcz_status settle(settler *s) {
     for (uint32_t i = 0; i < f->cell_count; i++) {
         NEED(f, f->cells[i].label != UNSETTLED || settle_rest_from(s, i));
     }
-    return ignore_unwalled(s);
+    if (!f->is_compiled) {
+        return ignore_unwalled(s);
+    }
+    undrawn_mark_slivers(f);
+    return PCZ_OK;
 }
 
 pcz_status claims_settle(finder *f) {
     if (f->kept.count == 1) {
         return PCZ_OK;
     }
+    f->is_compiled = kept_are_compiled(f);
     settler s = {.f = f, .cut = {.allocator = &f->allocator}};
     const pcz_status status = settle(&s);
     blocks_release(&s.scratch, &f->allocator);

@@ -30,7 +30,7 @@ typedef enum fragment_kind {
 } fragment_kind;
 
 typedef struct fragment {
-    piece shape;
+    piece shape, whole; /* what is left of it in a cell, and as it was before any cut */
     uint32_t plane;
     fragment_kind kind;
     double weight; /* its area, times how much it should draw the next cut */
@@ -67,6 +67,7 @@ typedef struct opening {
     uint32_t doorway; /* that it lies in, or NONE */
     float area, clearance;
     bool in_leaf; /* it is in the very plane of that doorway */
+    bool is_idle; /* whatever its cells' labels, it has the same kept zone on both sides */
 } opening;
 
 typedef struct found_portal {
@@ -105,7 +106,9 @@ typedef struct finder {
     sampler floors;
 
     ARRAY(kept_zone) kept; /* by label, from OUTDOORS on */
-    bool outdoors_is_solid;
+    bool has_ways_out;     /* portals to the default zone */
+    bool is_compiled; /* as a .proc is: the kept zones are exact, and all else is meant to be solid
+                       */
 
     id_array walls; /* triangles */
     static_tree wall_tree;
@@ -241,7 +244,16 @@ static inline uint32_t opening_label(const finder *f, const opening *way, int wh
 
 static inline bool opening_is_border(const finder *f, const opening *way) {
     const uint32_t front = opening_label(f, way, 0), back = opening_label(f, way, 1);
-    return front != back && front != SOLID && back != SOLID;
+    return front != back && front != SOLID && back != SOLID && !way->is_idle;
+}
+
+static inline bool outdoors_is_sealed(const finder *f) {
+    return f->is_compiled && !f->has_ways_out;
+}
+
+static inline bool leads_to_solid(const finder *f, const found_portal *portal) {
+    return outdoors_is_sealed(f) &&
+           (portal->labels[0] == OUTDOORS || portal->labels[1] == OUTDOORS);
 }
 
 static inline uint32_t opening_beyond(const opening *way, uint32_t from) {
@@ -254,9 +266,10 @@ static inline uint32_t opening_beyond(const opening *way, uint32_t from) {
         for (const opening *(way) = &(f)->openings.items[(f)->links[way##_link]]; way##_once;      \
              way##_once = 0)
 
-/* triangles.c */
+/* triangles.c and metre.c */
 
 pcz_status triangles_measure(finder *f);
+pcz_status metre_judge(finder *f);
 void doorway_get(const finder *f, uint32_t index, pcz_vec3 corners[4]);
 void triangle_get(const finder *f, uint32_t index, pcz_vec3 corners[3]);
 pcz_vec3 triangle_point(const pcz_vec3 corners[3], uint64_t *random);
@@ -265,9 +278,15 @@ static inline bool triangle_has(const finder *f, uint32_t index, uint32_t flags)
     return f->desc->triangles[index].flags & flags;
 }
 
+/* Whether it shows a face that is drawn to a ray that goes this way. */
+bool triangle_faces(const finder *f, uint32_t index, pcz_vec3 direction);
+
 /* The first opaque triangle on the way to from + step * *t, or NONE. It lowers `t` to there. */
 uint32_t triangles_cast(const finder *f, pcz_vec3 from, pcz_vec3 step, double *t);
 
+/* Sets `floors` to draw places in the order of the triangles' tree: floors by their area up to
+ * `most`, or all that is opaque by a weight that neither a sky box nor fine furniture can outdo. */
+void triangles_weigh(finder *f, bool only_floors, double most);
 void floors_list(finder *f);
 uint32_t sampler_draw(const sampler *from, uint64_t *random); /* NONE if it has nothing */
 
@@ -275,6 +294,7 @@ uint32_t sampler_draw(const sampler *from, uint64_t *random); /* NONE if it has 
 
 pcz_status kept_list_zones(finder *f);
 pcz_status kept_add_fragments(finder *f);
+bool kept_are_compiled(const finder *f);
 
 pcz_status walls_choose(finder *f);
 pcz_status holes_span(finder *f);
@@ -316,6 +336,7 @@ bool opening_holds(const finder *f, const opening *way, pcz_vec3 point);
 
 pcz_status spaces_classify(finder *f);
 pcz_status claims_settle(finder *f);
+void undrawn_mark_slivers(finder *f);
 pcz_status rooms_grow(finder *f);
 
 /* Charges `plane_cost` square metres for each plane that a boundary uses. */
@@ -329,6 +350,7 @@ pcz_status pockets_absorb(finder *f);
 
 pcz_status portals_find(finder *f);
 pcz_status leaks_sift(finder *f);
+pcz_status undrawn_sift(finder *f);
 pcz_status volumes_make(finder *f, block_list *answer, pcz_found_zone *zones);
 pcz_status triangles_list(finder *f, block_list *answer, pcz_zoning *out);
 

@@ -18,22 +18,32 @@ pcz_status kept_list_zones(finder *f) {
     pcz_zone *zones = FINDER_NEW(f, pcz_zone, count);
     NEED(f, zones && array_reserve(&f->allocator, &f->kept, count));
     pcz_world_zones(world, zones, count);
-    /* As in a compiled map: exact rooms, and no way to the default zone or reason to go there. */
     uint32_t ways_out = 0;
     pcz_zone_portals(world, outdoors, NULL, 0, &ways_out);
-    f->outdoors_is_solid = count > 1 && ways_out == 0;
+    f->has_ways_out = ways_out > 0;
     for (uint32_t i = 0; i < count; i++) {
         pcz_zone_desc desc = {0};
         pcz_zone_get(world, zones[i], &desc);
-        const bool exact = desc.volume.kind == PCZ_VOLUME_TREE;
-        if (zones[i].bits == outdoors.bits) {
-            f->outdoors_is_solid &= !(desc.flags & PCZ_ZONE_SKY);
-        } else {
-            f->outdoors_is_solid &= exact;
-            array_put(&f->kept, (kept_zone){.zone = zones[i], .exact = exact});
+        if (zones[i].bits != outdoors.bits) {
+            array_put(&f->kept,
+                      (kept_zone){zones[i], .exact = desc.volume.kind == PCZ_VOLUME_TREE});
         }
     }
     return PCZ_OK;
+}
+
+/* It has exact rooms and no sky, and round it is either no way to go or only the backs of walls. */
+bool kept_are_compiled(const finder *f) {
+    pcz_zone_desc desc = {0};
+    pcz_zone_get(f->desc->world, f->kept.items[OUTDOORS].zone, &desc);
+    bool is_compiled = !(desc.flags & PCZ_ZONE_SKY);
+    for (uint32_t i = OUTDOORS + 1; i < f->kept.count; i++) {
+        is_compiled &= f->kept.items[i].exact;
+    }
+    for (const cell *each = f->cells; f->has_ways_out && each < f->cells + f->cell_count; each++) {
+        is_compiled &= !each->outer || each->is_void;
+    }
+    return is_compiled;
 }
 
 /* Finds the faces of a volume, in its own coordinates. */

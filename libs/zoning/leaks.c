@@ -88,12 +88,13 @@ static bool is_off_exact_volume(const finder *f, const found_portal *leak) {
 
 static pcz_status judge(finder *f, const found_portal *leak, bool *harmless) {
     const uint32_t *labels = leak->labels;
-    if (labels[0] >= f->kept.count || labels[1] >= f->kept.count) {
+    if (labels[0] >= f->kept.count || labels[1] >= f->kept.count ||
+        (leads_to_solid(f, leak) && !f->only_leaks)) {
         return PCZ_OK;
     }
     const double length = box_diagonal(piece_bounds(&f->portal_pool, leak->shape));
-    *harmless = f->kept.items[labels[0]].ignored || f->kept.items[labels[1]].ignored ||
-                leak->open_area < greater(LEAST_WIDTH, 2 * f->tolerance) * length ||
+    *harmless = leak->open_area < greater(LEAST_WIDTH, 2 * f->tolerance) * length ||
+                f->kept.items[labels[0]].ignored || f->kept.items[labels[1]].ignored ||
                 is_plugged(f, leak) || is_off_exact_volume(f, leak);
     return *harmless ? PCZ_OK : find_cover(f, leak, harmless);
 }

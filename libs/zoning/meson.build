@@ -1,8 +1,8 @@
 pcz_zoning_lib = library('pcz-zoning',
   files(
-    'borders.c', 'claims.c', 'doorways.c', 'finder.c', 'holes.c', 'kept.c', 'leaks.c', 'listing.c', 'min_cut.c',
+    'borders.c', 'claims.c', 'doorways.c', 'finder.c', 'holes.c', 'kept.c', 'leaks.c', 'listing.c', 'metre.c', 'min_cut.c',
     'openings.c', 'outlines.c', 'piece.c', 'pockets.c', 'portals.c', 'prune.c', 'rooms.c', 'sight_lines.c',
-    'spaces.c', 'tree.c', 'triangles.c', 'volumes.c', 'walls.c', 'zoning.c',
+    'spaces.c', 'tree.c', 'triangles.c', 'undrawn.c', 'volumes.c', 'walls.c', 'zoning.c',
   ),
   c_args: '-DPCZ_BUILDING',
   dependencies: [geom_dep, pcz_dep],

@@ -12,7 +12,8 @@ typedef struct walker {
     slice *steps;   /* null to look only for a wall */
     int32_t last;   /* the cell or the branch that it was last in; at first, the root */
     uint32_t label; /* at first, MIXED */
-    bool blocked;
+    uint32_t room;  /* the last label that was not OUTDOORS */
+    bool blocked, strayed;
 } walker;
 
 static void enter(walker *w, uint32_t index, double t) {
@@ -22,7 +23,12 @@ static void enter(walker *w, uint32_t index, double t) {
         w->label == MIXED ||
         opening_holds(f, opening_between(f, tree_locate(f, w->last, point), index), point);
     w->blocked |= !open;
-    w->label = f->cells[index].label;
+    const uint32_t label = f->cells[index].label;
+    if (label != OUTDOORS && label != SOLID) {
+        w->strayed |= w->label == OUTDOORS && label != w->room;
+        w->room = label;
+    }
+    w->label = label;
     if (w->steps) {
         slice_add_id(w->steps, 2 * w->label + open);
     }
@@ -53,6 +59,12 @@ static void walk(walker *w, int32_t child, double from, double to) {
     w->last = child;
 }
 
+bool sight_line_strays(const finder *f, pcz_vec3 from, pcz_vec3 to) {
+    walker w = {f, from, vec_sub(to, from), .label = MIXED};
+    walk(&w, 0, 0, 1);
+    return w.strayed || w.label == OUTDOORS;
+}
+
 static uint32_t label_at(const finder *f, pcz_vec3 point) {
     return f->cells[tree_locate(f, 0, point)].label;
 }
@@ -81,7 +93,7 @@ bool eye_draw(const finder *f, uint64_t *random, pcz_vec3 *out, uint32_t *place)
     triangle_get(f, f->triangle_tree.items[*place], corners);
     const pcz_vec3 foot = triangle_point(corners, random);
     const double height = LOWEST_EYE + (HIGHEST_EYE - LOWEST_EYE) * random_share(random);
-    walker w = {f, foot, vec_scale(f->up, height), NULL, 0, MIXED, false};
+    walker w = {f, foot, vec_scale(f->up, height), .label = MIXED};
     walk(&w, 0, lesser(10 * f->tolerance, 0.5), 1);
     *out = vec_add(foot, w.step);
     const cell *own = &f->cells[~w.last];
@@ -123,7 +135,7 @@ static void trace_from_eyes(const finder *f, void *user, slice *part) {
             const pcz_vec3 end =
                 point_off(f, draw_target(f, near, &random, &line.weight), eye, &random);
             if (label_at(f, end) != SOLID) {
-                walk(&(walker){f, eye, vec_sub(end, eye), part, 0, MIXED, false}, 0, 0, 1);
+                walk(&(walker){f, eye, vec_sub(end, eye), part, .label = MIXED}, 0, 0, 1);
                 line.step_count = part->ids.count - line.first_step;
                 slice_add_record(part, &line, line.step_count ? sizeof line : 0);
             }

@@ -19,6 +19,9 @@ typedef struct sight_lines {
 pcz_status sight_lines_trace(finder *f, sight_lines *out);
 void sight_lines_release(const finder *f, sight_lines *all);
 
+/* Whether a line goes from a kept zone through the outdoors into another, or ends out there. */
+bool sight_line_strays(const finder *f, pcz_vec3 from, pcz_vec3 to);
+
 /* A point at head height above a floor, if this seed gives one. `place` is that of the floor in the
  * triangles' tree. */
 bool eye_draw(const finder *f, uint64_t *random, pcz_vec3 *out, uint32_t *place);

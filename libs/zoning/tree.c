@@ -33,6 +33,18 @@ static uint32_t heaviest_plane(const builder *b, uint32_t first) {
     return best;
 }
 
+/* A wall that ends just past a plane is not cut by it. One that goes on must be, however little of
+ * it is left on that side, or a cell thinner than the tolerance would run through the wall. */
+static side side_of(const finder *f, const fragment *part, const pcz_plane *plane) {
+    const piece_pool *pool = &f->fragment_pool;
+    const side rough = piece_side(pool, part->shape, plane, f->tolerance);
+    if (rough == SIDE_BOTH || part->shape.first == part->whole.first) {
+        return rough;
+    }
+    return rough | (piece_side(pool, part->shape, plane, 1e-6) &
+                    piece_side(pool, part->whole, plane, f->tolerance));
+}
+
 /* Leaves those behind the plane from `first` on, and those in front of it from `middle` on. */
 static bool divide(builder *b, uint32_t first, uint32_t plane_index, uint32_t *middle) {
     finder *f = b->f;
@@ -46,8 +58,7 @@ static bool divide(builder *b, uint32_t first, uint32_t plane_index, uint32_t *m
     b->waiting.count = first;
     for (uint32_t i = first; i < end; i++) {
         fragment part = b->waiting.items[i];
-        const side found =
-            part.plane == plane_index ? SIDE_ON : piece_side(pool, part.shape, plane, f->tolerance);
+        const side found = part.plane == plane_index ? SIDE_ON : side_of(f, &part, plane);
         if (found == SIDE_BOTH) {
             fragment front = part;
             const double density = part.weight / greater(piece_area(pool, part.shape), 1e-30);

@@ -1,27 +1,14 @@
-/* The caller's triangles: where they are, how long a metre is among them, and rays at them. */
+/* The caller's triangles: where they are, how exact they are, and rays at them. */
 #include "zoning/finder.h"
 
 #include <float.h>
 
-enum { ORIGIN_SAMPLES = 255, SPAN_SAMPLES = 3072, UNIT_COUNT = 10 };
+enum { ORIGIN_SAMPLES = 255 };
 
 #define MILLIMETRE 1e-3
 #define LEAST_TOLERANCE 1e-5
 #define MOST_TOLERANCE 0.02
-#define LOWEST_ROOM 2.2
-#define HIGHEST_ROOM 4.5
-#define WIDEST_ROOM 9.0
-#define FLOOR_DOUBT 0.05
 #define MOST_FLOOR 100.0 /* square metres that one triangle counts for */
-#define VAST 70.0
-#define CAVITY 0.4 /* of a triangle's width: a shorter span is likely a gap between two walls */
-
-/* The units that levels come in. 40 is the inch or so of id Tech. The odds of the rare ones are so
- * long that a hall is not taken for a room in a unit ten times the size. */
-static const struct {
-    double metre, odds;
-} units[UNIT_COUNT] = {{1, 3},       {40, 0.9},   {100, 1},     {1000, 0.2}, {10, 0.002},
-                       {0.1, 0.002}, {0.01, 0.2}, {0.001, 0.2}, {1e4, 6e-4}, {1e5, 6e-4}};
 
 void triangle_get(const finder *f, uint32_t index, pcz_vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
@@ -44,6 +31,11 @@ static pcz_vec3 area_normal(const finder *f, uint32_t index) {
     pcz_vec3 c[3];
     triangle_get(f, index, c);
     return triangle_normal(c[0], c[1], c[2]);
+}
+
+bool triangle_faces(const finder *f, uint32_t index, pcz_vec3 direction) {
+    return triangle_has(f, index, PCZ_TRIANGLE_DOUBLE_SIDED) ||
+           vec_dot(area_normal(f, index), direction) < 0;
 }
 
 static pcz_box triangle_box(const void *user, uint32_t index) {
@@ -107,9 +99,7 @@ uint32_t sampler_draw(const sampler *from, uint64_t *random) {
     return low;
 }
 
-/* It draws places in the order of the triangles' tree: floors by their area, or all that is opaque
- * by a weight that neither a sky box nor fine furniture can outdo. */
-static void weigh_triangles(finder *f, bool only_floors, double most) {
+void triangles_weigh(finder *f, bool only_floors, double most) {
     for (uint32_t i = 0; i < f->floors.count; i++) {
         const uint32_t index = f->triangle_tree.items[i];
         const pcz_vec3 normal = area_normal(f, index);
@@ -124,7 +114,7 @@ static void weigh_triangles(finder *f, bool only_floors, double most) {
 }
 
 void floors_list(finder *f) {
-    weigh_triangles(f, true, 2 * MOST_FLOOR);
+    triangles_weigh(f, true, 2 * MOST_FLOOR);
 }
 
 /* The median, so that a stray triangle far away costs the rest no precision. */
@@ -140,98 +130,6 @@ static pcz_vec3 find_origin(const pcz_zoning_desc *desc) {
         middle[axis] = values[ORIGIN_SAMPLES / 2].rank;
     }
     return (pcz_vec3){middle[0], middle[1], middle[2]};
-}
-
-/* From a point of a surface to the one that faces it. */
-typedef struct span {
-    double length; /* zero if there is none */
-    double width;  /* of the triangle that it starts from */
-    bool is_height;
-} span;
-
-static span draw_span(const finder *f, uint64_t *random) {
-    const uint32_t place = sampler_draw(&f->floors, random);
-    if (place == NONE) {
-        return (span){0};
-    }
-    const uint32_t index = f->triangle_tree.items[place];
-    pcz_vec3 c[3];
-    triangle_get(f, index, c);
-    const bool turned =
-        triangle_has(f, index, PCZ_TRIANGLE_DOUBLE_SIDED) && random_share(random) < 0.5;
-    const pcz_vec3 normal = vec_scale(vec_unit(area_normal(f, index)), turned ? -1 : 1);
-    span made = {FAR_AWAY, sqrt(vec_length(area_normal(f, index))),
-                 fabs(vec_dot(normal, f->up)) > 0.7};
-    const pcz_vec3 from = vec_along(triangle_point(c, random), normal, 1e-4 * made.width);
-    const uint32_t hit = triangles_cast(f, from, normal, &made.length);
-    return hit != NONE && (triangle_has(f, hit, PCZ_TRIANGLE_DOUBLE_SIDED) ||
-                           vec_dot(area_normal(f, hit), normal) < 0)
-               ? made
-               : (span){0};
-}
-
-typedef struct poll {
-    double rooms[UNIT_COUNT]; /* how many spans each unit would make those of a room */
-    double vast[UNIT_COUNT];  /* and of no building at all */
-    double total;
-} poll;
-
-static void add_vote(poll *votes, span across) {
-    const double weight =
-        pow(lesser(across.length / (CAVITY * across.width), 1), 2) * (across.is_height ? 2 : 1);
-    /* Maps for id Tech are drawn on a grid of eight. */
-    const bool on_grid =
-        fabs(remainder(across.length, 8)) < 0.1 && fabs(remainder(across.length, 10)) > 0.1;
-    for (int k = 0; k < UNIT_COUNT; k++) {
-        const double metres = across.length / units[k].metre;
-        const double most = across.is_height ? HIGHEST_ROOM : WIDEST_ROOM;
-        const double fit = lesser(lesser(metres / LOWEST_ROOM, most / metres), 1);
-        votes->rooms[k] += weight * fit * fit * fit * (units[k].metre == 40 && on_grid ? 3 : 1);
-        votes->vast[k] += metres > VAST ? weight : 0;
-    }
-    votes->total += weight;
-}
-
-static pcz_status take_poll(finder *f, bool only_floors, poll *out) {
-    weigh_triangles(f, only_floors, INFINITY);
-    uint64_t random = 0;
-    for (uint32_t i = 0; i < SPAN_SAMPLES; i++) {
-        TRY(i % 256 ? PCZ_OK
-                    : finder_report(f, "measuring", (only_floors + (double)i / SPAN_SAMPLES) / 2));
-        const span across = draw_span(f, &random);
-        if (across.length > 0) {
-            add_vote(out, across);
-        }
-    }
-    return PCZ_OK;
-}
-
-/* All surfaces tell the rough size. The heights of ceilings then choose among near units; they are
- * sharper, but alone they would take a sky box for a room. */
-static pcz_status judge_metre(finder *f) {
-    poll all = {0}, floors = {0};
-    TRY(take_poll(f, false, &all));
-    TRY(take_poll(f, true, &floors));
-    double scores[UNIT_COUNT] = {0};
-    int rough = 0;
-    for (int k = 0; all.total > 0 && k < UNIT_COUNT; k++) {
-        scores[k] = units[k].odds * all.rooms[k] * pow(1 - all.vast[k] / all.total, 3);
-        rough = scores[k] > scores[rough] ? k : rough;
-    }
-    int best = rough;
-    for (int k = 0; k < UNIT_COUNT; k++) {
-        const bool is_near =
-            fabs(log10(units[k].metre / units[rough].metre)) < 1.1 && scores[k] > scores[rough] / 4;
-        const double doubt = FLOOR_DOUBT * floors.total + 1;
-        if (is_near &&
-            scores[k] * (floors.rooms[k] + doubt) > scores[best] * (floors.rooms[best] + doubt)) {
-            best = k;
-        }
-    }
-    /* A small thing is far more often a prop in metres than a level in some larger unit. */
-    const bool is_prop = units[best].metre < 1 && floors.rooms[best] <= floors.total / 2;
-    f->metre = is_prop ? 1 : units[best].metre;
-    return PCZ_OK;
 }
 
 /* Corners that were floats are no more exact than the spacing of floats where they are. */
@@ -253,7 +151,7 @@ pcz_status triangles_measure(finder *f) {
     f->origin = find_origin(f->desc);
     f->floors = (sampler){FINDER_NEW(f, double, count), count};
     NEED(f, f->floors.sums && finder_tree(f, count, triangle_box, &f->triangle_tree));
-    TRY(options->metre > 0 ? PCZ_OK : judge_metre(f));
+    TRY(options->metre > 0 ? PCZ_OK : metre_judge(f));
     f->metre = options->metre > 0 ? options->metre : f->metre;
     f->tolerance = options->tolerance > 0
                        ? clamp(options->tolerance / f->metre, LEAST_TOLERANCE, MOST_TOLERANCE)

@@ -82,7 +82,8 @@ bool fragment_add(finder *f, const pcz_vec3 *corners, uint32_t count, fragment_k
     const pcz_box reach = box_around(vec_splat(0), vec_splat(REACH));
     const piece shape = piece_clip_to_box(pool, piece_add(pool, corners, count), &reach);
     const double area = piece_area(pool, shape);
-    const fragment added = {shape, NONE, kind, area * (kind == FRAGMENT_GUIDE ? GUIDE_WEIGHT : 1)};
+    const fragment added = {shape, shape, NONE, kind,
+                            area * (kind == FRAGMENT_GUIDE ? GUIDE_WEIGHT : 1)};
     return !pool->failed && (area <= LEAST_AREA || array_push(&f->allocator, &f->fragments, added));
 }
 
@@ -258,7 +259,8 @@ static pcz_status add_frame(welder *w) {
                   v = 1 << (face / 2 + 2) % 3;
         const pcz_vec3 quad[4] = {corners[own], corners[own | u], corners[own | u | v],
                                   corners[own | v]};
-        fragment lid = {piece_add(&f->fragment_pool, quad, 4), NONE, FRAGMENT_GUIDE, FRAME_WEIGHT};
+        const piece shape = piece_add(&f->fragment_pool, quad, 4);
+        fragment lid = {shape, shape, NONE, FRAGMENT_GUIDE, FRAME_WEIGHT};
         NEED(f, lid.shape.count && weld(w, &lid, true) &&
                     array_push(&f->allocator, &f->fragments, lid));
     }

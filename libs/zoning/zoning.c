@@ -92,9 +92,10 @@ static pcz_status run_steps(finder *f) {
     TRY(openings_find(f));
     TRY(spaces_classify(f));
     TRY(claims_settle(f));
-    TRY(f->only_leaks ? PCZ_OK : find_new_zones(f));
+    TRY(f->only_leaks || f->is_compiled ? PCZ_OK : find_new_zones(f));
     TRY(portals_find(f));
-    return leaks_sift(f);
+    TRY(leaks_sift(f));
+    return outdoors_is_sealed(f) ? undrawn_sift(f) : PCZ_OK;
 }
 
 static pcz_status hand_over_portals(finder *f, owned_zoning *out) {
@@ -128,7 +129,8 @@ static pcz_status hand_over(finder *f, owned_zoning *out) {
                            .kept_zone_count = f->kept.count,
                            .eyes = eyes,
                            .metre = f->metre,
-                           .tolerance = f->tolerance * f->metre};
+                           .tolerance = f->tolerance * f->metre,
+                           .outdoors_is_solid = outdoors_is_sealed(f)};
     for (uint32_t i = 0; i < f->kept.count; i++) {
         zones[i].kept = f->kept.items[i].zone;
     }

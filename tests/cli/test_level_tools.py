@@ -123,7 +123,7 @@ class Check(CommandTest):
     def test_compiled_levels_have_no_errors(self):
         for name in ("tdm_lt4", "drap_dm1", "drap_dm4", "drap_dm5", "drap_dm6"):
             found = self.lines("check", self.public(f"levels/proc/{name}.proc"))
-            self.assertLessEqual({each["kind"] for each in found}, {"unreachable-room"}, name)
+            self.assertLessEqual({each["kind"] for each in found}, {"undrawn-wall"}, name)
 
 
 class Why(CommandTest):

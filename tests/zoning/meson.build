@@ -1,5 +1,6 @@
 zoning_tests = {
-  'triangles': executable('test_triangles', 'test_triangles.c', '../../libs/zoning/min_cut.c',
+  'triangles': executable('test_triangles', 'test_triangles.c', 'hall.c',
+    '../../libs/zoning/min_cut.c',
     dependencies: [test_support_dep, geom_dep, pcz_zoning_dep]),
 }
 

@@ -66,6 +66,24 @@ def sliding(level, node):
     return json.dumps(saved)
 
 
+def compiled_rooms(undrawn):
+    """A .proc of two cubes with solid between them, less the faces that are at those x."""
+    text = "mapProcFile003\n"
+    for area, x in enumerate((0, 200)):
+        # A box's faces are anticlockwise from outside, so they are clockwise from its inside.
+        faces = box((x, 0, 0), (x + 160, 160, 160))
+        faces = [face for face in faces if not any({p[0] for p in face} == {u} for u in undrawn)]
+        text += f'model {{ "_area{area}" {len(faces)}\n'
+        for face in faces:
+            corners = " ".join(f"( {x} {y} {z} 0 0 0 0 1 )" for x, y, z in face)
+            text += f'{{ "plaster" 4 6 {corners} 0 1 2 0 2 3 }}\n'
+        text += "}\n"
+    walls = ["0 1 0 0", "0 -1 0 160", "0 0 1 0", "0 0 -1 160", "1 0 0 0", "-1 0 0 360"]
+    tree = "".join(f"( {plane} ) {i + 1} 0\n" for i, plane in enumerate(walls))
+    tree += "( 1 0 0 -160 ) 7 -1\n( 1 0 0 -200 ) -2 0\n"
+    return text + f"interAreaPortals {{ 2 0 }}\nnodes {{ 8\n{tree}}}\n"
+
+
 class FindZones(CommandTest):
     def zoned(self, text):
         return self.answer("find-zones", self.write("bare.gltf", text), "zoned.gltf")
@@ -95,6 +113,7 @@ class FindZones(CommandTest):
         bare["nodes"] += [{"name": "twin desk", "mesh": 1, "translation": [0, 0, 9]}]
         bare["scenes"][0]["nodes"] += [4, 5]
         self.assertEqual(self.zoned(json.dumps(bare))["added_zones"], 4)
+        self.assertEqual(self.lines("check", "zoned.gltf"), [])  # though each house is sealed
         saved = json.loads((self.folder / "zoned.gltf").read_text())
         nodes = {node["name"]: node for node in saved["nodes"]}
         self.assertEqual(nodes["house"]["extras"]["storey"], 1)
@@ -227,6 +246,23 @@ class FindZones(CommandTest):
         added = zoned["scenes"][0]["extras"]["pcz_world"]["portals"][-1]
         self.assertEqual([added[key] for key in ("zone", "flags")], [gone["zone"], ["outer"]])
         self.assertEqual(self.lines("check", "zoned.gltf"), [])
+
+    def test_a_room_that_shows_through_undrawn_walls_is_given_portals(self):
+        level = self.write("in.proc", compiled_rooms(undrawn=(160, 200)))
+        (fault,) = self.lines("check", level)
+        self.assertEqual((fault["kind"], fault["severity"]), ("undrawn-wall", "warning"))
+        self.assertGreater(self.answer("measure", level, "--views", "20")["missed"], 0)
+        found = self.answer("find-zones", level, "zoned.gltf")
+        self.assertEqual((found["added_zones"], found["added_portals"]), (0, 2))
+        measured = self.answer("measure", "zoned.gltf", "--views", "20", "--metre", "40")
+        self.assertEqual(measured["missed"], 0)
+        self.assertEqual(self.lines("check", "zoned.gltf"), [])
+        self.assertEqual(self.answer("find-zones", "zoned.gltf", "again.gltf")["added_portals"], 0)
+
+    def test_undrawn_walls_that_show_nothing_are_left_alone(self):
+        level = self.write("in.proc", compiled_rooms(undrawn=(0, 160, 360)))
+        self.assertEqual(self.lines("check", level), [])
+        self.assertEqual(self.answer("find-zones", level, "zoned.gltf")["added_portals"], 0)
 
     def test_the_forgotten_portals_of_the_public_house_are_leaks(self):
         self.assertEqual(self.lines("check", self.public("faults/levels/house.glb")), [])

@@ -88,6 +88,20 @@ static void a_map_that_leaks_draws_no_more_than_with_its_designers_portals(void 
     assert_true(found.drawn <= designed.drawn);
 }
 
+static void that_map_loses_nothing_and_draws_no_more_with_its_rooms_kept(void **state) {
+    (void)state;
+    trial map = trial_open(public_path("proc/tdm_lt4", ".proc"), NULL);
+    const viewpoints views = viewpoints_find(&map, 40, 128);
+    const score designed = trial_score(&map, &views, 0);
+    assert_int_equal(trial_find_zones(&map).zone_count, 0);
+    const score mended = trial_score(&map, &views, seed_count(300));
+    print_message("# rooms kept: %u portals, %.0f drawn\n", mended.portals, mended.drawn);
+    assert_int_equal(mended.misses, 0);
+    assert_true(mended.drawn <= designed.drawn);
+    assert_int_equal(trial_count_faults(&map, NULL), 0);
+    trial_close(&map);
+}
+
 static score score_bare(const char *name) {
     const viewpoints views = viewpoints_read(public_path(name, ".cameras"));
     trial source = trial_open(public_path(name, ".glb"), NULL);
@@ -99,7 +113,7 @@ static score score_bare(const char *name) {
 static void enclosed_levels_draw_little_through_few_portals(void **state) {
     (void)state;
     const char *const names[] = {"bare/ifc_duplex", "bare/oa_dm3", "bare/oa_bases7",
-                                 "bare/oa_slimefac"};
+                                 "bare/oa_slimefac", "bare/oa_shouse"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const score found = score_bare(names[i]);
         assert_true(found.drawn <= 0.3 * found.triangles);
@@ -115,13 +129,13 @@ static void the_other_levels_lose_nothing(void **state) {
         compare_with_designer(public_path(maps[i], ".proc"), 40, &designed);
     }
     compare_with_designer(public_path("blender/five_rooms", ".glb"), 1, &designed);
-    score_bare("bare/oa_shouse");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_town_culls_as_well_as_with_its_designers_portals),
         cmocka_unit_test(a_map_that_leaks_draws_no_more_than_with_its_designers_portals),
+        cmocka_unit_test(that_map_loses_nothing_and_draws_no_more_with_its_rooms_kept),
         cmocka_unit_test(enclosed_levels_draw_little_through_few_portals),
         cmocka_unit_test(the_other_levels_lose_nothing),
     };

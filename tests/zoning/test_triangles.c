@@ -2,6 +2,7 @@
 #include "geom/polygon.h"
 #include "support/fixture.h"
 #include "support/random.h"
+#include "zoning/hall.h"
 #include "zoning/min_cut.h"
 
 #include <pcz/zoning.h>
@@ -10,7 +11,7 @@
 
 #define DONE(call) assert_int_equal(call, PCZ_OK)
 
-enum { MOST_TRIANGLES = 2000, ROOMS = 5 };
+enum { MOST_TRIANGLES = MOST_HALL_TRIANGLES, ROOMS = 5 };
 
 static pcz_triangle triangles[MOST_TRIANGLES];
 static uint32_t count;
@@ -147,6 +148,43 @@ static void degenerate_and_stray_triangles_do_not_spoil_the_rest(void **state) {
     assert_int_equal(count_zones(count + sizeof odd / sizeof *odd), ROOMS);
 }
 
+/* The planes of two terraces pass through the rooms with half a millimetre between them. */
+static void a_thin_cell_makes_no_crack_in_a_sound_wall(void **state) {
+    (void)state;
+    pcz_zoning_desc desc = row_of_rooms();
+    add_quad(v3(-20, 2.5, 10), v3(0, 0, 60), v3(60, 0, 0));
+    add_quad(v3(-20, 2.5, -5), v3(60, 0, 0), v3(0, -0.004, -60));
+    desc.triangle_count = count;
+    pcz_zoning *found = NULL;
+    DONE(pcz_zoning_find(&desc, &found, NULL));
+    assert_int_equal(found->zone_count, 1 + ROOMS);
+    assert_int_equal(found->portal_count, ROOMS - 1);
+    pcz_zoning_destroy(found);
+}
+
+static void a_hall_is_not_taken_for_a_room_in_another_unit(void **state) {
+    (void)state;
+    const hall_desc halls[] = {
+        {{61, 9.1, 30.3}, .wall = 0.3, .door = 2.1, .gate = 4.5, .furniture = 1.1, .bays = 6},
+        {{93, 31, 27.3}, .wall = 1.2, .door = 3, .furniture = 0.9, .bays = 8},
+        {{121, 24.2, 83}, .wall = 0.4, .door = 2.1, .gate = 19, .furniture = 1},
+        {{8.3, 2.7, 5.1}, .wall = 0.15, .door = 2.05, .furniture = 0.75}};
+    const double metres[] = {1, 1 / 0.0254, 100, 1000};
+    for (uint32_t i = 0; i < 16 * sizeof halls / sizeof *halls; i++) {
+        hall_desc hall = halls[i / 16];
+        hall.door *= i % 2;
+        hall.gate *= i % 2;
+        hall.furniture *= i >> 1 & 1;
+        const double metre = metres[i / 4 % 4];
+        const pcz_zoning_desc desc = {.triangles = triangles,
+                                      .triangle_count = hall_raise(hall, metre, triangles)};
+        pcz_zoning *found = NULL;
+        DONE(pcz_zoning_find(&desc, &found, NULL));
+        assert_near(found->metre, metre, 0.02 * metre);
+        pcz_zoning_destroy(found);
+    }
+}
+
 static void assert_refused(pcz_zoning_desc desc, pcz_status status, const char *words) {
     pcz_zoning *found = NULL;
     pcz_error error;
@@ -221,6 +259,8 @@ int main(void) {
         cmocka_unit_test(jobs_change_no_byte),
         cmocka_unit_test(what_has_no_rooms_gets_no_zones),
         cmocka_unit_test(degenerate_and_stray_triangles_do_not_spoil_the_rest),
+        cmocka_unit_test(a_thin_cell_makes_no_crack_in_a_sound_wall),
+        cmocka_unit_test(a_hall_is_not_taken_for_a_room_in_another_unit),
         cmocka_unit_test(bad_input_is_refused_by_its_cause),
         cmocka_unit_test(no_cut_is_cheaper_than_the_minimum),
     };

@@ -93,6 +93,9 @@ typedef struct pcz_zoning {
     const uint32_t *triangle_starts, *triangle_zones;
     const pcz_vec3 *eyes;    /* where a person might stand, for trying the result */
     double metre, tolerance; /* that were used */
+    /* As in a compiled map, the default zone is solid space. A portal to it is then in a face that
+     * is never drawn. */
+    bool outdoors_is_solid;
 } pcz_zoning;
 
 /* Where zones would hide next to nothing, it finds none. The same input gives the same answer. */

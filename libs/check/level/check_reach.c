@@ -70,7 +70,9 @@ static pcz_status report_dry_rooms(flood *water, pcz_faults *faults) {
     flood_from(water, start);
     for (uint32_t i = 0; i < all->rooms.count; i++) {
         const room_entry *room = &all->rooms.items[i];
-        if (!water->reached[i] && matters(room) && !room_is_outdoors(all, room)) {
+        /* A plane tree is made from the walls, so its room is sealed, or else has a `leak`. */
+        const bool is_authored = room->desc.volume.kind != PCZ_VOLUME_TREE;
+        if (!water->reached[i] && is_authored && matters(room) && !room_is_outdoors(all, room)) {
             TRY(faults_add(faults, PCZ_LOG_WARNING, "unreachable-room",
                            zone_words(all->world, room->zone).text,
                            "no portals lead to it from '%s', so it cannot be seen from there. Put "

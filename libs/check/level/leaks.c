@@ -35,6 +35,39 @@ static pcz_status report(const inventory *all, const pcz_zoning *found,
                       own.text, other.text);
 }
 
+static bool is_undrawn_wall(const pcz_zoning *found, const pcz_found_portal *leak) {
+    return found->outdoors_is_solid && (leak->zone == 0 || leak->target == 0);
+}
+
+/* The map's own engine hides as much, and one sky may have many faces. So this warns just once. */
+static pcz_status report_undrawn_walls(const inventory *all, const pcz_zoning *found,
+                                       pcz_faults *faults) {
+    const pcz_found_portal *largest = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < found->portal_count; i++) {
+        const pcz_found_portal *leak = &found->portals[i];
+        if (is_undrawn_wall(found, leak)) {
+            largest = count++ == 0 || leak->open_area > largest->open_area ? leak : largest;
+        }
+    }
+    if (!largest) {
+        return PCZ_OK;
+    }
+    double width = 0, height = 0;
+    measure(largest, &width, &height);
+    const double scale = 10 * found->metre;
+    const uint32_t room = largest->zone ? largest->zone : largest->target;
+    return faults_add(
+        faults, PCZ_LOG_WARNING, "undrawn-wall",
+        zone_words(all->world, found->zones[room].kept).text,
+        "no face is drawn in %s by %s of its wall at %s, and what shows through there is culled. "
+        "The "
+        "level has %u such gap%s. Draw the faces, or let `pcz find-zones` add portals",
+        number_words(width, scale).text, number_words(height, scale).text,
+        point_words(polygon_center(largest->corners, largest->corner_count), scale).text, count,
+        count == 1 ? "" : "s");
+}
+
 pcz_status check_leaks(const inventory *all, pcz_faults *faults) {
     pcz_zoning *found = NULL;
     pcz_error error;
@@ -44,8 +77,10 @@ pcz_status check_leaks(const inventory *all, pcz_faults *faults) {
                           "leaks were not looked for: %s", error.message);
     }
     for (uint32_t i = 0; status == PCZ_OK && i < found->portal_count; i++) {
-        status = report(all, found, &found->portals[i], faults);
+        const pcz_found_portal *leak = &found->portals[i];
+        status = is_undrawn_wall(found, leak) ? PCZ_OK : report(all, found, leak, faults);
     }
+    status = status == PCZ_OK ? report_undrawn_walls(all, found, faults) : status;
     pcz_zoning_destroy(found);
     return status;
 }

@@ -58,6 +58,11 @@ static bool is_free(const homer *h, const scenery_node *node) {
            home_of(h, node) == DEFAULT_ZONE && !(node->desc.flags & PCZ_NODE_FOLLOWS_PARENT);
 }
 
+/* A compiled map that leaks is opened to its solid space, from which any room may be seen. */
+static bool is_opened(const homer *h) {
+    return h->plan->found->outdoors_is_solid && h->gained_portal[DEFAULT_ZONE];
+}
+
 /* A wall lies right on the edge of the zones that it faces, and its box must reach into them. */
 static pcz_box reaching_bounds(const homer *h, const scenery_node *node, pcz_box bounds) {
     const pcz_transform *map = &node->transform;
@@ -120,8 +125,8 @@ static node_edit edit_kept(homer *h, const scenery_node *node) {
     const reach seen = reach_of(h, node, NULL, node->mesh->triangle_count);
     const uint32_t home = home_of(h, node);
     const bool strays = seen.count > 1 || seen.first != home;
-    const bool matters =
-        seen.last >= h->plan->found->kept_zone_count || (home != NONE && h->gained_portal[home]);
+    const bool matters = seen.last >= h->plan->found->kept_zone_count ||
+                         (home != NONE && h->gained_portal[home]) || is_opened(h);
     return (node_edit){.home = NONE, .flags = strays && matters ? visit_flags(seen, home) : 0};
 }
 
@@ -167,7 +172,8 @@ static bool choose_cuts(homer *h) {
     const pcz_allocator *allocator = &all->level->allocator;
     for (uint32_t i = 0; i < all->node_count; i++) {
         const scenery_node *node = &all->nodes[i];
-        h->is_cut[i] = node->mesh && is_free(h, node) && chunks_would_help(node, h->plan->found);
+        h->is_cut[i] = node->mesh && (is_free(h, node) || is_opened(h)) &&
+                       chunks_would_help(node, h->plan->found);
         if (!h->is_cut[i]) {
             continue;
         }
