@@ -224,7 +224,9 @@ static pcz_status ignore_unwalled(settler *s) {
     }
     const opening *end = f->openings.items + f->openings.count;
     for (const opening *way = f->openings.items; way < end; way++) {
-        for (int i = 0; i < 2 && opening_is_border(f, way); i++) {
+        const bool is_undrawn_wall = f->is_compiled && (opening_label(f, way, 0) == OUTDOORS ||
+                                                        opening_label(f, way, 1) == OUTDOORS);
+        for (int i = 0; i < 2 && opening_is_border(f, way) && !is_undrawn_wall; i++) {
             walled[opening_label(f, way, i)] -= LEAST_WALLED * way->area;
         }
     }
@@ -258,11 +260,10 @@ static pcz_status settle(settler *s) {
     for (uint32_t i = 0; i < f->cell_count; i++) {
         NEED(f, f->cells[i].label != UNSETTLED || settle_rest_from(s, i));
     }
-    if (!f->is_compiled) {
-        return ignore_unwalled(s);
+    if (f->is_compiled) {
+        undrawn_mark_slivers(f);
     }
-    undrawn_mark_slivers(f);
-    return PCZ_OK;
+    return ignore_unwalled(s);
 }
 
 pcz_status claims_settle(finder *f) {
