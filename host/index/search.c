@@ -29,12 +29,13 @@ void search_set_region(index_search *search, const zone_record *zone, const pcz_
 
 void search_add_planes(index_search *search, const pcz_plane *planes, uint32_t count) {
     const pcz_vec3 origin = search->zone->origin;
+    float(*out)[4] = search->planes + search->region.plane_count;
+    search->region.plane_count += count;
     for (uint32_t i = 0; i < count; i++) {
-        float *out = search->planes[search->region.plane_count++];
-        out[0] = (float)planes[i].normal.x;
-        out[1] = (float)planes[i].normal.y;
-        out[2] = (float)planes[i].normal.z;
-        out[3] = (float)plane_distance(&planes[i], origin);
+        const pcz_vec3 normal = planes[i].normal;
+        const float4 equation = {(float)normal.x, (float)normal.y, (float)normal.z,
+                                 (float)plane_distance(&planes[i], origin)};
+        memcpy(out[i], &equation, sizeof equation);
     }
 }
 

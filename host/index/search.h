@@ -80,8 +80,11 @@ void search_cast(index_search *search, const zone_record *zone, pcz_vec3 origin,
 
 /* Before a search of a small zone: fetches all its slots while the index works. */
 __attribute__((always_inline)) static inline void search_prefetch_slots(const zone_record *zone) {
-    for (uint32_t i = 0; zone->slots.count <= FEW_SLOTS && i < zone->slots.count; i += 4) {
-        __builtin_prefetch(&zone->slots.items[i]);
+    const uint32_t count = zone->slots.count <= FEW_SLOTS ? zone->slots.count : 0;
+    for (uint32_t i = 0; i < count; i += 16) {
+        for (size_t line = 0; line < 4; line++) {
+            prefetch_element(zone->slots.items + i, line, 4 * sizeof(zone_slot));
+        }
     }
 }
 

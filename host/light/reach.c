@@ -5,6 +5,7 @@
 #include "trace/start.h"
 #include "walk/walk.h"
 #include "world/frame.h"
+#include "world/gates.h"
 #include "world/jobs.h"
 #include "world/zone_lights.h"
 
@@ -118,16 +119,34 @@ static bool keep_beams(const pcz_world *world, light_record *light, const portal
     return true;
 }
 
-/* Lights that move are scattered in memory, so what the next will write is asked for meanwhile. */
+/* Lights that move are scattered in memory, and mostly go the ways that they last went. So what
+ * those led to is asked for a light ahead, and the ways themselves two ahead. */
 __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world *world,
                                                                  const uint32_t *queue) {
-    const light_record *next = &world->lights.items[queue[1]];
-    __builtin_prefetch(&world->lights.items[queue[2]].zones);
-    for (size_t at = 0; at < next->paths.count * sizeof(light_path); at += 64) {
-        __builtin_prefetch((const char *)next->paths.items + at, 1);
+    const light_record *lights = world->lights.items;
+    __builtin_prefetch(&lights[queue[3]].zones);
+    const light_record *later = &lights[queue[2]];
+    for (size_t at = 0; at < later->paths.count * sizeof(light_path); at += 64) {
+        __builtin_prefetch((const char *)later->paths.items + at, 1);
     }
+    const light_record *next = &lights[queue[1]];
     for (uint32_t i = 0; i < next->planes.count; i += 2) {
         __builtin_prefetch(&next->planes.items[i], 1);
+    }
+    for (uint32_t i = 0; i < next->paths.count; i++) {
+        const light_path *path = &next->paths.items[i];
+        if (path->gate != NONE) {
+            gate_prefetch(world, path->gate, path->zone);
+        }
+    }
+    const light_record *own = &lights[queue[0]];
+    for (uint32_t i = 0; i < own->paths.count; i++) {
+        const light_path *path = &own->paths.items[i];
+        if (path->gate != NONE) {
+            const char *corners = world->gates.items[path->gate].opening.storage;
+            __builtin_prefetch(corners);
+            prefetch_element(corners, 1, 64);
+        }
     }
 }
 
@@ -142,7 +161,7 @@ static void release_walk(const pcz_world *world, update_worker *worker) {
 static void trace_share(pcz_world *world, update_worker *worker, uint32_t first, uint32_t end) {
     const uint32_t *queue = &pool_next(&world->lights);
     for (uint32_t i = first; i < end; i++) {
-        if (i + 2 < end) {
+        if (i + 3 < end) {
             prefetch_ahead(world, &queue[i]);
         }
         light_record *light = &world->lights.items[queue[i]];

@@ -27,13 +27,14 @@ static bool make_room(gatherer *job, uint32_t count) {
 /* Takes slots up to the first that needs thought, and returns how many. In a zone's first beam only
  * a faulty index repeats a slot. In later ones that is as likely as not, so each object is written,
  * and kept or not, with no branch. */
-static inline uint32_t take_simple(pcz_view *view, slot_array table, const uint32_t *slots,
-                                   uint32_t count, bool first) {
-    const uint64_t tag = view->walk.world->tag;
+__attribute__((always_inline)) static inline uint32_t take_simple(pcz_view *view, slot_array table,
+                                                                  const uint32_t *slots,
+                                                                  uint32_t count, bool first,
+                                                                  bool large) {
+    const uint64_t held_to_tag = (uint64_t)SLOT_HELD << HANDLE_TAG_SHIFT ^ view->walk.world->tag;
     const uint16_t stamp = view->stamp;
     uint16_t *stamps = view->slot_stamps.items;
     pcz_object *out = view->objects.items + view->objects.count;
-    const bool large = table.count > SEARCH_BATCH;
     const uint32_t *at = slots;
     for (; at < slots + count && *at < table.count; at++) {
         const size_t slot = *at;
@@ -43,11 +44,14 @@ static inline uint32_t take_simple(pcz_view *view, slot_array table, const uint3
             __builtin_prefetch(out + SLOTS_AHEAD, 1);
         }
         const zone_slot *held = &table.items[slot];
+        /* With the state where a handle has its tag, which the compiler makes one load. */
+        const uint64_t bits =
+            handle_pack((uint64_t)held->state << HANDLE_TAG_SHIFT, held->generation, held->node);
         const bool fresh = stamps[slot] != stamp;
         if (held->state != SLOT_HELD || (first && !fresh)) {
             break;
         }
-        *out = (pcz_object){{handle_pack(tag, held->generation, held->node)}, held->id};
+        *out = (pcz_object){{bits ^ held_to_tag}, held->id};
         out += first || fresh;
         stamps[slot] = stamp;
     }
@@ -84,8 +88,11 @@ static bool take_all(index_search *search, const uint32_t *slots, uint32_t count
     }
     for (uint32_t i = 0; i < count; i++) {
         const slot_array table = search->zone->slots;
-        i += job->first_in_zone ? take_simple(job->view, table, slots + i, count - i, true)
-                                : take_simple(job->view, table, slots + i, count - i, false);
+        const bool first = job->first_in_zone;
+        i += table.count > SEARCH_BATCH
+                 ? take_simple(job->view, table, slots + i, count - i, first, true)
+             : first ? take_simple(job->view, table, slots + i, count - i, true, false)
+                     : take_simple(job->view, table, slots + i, count - i, false, false);
         if (i < count) {
             take_one(job, slots[i]);
         }
@@ -151,11 +158,23 @@ static void stamp_hidden(gatherer *job) {
     job->first_in_zone = job->first_in_zone && job->view->hidden.count == 0;
 }
 
+/* Whether its entry plane is a face of its bounds, and so needs no test of its own. */
+static bool enters_at_bounds(const portal_walk *walk, const walk_beam *beam) {
+    if (beam->plane_count == beam->side_count || beam->gate == NONE) {
+        return false;
+    }
+    const pcz_plane *entry = &walk->planes.items[beam->first_plane + beam->side_count];
+    return plane_box_back(entry, &beam->bounds) >=
+           -2 * walk->world->gates.items[beam->gate].opening.tolerance;
+}
+
 void search_set_beam(index_search *search, const portal_walk *walk, const walk_beam *beam,
                      uint32_t mask) {
     const walk_lens *lens = &walk->lenses.items[beam->lens];
     search_set_region(search, &walk->world->zones.items[beam->zone], &beam->bounds, mask);
-    search_add_planes(search, &walk->planes.items[beam->first_plane], beam->plane_count);
+    const pcz_plane *planes = &walk->planes.items[beam->first_plane];
+    search_add_planes(search, planes,
+                      enters_at_bounds(walk, beam) ? beam->side_count : beam->plane_count);
     for (uint32_t i = 0; i < lens->cap_count; i++) {
         if (plane_box_back(&lens->caps[i], &beam->bounds) < 0) {
             search_add_planes(search, &lens->caps[i], 1);

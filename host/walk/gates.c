@@ -54,7 +54,7 @@ static pcz_rect rect_of(const walk_lens *lens, const polygon *part, pcz_rect lim
     for (uint32_t i = 0; i < part->count; i++) {
         double x;
         double y;
-        if (!lens->is_camera || !lens_project(lens, part->points[i], &x, &y)) {
+        if (!lens_project(lens, part->points[i], &x, &y)) {
             return limit;
         }
         across = (interval){lesser(across.from, x), greater(across.to, x)};
@@ -84,7 +84,7 @@ static bool pass_narrowed(portal_walk *walk, const beam_cone *cone, const placed
     next.plane_count = next.side_count + 1;
     next.shape = NONE;
     next.whole = false;
-    next.rect = rect_of(lens, part, cone->beam.rect);
+    next.rect = lens->is_camera ? rect_of(lens, part, next.rect) : next.rect;
     next.bounds = box_intersection(
         box_grown(lens_sweep(lens, part->points, part->count), gate->opening.tolerance),
         lens->bounds);
@@ -225,10 +225,18 @@ static bool meet_gates(portal_walk *walk, const beam_cone *cone, const zone_reco
     }
     /* Half of a room's doors face away, which is quicker to see than that they are out of sight. */
     const pcz_vec3 eye = cone_lens(walk, cone)->eye;
+    const placed_portal *gates = walk->world->gates.items;
+    const placed_portal *in_sight[MOST_IN_LIST];
+    uint32_t count = 0;
     for (uint32_t i = 0; i < zone->gates.count; i++) {
         const gate_entry *entry = &zone->gates.items[i];
-        if (entry_side(entry, &eye) >= 0 && cone_meets_box(cone, &entry->box) &&
-            !meet_gate(walk, cone, &walk->world->gates.items[entry->gate])) {
+        if (entry_side(entry, &eye) >= 0 && cone_meets_box(cone, &entry->box)) {
+            in_sight[count++] = &gates[entry->gate];
+            gate_prefetch(walk->world, entry->gate, entry->target);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!meet_gate(walk, cone, in_sight[i])) {
             return false;
         }
     }
@@ -240,7 +248,7 @@ bool walk_expand(portal_walk *walk, beam_cone *cone) {
     if (walk->sky_gate != NONE && cone->index == 0) {
         return meet_sky_gate(walk, cone);
     }
-    if (zone->anti_portals.count > 0 && walk->uses_anti_portals && cone->index != NONE &&
+    if (walk->uses_anti_portals && zone->anti_portals.count > 0 && cone->index != NONE &&
         !occluders_find(walk, cone)) {
         return false;
     }

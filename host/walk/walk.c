@@ -15,7 +15,7 @@ bool walk_begin(portal_walk *walk, const pcz_world *world, pcz_channels channels
     walk->budget = budget;
     walk->sky_gate = NONE;
     walk->most_repeat_paths = walk->mask = UINT32_MAX;
-    walk->uses_anti_portals = uses_anti_portals;
+    walk->uses_anti_portals = uses_anti_portals && world->anti_count > 0;
     walk->sightings.count = walk->legs.count = 0;
     walk->widened = walk->cut_short = walk->ignores_portals = walk->ignores_warps = false;
     return array_fit_zeroed(&walk->allocator, &walk->places, world->zones.count) &&

@@ -81,6 +81,7 @@ void gates_add(pcz_world *world, uint32_t index) {
     gate->entry = list->count;
     gate->leaf = NONE;
     world->warp_count += gate->warp && !gate->secondary;
+    world->anti_count += gate->anti;
     list->count++;
     set_entry(world, list, index);
     gates_find_clear_box(world, &world->zones.items[gate->zone]);
@@ -107,6 +108,7 @@ void gates_remove(pcz_world *world, uint32_t index) {
     gate_list *list = gate_list_of(world, gate);
     const gate_entry last = list->items[--list->count];
     world->warp_count -= gate->warp && !gate->secondary;
+    world->anti_count -= gate->anti;
     list->items[gate->entry] = last;
     world->gates.items[last.gate].entry = gate->entry;
     if (gate->leaf != NONE) {

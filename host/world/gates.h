@@ -92,6 +92,17 @@ __attribute__((always_inline)) static inline void gates_prefetch(const gate_list
     }
 }
 
+/* What a beam reads as it goes through. The target may be NONE. */
+__attribute__((always_inline)) static inline void gate_prefetch(const pcz_world *world,
+                                                                uint32_t gate, uint32_t target) {
+    const zone_record *beyond = &world->zones.items[target == NONE ? DEFAULT_ZONE : target];
+    __builtin_prefetch(&world->gates.items[gate]);
+    __builtin_prefetch(&world->gates.items[gate].stops);
+    __builtin_prefetch(&world->gates.items[gate].openness);
+    __builtin_prefetch(beyond);
+    __builtin_prefetch(&beyond->gates);
+}
+
 /* Starts fetching what a search of the zone will read first. */
 __attribute__((always_inline)) static inline void zone_prefetch(const zone_record *zone) {
     __builtin_prefetch(&zone->index->type);

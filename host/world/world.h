@@ -62,7 +62,7 @@ struct pcz_world {
     name_map zone_names, portal_names;
     uint64_t zones_made;
     uint32_t stopped_indexes;
-    uint32_t warp_count; /* gates */
+    uint32_t warp_count, anti_count; /* gates */
     uint32_t hidden_bits;
     bool readable; /* the last update succeeded */
 

@@ -27,10 +27,21 @@ INLINE uint32_t *cull_gang(zone_block first, const cull_query *query, cull_tests
             depths[i] = least_depth(depths[i], &query->planes[plane], first.boxes + i);
         }
     }
+    flags outside[GANG];
     for (uint32_t i = 0; i < GANG; i++) {
-        const flags outside =
-            either(excluded(query, tests, block_at(first, i)), below(depths[i], splat(0)));
-        out += compress(out, first.tags[i].ids, unflagged(outside));
+        outside[i] = either(lacks(first.tags[i].masks, query->mask), below(depths[i], splat(0)));
+    }
+    for (int axis = 0; tests.boxed && axis < 3; axis++) {
+        for (uint32_t i = 0; i < GANG; i++) {
+            outside[i] = either(
+                outside[i], past_bounds_along(query, first.boxes + i, axis, BLOCK_MIN, BLOCK_MAX));
+        }
+    }
+    for (uint32_t i = 0; tests.round && i < GANG; i++) {
+        outside[i] = either(outside[i], outside_sphere(query, first.boxes + i));
+    }
+    for (uint32_t i = 0; i < GANG; i++) {
+        out += compress(out, first.tags[i].ids, unflagged(outside[i]));
     }
     return out;
 }

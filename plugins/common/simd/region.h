@@ -95,13 +95,16 @@ INLINE flags partly_outside_plane(const cull_plane *plane, const block_boxes *bo
 
 /* Flags the lanes whose rows from `low` are above the bounds, or whose rows from `high` are below.
  */
+INLINE flags past_bounds_along(const cull_query *query, const block_boxes *boxes, int axis, int low,
+                               int high) {
+    return either(below(splat(query->bounds.max[axis]), load(boxes->rows[low + axis])),
+                  below(load(boxes->rows[high + axis]), splat(query->bounds.min[axis])));
+}
+
 INLINE flags past_bounds(const cull_query *query, const block_boxes *boxes, int low, int high) {
-    flags past[3];
-    for (int axis = 0; axis < 3; axis++) {
-        past[axis] = either(below(splat(query->bounds.max[axis]), load(boxes->rows[low + axis])),
-                            below(load(boxes->rows[high + axis]), splat(query->bounds.min[axis])));
-    }
-    return either(either(past[0], past[1]), past[2]);
+    return either(either(past_bounds_along(query, boxes, 0, low, high),
+                         past_bounds_along(query, boxes, 1, low, high)),
+                  past_bounds_along(query, boxes, 2, low, high));
 }
 
 INLINE flags outside_sphere(const cull_query *query, const block_boxes *boxes) {
