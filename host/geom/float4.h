@@ -17,6 +17,10 @@ static inline float4 float4_of_three(const float v[3]) {
     return (float4){v[0], v[1], v[2], 0};
 }
 
+static inline float4 float4_of_four(const float v[4]) {
+    return (float4){v[0], v[1], v[2], v[3]};
+}
+
 static inline float4 float4_min(float4 a, float4 b) {
     glm_vec4_minv((float *)&a, (float *)&b, (float *)&a);
     return a;

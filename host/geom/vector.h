@@ -9,8 +9,11 @@
 /* Stands for "unbounded": beyond any coordinate, yet safe to square and to multiply by zero. */
 #define FAR_AWAY 1e18
 
+static const pcz_box all_space = {{-FAR_AWAY, -FAR_AWAY, -FAR_AWAY},
+                                  {FAR_AWAY, FAR_AWAY, FAR_AWAY}};
+
 static inline pcz_box box_everything(void) {
-    return (pcz_box){vec_splat(-FAR_AWAY), vec_splat(FAR_AWAY)};
+    return all_space;
 }
 
 static inline bool box_is_unbounded(const pcz_box *box) {

@@ -28,7 +28,7 @@ static void queue_near(pcz_world *world, const placed_portal *gate, const pcz_bo
     }
     const pcz_box near =
         box_is_unbounded(box) ? *box : box_grown(*box, vec_magnitude(vec_sub(box->max, box->min)));
-    EACH_ZONE_LIGHT (&world->zones.items[gate->zone], box_test_box, &near, entry) {
+    EACH_ZONE_LIGHT (&world->zones.items[gate->zone], &near, NULL, NULL, entry) {
         const light_record *light = &world->lights.items[entry->light];
         if (!(light->head.state & DIRTY) && light->sun == NONE &&
             (!only_merged || light->has_merged_paths) && may_meet(light, entry, box, &near)) {

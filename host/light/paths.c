@@ -129,7 +129,7 @@ static double share_in(const pcz_world *world, const node_record *node, const zo
                        uint32_t owner) {
     const pcz_box box = node_box_in(world, node, zone->frame);
     double most = -1;
-    EACH_ZONE_LIGHT (zone, box_test_box, &box, entry) {
+    EACH_ZONE_LIGHT (zone, &box, NULL, NULL, entry) {
         if (world->lights.items[entry->light].owner == owner) {
             most = greater(most, share_of_entry(world, entry, &box));
         }
@@ -207,7 +207,7 @@ static void list_lamps(const pcz_world *world, const node_record *node, share_li
     for (zone_visit at = first_stay(node); at.zone != NONE; at = next_stay(world, at)) {
         const zone_record *zone = &world->zones.items[at.zone];
         const pcz_box box = node_box_in(world, node, zone->frame);
-        EACH_ZONE_LIGHT (zone, box_test_box, &box, entry) {
+        EACH_ZONE_LIGHT (zone, &box, NULL, NULL, entry) {
             const double share = world->lights.items[entry->light].parallel
                                      ? -1
                                      : share_of_entry(world, entry, &box);

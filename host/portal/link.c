@@ -219,9 +219,7 @@ static bool add_half(matcher *job, uint32_t index) {
     array_put(&job->halves, (loose_half){.side = index, .partner = NONE, .opening = opening});
 
     const pcz_box reach = box_grown(opening_bounds(&opening), tolerance_for(job, &opening));
-    box_tree_cursor cursor;
-    box_tree_begin(&cursor, &job->centers);
-    for (uint32_t other; (other = box_tree_next(&cursor, box_test_box, &reach)) != NONE;) {
+    EACH_LEAF (&job->centers, &reach, other) {
         if (!consider(job, other, self)) {
             return false;
         }

@@ -73,12 +73,12 @@ static bool work_out_exits(pcz_query *query, const pcz_world *world, uint32_t fr
 static bool list_exits(pcz_query *query, const pcz_world *world, const zone_record *zone,
                        const pcz_box *region) {
     query->exits.count = query->exit_gates.count = 0;
-    EACH_GATE (world, &zone->gates, box_test_box, region, gate) {
+    EACH_GATE (world, &zone->gates, region, gate) {
         if (!add_exit(query, world, gate)) {
             return false;
         }
     }
-    EACH_GATE (world, &zone->warps, box_test_box, region, warp) {
+    EACH_GATE (world, &zone->warps, region, warp) {
         if (!warp->secondary && !add_exit(query, world, warp)) {
             return false;
         }

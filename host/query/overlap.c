@@ -199,7 +199,7 @@ static bool note_warps(overlapper *job, const zone_record *zone, const warp_leg 
                        pcz_channels through) {
     pcz_query *query = job->query;
     const pcz_world *world = job->search.world;
-    EACH_GATE (world, &zone->warps, box_test_box, &job->shape->bounds, gate) {
+    EACH_GATE (world, &zone->warps, &job->shape->bounds, gate) {
         const double height = plane_distance(&gate->opening.plane, job->shape->center);
         if (!gate_passes(gate, through) || height < (leg ? gate->opening.tolerance : 0) ||
             !probe_meets_opening(job->shape, &gate->opening)) {
@@ -245,8 +245,7 @@ static bool flood(overlapper *job, uint32_t start, const warp_leg *leg, pcz_chan
         zone_prefetch(&world->zones.items[index]);
         search_zone(job, index);
         done = world->warp_count == 0 || note_warps(job, &world->zones.items[index], leg, through);
-        EACH_ENTRY (world, &world->zones.items[index].gates, box_test_box, &job->shape->bounds,
-                    entry) {
+        EACH_ENTRY (world, &world->zones.items[index].gates, &job->shape->bounds, entry) {
             if (entry->target != NONE && !(entry->stops & through) &&
                 !marks_has(&query->zone_marks, entry->target) &&
                 meets_door(world, job->shape, entry)) {

@@ -65,10 +65,9 @@ static bool in_gap(const pcz_world *world, const zone_record *zone, pcz_vec3 poi
     }
     const pcz_vec3 half = box_half_size(&zone->volume->bounds);
     const gap_probe probe = {
-        {point, 0, zone->gates.longest_side},
-        &zone->to_volume,
+        doorway_probe_at(point, 0, zone->gates.longest_side), &zone->to_volume,
         box_grown(zone->volume->bounds, HAIR * lesser(lesser(half.x, half.y), half.z))};
-    EACH_GATE (world, &zone->gates, box_test_gap, &probe, gate) {
+    EACH_GATE_WHERE (world, &zone->gates, &all_space, box_test_gap, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         if (opening_is_polygon(opening)
                 ? in_gap_at(zone, opening, point)
@@ -82,7 +81,7 @@ static bool in_gap(const pcz_world *world, const zone_record *zone, pcz_vec3 poi
 static uint32_t best_zone(const pcz_world *world, pcz_vec3 point, uint32_t traveller, bool by_gap) {
     uint32_t best = NONE;
     const pcz_box spot = {point, point};
-    EACH_LEAF (&world->volumes, box_test_box, &spot, index) {
+    EACH_LEAF (&world->volumes, &spot, index) {
         const zone_record *zone = &world->zones.items[index];
         const pcz_vec3 local = frame_point(world, WORLD_FRAME, zone->frame, point);
         if ((best == NONE || outranks(zone, &world->zones.items[best])) &&
@@ -129,8 +128,8 @@ uint32_t locate_from(const pcz_world *world, uint32_t index, pcz_vec3 point, uin
     if (world->volumes.leaf_count == 0 || gates_are_clear_of(zone, &(pcz_box){local, local})) {
         return index;
     }
-    const doorway_probe probe = {local, 0, zone->gates.longest_side};
-    EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
+    const doorway_probe probe = doorway_probe_at(local, 0, zone->gates.longest_side);
+    EACH_GATE_WHERE (world, &zone->gates, &probe.bounds, box_test_doorway, &probe, gate) {
         if (has_left_by(world, zone, gate, local) && zone_admits(world, gate->target, traveller)) {
             return gate->target;
         }
@@ -159,8 +158,8 @@ static double leeway_of(const pcz_world *world, uint32_t traveller) {
 /* A volume may stick out past its own door, so near one the portal is believed. */
 static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t inner,
                        pcz_vec3 point) {
-    const doorway_probe probe = {point, 0, zone->gates.longest_side};
-    EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
+    const doorway_probe probe = doorway_probe_at(point, 0, zone->gates.longest_side);
+    EACH_GATE_WHERE (world, &zone->gates, &probe.bounds, box_test_doorway, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         if (gate->target == inner && opening_is_polygon(opening) &&
             plane_distance(&opening->plane, point) >= -opening->tolerance &&
@@ -171,8 +170,9 @@ static bool at_door_to(const pcz_world *world, const zone_record *zone, uint32_t
     }
     const zone_record *inside = &world->zones.items[inner];
     const pcz_vec3 there = frame_point(world, zone->frame, inside->frame, point);
-    const doorway_probe from_inside = {there, 0, inside->gates.longest_side};
-    EACH_GATE (world, &inside->gates, box_test_doorway, &from_inside, back) {
+    const doorway_probe from_inside = doorway_probe_at(there, 0, inside->gates.longest_side);
+    EACH_GATE_WHERE (world, &inside->gates, &from_inside.bounds, box_test_doorway, &from_inside,
+                     back) {
         if (!opening_is_polygon(&back->opening) && gate_leads_on(back) &&
             &world->zones.items[back->target] == zone) {
             return true;

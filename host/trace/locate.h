@@ -32,7 +32,13 @@ typedef struct doorway_probe {
     pcz_vec3 point;
     double reach;
     double longest_side; /* of the gate list, so that a tree's large boxes reach no farther */
+    pcz_box bounds;
 } doorway_probe;
+
+static inline doorway_probe doorway_probe_at(pcz_vec3 point, double reach, double longest_side) {
+    return (doorway_probe){point, reach, longest_side,
+                           box_around(point, vec_splat(reach + longest_side))};
+}
 
 static inline bool box_test_doorway(const void *shape, const pcz_box *box) {
     const doorway_probe *probe = shape;

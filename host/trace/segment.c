@@ -22,6 +22,13 @@ static inline bool stretch_meets(const void *shape, const pcz_box *box) {
     return inside.from <= inside.to;
 }
 
+static pcz_box stretch_bounds(const stretch *part) {
+    const line3 *path = &part->path;
+    return box_grown(box_between(vec_along(path->origin, path->step, part->part.from),
+                                 vec_along(path->origin, path->step, part->part.to)),
+                     1e-15 * vec_magnitude(path->origin));
+}
+
 typedef struct choice {
     const placed_portal *gate;
     double when;
@@ -168,7 +175,7 @@ static void consider_moving(const pcz_world *world, const segment_trace *trace,
                             const gate_list *list, choice *best) {
     const pcz_box bounds = box_between(trace->origin, vec_add(trace->origin, trace->step));
     const pcz_box near = box_grown(bounds, SWEEP_MARGIN * vec_length(trace->step));
-    EACH_GATE (world, list, box_test_box, &near, gate) {
+    EACH_GATE (world, list, &near, gate) {
         choice next = {.gate = gate};
         if (gate->motion != NONE &&
             crosses_moving(trace, &world->motions.items[gate->motion], &bounds, &next)) {
@@ -195,11 +202,13 @@ const placed_portal *segment_next_gate(const pcz_world *world, const segment_tra
     }
     if (!vec_is_zero(trace->step)) {
         const stretch part = {line_make(trace->origin, trace->step), trace->left};
-        EACH_GATE (world, &zone->gates, stretch_meets, &part, gate) {
+        const bool has_tree = zone->gates.count > MOST_IN_LIST || zone->warps.count > MOST_IN_LIST;
+        const pcz_box bounds = has_tree ? stretch_bounds(&part) : all_space;
+        EACH_GATE_WHERE (world, &zone->gates, &bounds, stretch_meets, &part, gate) {
             consider_still(world, trace, gate, &best);
         }
         if (trace->warps != NO_WARPS) {
-            EACH_GATE (world, &zone->warps, stretch_meets, &part, warp) {
+            EACH_GATE_WHERE (world, &zone->warps, &bounds, stretch_meets, &part, warp) {
                 consider_still(world, trace, warp, &best);
             }
         }

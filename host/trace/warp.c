@@ -121,7 +121,7 @@ bool echoes_each(const pcz_world *world, const zone_record *zone, const pcz_box 
     job.user = user;
     job.stopped = false;
     const pcz_box reach = box_grown(*near, zone->echo_reach);
-    EACH_GATE (world, &zone->warps, box_test_box, &reach, exit) {
+    EACH_GATE (world, &zone->warps, &reach, exit) {
         const bool leads_out = !warp_is_mirror(exit) && !exit->secondary;
         job.next.exit = exit;
         for (uint32_t at = leads_out ? world->sides.items[exit->twin].first_gate : NONE;

@@ -164,7 +164,7 @@ uint32_t pcz_world_lights(const pcz_world *world, pcz_light *out, uint32_t capac
 uint32_t pcz_world_warps(const pcz_world *world, pcz_portal *out, uint32_t capacity) {
     uint32_t count = 0;
     for (uint32_t i = 0; world && out && i < world->zones.count; i++) {
-        EACH_GATE (world, &world->zones.items[i].warps, box_test_any, NULL, gate) {
+        EACH_GATE (world, &world->zones.items[i].warps, &all_space, gate) {
             if (!gate->secondary) {
                 LIST_PUT(out, capacity, count, side_handle(world, gate->side));
             }

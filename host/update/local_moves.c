@@ -4,7 +4,6 @@
  * Planning such a move writes only to its own node, so the caller's jobs can share that. */
 #include "index/batches.h"
 #include "index/items.h"
-#include "trace/locate.h"
 #include "update/edits.h"
 #include "update/tracking.h"
 #include "update/update.h"
@@ -14,70 +13,6 @@
 
 enum { PREFETCH_DISTANCE = 12, LEAST_SHARE = 512, CACHED_PLANS = 256 };
 
-static inline bool may_cross(const pcz_world *world, const gate_entry *entry, const pcz_vec3 *to) {
-    const placed_portal *gate = &world->gates.items[entry->gate];
-    return entry->facing ? entry_side(entry, to) <= 0
-                         : gate->motion != NONE || !opening_is_polygon(&gate->opening) ||
-                               plane_distance(&gate->opening.plane, *to) <= gate->opening.tolerance;
-}
-
-/* Whether a move misses the surface of a box or sphere portal that is standing still. */
-static bool passes_clear_of_solid(const pcz_world *world, const gate_entry *entry, pcz_vec3 from,
-                                  pcz_vec3 to) {
-    const placed_portal *gate = &world->gates.items[entry->gate];
-    double when;
-    return entry->facing == 0 && gate->motion == NONE && !opening_is_polygon(&gate->opening) &&
-           !opening_crossing(&gate->opening, from, vec_sub(to, from), (interval){0, 1}, &when);
-}
-
-/* Whether a node that is at `to` in zone `index` visits no more than one other, in the same frame.
- * Unless its path has been followed, it must also cross nothing. It errs towards no. */
-static bool find_only_visit(const pcz_world *world, const node_record *node, uint32_t index,
-                            const pcz_vec3 *to, bool is_followed, uint32_t *out) {
-    const zone_record *home = &world->zones.items[index];
-    const pcz_box box = node_box_at(node, *to);
-    pcz_box swept = box_union(box, box_between(node->position, *to));
-    if (home->moving_count > 0) {
-        swept = box_grown(swept, SWEEP_MARGIN * vec_distance(node->position, *to));
-    }
-    const bool visits = node_is_indexed(node) && !(node_flags(node) & PCZ_NODE_NO_VISITS);
-    uint32_t visited = NONE;
-    EACH_ENTRY (world, &home->gates, box_test_box, &swept, entry) {
-        if (entry->target == NONE) {
-            continue;
-        }
-        if (!is_followed && may_cross(world, entry, to) &&
-            !passes_clear_of_solid(world, entry, node->position, *to)) {
-            return false;
-        }
-        if (visits && entry_meets_box(world, entry, &box)) {
-            if (visited != NONE && entry->target != visited) {
-                return false;
-            }
-            visited = entry->target;
-        }
-    }
-    *out = visited;
-    if (world->warp_count > 0 && gate_list_meets(world, &home->warps, &swept)) {
-        return false;
-    }
-    const zone_record *beyond = &world->zones.items[visited == NONE ? index : visited];
-    if (visited == NONE || beyond->frame != home->frame || !(beyond->head.state & ALIVE)) {
-        return visited == NONE;
-    }
-    EACH_ENTRY (world, &beyond->gates, box_test_box, &box, entry_beyond) {
-        if (entry_beyond->target != index) {
-            return false;
-        }
-    }
-    return world->warp_count == 0 || !gate_list_meets(world, &beyond->warps, &box);
-}
-
-static bool keeps_home(const pcz_world *world, const node_record *node, const pcz_vec3 *to) {
-    const arrival step = {.zone = node->home, .from = node->position, .to = *to, .traveller = NONE};
-    return locate_after(world, &step) == node->home;
-}
-
 /* Whether nothing but its zone's index needs to hear of the move. */
 static inline bool rig_moves_alone(const pcz_world *world, const node_record *node,
                                    const zone_record *home, pcz_vec3 to) {
@@ -85,7 +20,7 @@ static inline bool rig_moves_alone(const pcz_world *world, const node_record *no
     if ((rig->state & RIG_STALE) || rig->frame != home->frame ||
         (rig->carried & rig->beyond) != NONE || rig->moved_in == world->pass ||
         (rig->point_leaf != NONE &&
-         !box_holds(&home->point_tree.nodes.items[rig->point_leaf].box, to))) {
+         !box_holds(&box_tree_leaf(&home->point_tree, rig->point_leaf)->box, to))) {
         return false;
     }
     if (rig->parent == NONE) {
@@ -126,27 +61,22 @@ __attribute__((always_inline)) static inline void prefetch_slot(const pcz_world 
 __attribute__((noinline)) static move_plan plan_with_care(const pcz_world *world, node_record *node,
                                                           bool is_clear, bool is_safe,
                                                           local_move *move) {
-    const pcz_vec3 to = node_target(world, node);
-    uint32_t door = NONE;
-    const bool stays =
-        (is_clear || find_only_visit(world, node, node->home, &to, false, &move->visited)) &&
-        (is_safe || keeps_home(world, node, &to));
-    if (!stays &&
-        !(node->rig == NONE &&
-          homing_foresee(world, (uint32_t)(node - world->nodes.items), &move->zone, &door) &&
-          find_only_visit(world, node, move->zone, &to, true, &move->visited))) {
+    move_outcome end;
+    if (!move_foresee(world, node, is_clear, is_safe, &end)) {
         return PLAN_NOT_LOCAL;
     }
     const zone_visit visit = node->first_visit == NONE ? (zone_visit){NONE, NONE, NONE}
                                                        : world->visits.items[node->first_visit];
-    if (door != NONE || visit.zone != move->visited || visit.next != NONE) {
-        move->door = door;
+    if (end.door != NONE || visit.zone != end.visited || visit.next != NONE) {
+        move->zone = end.home;
+        move->visited = end.visited;
+        move->door = end.door;
         prefetch_slot(world, node->home, node->slot);
         prefetch_slot(world, visit.zone, visit.slot);
         prefetch_slot(world, move->visited, NONE);
         return PLAN_NEW_SLOTS;
     }
-    arrive(world, node, to);
+    arrive(world, node, node_target(world, node));
     return !node_is_indexed(node) ? PLAN_NO_ITEM
            : visit.zone == NONE   ? PLAN_ONE_ITEM
                                   : PLAN_TWO_ITEMS;
@@ -171,7 +101,6 @@ plan_move(const pcz_world *world, node_record *node, local_move *move) {
     const item_box box = item_box_at(home, to, &node->extent);
     item_set(&move->item, node->slot, node->mask, &box);
     move->zone = node->home;
-    move->visited = NONE;
     move->slack = box.slack;
     const float4 start = zone_floats(home, node->position);
     const float4 low = float4_min(box.low, box.at); /* its bounds may not hold its tracking point */

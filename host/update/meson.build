@@ -2,6 +2,7 @@ core_sources += files(
   'homing.c',
   'lifetime.c',
   'local_moves.c',
+  'move_outcome.c',
   'nodes.c',
   'outer_portals.c',
   'portals.c',

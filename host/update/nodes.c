@@ -113,7 +113,7 @@ static void move_point_leaf(pcz_world *world, uint32_t index, const node_record 
     if (rig->point_leaf != NONE) {
         box_tree *tree = &world->zones.items[node->home].point_tree;
         if (wanted && next->home == node->home) {
-            if (box_holds(&tree->nodes.items[rig->point_leaf].box, next->position)) {
+            if (box_holds(&box_tree_leaf(tree, rig->point_leaf)->box, next->position)) {
                 return;
             }
             lead = node->head.state & NODE_JUMPED

@@ -97,7 +97,7 @@ static bool find_outside(pcz_world *world, const placed_portal *inner) {
         zone->hull_reach = greater(zone->hull_reach, vec_length(inner->opening.center));
         const pcz_box bounds =
             frame_box(world, inside, zone->frame, opening_bounds(&inner->opening));
-        EACH_GATE (world, &zone->gates, box_test_box, &bounds, gate) {
+        EACH_GATE (world, &zone->gates, &bounds, gate) {
             if (gate_leads_on(gate) && !id_array_has(found, gate->target) &&
                 reaches_through(world, inner, gate, &bounds) &&
                 can_lead_through(world, inner, gate, carrier) &&

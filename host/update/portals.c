@@ -54,7 +54,7 @@ static void repose_beyond(pcz_world *world, const placed_portal *gate) {
 }
 
 static void retrace_outer_portals(pcz_world *world, const zone_record *zone, const pcz_box *box) {
-    EACH_GATE (world, &zone->gates, box_test_box, box, other) {
+    EACH_GATE (world, &zone->gates, box, other) {
         if (world->sides.items[other->side].flags & PCZ_PORTAL_OUTER) {
             ref_queue(world, ref_make(REF_SIDE, side_inner(world, other->side)));
         }

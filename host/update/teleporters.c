@@ -144,7 +144,7 @@ static uint32_t teleporter_round(pcz_world *world, const tracked *job, const nod
         }
     }
     const pcz_box near = world->frames.items[home->frame].in_teleporter ? box_everything() : box;
-    EACH_GATE (world, &home->warps, box_test_box, &near, gate) {
+    EACH_GATE (world, &home->warps, &near, gate) {
         if (!warp_is_mirror(gate) && (gate->secondary || warp_is_entered_by(gate, &box)) &&
             !node_is_moved_by(world, gate->node, index)) {
             note_echo(world, gate, &box);
@@ -155,7 +155,7 @@ static uint32_t teleporter_round(pcz_world *world, const tracked *job, const nod
 }
 
 static bool share_teleporter(pcz_world *world, uint32_t cabin, uint32_t side) {
-    EACH_GATE (world, &world->zones.items[cabin].warps, box_test_any, NULL, gate) {
+    EACH_GATE (world, &world->zones.items[cabin].warps, &all_space, gate) {
         if (gate->secondary && gate->side != side) {
             id_array_remove(&world->sides.items[gate->side].cabins, cabin);
             ref_queue(world, ref_make(REF_SIDE, gate->side));
@@ -173,7 +173,7 @@ bool teleporters_note_overlaps(pcz_world *world, const tracked *job, const node_
     for (uint32_t i = 0; node_may_echo(next) && i < world->touched.count; i++) {
         const zone_record *zone = &world->zones.items[world->touched.items[i]];
         const pcz_box box = node_box_in(world, next, zone->frame);
-        EACH_GATE (world, &zone->warps, box_test_box, &box, gate) {
+        EACH_GATE (world, &zone->warps, &box, gate) {
             if (!warp_is_mirror(gate) && warp_is_entered_by(gate, &box)) {
                 note_echo(world, gate, &box);
             }

@@ -24,6 +24,16 @@ void pose_rig(pcz_world *world, uint32_t index);
 /* Does all of a node's tracking if its move is local: see local_moves.c. Otherwise false. */
 bool move_locally(pcz_world *world, uint32_t index);
 
+typedef struct move_outcome {
+    uint32_t home;
+    uint32_t door, visited; /* a side and a zone; either may be NONE */
+} move_outcome;
+
+/* Whether a move is that simple, and if so how it ends. It changes nothing, and errs towards no.
+ * The flags say that it is known to be clear of gates, and of the edges of volumes. */
+bool move_foresee(const pcz_world *world, const node_record *node, bool is_clear, bool is_safe,
+                  move_outcome *out);
+
 /* Whether a node goes through a teleporter that its path meets. */
 bool teleporter_takes(const pcz_world *world, const tracked *job, const placed_portal *gate);
 

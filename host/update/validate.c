@@ -39,7 +39,7 @@ static bool visits_are_closed(const pcz_world *world, const node_record *node, u
     }
     const zone_record *zone = &world->zones.items[index];
     const pcz_box box = node_box_in(world, node, zone->frame);
-    EACH_GATE (world, &zone->gates, box_test_any, NULL, gate) {
+    EACH_GATE (world, &zone->gates, &all_space, gate) {
         const pcz_box inner = box_grown(box, -gate->opening.tolerance);
         if (gate_leads_on(gate) && !box_is_empty(&inner) &&
             opening_meets_box(&gate->opening, &inner) &&
@@ -74,9 +74,9 @@ static pcz_status check_rig(const pcz_world *world, uint32_t index, pcz_error *e
                         vec_magnitude(frame_world(world, rig->frame)->origin);
     REQUIRE(vec_distance(posed, kept) <= 1e-9 * size, "node", index);
     if (rig->point_leaf != NONE) {
-        const box_tree_node *leaf =
-            &world->zones.items[node->home].point_tree.nodes.items[rig->point_leaf];
-        REQUIRE(leaf->child[0] == index && box_holds(&leaf->box, node->position), "node", index);
+        const box_tree_branch *leaf =
+            box_tree_leaf(&world->zones.items[node->home].point_tree, rig->point_leaf);
+        REQUIRE(leaf->value == index && box_holds(&leaf->box, node->position), "node", index);
     }
     return PCZ_OK;
 }

@@ -25,7 +25,7 @@ bool visits_find(pcz_world *world, const node_record *next) {
             continue;
         }
         /* Carriers come before outer portals, which may till then lead to a destroyed zone. */
-        EACH_ENTRY (world, &zone->gates, box_test_box, &box, entry) {
+        EACH_ENTRY (world, &zone->gates, &box, entry) {
             if (zone_is_alive(world, entry->target) &&
                 world->zones.items[entry->target].mark != world->mark &&
                 entry_meets_box(world, entry, &box) && !visits_touch(world, entry->target)) {

@@ -34,7 +34,7 @@ bool volume_visits_find(pcz_world *world, const node_record *next) {
     const pcz_box bounds = frame_box(world, home->frame, WORLD_FRAME, box);
     box_cover cover;
     cover_begin(&cover, &box);
-    EACH_LEAF (&world->volumes, box_test_box, &bounds, index) {
+    EACH_LEAF (&world->volumes, &bounds, index) {
         const zone_record *zone = &world->zones.items[index];
         const pcz_transform change = frame_change(world, home->frame, zone->frame);
         const pcz_transform to_volume = affine_compose(&zone->to_volume, &change);
@@ -63,7 +63,7 @@ void volume_visitor_move(pcz_world *world, uint32_t index, const node_record *ne
     const bool visits = next && (node_flags(next) & NODE_BY_VOLUME_FLAGS);
     pcz_box bounds = visits ? node_box_in(world, next, WORLD_FRAME) : box_nothing();
     if (rig->visitor_leaf != NONE) {
-        if (visits && box_encloses(&tree->nodes.items[rig->visitor_leaf].box, &bounds)) {
+        if (visits && box_encloses(&box_tree_leaf(tree, rig->visitor_leaf)->box, &bounds)) {
             return;
         }
         box_tree_remove(tree, rig->visitor_leaf);

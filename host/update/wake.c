@@ -41,7 +41,7 @@ static void search(waker *job, const zone_record *zone, const pcz_box *box) {
     search_cull(&job->search);
     job->world->report.plugin_faults += job->search.faults;
 
-    EACH_LEAF (&zone->point_tree, box_test_box, box, index) {
+    EACH_LEAF (&zone->point_tree, box, index) {
         wake(job, index);
     }
 }

@@ -19,8 +19,8 @@ static void wake_volume_visitors(pcz_world *world, const zone_record *zone) {
     if (zone->volume_leaf == NONE) {
         return;
     }
-    const pcz_box *reach = &world->volumes.nodes.items[zone->volume_leaf].box;
-    EACH_LEAF (&world->volume_visitors, box_test_box, reach, index) {
+    const pcz_box *reach = &box_tree_leaf(&world->volumes, zone->volume_leaf)->box;
+    EACH_LEAF (&world->volume_visitors, reach, index) {
         ref_queue(world, ref_make(REF_NODE, index));
     }
 }
@@ -55,7 +55,7 @@ static void find_safe_box(pcz_world *world, zone_record *zone) {
 /* A neighbour's `has_nested` is not cleared when this zone moves away. That only costs speed. */
 static void find_nesting(pcz_world *world, zone_record *zone) {
     zone->has_nested = false;
-    EACH_LEAF (&world->volumes, box_test_box, &zone->bounds, index) {
+    EACH_LEAF (&world->volumes, &zone->bounds, index) {
         zone_record *other = &world->zones.items[index];
         if (other == zone || !box_meets(&other->bounds, &zone->bounds)) {
             continue;
@@ -180,7 +180,7 @@ static void relocate_within(pcz_world *world, const pcz_box *region) {
     ID_SET_EACH (&world->boundless_zones, index) {
         wake_for_relocation(world, index, region);
     }
-    EACH_LEAF (&world->volumes, box_test_box, region, index) {
+    EACH_LEAF (&world->volumes, region, index) {
         wake_for_relocation(world, index, region);
     }
 }

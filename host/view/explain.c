@@ -114,8 +114,7 @@ static bool find_way(pcz_view *view, const node_record *node, uint32_t *end) {
     }
     *end = NONE;
     for (uint32_t i = 0; *end == NONE && i < view->search.count; i++) {
-        EACH_GATE (world, &world->zones.items[view->search.items[i]].gates, box_test_any, NULL,
-                   gate) {
+        EACH_GATE (world, &world->zones.items[view->search.items[i]].gates, &all_space, gate) {
             if (gate_leads_on(gate) && came_by[gate->target] == NONE &&
                 !walk_reached(walk, gate->target)) {
                 came_by[gate->target] = (uint32_t)(gate - world->gates.items);

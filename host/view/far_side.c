@@ -15,7 +15,7 @@ static const placed_portal *passed_in_cabin(const pcz_world *world, uint32_t ind
         return NULL;
     }
     const pcz_vec3 local = frame_point(world, WORLD_FRAME, zone->frame, eye);
-    EACH_GATE (world, &zone->warps, box_test_any, NULL, gate) {
+    EACH_GATE (world, &zone->warps, &all_space, gate) {
         if (gate->secondary && plane_distance(&gate->opening.plane, local) < 0) {
             return gate;
         }

@@ -48,7 +48,7 @@ static uint32_t own_beam_from(const zone_job *job, uint32_t at) {
 
 /* What has gone into a teleporter is drawn at its other end. */
 static bool is_in_teleporter(const zone_job *job, const pcz_box *box) {
-    EACH_GATE (job->view->walk.world, &job->zone->warps, box_test_box, box, gate) {
+    EACH_GATE (job->view->walk.world, &job->zone->warps, box, gate) {
         if (!warp_is_mirror(gate)) {
             return true;
         }

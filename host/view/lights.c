@@ -45,21 +45,19 @@ static bool touches(const portal_walk *walk, const reached_zone *known, zone_lig
 typedef struct seen_part {
     const portal_walk *walk;
     const walk_beam *only_beam; /* or null */
-    pcz_box bounds;
 } seen_part;
 
 static bool part_meets_box(const void *shape, const pcz_box *box) {
     const seen_part *part = shape;
-    return part->only_beam ? beam_meets_box(part->walk, part->only_beam, box)
-                           : box_meets(&part->bounds, box);
+    return !part->only_beam || beam_meets_box(part->walk, part->only_beam, box);
 }
 
 static bool gather_in(pcz_view *view, const reached_zone *known, const zone_record *zone) {
     const portal_walk *walk = &view->walk;
     const seen_part part = {
-        walk, known->first_beam == known->last_beam ? &walk->beams.items[known->first_beam] : NULL,
-        reached_bounds(walk, known)};
-    EACH_ZONE_LIGHT (zone, part_meets_box, &part, entry) {
+        walk, known->first_beam == known->last_beam ? &walk->beams.items[known->first_beam] : NULL};
+    const pcz_box bounds = reached_bounds(walk, known);
+    EACH_ZONE_LIGHT (zone, &bounds, part_meets_box, &part, entry) {
         const uint32_t owner = walk->world->lights.items[entry->light].owner;
         if (!marks_has(&view->light_marks, owner) && touches(walk, known, *entry)) {
             if (!array_push(&walk->allocator, &view->lights, light_handle(walk->world, owner))) {

@@ -39,9 +39,10 @@ static double gap_at(const zone_record *zone, const portal_opening *opening) {
 static void cover_add_doorways(box_cover *cover, const pcz_world *world, const zone_record *zone,
                                uint32_t frame) {
     const pcz_transform change = frame_change(world, frame, zone->frame);
-    const doorway_probe probe = {affine_point(&change, box_center(&cover->box)),
-                                 box_diagonal(cover->box), zone->gates.longest_side};
-    EACH_GATE (world, &zone->gates, box_test_doorway, &probe, gate) {
+    const doorway_probe probe =
+        doorway_probe_at(affine_point(&change, box_center(&cover->box)), box_diagonal(cover->box),
+                         zone->gates.longest_side);
+    EACH_GATE_WHERE (world, &zone->gates, &probe.bounds, box_test_doorway, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         const double gap =
             gate_leads_on(gate) && opening_is_polygon(opening) ? gap_at(zone, opening) : 0;
@@ -90,7 +91,7 @@ static bool start_if_met(portal_walk *walk, const near_part *part, uint32_t inde
 /* Of the zones whose volumes meet a box and have `own` inside them, the smallest. */
 static uint32_t zone_around(const pcz_world *world, const zone_record *own, const pcz_box *bounds) {
     uint32_t best = NONE;
-    EACH_LEAF (&world->volumes, box_test_box, bounds, index) {
+    EACH_LEAF (&world->volumes, bounds, index) {
         const zone_record *zone = &world->zones.items[index];
         if (zone->size > own->size && stands_inside(own, zone) &&
             (best == NONE || zone->size < world->zones.items[best].size)) {
@@ -112,7 +113,7 @@ static bool start_behind_walls(portal_walk *walk, const near_part *part) {
         cover_add_doorways(&all, world, own, part->frame);
     }
     const bool is_out = own->volume && !cover_holds_polygon(&all, &part->shape);
-    EACH_LEAF (&world->volumes, box_test_box, &bounds, index) {
+    EACH_LEAF (&world->volumes, &bounds, index) {
         const zone_record *zone = &world->zones.items[index];
         const bool is_beside = is_out && !(zone->size > own->size && stands_inside(own, zone));
         const bool is_inside = index != part->other_zone && stands_inside(zone, own);
@@ -159,12 +160,12 @@ static bool passes_through(const placed_portal *gate, pcz_vec3 eye, const polygo
 static const placed_portal *find_door(const pcz_world *world, const zone_record *zone, pcz_vec3 eye,
                                       const polygon *rectangle, polygon *behind) {
     const pcz_box around = box_with_point(points_bounds(rectangle->points, rectangle->count), eye);
-    EACH_GATE (world, &zone->warps, box_test_box, &around, warp) {
+    EACH_GATE (world, &zone->warps, &around, warp) {
         if (passes_through(warp, eye, rectangle, behind)) {
             return warp;
         }
     }
-    EACH_GATE (world, &zone->gates, box_test_box, &around, gate) {
+    EACH_GATE (world, &zone->gates, &around, gate) {
         if (!gate->secondary && passes_through(gate, eye, rectangle, behind)) {
             return gate;
         }
@@ -188,7 +189,7 @@ static bool is_in_the_open(const pcz_world *world, uint32_t start, const walk_le
     if (own->volume && !zone_encloses_cube(world, own, &lens->slab)) {
         return false;
     }
-    EACH_LEAF (&world->volumes, box_test_box, &bounds, index) {
+    EACH_LEAF (&world->volumes, &bounds, index) {
         if (index != start && stands_inside(&world->zones.items[index], own)) {
             return false;
         }

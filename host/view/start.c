@@ -19,7 +19,7 @@ static bool start_across_slab(portal_walk *walk, uint32_t start) {
     const pcz_transform slab = walk->lenses.items[walk->first_lens].slab;
     const pcz_box bounds = affine_cube_bounds(&slab);
     bool enclosed = !world->zones.items[start].volume;
-    EACH_LEAF (&world->volumes, box_test_box, &bounds, index) {
+    EACH_LEAF (&world->volumes, &bounds, index) {
         const zone_record *zone = &world->zones.items[index];
         enclosed = enclosed || zone_encloses_cube(world, zone, &slab);
         if (zone_meets_cube(world, zone, &slab) && !walk_start(walk, index)) {

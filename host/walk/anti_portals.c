@@ -18,8 +18,8 @@ static bool is_masked_out(const portal_walk *walk, const placed_portal *gate) {
 static uint32_t find_largest(portal_walk *walk, const beam_cone *cone, occluder *largest) {
     const walk_lens *lens = cone_lens(walk, cone);
     uint32_t count = 0;
-    EACH_GATE (walk->world, &walk->world->zones.items[cone->beam.zone].anti_portals, cone_meets_box,
-               cone, gate) {
+    EACH_GATE_WHERE (walk->world, &walk->world->zones.items[cone->beam.zone].anti_portals,
+                     &cone->beam.bounds, cone_meets_box, cone, gate) {
         if ((gate->stops & walk->channels) || is_masked_out(walk, gate)) {
             continue;
         }

@@ -174,7 +174,7 @@ static bool meet_warp(portal_walk *walk, const beam_cone *cone, const placed_por
 }
 
 static bool meet_warps(portal_walk *walk, const beam_cone *cone, const zone_record *zone) {
-    EACH_GATE (walk->world, &zone->warps, cone_meets_box, cone, gate) {
+    EACH_GATE_WHERE (walk->world, &zone->warps, &cone->beam.bounds, cone_meets_box, cone, gate) {
         if (!(gate->stops & walk->channels)) {
             walk->portal_tests++;
             if (!meet_warp(walk, cone, gate)) {
@@ -216,7 +216,8 @@ static bool meet_sky_gate(portal_walk *walk, const beam_cone *cone) {
 
 static bool meet_gates(portal_walk *walk, const beam_cone *cone, const zone_record *zone) {
     if (zone->gates.count > MOST_IN_LIST || cone_lens(walk, cone)->parallel) {
-        EACH_GATE (walk->world, &zone->gates, cone_meets_box, cone, gate) {
+        EACH_GATE_WHERE (walk->world, &zone->gates, &cone->beam.bounds, cone_meets_box, cone,
+                         gate) {
             if (!goes_back_to_sky(walk, gate) && !meet_gate(walk, cone, gate)) {
                 return false;
             }

@@ -74,7 +74,8 @@ static bool start_beyond(portal_walk *walk, uint32_t index, const walk_lens *len
     const pcz_world *world = walk->world;
     if (lens->parallel) {
         const pcz_box around = affine_cube_bounds(&lens->slab);
-        EACH_GATE (world, &world->zones.items[index].gates, slab_meets_box, lens, gate) {
+        EACH_GATE_WHERE (world, &world->zones.items[index].gates, &around, slab_meets_box, lens,
+                         gate) {
             if (gate_leads_on(gate) &&
                 (opening_is_polygon(&gate->opening) ? slab_meets_polygon(lens, &gate->opening)
                                                     : opening_meets_box(&gate->opening, &around)) &&
@@ -87,9 +88,10 @@ static bool start_beyond(portal_walk *walk, uint32_t index, const walk_lens *len
     if (gates_are_clear_of(&world->zones.items[index], &(pcz_box){lens->eye, lens->eye})) {
         return true;
     }
-    const doorway_probe probe = {lens->eye, lens->z_near,
-                                 world->zones.items[index].gates.longest_side};
-    EACH_GATE (world, &world->zones.items[index].gates, box_test_doorway, &probe, gate) {
+    const doorway_probe probe =
+        doorway_probe_at(lens->eye, lens->z_near, world->zones.items[index].gates.longest_side);
+    EACH_GATE_WHERE (world, &world->zones.items[index].gates, &probe.bounds, box_test_doorway,
+                     &probe, gate) {
         if (eye_is_past(world, lens, gate) && !walk_start(walk, gate->target)) {
             return false;
         }

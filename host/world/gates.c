@@ -135,7 +135,7 @@ void gates_end_motions(pcz_world *world) {
 
 pcz_box gates_bounds(const zone_record *zone) {
     const box_tree *tree = &zone->gates.tree;
-    pcz_box bounds = tree->leaf_count > 0 ? tree->nodes.items[tree->root].box : box_nothing();
+    pcz_box bounds = box_tree_bounds(tree);
     for (uint32_t i = tree->leaf_count; i < zone->gates.count; i++) {
         bounds = box_union(bounds, zone->gates.items[i].box);
     }

@@ -121,8 +121,8 @@ static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, cons
     cursor->gates = world->gates.items;
     cursor->entries = list->items;
     cursor->at = cursor->end = NULL;
-    cursor->tree.nodes = NULL;
-    cursor->tree.depth = 0;
+    cursor->tree.at = cursor->tree.forks = NULL;
+    cursor->tree.depth = cursor->tree.lanes = 0;
     if (list->count > MOST_IN_LIST) {
         box_tree_begin(&cursor->tree, &list->tree);
     } else if (list->count > 0) {
@@ -131,47 +131,53 @@ static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, cons
     }
 }
 
-/* The next whose reach passes the test, or null. */
+/* The next whose reach passes the test, or with none meets the bounds; null at the end. */
 __attribute__((always_inline)) static inline const gate_entry *
-gates_next_entry(gate_cursor *cursor, box_test meets, const void *shape) {
+gates_next_entry(gate_cursor *cursor, const pcz_box *bounds, box_test meets, const void *shape) {
     while (cursor->at != cursor->end) {
         const gate_entry *entry = cursor->at++;
-        if (meets(shape, &entry->box)) {
+        if (meets ? meets(shape, &entry->box) : box_meets(bounds, &entry->box)) {
             return entry;
         }
     }
-    for (uint32_t at; (at = box_tree_next(&cursor->tree, meets, shape)) != NONE;) {
-        if (meets(shape, &cursor->entries[at].box)) {
-            return &cursor->entries[at];
+    for (uint32_t at; (at = box_tree_next(&cursor->tree, bounds, meets, shape)) != NONE;) {
+        const gate_entry *entry = &cursor->entries[at];
+        if (meets ? meets(shape, &entry->box) : box_meets(bounds, &entry->box)) {
+            return entry;
         }
     }
     return NULL;
 }
 
 __attribute__((always_inline)) static inline const placed_portal *
-gates_next(gate_cursor *cursor, box_test meets, const void *shape) {
-    const gate_entry *entry = gates_next_entry(cursor, meets, shape);
+gates_next(gate_cursor *cursor, const pcz_box *bounds, box_test meets, const void *shape) {
+    const gate_entry *entry = gates_next_entry(cursor, bounds, meets, shape);
     return entry ? &cursor->gates[entry->gate] : NULL;
 }
 
-/* Loops over the gates of a list whose reach passes a box_test. */
+/* Loops over the gates of a list whose reach passes a box_test, which none that misses `bounds`
+ * does. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `gate` is being declared
-#define EACH_GATE(world, list, meets, shape, gate)                                                 \
+#define EACH_GATE_WHERE(world, list, bounds, meets, shape, gate)                                   \
     gate_cursor gate##_scan;                                                                       \
     gates_begin(&gate##_scan, world, list);                                                        \
-    for (const placed_portal *gate; ((gate) = gates_next(&gate##_scan, meets, shape)) != NULL;)
-#define EACH_ENTRY(world, list, meets, shape, entry)                                               \
+    for (const placed_portal *gate;                                                                \
+         ((gate) = gates_next(&gate##_scan, bounds, meets, shape)) != NULL;)
+
+/* These loop over those whose reach meets a box. */
+#define EACH_GATE(world, list, bounds, gate) EACH_GATE_WHERE (world, list, bounds, NULL, NULL, gate)
+#define EACH_ENTRY(world, list, bounds, entry)                                                     \
     gate_cursor entry##_scan;                                                                      \
     gates_begin(&entry##_scan, world, list);                                                       \
     for (const gate_entry *entry;                                                                  \
-         ((entry) = gates_next_entry(&entry##_scan, meets, shape)) != NULL;)
+         ((entry) = gates_next_entry(&entry##_scan, bounds, NULL, NULL)) != NULL;)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool gate_list_meets(const pcz_world *world, const gate_list *list,
                                    const pcz_box *box) {
     gate_cursor cursor;
     gates_begin(&cursor, world, list);
-    return gates_next_entry(&cursor, box_test_box, box) != NULL;
+    return gates_next_entry(&cursor, box, NULL, NULL) != NULL;
 }
 
 /* Whether a box is out of the reach of every door and warp of a zone. */
@@ -179,11 +185,6 @@ static inline bool gates_miss_box(const pcz_world *world, const zone_record *zon
                                   const pcz_box *box) {
     return gates_are_clear_of(zone, box) || !(gate_list_meets(world, &zone->gates, box) ||
                                               gate_list_meets(world, &zone->warps, box));
-}
-
-static inline bool box_test_any(const void *shape, const pcz_box *box) {
-    (void)shape, (void)box;
-    return true;
 }
 
 /* The zones with no volume, but for the default, that a zone's gates lead to. Some may come twice.

@@ -29,20 +29,21 @@ static inline void zone_lights_begin(light_cursor *cursor, const zone_record *zo
 }
 
 __attribute__((always_inline)) static inline const zone_light *
-zone_lights_next(light_cursor *cursor, box_test meets, const void *shape) {
+zone_lights_next(light_cursor *cursor, const pcz_box *bounds, box_test meets, const void *shape) {
     const uint32_t at = cursor->next < cursor->zone->lights.count
                             ? cursor->next++
-                            : box_tree_next(&cursor->tree, meets, shape);
+                            : box_tree_next(&cursor->tree, bounds, meets, shape);
     return at == NONE ? NULL : &cursor->zone->lights.items[at];
 }
 
-/* Loops over the lights of a zone whose bounds pass a box_test, and perhaps a few more. */
+/* Loops over the lights of a zone that meet `bounds` and pass a box_test, which may be null; and
+ * perhaps a few more. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `entry` is being declared
-#define EACH_ZONE_LIGHT(zone, meets, shape, entry)                                                 \
+#define EACH_ZONE_LIGHT(zone, bounds, meets, shape, entry)                                         \
     light_cursor entry##_scan;                                                                     \
     zone_lights_begin(&entry##_scan, zone);                                                        \
     for (const zone_light *entry;                                                                  \
-         ((entry) = zone_lights_next(&entry##_scan, meets, shape)) != NULL;)
+         ((entry) = zone_lights_next(&entry##_scan, bounds, meets, shape)) != NULL;)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -102,7 +102,7 @@ static bool reaches_a_gate(const pcz_world *world, const zone_record *zone, pcz_
     if (box_is_empty(&box) || gates_are_clear_of(zone, &box)) {
         return false;
     }
-    EACH_GATE (world, &zone->gates, box_test_box, &box, gate) {
+    EACH_GATE (world, &zone->gates, &box, gate) {
         if (opening_meets_box(&gate->opening, &box)) {
             return true;
         }

@@ -43,7 +43,7 @@ typedef enum move_plan {
 typedef struct local_move {
     pcz_item item;
     uint32_t zone;
-    uint32_t visited; /* see update/local_moves.c */
+    uint32_t visited; /* for PLAN_NEW_SLOTS: the zone besides its home, or NONE */
     union {
         float slack;
         uint32_t door; /* for PLAN_NEW_SLOTS: the side that it goes through, or NONE */

@@ -312,11 +312,11 @@ static pcz_status check_whole(const proc_reader *r) {
 }
 
 static pcz_status add_zones(proc_reader *r) {
-    static const pcz_branch all_space = {.front = -1, .back = -1};
+    static const pcz_branch everywhere = {.front = -1, .back = -1};
     document *doc = r->doc;
     proc_extras *extras = r->extras;
     if (extras->branch_count == 0) {
-        extras->branches = &all_space;
+        extras->branches = &everywhere;
         extras->branch_count = 1;
     }
     for (uint32_t area = 0; area < r->model_lines.count; area++) {
