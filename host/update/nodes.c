@@ -224,7 +224,10 @@ static bool bring_pose_up_to_date(pcz_world *world, uint32_t index) {
         take_edit(world, node);
     }
     const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
-    const bool stale = rig && (rig->state & RIG_STALE);
+    /* One that waits in the queue does not hear of a frame that moves a second time. */
+    const bool stale =
+        rig && ((rig->state & RIG_STALE) ||
+                (world->carrier_warped_in == world->pass && (rig->carried & rig->beyond) != NONE));
     if (rig && (rig->moved_in == world->pass || (stale && rig->carried != NONE)) &&
         batches_recall_moves(world) != PCZ_OK) {
         return false;

@@ -94,6 +94,14 @@ static void disturb_reach(pcz_world *world, const placed_portal *gate) {
     disturb(world, gate, &reach, world->zones.items[gate->zone].hull_reach);
 }
 
+static void note_way_to(pcz_world *world, const placed_portal *gate, uint32_t target) {
+    if (target != NONE && target != DEFAULT_ZONE &&
+        !(world->zones.items[target].volume && world->zones.items[target].set.volume) &&
+        !gate->anti && !gate->warp) {
+        zone_note_outdoors(world, gate->zone);
+    }
+}
+
 static void *storage_for(pcz_world *world, const pcz_shape *shape) {
     return memory_allocate(&world->allocator,
                            opening_storage_size(shape->kind, shape->corner_count));
@@ -128,6 +136,7 @@ static bool create_gate(pcz_world *world, uint32_t index, uint32_t *link, gate_r
     world->gates.items[made] = gate;
     *link = made;
     gates_add(world, made);
+    note_way_to(world, &gate, gate.target);
     disturb_reach(world, &world->gates.items[made]);
     return true;
 }
@@ -136,6 +145,7 @@ static void destroy_gate(pcz_world *world, uint32_t *link) {
     const uint32_t index = *link;
     placed_portal *gate = &world->gates.items[index];
     disturb_reach(world, gate);
+    note_way_to(world, gate, gate->target);
     shafts_drop_gate(world, gate);
     gates_remove(world, index);
     opening_release(&world->allocator, &gate->opening);
@@ -209,6 +219,8 @@ static void restate_gate(pcz_world *world, placed_portal *gate, gate_route route
                   (side->openness == 0 ? STOPPED_WHEN_SHUT : 0));
     if (gate->target != route.target || (gate->warp && gate->twin != side->twin)) {
         disturb_reach(world, gate);
+        note_way_to(world, gate, gate->target);
+        note_way_to(world, gate, route.target);
     }
     const bool shuts = (gate->stops ^ stops) & PCZ_CHANNEL_LIGHT;
     if (!gate->anti && (shuts || gate->openness != side->openness)) {

@@ -44,4 +44,7 @@ void world_recycle(pcz_world *world);
 /* Frees everything but the world's own struct. */
 void world_release(pcz_world *world);
 
+/* A zone has gained or lost a way to one that has no volume, which its outer walls visit. */
+void zone_note_outdoors(pcz_world *world, uint32_t index);
+
 #endif

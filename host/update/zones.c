@@ -25,7 +25,7 @@ static void wake_volume_visitors(pcz_world *world, const zone_record *zone) {
     }
 }
 
-/* Whether a node visits the outdoors depends on the kind of its home's volume, however far away. */
+/* Which outdoors a node visits depends on its home's volume and doors, however far away. */
 static void wake_own_visitors(pcz_world *world, const zone_record *zone) {
     for (uint32_t slot = 0; world->volume_visitors.leaf_count > 0 && slot < zone->slots.count;
          slot++) {
@@ -33,6 +33,30 @@ static void wake_own_visitors(pcz_world *world, const zone_record *zone) {
         if ((held->state & SLOT_TAKEN) &&
             (node_flags(&world->nodes.items[held->node]) & NODE_BY_VOLUME_FLAGS)) {
             ref_queue(world, ref_make(REF_NODE, held->node));
+        }
+    }
+}
+
+void zone_note_outdoors(pcz_world *world, uint32_t index) {
+    zone_record *zone = &world->zones.items[index];
+    if (world->volume_visitors.leaf_count > 0 && (index != DEFAULT_ZONE || zone->set.volume)) {
+        zone->head.state |= ZONE_NEW_OUTDOORS;
+        ref_queue(world, ref_make(REF_ZONE, index));
+    }
+}
+
+/* For a zone that gains its volume, or loses it. */
+static void tell_neighbours(pcz_world *world, uint32_t index) {
+    ID_SET_EACH (&world->zones.items[index].set.sides, side) {
+        const portal_side *sides = world->sides.items;
+        const uint32_t both[] = {side, sides[side].twin};
+        for (int i = 0; i < 2 && both[i] != NONE; i++) {
+            for (uint32_t at = sides[both[i]].first_gate; at != NONE;
+                 at = world->gates.items[at].next) {
+                if (world->gates.items[at].target == index) {
+                    zone_note_outdoors(world, world->gates.items[at].zone);
+                }
+            }
         }
     }
 }
@@ -123,8 +147,13 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
     const pcz_transform before = zone->to_volume;
     const bool is_new = zone->volume != zone->set.volume || zone->priority != zone->set.priority;
     zone->priority = zone->set.priority;
-    if (is_new || ((zone->flags ^ zone->set.flags) & PCZ_ZONE_ROUGH_VOLUME)) {
+    if ((zone->head.state & PUBLISHED) && !zone->volume != !zone->set.volume) {
+        tell_neighbours(world, index);
+    }
+    if (is_new || ((zone->flags ^ zone->set.flags) & PCZ_ZONE_ROUGH_VOLUME) ||
+        (zone->head.state & ZONE_NEW_OUTDOORS)) {
         wake_own_visitors(world, zone);
+        state_clear(&zone->head, ZONE_NEW_OUTDOORS);
     }
     if (zone->volume != zone->set.volume) {
         volume_destroy(&world->allocator, zone->volume);

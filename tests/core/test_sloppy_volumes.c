@@ -184,6 +184,29 @@ ONE_WORLD_TEST(among_many_doors_the_gap_by_a_far_one_still_belongs_to_its_room) 
     assert_same(home_of(f, walker), pcz_world_default_zone(f->world));
 }
 
+ONE_WORLD_TEST(an_outer_wall_visits_the_yard_whenever_its_room_opens_on_that) {
+    const pcz_zone room = add_room(f, "room", (pcz_box){{0, -2, 0}, {50, 2, 10}});
+    const pcz_zone yard = add_zone(f, (pcz_zone_desc){0});
+    const pcz_node wall =
+        add_node(f, (pcz_node_desc){.zone = room,
+                                    .bounds = {{-0.2, -2, 0}, {0, 2, 10}},
+                                    .flags = PCZ_NODE_ANCHORED | PCZ_NODE_OUTER_WALL});
+    update(f);
+    const pcz_portal door = add_door(f, room, yard, doorway_at(0, 40, 42));
+    update(f);
+    assert_true(touches(f, wall, yard));
+    const pcz_volume fenced = {PCZ_VOLUME_BOX, .box = {{30, -2, -9}, {50, 2, 0}}};
+    assert_ok(f, pcz_zone_set_volume(f->world, yard, &fenced));
+    update(f);
+    assert_false(touches(f, wall, yard));
+    assert_ok(f, pcz_zone_set_volume(f->world, yard, &(pcz_volume){0}));
+    update(f);
+    assert_true(touches(f, wall, yard));
+    assert_ok(f, pcz_portal_destroy(f->world, door));
+    update(f);
+    assert_false(touches(f, wall, yard));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(in_a_doorway_the_portal_says_where_eyes_rays_and_lamps_start),
@@ -194,6 +217,7 @@ int main(void) {
         world_test(beside_the_blank_wall_of_a_round_tower_is_outdoors),
         world_test(a_pipe_visits_the_outdoors_once_its_home_gets_a_volume_far_away),
         world_test(among_many_doors_the_gap_by_a_far_one_still_belongs_to_its_room),
+        world_test(an_outer_wall_visits_the_yard_whenever_its_room_opens_on_that),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

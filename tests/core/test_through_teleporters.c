@@ -301,6 +301,19 @@ WORLD_TEST(a_bus_picks_up_a_crate_but_not_the_gate_that_it_drives_through) {
     assert_at(position_of(f, post), v3(0, 0, 0), 1e-12);
 }
 
+ONE_WORLD_TEST(a_car_on_a_ferry_is_at_the_far_end_as_soon_as_the_ferry_is) {
+    const gateway way = build_gateway(f, &(rng){1});
+    const pcz_node ferry = add_node(f, (pcz_node_desc){.position = {0, 0, 1}, .zone = way.a});
+    const pcz_zone deck = add_zone(f, (pcz_zone_desc){.carrier = ferry});
+    const pcz_node car = add_node(f, (pcz_node_desc){.parent = ferry, .zone = deck});
+    const pcz_zone cabin = add_zone(f, (pcz_zone_desc){.carrier = car});
+    const pcz_node driver =
+        add_node(f, (pcz_node_desc){.parent = car, .position = {1, 0, 0}, .zone = cabin});
+    update(f);
+    move_node(f, ferry, v3(0, 0, -1));
+    assert_near(v3_distance(position_of(f, driver), really_at(&way, v3(1, 0, -1))), 0, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(each_part_of_a_hierarchy_crosses_when_it_gets_there),
@@ -311,6 +324,7 @@ int main(void) {
         world_test(a_lamp_lights_a_cabin_that_enters_the_far_end),
         world_test(a_teleporter_can_be_put_in_a_cabin_that_is_beyond_it),
         world_test(a_bus_picks_up_a_crate_but_not_the_gate_that_it_drives_through),
+        world_test(a_car_on_a_ferry_is_at_the_far_end_as_soon_as_the_ferry_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

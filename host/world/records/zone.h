@@ -14,6 +14,10 @@
 
 typedef ARRAY(pcz_node) node_handles;
 
+enum {
+    ZONE_NEW_OUTDOORS = FIRST_OWN_STATE /* it opens on other zones with no volume than it did */
+};
+
 typedef struct zone_record {
     /* All that a move within the zone reads comes first. */
     record_head head;
