@@ -40,7 +40,8 @@ static uint32_t locate_target(const pcz_world *world, const tracked *job) {
         const pcz_vec3 knee = affine_vector(frame_world(world, job->frame), job->knee);
         const uint32_t above = locate(world, vec_add(target, knee), job->index);
         if (above != NONE &&
-            zone_nearly_holds(&world->zones.items[above], target_in(world, job, above), 1)) {
+            (!world->zones.items[above].volume ||
+             zone_nearly_holds(&world->zones.items[above], target_in(world, job, above), 1))) {
             return above;
         }
     }

@@ -225,9 +225,8 @@ static bool bring_pose_up_to_date(pcz_world *world, uint32_t index) {
     }
     const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
     /* One that waits in the queue does not hear of a frame that moves a second time. */
-    const bool stale =
-        rig && ((rig->state & RIG_STALE) ||
-                (world->carrier_warped_in == world->pass && (rig->carried & rig->beyond) != NONE));
+    const bool stale = rig && ((rig->state & RIG_STALE) || (world->moved_again_in == world->pass &&
+                                                            (rig->carried & rig->beyond) != NONE));
     if (rig && (rig->moved_in == world->pass || (stale && rig->carried != NONE)) &&
         batches_recall_moves(world) != PCZ_OK) {
         return false;

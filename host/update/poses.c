@@ -39,6 +39,8 @@ static void move_frame(pcz_world *world, uint32_t index, const pcz_transform *to
     if (frame->moved_in != world->round) {
         frame->moved_in = world->round;
         frame->previous = frame->world;
+    } else {
+        world->moved_again_in = world->pass;
     }
     frame->world = *to;
     ID_SET_EACH (&frame->straddlers, ref) {

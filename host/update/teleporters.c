@@ -102,7 +102,6 @@ void teleporter_finish(pcz_world *world, const tracked *job) {
         }
         rig_touch(world, at, RIG_TURNED | RIG_DRAGGED);
     }
-    world->carrier_warped_in = rig->carried != NONE ? world->pass : world->carrier_warped_in;
     rig->beyond = job->beyond;
     rig->state |= RIG_TURNED | RIG_WARPED;
     pose_rig(world, job->index);

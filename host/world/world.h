@@ -81,10 +81,10 @@ struct pcz_world {
     bool has_few_movers;
     id_array changed_zones; /* always has room for every zone */
 
-    uint64_t updates;           /* counts reports */
-    uint64_t round;             /* counts finished rounds of updating */
-    uint64_t pass;              /* counts started ones, failed too */
-    uint64_t carrier_warped_in; /* the last pass in which one went through a teleporter */
+    uint64_t updates;        /* counts reports */
+    uint64_t round;          /* counts finished rounds of updating */
+    uint64_t pass;           /* counts started ones, failed too */
+    uint64_t moved_again_in; /* the last pass in which a teleporter moved a frame a second time */
     uint64_t mark;
     bool forbids_local_moves; /* for the rest of an update, once some have been recalled */
     bool settling; /* in a round that only follows up on the first, so nothing really moves */

@@ -207,6 +207,17 @@ ONE_WORLD_TEST(an_outer_wall_visits_the_yard_whenever_its_room_opens_on_that) {
     assert_false(touches(f, wall, yard));
 }
 
+ONE_WORLD_TEST(a_walker_can_be_made_just_past_a_door_to_a_zone_with_no_volume) {
+    const pcz_zone room = add_room(f, "room", (pcz_box){{-5, -2, -0.3}, {5, 2, 10}});
+    const pcz_zone yard = add_zone(f, (pcz_zone_desc){0});
+    add_door(f, room, yard, doorway_at(0, -1, 1));
+    const pcz_node walker =
+        add_node(f, (pcz_node_desc){.position = {0, -1, -0.1},
+                                    .bounds = {{-0.3, 0, -0.3}, {0.3, 1.8, 0.3}}});
+    update(f);
+    assert_same(home_of(f, walker), yard);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(in_a_doorway_the_portal_says_where_eyes_rays_and_lamps_start),
@@ -218,6 +229,7 @@ int main(void) {
         world_test(a_pipe_visits_the_outdoors_once_its_home_gets_a_volume_far_away),
         world_test(among_many_doors_the_gap_by_a_far_one_still_belongs_to_its_room),
         world_test(an_outer_wall_visits_the_yard_whenever_its_room_opens_on_that),
+        world_test(a_walker_can_be_made_just_past_a_door_to_a_zone_with_no_volume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
