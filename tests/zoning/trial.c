@@ -321,10 +321,11 @@ score trial_score(const trial *open, const viewpoints *views, uint32_t rays) {
         for (uint32_t k = 0; k < seen->object_count; k++) {
             const pcz_mesh *mesh = pcz_level_mesh(open->level, seen->objects[k].node);
             listed[PCZ_SLOT(seen->objects[k].node)] = true;
-            sum.drawn += mesh ? (double)mesh->triangle_count / views->count : 0;
+            sum.drawn += mesh ? mesh->triangle_count : 0;
         }
         shoot(&all, &views->cameras[i], listed, rays, &sum);
     }
+    sum.drawn /= greater(views->count, 1);
     pcz_view_destroy(view);
     free(listed);
     range_release(&all);

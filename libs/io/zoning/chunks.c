@@ -7,17 +7,17 @@
 /* A chunk that several zones share is listed in every zone that its box meets, so it is kept
  * smaller. Lengths are in metres. */
 enum { MOST_TRIANGLES = 128, MOST_SHARED_TRIANGLES = 32, FEW_TRIANGLES = 12, MOST_CHUNKS = 8192 };
-enum { USUAL_CHUNKS = 256, SCRAP_SHARE = 4000 };
+enum { USUAL_CHUNKS = 256, SCRAP_SHARE = 4000, BINS = 16 };
+#define LEAST_PART 0.15 /* of what is split */
 #define LEAST_CUT 2.0
 #define LEAST_SPREAD 6.0 /* across a mesh in one zone, for chunks of it to be culled apart */
 #define OPEN_FACTOR 4.0  /* how much larger it must be in a level that gets no zones */
-#define LEAST_CHUNK 2.5  /* across one that is halved for its number of triangles alone */
+#define LEAST_CHUNK 2.5  /* across one that is split for its number of triangles alone */
 #define MOST_SHARED_SPREAD 8.0
 
 typedef struct sorted_triangle {
     uint64_t zones; /* a hash of those that it is seen from */
-    double rank;
-    pcz_vec3 center;
+    pcz_box box;
     uint32_t index, surface, triangle;
     bool is_shared, is_outdoors;
 } sorted_triangle;
@@ -66,15 +66,11 @@ static int in_order(const void *first, const void *second) {
     if (a->zones != b->zones) {
         return a->zones < b->zones ? -1 : 1;
     }
-    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank)
-                              : (a->index > b->index) - (a->index < b->index);
+    return (a->index > b->index) - (a->index < b->index);
 }
 
 static pcz_status add_chunk(cutter *c, sorted_triangle *all, uint32_t count) {
     document *doc = c->doc;
-    for (uint32_t i = 0; i < count; i++) {
-        all[i].rank = 0;
-    }
     qsort(all, count, sizeof *all, in_order);
     const uint32_t number = c->out->count - c->first_chunk;
     uint32_t *indices = ARENA_NEW(&doc->scratch, uint32_t, count);
@@ -92,11 +88,86 @@ static pcz_status add_chunk(cutter *c, sorted_triangle *all, uint32_t count) {
     return array_push(&doc->scratch.allocator, c->out, made) ? PCZ_OK : FAIL_MEMORY(doc->error);
 }
 
-/* Halves triangles that are seen from the same zones, across their longest side. */
+/* Where a triangle is along an axis, or past the last axis, how large it is. */
+static double position_of(const sorted_triangle *each, int key) {
+    return key < 3 ? vec_axis(box_center(&each->box), key) : box_diagonal(each->box);
+}
+
+static uint32_t bin_of(const sorted_triangle *each, int key, interval range) {
+    const double share = (position_of(each, key) - range.from) / (range.to - range.from);
+    return (uint32_t)lesser(share * BINS, BINS - 1);
+}
+
+typedef struct split {
+    int key;
+    interval range;
+    uint32_t last_bin; /* of the first part */
+    double cost;
+} split;
+
+typedef struct bin {
+    pcz_box box;
+    uint32_t count;
+} bin;
+
+/* How many triangles it draws, by how likely a view is to meet its box. */
+static double cost_of(bin part) {
+    const pcz_vec3 size = box_half_size(&part.box);
+    return part.count * (size.x + size.y + size.z);
+}
+
+static void try_splits(const sorted_triangle *all, uint32_t count, int key, split *best) {
+    interval range = {INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < count; i++) {
+        const double position = position_of(&all[i], key);
+        range = (interval){lesser(range.from, position), greater(range.to, position)};
+    }
+    bin bins[BINS];
+    for (uint32_t i = 0; i < BINS; i++) {
+        bins[i] = (bin){box_nothing(), 0};
+    }
+    for (uint32_t i = 0; i < count && range.to > range.from; i++) {
+        bin *own = &bins[bin_of(&all[i], key, range)];
+        *own = (bin){box_union(own->box, all[i].box), own->count + 1};
+    }
+    for (uint32_t last = 0; last + 1 < BINS; last++) {
+        bin parts[2] = {{box_nothing(), 0}, {box_nothing(), 0}};
+        for (uint32_t i = 0; i < BINS; i++) {
+            bin *part = &parts[i > last];
+            *part = (bin){box_union(part->box, bins[i].box), part->count + bins[i].count};
+        }
+        const double cost = cost_of(parts[0]) + cost_of(parts[1]);
+        if (lesser(parts[0].count, parts[1].count) > LEAST_PART * count && cost < best->cost) {
+            *best = (split){key, range, last, cost};
+        }
+    }
+}
+
+/* Puts them in the two runs that have the tightest boxes, and gives the length of the first. */
+static uint32_t split_in_two(sorted_triangle *all, uint32_t count) {
+    split best = {.cost = INFINITY};
+    for (int key = 0; key < 4; key++) {
+        try_splits(all, count, key, &best);
+    }
+    if (isinf(best.cost)) {
+        return count / 2;
+    }
+    uint32_t middle = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (bin_of(&all[i], best.key, best.range) <= best.last_bin) {
+            const sorted_triangle moved = all[i];
+            all[i] = all[middle];
+            all[middle++] = moved;
+        }
+    }
+    return middle;
+}
+
+/* Takes triangles that are seen from the same zones. */
 static pcz_status divide(cutter *c, sorted_triangle *all, uint32_t count) {
     pcz_box box = box_nothing();
     for (uint32_t i = 0; i < count; i++) {
-        box = box_with_point(box, all[i].center);
+        box = box_with_point(box, box_center(&all[i].box));
     }
     const bool is_spread =
         box_diagonal(box) > MOST_SHARED_SPREAD * c->metre && count > FEW_TRIANGLES;
@@ -107,14 +178,9 @@ static pcz_status divide(cutter *c, sorted_triangle *all, uint32_t count) {
     if (is_compact || (count <= most && !(all->is_shared && is_spread))) {
         return add_chunk(c, all, count);
     }
-    const pcz_vec3 size = box_half_size(&box);
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    for (uint32_t i = 0; i < count; i++) {
-        all[i].rank = vec_axis(all[i].center, axis);
-    }
-    qsort(all, count, sizeof *all, in_order);
-    TRY(divide(c, all, count / 2));
-    return divide(c, all + count / 2, count - count / 2);
+    const uint32_t middle = split_in_two(all, count);
+    TRY(divide(c, all, middle));
+    return divide(c, all + middle, count - middle);
 }
 
 static void sort_by_zones(const pcz_zoning *found, const scenery_node *const *instances,
@@ -126,7 +192,7 @@ static void sort_by_zones(const pcz_zoning *found, const scenery_node *const *in
             const pcz_vec3 corners[3] = {surface_corner(surface, t, 0),
                                          surface_corner(surface, t, 1),
                                          surface_corner(surface, t, 2)};
-            sorted_triangle made = {1, 0, polygon_center(corners, 3), index, s, t, false, false};
+            sorted_triangle made = {1, points_bounds(corners, 3), index, s, t, false, false};
             for (uint32_t i = 0; i < instance_count; i++) {
                 const uint32_t own = instances[i]->first_triangle + index;
                 made.zones = hash_zones(found, own, made.zones);
