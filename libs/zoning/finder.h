@@ -252,8 +252,7 @@ static inline bool outdoors_is_sealed(const finder *f) {
 }
 
 static inline bool leads_to_solid(const finder *f, const found_portal *portal) {
-    return outdoors_is_sealed(f) &&
-           (portal->labels[0] == OUTDOORS || portal->labels[1] == OUTDOORS);
+    return f->is_compiled && (portal->labels[0] == OUTDOORS || portal->labels[1] == OUTDOORS);
 }
 
 static inline uint32_t opening_beyond(const opening *way, uint32_t from) {

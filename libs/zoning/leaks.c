@@ -89,7 +89,7 @@ static bool is_off_exact_volume(const finder *f, const found_portal *leak) {
 static pcz_status judge(finder *f, const found_portal *leak, bool *harmless) {
     const uint32_t *labels = leak->labels;
     if (labels[0] >= f->kept.count || labels[1] >= f->kept.count ||
-        (leads_to_solid(f, leak) && !f->only_leaks)) {
+        (leads_to_solid(f, leak) && outdoors_is_sealed(f) && !f->only_leaks)) {
         return PCZ_OK;
     }
     const double length = box_diagonal(piece_bounds(&f->portal_pool, leak->shape));

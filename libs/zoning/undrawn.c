@@ -3,7 +3,7 @@
 #include "zoning/sight_lines.h"
 
 #define PROBE 0.01 /* off an opening: past any sliver that was given to the wrong side */
-#define AIM_DEPTH 0.005
+#define BULGE 0.03 /* how far a curved wall may stand out of its own room, into the solid */
 
 enum { LINES_PER_GAP = 768 };
 
@@ -70,8 +70,8 @@ static bool shows_something(const finder *f, const found_portal *gap) {
         }
         double t = REACH;
         const uint32_t hit = triangles_cast(f, eye, step, &t);
-        if (hit != NONE && triangle_faces(f, hit, step) &&
-            sight_line_strays(f, eye, vec_along(eye, step, t - AIM_DEPTH))) {
+        if (hit != NONE && t > BULGE && triangle_faces(f, hit, step) &&
+            sight_line_strays(f, eye, vec_along(eye, step, t - BULGE))) {
             return true;
         }
     }
@@ -97,7 +97,7 @@ pcz_status undrawn_sift(finder *f) {
         kept += !is_blind[i];
     }
     f->portals.count = kept;
-    for (cell *each = f->cells; each < f->cells + f->cell_count; each++) {
+    for (cell *each = f->cells; !f->has_ways_out && each < f->cells + f->cell_count; each++) {
         each->label = each->label == OUTDOORS ? SOLID : each->label;
     }
     return PCZ_OK;

@@ -95,7 +95,7 @@ static pcz_status run_steps(finder *f) {
     TRY(f->only_leaks || f->is_compiled ? PCZ_OK : find_new_zones(f));
     TRY(portals_find(f));
     TRY(leaks_sift(f));
-    return outdoors_is_sealed(f) ? undrawn_sift(f) : PCZ_OK;
+    return f->is_compiled ? undrawn_sift(f) : PCZ_OK;
 }
 
 static pcz_status hand_over_portals(finder *f, owned_zoning *out) {
