@@ -12,8 +12,8 @@ enum { UNIT_COUNT = 10, SAMPLES = 3072, DOORWAY_FACTOR = 4 };
 /* The units that levels come in. */
 static const struct {
     double metre, odds;
-} units[UNIT_COUNT] = {{1, 3},       {INCHES, 0.9}, {100, 1},      {1000, 0.15}, {10, 0.002},
-                       {0.1, 0.002}, {0.01, 0.05},  {0.001, 0.05}, {1e4, 6e-4},  {1e5, 6e-4}};
+} units[UNIT_COUNT] = {{1, 20},     {INCHES, 0.9}, {100, 1},      {1000, 0.15}, {10, 0.002},
+                       {0.1, 2e-4}, {0.01, 0.05},  {0.001, 0.05}, {1e4, 6e-4},  {1e5, 6e-4}};
 
 typedef enum clue { SPAN, HEADROOM, DOORWAY, FURNITURE, THICKNESS, CLUE_COUNT } clue;
 
@@ -187,8 +187,7 @@ static double odds_of(const poll *votes, int unit) {
                                 (kind == DOORWAY ? 2 : 1) * total / (total + FEW_VOTES))
                           : 1;
     }
-    /* Too large a unit would shut real gaps, so one that is larger than the inch needs more proof.
-     */
+    /* Too large a unit would shut real gaps, so one past the inch needs more proof. */
     const double spans = votes->totals[SPAN] + votes->totals[HEADROOM] + 1;
     const double lead = greater(votes->in_inches - votes->in_tens, 0) / spans;
     return odds * (units[unit].metre == INCHES  ? 1 + 12 * lead * lead
@@ -205,8 +204,8 @@ pcz_status metre_judge(finder *f) {
         best = odds_of(&votes, k) > odds_of(&votes, best) ? k : best;
     }
     /* A small thing is far more often a prop in metres than a level in some larger unit. */
-    const bool is_prop =
-        units[best].metre < 1 && votes.fits[HEADROOM][best] <= votes.totals[HEADROOM] / 2;
-    f->metre = is_prop ? 1 : units[best].metre;
+    const bool fits_people = votes.fits[HEADROOM][best] > votes.totals[HEADROOM] / 2 ||
+                             votes.fits[DOORWAY][best] > FEW_VOTES;
+    f->metre = units[best].metre < 1 && !fits_people ? 1 : units[best].metre;
     return PCZ_OK;
 }

@@ -3,7 +3,6 @@
 #include "zoning/sight_lines.h"
 
 #define PROBE 0.01 /* off an opening: past any sliver that was given to the wrong side */
-#define BULGE 0.03 /* how far a curved wall may stand out of its own room, into the solid */
 
 enum { LINES_PER_GAP = 768 };
 
@@ -60,6 +59,8 @@ static pcz_vec3 draw_aim(const finder *f, uint64_t *random) {
 
 static bool shows_something(const finder *f, const found_portal *gap) {
     const uint32_t room = gap->labels[0] ^ gap->labels[1] ^ OUTDOORS;
+    const pcz_vec3 normal =
+        vec_unit(polygon_area_normal(piece_corners(&f->portal_pool, gap->shape), gap->shape.count));
     uint64_t random = room;
     for (uint32_t i = 0; i < LINES_PER_GAP; i++) {
         const pcz_vec3 point = point_in_portal(f, gap, &random);
@@ -70,8 +71,11 @@ static bool shows_something(const finder *f, const found_portal *gap) {
         }
         double t = REACH;
         const uint32_t hit = triangles_cast(f, eye, step, &t);
-        if (hit != NONE && t > BULGE && triangle_faces(f, hit, step) &&
-            sight_line_strays(f, eye, vec_along(eye, step, t - BULGE))) {
+        /* What is met right at the gap is only its cover, too small to have been taken for a wall.
+         */
+        if (hit != NONE && (t - PROBE) * fabs(vec_dot(step, normal)) > PROBE &&
+            triangle_faces(f, hit, step) &&
+            sight_line_strays(f, eye, vec_along(eye, step, t - 2 * f->tolerance))) {
             return true;
         }
     }
