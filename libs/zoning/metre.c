@@ -7,7 +7,7 @@
 #define INCHES 40.0 /* in a metre: near enough, and the unit of id Tech */
 #define FEW_VOTES 6.0
 
-enum { UNIT_COUNT = 10, SAMPLES = 3072, DOORWAY_FACTOR = 4 };
+enum { UNIT_COUNT = 10, FEWEST_SAMPLES = 512, MOST_SAMPLES = 3072, DOORWAY_FACTOR = 4 };
 
 /* The units that levels come in. */
 static const struct {
@@ -163,7 +163,9 @@ static void vote_on_surface(const finder *f, const sample *face, bool on_all, po
 
 static pcz_status take_poll(finder *f, bool only_floors, poll *votes) {
     triangles_weigh(f, only_floors, INFINITY);
-    const uint32_t count = only_floors ? SAMPLES : DOORWAY_FACTOR * SAMPLES;
+    const uint32_t samples =
+        (uint32_t)clamp(f->desc->triangle_count / 8.0, FEWEST_SAMPLES, MOST_SAMPLES);
+    const uint32_t count = only_floors ? samples : DOORWAY_FACTOR * samples;
     uint64_t random = 0;
     for (uint32_t i = 0, place; i < count && (place = sampler_draw(&f->floors, &random)) != NONE;
          i++) {
@@ -171,7 +173,7 @@ static pcz_status take_poll(finder *f, bool only_floors, poll *votes) {
                      : finder_report(f, "measuring", (only_floors + (double)i / count) / 2));
         const sample face = sample_of(f, f->triangle_tree.items[place], &random);
         if (!only_floors) {
-            vote_on_surface(f, &face, i < SAMPLES, votes);
+            vote_on_surface(f, &face, i < samples, votes);
         } else if (face.rise > 0) {
             vote_on_span(f, &face, HEADROOM, votes);
         }
