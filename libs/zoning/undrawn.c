@@ -71,8 +71,7 @@ static bool shows_something(const finder *f, const found_portal *gap) {
         }
         double t = REACH;
         const uint32_t hit = triangles_cast(f, eye, step, &t);
-        /* What is met right at the gap is only its cover, too small to have been taken for a wall.
-         */
+        /* What is met right at the gap is its cover, too small to be taken for a wall. */
         if (hit != NONE && (t - PROBE) * fabs(vec_dot(step, normal)) > PROBE &&
             triangle_faces(f, hit, step) &&
             sight_line_strays(f, eye, vec_along(eye, step, t - 2 * f->tolerance))) {
