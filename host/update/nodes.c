@@ -12,6 +12,8 @@
 /* A point's box in its tree looks this many steps ahead, so that it seldom has to move. */
 #define POINT_LEAD 16
 
+enum { TURNS_PER_NODE = 32 /* in a round, on average */ };
+
 /* What a node's tracking comes to, worked out before anything is changed. */
 typedef struct outcome {
     node_record next;     /* the node as it will be, but for its slots */
@@ -224,9 +226,10 @@ static bool bring_pose_up_to_date(pcz_world *world, uint32_t index) {
         take_edit(world, node);
     }
     const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
-    /* One that waits in the queue does not hear of a frame that moves a second time. */
-    const bool stale = rig && ((rig->state & RIG_STALE) || (world->moved_again_in == world->pass &&
-                                                            (rig->carried & rig->beyond) != NONE));
+    /* One that waits in the queue does not hear of a frame that moves a second time, or of a
+     * teleporter that it has only just been left beyond. */
+    const bool stale = rig && ((rig->state & RIG_STALE) || rig->beyond != NONE ||
+                               (rig->carried != NONE && world->moved_again_in == world->pass));
     if (rig && (rig->moved_in == world->pass || (stale && rig->carried != NONE)) &&
         batches_recall_moves(world) != PCZ_OK) {
         return false;
@@ -341,14 +344,32 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     }
 }
 
+/* A child can carry the very teleporter that its parent is beyond, and then the two move each other
+ * for ever. So once nodes have had too many turns, none takes a path, and none stays beyond. */
+static void break_circle(pcz_world *world, uint32_t index) {
+    node_record *node = &world->nodes.items[index];
+    world->settling = true;
+    if (node->rig != NONE && (node->head.state & ALIVE) && rig_of(world, index)->beyond != NONE) {
+        node->head.state |= NODE_JUMPED;
+        rig_of(world, index)->state |= RIG_STALE | RIG_TURNED;
+    }
+}
+
 pcz_status update_nodes(pcz_world *world) {
-    while (pool_has_work(&world->nodes)) {
+    const uint64_t most_turns = (uint64_t)TURNS_PER_NODE * world->nodes.count;
+    for (uint64_t turn = 0; pool_has_work(&world->nodes); turn++) {
         const uint32_t index = pool_next(&world->nodes);
+        if (turn > 2 * most_turns) {
+            return FAIL(&world->error, PCZ_ERROR_INTERNAL, "the nodes did not settle");
+        }
         if (simply_arrives(world, &world->nodes.items[index]) && slots_take_first(world, index)) {
             world->nodes.items[index].head.state |= PUBLISHED;
             world->report.nodes_touched++;
         } else if (world->nodes.items[index].head.state & DIRTY) {
             prefetch_ahead(world);
+            if (turn > most_turns) {
+                break_circle(world, index);
+            }
             if (!track_with_ancestors(world, index)) {
                 return FAIL_MEMORY(&world->error);
             }

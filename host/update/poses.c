@@ -82,6 +82,13 @@ static anchor pose_of_child(pcz_world *world, node_record *node, rig_record *rig
                             const pcz_transform *local) {
     const anchor above = anchor_of(world, rig->parent);
     const anchor own = {above.frame, affine_compose(&above.placement, local)};
+    const placed_portal *gate = warp_of_side(world, rig->beyond);
+    if (rig->beyond != NONE &&
+        (!gate || (node->head.state & NODE_JUMPED) ||
+         teleporter_is_moved_by(world, gate, (uint32_t)(node - world->nodes.items)))) {
+        rig->beyond = NONE;
+        node->head.state |= NODE_JUMPED;
+    }
     if (!affine_is_usable(&own.placement)) {
         message_log(&world->log, PCZ_LOG_WARNING,
                     "the node with id %llu is scaled or moved out of range by its ancestors, so it "
@@ -91,12 +98,6 @@ static anchor pose_of_child(pcz_world *world, node_record *node, rig_record *rig
         return above;
     }
     if (rig->beyond == NONE) {
-        return own;
-    }
-    const placed_portal *gate = warp_of_side(world, rig->beyond);
-    if (!gate || (node->head.state & NODE_JUMPED)) {
-        rig->beyond = NONE;
-        node->head.state |= NODE_JUMPED;
         return own;
     }
     const pcz_transform before = anchor_in(world, &own, world->zones.items[gate->zone].frame);

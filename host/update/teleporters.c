@@ -17,11 +17,16 @@
 /* A line from a parent to its child may pass this far from a teleporter's centre, in radii. */
 #define JOINING_REACH 2
 
+bool teleporter_is_moved_by(const pcz_world *world, const placed_portal *gate, uint32_t index) {
+    return node_is_moved_by(world, gate->node, index) ||
+           node_is_moved_by(world, warp_exit(world, gate)->node, index) ||
+           !zone_admits(world, gate->zone, index) || !zone_admits(world, gate->target, index);
+}
+
 bool teleporter_takes(const pcz_world *world, const tracked *job, const placed_portal *gate) {
     /* A node does not fall through a teleporter that it holds. */
     return (job->beyond == NONE || job->beyond == gate->twin) &&
-           !node_is_moved_by(world, gate->node, job->index) &&
-           !node_is_moved_by(world, warp_exit(world, gate)->node, job->index);
+           !teleporter_is_moved_by(world, gate, job->index);
 }
 
 static bool raise_crossing(pcz_world *world, const tracked *job, const placed_portal *gate,

@@ -34,6 +34,9 @@ typedef struct move_outcome {
 bool move_foresee(const pcz_world *world, const node_record *node, bool is_clear, bool is_safe,
                   move_outcome *out);
 
+/* Whether a node moves either end, or the zone that it is in. */
+bool teleporter_is_moved_by(const pcz_world *world, const placed_portal *gate, uint32_t index);
+
 /* Whether a node goes through a teleporter that its path meets. */
 bool teleporter_takes(const pcz_world *world, const tracked *job, const placed_portal *gate);
 
