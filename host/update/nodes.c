@@ -344,32 +344,20 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pcz_world
     }
 }
 
-/* A child can carry the very teleporter that its parent is beyond, and then the two move each other
- * for ever. So once nodes have had too many turns, none takes a path, and none stays beyond. */
-static void break_circle(pcz_world *world, uint32_t index) {
-    node_record *node = &world->nodes.items[index];
-    world->settling = true;
-    if (node->rig != NONE && (node->head.state & ALIVE) && rig_of(world, index)->beyond != NONE) {
-        node->head.state |= NODE_JUMPED;
-        rig_of(world, index)->state |= RIG_STALE | RIG_TURNED;
-    }
-}
-
+/* Until the next round poses a root that has changed frame, carriers can chase each other in a
+ * circle. So when nodes have had too many turns, the rest wait for that round. */
 pcz_status update_nodes(pcz_world *world) {
     const uint64_t most_turns = (uint64_t)TURNS_PER_NODE * world->nodes.count;
     for (uint64_t turn = 0; pool_has_work(&world->nodes); turn++) {
         const uint32_t index = pool_next(&world->nodes);
-        if (turn > 2 * most_turns) {
-            return FAIL(&world->error, PCZ_ERROR_INTERNAL, "the nodes did not settle");
+        if (turn > most_turns) {
+            return PCZ_OK;
         }
         if (simply_arrives(world, &world->nodes.items[index]) && slots_take_first(world, index)) {
             world->nodes.items[index].head.state |= PUBLISHED;
             world->report.nodes_touched++;
         } else if (world->nodes.items[index].head.state & DIRTY) {
             prefetch_ahead(world);
-            if (turn > most_turns) {
-                break_circle(world, index);
-            }
             if (!track_with_ancestors(world, index)) {
                 return FAIL_MEMORY(&world->error);
             }

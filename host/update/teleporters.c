@@ -159,9 +159,11 @@ static uint32_t teleporter_round(pcz_world *world, const tracked *job, const nod
     return NONE;
 }
 
+/* Two carriers that stand in each other can hand a teleporter to and fro, so in a truce none gives
+ * one up. */
 static bool share_teleporter(pcz_world *world, uint32_t cabin, uint32_t side) {
     EACH_GATE (world, &world->zones.items[cabin].warps, &all_space, gate) {
-        if (gate->secondary && gate->side != side) {
+        if (gate->secondary && gate->side != side && !world->truce) {
             id_array_remove(&world->sides.items[gate->side].cabins, cabin);
             ref_queue(world, ref_make(REF_SIDE, gate->side));
         }
@@ -199,7 +201,7 @@ bool teleporters_note_overlaps(pcz_world *world, const tracked *job, const node_
             return false;
         }
     }
-    frame->in_teleporter = side != NONE;
+    frame->in_teleporter = side != NONE || world->truce;
     return true;
 }
 

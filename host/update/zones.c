@@ -145,6 +145,7 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
     }
     wake_volume_visitors(world, zone);
     const pcz_transform before = zone->to_volume;
+    const pcz_box bounds_before = zone->volume ? zone->volume->bounds : box_nothing();
     const bool is_new = zone->volume != zone->set.volume || zone->priority != zone->set.priority;
     zone->priority = zone->set.priority;
     if ((zone->head.state & PUBLISHED) && !zone->volume != !zone->set.volume) {
@@ -169,7 +170,8 @@ static bool publish_volume(pcz_world *world, uint32_t index) {
         box_tree_remove(&world->volumes, zone->volume_leaf);
         zone->volume_leaf = NONE;
     }
-    if (is_new || !affine_equal(&before, &zone->to_volume)) {
+    if (is_new || !affine_equal(&before, &zone->to_volume) ||
+        (zone->volume && !box_equal(bounds_before, zone->volume->bounds))) {
         lights_note_volume(world, zone);
     }
     return true;

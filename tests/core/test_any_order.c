@@ -414,29 +414,32 @@ static void expect_nothing_stale(run *r) {
     assert_true(report->event_count == 0 || report->portals_touched > 0);
 }
 
+static void run_seed(fixture *f, uint32_t seed, run r) {
+    fixture_reset(f);
+    r.f = f;
+    r.world = f->world;
+    r.random = (rng){seed};
+    update(f);
+    for (uint32_t step = 0; step < UPDATES; step++) {
+        snprintf(f->context, sizeof f->context, "seed %u, update %u", seed, step);
+        const pcz_vec3 from = any_point(&r);
+        const pcz_vec3 direction = rng_direction(&r.random);
+        const uint64_t before = digest_of_answers(&r, from, direction);
+        make_edits(&r);
+        assert_int_equal(digest_of_answers(&r, from, direction), before);
+        update_at_last(&r);
+        if (!r.extreme && !r.warped) {
+            check_poses(&r);
+        }
+    }
+    if (!r.extreme) {
+        expect_nothing_stale(&r);
+    }
+}
+
 static void run_seeds(fixture *f, uint32_t usual_count, run kind) {
     for (uint32_t seed = 0; seed < seed_count(usual_count); seed++) {
-        fixture_reset(f);
-        run r = kind;
-        r.f = f;
-        r.world = f->world;
-        r.random = (rng){seed};
-        update(f);
-        for (uint32_t step = 0; step < UPDATES; step++) {
-            snprintf(f->context, sizeof f->context, "seed %u, update %u", seed, step);
-            const pcz_vec3 from = any_point(&r);
-            const pcz_vec3 direction = rng_direction(&r.random);
-            const uint64_t before = digest_of_answers(&r, from, direction);
-            make_edits(&r);
-            assert_int_equal(digest_of_answers(&r, from, direction), before);
-            update_at_last(&r);
-            if (!r.extreme && !r.warped) {
-                check_poses(&r);
-            }
-        }
-        if (!r.extreme) {
-            expect_nothing_stale(&r);
-        }
+        run_seed(f, seed, kind);
     }
 }
 
@@ -457,12 +460,23 @@ WORLD_TEST(edits_among_mirrors_and_teleporters_leave_a_sound_world) {
     run_seeds(f, 30, (run){.warped = true, .starved = true});
 }
 
+/* Each is about one world in thousands. */
+WORLD_TEST(rare_tangles_settle_too) {
+    run_seed(f, 11270, (run){0});              /* an enclosure grows round a lamp in its doorway */
+    run_seed(f, 4866, (run){.warped = true});  /* a teleporter moves a frame a second time */
+    run_seed(f, 28924, (run){.warped = true}); /* a child moves the teleporter that it is beyond */
+    run_seed(f, 29999, (run){.warped = true}); /* two carriers stand in each other */
+    run_seed(f, 1248, (run){.warped = true, .starved = true});  /* a child's teleporter is gone */
+    run_seed(f, 32715, (run){.warped = true, .starved = true}); /* frames go round in a circle */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(edits_in_any_order_leave_a_sound_world),
         world_test(edits_between_failed_updates_leave_a_sound_world),
         world_test(extreme_numbers_keep_events_balanced_and_answers_finite),
         world_test(edits_among_mirrors_and_teleporters_leave_a_sound_world),
+        world_test(rare_tangles_settle_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
