@@ -88,13 +88,19 @@ static bool start_if_met(portal_walk *walk, const near_part *part, uint32_t inde
     return (index == part->other_zone && zone_is_exact(zone)) || walk_start(walk, index);
 }
 
-/* Of the zones whose volumes meet a box and have `own` inside them, the smallest. */
-static uint32_t zone_around(const pcz_world *world, const zone_record *own, const pcz_box *bounds) {
+static bool is_smaller(const zone_record *a, const zone_record *b) {
+    return a->size < b->size || (a->size == b->size && a < b);
+}
+
+/* Of the zones whose volumes meet a box and seem to have `own` inside them, the next in size after
+ * `last`. Some only bend round it, so one need not be inside the next. */
+static uint32_t zone_around(const pcz_world *world, const zone_record *own, const zone_record *last,
+                            const pcz_box *bounds) {
     uint32_t best = NONE;
     EACH_LEAF (&world->volumes, bounds, index) {
         const zone_record *zone = &world->zones.items[index];
-        if (zone->size > own->size && stands_inside(own, zone) &&
-            (best == NONE || zone->size < world->zones.items[best].size)) {
+        if (zone->size > own->size && stands_inside(own, zone) && is_smaller(last, zone) &&
+            (best == NONE || is_smaller(zone, &world->zones.items[best]))) {
             best = index;
         }
     }
@@ -123,16 +129,16 @@ static bool start_behind_walls(portal_walk *walk, const near_part *part) {
         }
     }
     /* Outside a plane tree is solid, where there is nothing to see. */
-    for (const zone_record *inner = own;
+    for (const zone_record *last = own;
          is_out && !zone_is_exact(own) && !cover_holds_polygon(&all, &part->shape);) {
-        const uint32_t outer = zone_around(world, inner, &bounds);
+        const uint32_t outer = zone_around(world, own, last, &bounds);
         if (outer == NONE) {
             return start_outdoors(walk, own);
         }
         if (!start_if_met(walk, part, outer, &all)) {
             return false;
         }
-        inner = &world->zones.items[outer];
+        last = &world->zones.items[outer];
     }
     return true;
 }

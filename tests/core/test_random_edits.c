@@ -90,6 +90,13 @@ WORLD_TEST(the_same_edits_give_the_same_order) {
     assert_int_equal(run_edits(&s, &ROOMS, (staging){0}, 11), first);
 }
 
+/* In this one a near plane cuts into the second of two rooms that bend round the eye's. */
+ONE_WORLD_TEST(a_near_plane_reaches_each_room_that_bends_round_its_own) {
+    stage s = {.f = f};
+    run_edits(&s, &ROOMS, (staging){.offset = {1e7, -1e7, 3e6}}, 58);
+    assert_int_equal(s.sum.views, STEPS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(edits_in_a_fixed_level),
@@ -97,6 +104,7 @@ int main(void) {
         world_test(edits_while_the_whole_level_is_carried_about),
         world_test(edits_among_ships_that_take_on_passengers),
         world_test(the_same_edits_give_the_same_order),
+        world_test(a_near_plane_reaches_each_room_that_bends_round_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
