@@ -2,8 +2,8 @@
  * Objects go in a zone type's index instead. All zero is an empty tree.
  *
  * It is an R-tree. A search of a large one mostly waits for memory, so a fork has up to eight
- * branches side by side, in floats. Those are measured from a point near them, so they are as fine
- * far from the world's origin as near it. */
+ * branches side by side, in floats. Those are measured from a point that was near them when the
+ * fork last split, so the tree is as quick far from the world's origin as near it. */
 #ifndef PCZ_GEOM_BOX_TREE_H
 #define PCZ_GEOM_BOX_TREE_H
 
@@ -121,7 +121,7 @@ box_tree_next(box_tree_cursor *cursor, const pcz_box *bounds, box_test meets, co
             const pcz_box box = fork_lane_box(fork, lane);
             if (!meets || meets(shape, &box)) {
                 cursor->waiting[cursor->depth++] = fork->values[lane];
-                for (size_t line = 0; line < 5; line++) {
+                for (size_t line = 0; line <= offsetof(box_tree_fork, branches) / 64; line++) {
                     prefetch_element(&cursor->forks[fork->values[lane]], line, 64);
                 }
             }

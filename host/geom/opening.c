@@ -61,7 +61,7 @@ portal_opening opening_place(const pcz_shape *shape, const pcz_transform *placem
     } else {
         place_solid(&opening, shape, placement);
     }
-    opening.tolerance = 1e-6 * opening.radius + 1e-13 * vec_magnitude(opening.center);
+    opening.tolerance = opening_tolerance(opening.radius, opening.center);
     return opening;
 }
 

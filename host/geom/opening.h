@@ -29,6 +29,10 @@ typedef struct portal_opening {
     double radius;
 } portal_opening;
 
+static inline double opening_tolerance(double radius, pcz_vec3 center) {
+    return 1e-6 * radius + 1e-13 * vec_magnitude(center);
+}
+
 static inline size_t opening_storage_size(pcz_shape_kind kind, uint32_t corner_count) {
     return kind == PCZ_SHAPE_POLYGON ? corner_count * sizeof(pcz_vec3) : sizeof(solid);
 }

@@ -7,9 +7,6 @@
 /* How far outside its volume a node with bounds may stray, as a share of the volume's slop. */
 #define LEEWAY 0.02
 
-/* Too little to be a gap, as a share of a volume's least half size. */
-#define HAIR 1e-3
-
 static bool outranks(const zone_record *a, const zone_record *b) {
     if (a->priority != b->priority) {
         return a->priority > b->priority;
@@ -48,25 +45,27 @@ static bool in_gap_at(const zone_record *zone, const portal_opening *opening, pc
 
 typedef struct gap_probe {
     doorway_probe near;
-    const pcz_transform *to_volume;
-    pcz_box reached; /* the volume's bounds, and a hair more */
+    const zone_record *zone;
+    double tolerance; /* no less than a gate's box was grown by */
 } gap_probe;
 
 /* A far gate matters only if the volume stops short of it, and so of all its wall. */
 static bool box_test_gap(const void *shape, const pcz_box *box) {
     const gap_probe *probe = shape;
-    const pcz_box in_volume = affine_box(probe->to_volume, box);
-    return !box_encloses(&probe->reached, &in_volume) || box_test_doorway(&probe->near, box);
+    const pcz_vec3 half =
+        vec_max(vec_sub(box_half_size(box), vec_splat(probe->tolerance)), vec_splat(0));
+    const pcz_box shrunk = box_around(box_center(box), half);
+    const pcz_box in_volume = affine_box(&probe->zone->to_volume, &shrunk);
+    return !box_encloses(&probe->zone->volume->bounds, &in_volume) ||
+           box_test_doorway(&probe->near, box);
 }
 
 static bool in_gap(const pcz_world *world, const zone_record *zone, pcz_vec3 point) {
     if (zone_is_exact(zone)) {
         return false;
     }
-    const pcz_vec3 half = box_half_size(&zone->volume->bounds);
-    const gap_probe probe = {
-        doorway_probe_at(point, 0, zone->gates.longest_side), &zone->to_volume,
-        box_grown(zone->volume->bounds, HAIR * lesser(lesser(half.x, half.y), half.z))};
+    const gap_probe probe = {doorway_probe_at(point, 0, zone->gates.longest_side), zone,
+                             2 * opening_tolerance(zone->gates.longest_side, point)};
     EACH_GATE_WHERE (world, &zone->gates, &all_space, box_test_gap, &probe, gate) {
         const portal_opening *opening = &gate->opening;
         if (opening_is_polygon(opening)

@@ -73,7 +73,8 @@ __attribute__((noinline)) static move_plan plan_with_care(const pcz_world *world
         move->door = end.door;
         prefetch_slot(world, node->home, node->slot);
         prefetch_slot(world, visit.zone, visit.slot);
-        prefetch_slot(world, move->visited, NONE);
+        prefetch_slot(world, end.home == visit.zone || end.door == NONE ? end.visited : end.home,
+                      NONE);
         return PLAN_NEW_SLOTS;
     }
     arrive(world, node, node_target(world, node));

@@ -226,8 +226,8 @@ static bool bring_pose_up_to_date(pcz_world *world, uint32_t index) {
         take_edit(world, node);
     }
     const rig_record *rig = node->rig == NONE ? NULL : rig_of(world, index);
-    /* One that waits in the queue does not hear of a frame that moves a second time, or of a
-     * teleporter that it has only just been left beyond. */
+    /* A queued node is not told if a frame moves a second time. Nor is it told of changes to a
+     * teleporter until it has once been tracked beyond that. */
     const bool stale = rig && ((rig->state & RIG_STALE) || rig->beyond != NONE ||
                                (rig->carried != NONE && world->moved_again_in == world->pass));
     if (rig && (rig->moved_in == world->pass || (stale && rig->carried != NONE)) &&

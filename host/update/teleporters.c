@@ -201,7 +201,7 @@ bool teleporters_note_overlaps(pcz_world *world, const tracked *job, const node_
             return false;
         }
     }
-    frame->in_teleporter = side != NONE || world->truce;
+    frame->in_teleporter = side != NONE || world->truce; /* it may then have kept one */
     return true;
 }
 

@@ -29,12 +29,13 @@ typedef struct move_outcome {
     uint32_t door, visited; /* a side and a zone; either may be NONE */
 } move_outcome;
 
-/* Whether a move is that simple, and if so how it ends. It changes nothing, and errs towards no.
- * The flags say that it is known to be clear of gates, and of the edges of volumes. */
+/* Whether a move goes through one door at most, and ends visiting one zone at most; if so, which.
+ * It changes nothing, and errs towards no. The flags say that it is known to be clear of gates, and
+ * of the edges of volumes. */
 bool move_foresee(const pcz_world *world, const node_record *node, bool is_clear, bool is_safe,
                   move_outcome *out);
 
-/* Whether a node moves either end, or the zone that it is in. */
+/* Whether a node moves either end, or either zone. Also true if one of those zones is destroyed. */
 bool teleporter_is_moved_by(const pcz_world *world, const placed_portal *gate, uint32_t index);
 
 /* Whether a node goes through a teleporter that its path meets. */

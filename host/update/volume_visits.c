@@ -53,7 +53,8 @@ bool volume_visits_find(pcz_world *world, const node_record *next) {
     /* Outside a plane tree is solid, from which nothing is seen. */
     const bool can_tell =
         (home->volume && !zone_is_exact(home)) || (node_flags(next) & PCZ_NODE_OUTER_WALL);
-    return !can_tell || cover_is_whole(&cover) || touch_outdoors(world, home);
+    const bool is_outdoors = next->home == DEFAULT_ZONE && !home->volume;
+    return !can_tell || is_outdoors || cover_is_whole(&cover) || touch_outdoors(world, home);
 }
 
 /* A leaf only says whom to wake when a volume changes, so one that has moved gets ample room. */

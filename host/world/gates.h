@@ -131,7 +131,8 @@ static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, cons
     }
 }
 
-/* The next whose reach passes the test, or with none meets the bounds; null at the end. */
+/* The next whose reach passes the test, or null at the end. If the test is null, it need only meet
+ * `bounds`. */
 __attribute__((always_inline)) static inline const gate_entry *
 gates_next_entry(gate_cursor *cursor, const pcz_box *bounds, box_test meets, const void *shape) {
     while (cursor->at != cursor->end) {
@@ -155,8 +156,8 @@ gates_next(gate_cursor *cursor, const pcz_box *bounds, box_test meets, const voi
     return entry ? &cursor->gates[entry->gate] : NULL;
 }
 
-/* Loops over the gates of a list whose reach passes a box_test, which none that misses `bounds`
- * does. */
+/* Loops over the gates of a list whose reach passes a box_test. `bounds` is a box round the shape.
+ */
 // NOLINTBEGIN(bugprone-macro-parentheses): `gate` is being declared
 #define EACH_GATE_WHERE(world, list, bounds, meets, shape, gate)                                   \
     gate_cursor gate##_scan;                                                                       \

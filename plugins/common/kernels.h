@@ -30,7 +30,8 @@ typedef struct zone_kernels {
     bool (*cull_list)(zone_block blocks, uint32_t count, const pcz_region *region, pcz_sink *sink);
     bool (*cast_list)(zone_block blocks, uint32_t count, const pcz_index_ray *ray, pcz_sink *sink);
     bool (*cull_tree)(const zone_tree *tree, const pcz_region *region, pcz_sink *sink);
-    /* Takes at most TREE_MAX_COUNT trees, the largest first. */
+    /* Takes at most TREE_MAX_COUNT trees. The first should be the largest, since its free path is
+     * used. */
     bool (*cast_trees)(const zone_tree *trees, uint32_t count, const pcz_index_ray *ray,
                        pcz_sink *sink);
     bool (*cull_tree_in_order)(const zone_tree *tree, const pcz_region *region,

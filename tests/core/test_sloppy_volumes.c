@@ -180,6 +180,10 @@ ONE_WORLD_TEST(among_many_doors_the_gap_by_a_far_one_still_belongs_to_its_room) 
     assert_true(touches(f, pipe, beside));
     move_node(f, walker, v3(3, 0, 0.1));
     assert_same(home_of(f, walker), lobby);
+    const pcz_volume vast = {PCZ_VOLUME_BOX, .box = {{0, -90, 0.01}, {200, 90, 190}}};
+    assert_ok(f, pcz_zone_set_volume(f->world, lobby, &vast));
+    update(f);
+    assert_same(zone_at(f, v3(3, 0, 0.005)), lobby);
     move_node(f, walker, v3(3, 0, -0.5));
     assert_same(home_of(f, walker), pcz_world_default_zone(f->world));
 }
@@ -218,6 +222,15 @@ ONE_WORLD_TEST(a_walker_can_be_made_just_past_a_door_to_a_zone_with_no_volume) {
     assert_same(home_of(f, walker), yard);
 }
 
+ONE_WORLD_TEST(an_outer_wall_that_lives_outdoors_visits_no_house_by_its_door) {
+    const pcz_zone hut = add_zone(f, (pcz_zone_desc){0});
+    add_door(f, outdoors(f), hut, doorway_at(0, 40, 42));
+    const pcz_node wall =
+        add_node(f, (pcz_node_desc){.bounds = cube_of(1), .flags = PCZ_NODE_OUTER_WALL});
+    update(f);
+    assert_int_equal(zones_touched(f, wall), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         world_test(in_a_doorway_the_portal_says_where_eyes_rays_and_lamps_start),
@@ -230,6 +243,7 @@ int main(void) {
         world_test(among_many_doors_the_gap_by_a_far_one_still_belongs_to_its_room),
         world_test(an_outer_wall_visits_the_yard_whenever_its_room_opens_on_that),
         world_test(a_walker_can_be_made_just_past_a_door_to_a_zone_with_no_volume),
+        world_test(an_outer_wall_that_lives_outdoors_visits_no_house_by_its_door),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -96,6 +96,22 @@ static void an_eager_ray_through_a_tree_skips_far_items(void) {
     }
 }
 
+static void an_endless_eager_ray_ends(void) {
+    subject tested = {0};
+    model scene = model_make(3, LAYOUT_EVEN, 2000);
+    fill(&tested, &(variant){.type = "octree"}, &scene);
+    const pcz_index_ray ray = {.struct_size = sizeof ray,
+                               .mask = UINT32_MAX,
+                               .origin = {-1e6f, 0, 0},
+                               .direction = {-1, 0, 0},
+                               .eager = 1};
+    answer taken = answer_begin(&scene, INFINITY);
+    CHECK(tested.type->cast(tested.index, &ray, &taken.sink) == PCZ_OK && taken.count == 0);
+    answer_release(&taken);
+    subject_destroy(&tested);
+    model_release(&scene);
+}
+
 static void an_octree_is_built_within_48_bytes_an_item(void) {
     const layout shapes[] = {LAYOUT_EVEN, LAYOUT_FLAT, LAYOUT_CLUSTERED, LAYOUT_COINCIDENT};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -180,6 +196,7 @@ int main(void) {
         TEST(any_allocation_may_fail_without_a_leak),
         TEST(nothing_is_reported_after_a_flush_says_stop),
         TEST(an_eager_ray_through_a_tree_skips_far_items),
+        TEST(an_endless_eager_ray_ends),
         TEST(an_octree_is_built_within_48_bytes_an_item),
         TEST(an_octree_rebuilds_for_movers_only_when_they_stray),
         TEST(bad_octree_options_are_refused_by_name),

@@ -14,9 +14,8 @@
 
 typedef ARRAY(pcz_node) node_handles;
 
-enum {
-    ZONE_NEW_OUTDOORS = FIRST_OWN_STATE /* it opens on other zones with no volume than it did */
-};
+/* It has gained or lost a way to a zone with no volume, which its outer walls must hear of. */
+enum { ZONE_NEW_OUTDOORS = FIRST_OWN_STATE };
 
 typedef struct zone_record {
     /* All that a move within the zone reads comes first. */

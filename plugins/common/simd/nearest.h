@@ -12,6 +12,8 @@
 
 enum { FIRST_STRETCH = 3 /* in free paths */, STRETCH_GROWTH = 4 };
 
+_Static_assert((int)TREE_MAX_COUNT <= (int)BATCH, "the roots are one batch");
+
 /* Its lists name a block by its index, with the number of its tree above that. */
 typedef struct near_search {
     floats beyond; /* the least of these is where the ray first enters a box after the stretch */
@@ -174,7 +176,7 @@ KERNEL bool cast_near_first(const zone_tree *trees, uint32_t tree_count, const p
         float beyond[BLOCK_LANES];
         store(beyond, search.beyond);
         const float next = fold_row(beyond, lesser);
-        if (next > sink->max_distance) {
+        if (next > sink->max_distance || isinf(next)) {
             return true;
         }
         length *= STRETCH_GROWTH;
