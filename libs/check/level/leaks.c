@@ -61,8 +61,7 @@ static pcz_status report_undrawn_walls(const inventory *all, const pcz_zoning *f
         faults, PCZ_LOG_WARNING, "undrawn-wall",
         zone_words(all->world, found->zones[room].kept).text,
         "no face is drawn in %s by %s of its wall at %s, and what shows through there is culled. "
-        "The "
-        "level has %u such gap%s. Draw the faces, or let `pcz find-zones` add portals",
+        "The level has %u such gap%s. Draw the faces, or let `pcz find-zones` add portals",
         number_words(width, scale).text, number_words(height, scale).text,
         point_words(polygon_center(largest->corners, largest->corner_count), scale).text, count,
         count == 1 ? "" : "s");
