@@ -321,9 +321,11 @@ static bool place_side(pcz_world *world, uint32_t index) {
 }
 
 pcz_status update_portals(pcz_world *world) {
-    /* Each side needs a gate, and a level's all come at once. */
-    if (world->sides.count > world->gates.count &&
-        !array_reserve(&world->allocator, &world->gates, world->sides.count - world->gates.count)) {
+    /* Each side needs a gate, and a level's all come at once. A large one gets some to spare, so
+     * that the next door need not move them all. */
+    const uint32_t needed =
+        world->sides.count > world->gates.count ? world->sides.count - world->gates.count : 0;
+    if (!array_reserve(&world->allocator, &world->gates, needed + needed / 1024 * 64)) {
         return FAIL_MEMORY(&world->error);
     }
     for (; pool_has_work(&world->sides); pool_served(&world->sides)) {
