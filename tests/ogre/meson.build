@@ -27,7 +27,8 @@ foreach name, path : ogre_paths
 endforeach
 
 ogre_tests = {}
-foreach name : ['scene', 'pictures']
+headless_tests = ['scene', 'zones', 'levels']
+foreach name : headless_tests + ['pictures']
   ogre_tests += {name: executable('test_' + name, 'test_@0@.cpp'.format(name),
     cpp_args: ogre_test_args,
     dependencies: [pcz_ogre_dep, cmocka_dep, dependency('dl')],
@@ -35,13 +36,15 @@ foreach name : ['scene', 'pictures']
   )}
 endforeach
 
-test('ogre scene', ogre_tests['scene'],
-  depends: ogre_plugin,
-  env: test_env,
-  protocol: 'tap',
-  suite: 'ogre',
-  timeout: 120,
-)
+foreach name : headless_tests
+  test('ogre ' + name, ogre_tests[name],
+    depends: ogre_plugin,
+    env: test_env,
+    protocol: 'tap',
+    suite: 'ogre',
+    timeout: 120,
+  )
+endforeach
 
 if not (find_program('Xvfb', required: false).found() and
         import('fs').exists(ogre_plugin_folder / 'RenderSystem_GL.so'))

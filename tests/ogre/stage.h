@@ -1,4 +1,4 @@
-// What both test programs use: Ogre with the plugin, a few meshes, and a house of three rooms.
+// What all the test programs use: Ogre with the plugin, a few meshes, and a house of three rooms.
 #ifndef TESTS_OGRE_STAGE_H
 #define TESTS_OGRE_STAGE_H
 
