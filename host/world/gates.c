@@ -143,8 +143,8 @@ pcz_box gates_bounds(const zone_record *zone) {
 }
 
 uint32_t gates_next_outdoors(const pcz_world *world, const zone_record *zone, uint32_t *at) {
-    const bool only_default =
-        world->boundless_zones.count <= !world->zones.items[DEFAULT_ZONE].volume;
+    const uint32_t default_count = world->zones.items[DEFAULT_ZONE].volume ? 0 : 1;
+    const bool only_default = world->boundless_zones.count <= default_count;
     while (!only_default && *at < zone->gates.count) {
         const uint32_t target = zone->gates.items[(*at)++].target;
         if (target != DEFAULT_ZONE && target != NONE && !world->zones.items[target].volume) {

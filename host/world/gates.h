@@ -131,19 +131,24 @@ static inline void gates_begin(gate_cursor *cursor, const pcz_world *world, cons
     }
 }
 
-/* The next whose reach passes the test, or null at the end. If the test is null, it need only meet
- * `bounds`. */
+/* If the test is null, its reach need only meet `bounds`. */
+__attribute__((always_inline)) static inline bool
+entry_passes(const gate_entry *entry, const pcz_box *bounds, box_test meets, const void *shape) {
+    return meets ? meets(shape, &entry->box) : box_meets(bounds, &entry->box);
+}
+
+/* The next that passes, or null. */
 __attribute__((always_inline)) static inline const gate_entry *
 gates_next_entry(gate_cursor *cursor, const pcz_box *bounds, box_test meets, const void *shape) {
     while (cursor->at != cursor->end) {
         const gate_entry *entry = cursor->at++;
-        if (meets ? meets(shape, &entry->box) : box_meets(bounds, &entry->box)) {
+        if (entry_passes(entry, bounds, meets, shape)) {
             return entry;
         }
     }
     for (uint32_t at; (at = box_tree_next(&cursor->tree, bounds, meets, shape)) != NONE;) {
         const gate_entry *entry = &cursor->entries[at];
-        if (meets ? meets(shape, &entry->box) : box_meets(bounds, &entry->box)) {
+        if (entry_passes(entry, bounds, meets, shape)) {
             return entry;
         }
     }

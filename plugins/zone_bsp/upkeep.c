@@ -104,10 +104,7 @@ static bool begin_regrowth(bsp_index *index) {
     const bsp_tree *old = &index->trees[0];
     bsp_tree *next = &index->trees[1];
     regrowth *growth = &index->growth;
-    *next = (bsp_tree){.seats = old->seats,
-                       .tag = old->tag ^ SEAT_TAG,
-                       .free_path = old->free_path,
-                       .host = old->host};
+    *next = (bsp_tree){.seats = old->seats, .tag = old->tag ^ SEAT_TAG, .host = old->host};
     index->listed_leaves = 0;
     if (!regrowth_begin(old->host, growth, &(leaf_run){old->leaves.first, old->leaf_count}, 1,
                         old->item_count, NO_AXIS) ||

@@ -110,7 +110,6 @@ bool octree_reserve(const pcz_host *host, const regrowth *job, uint32_t item_cou
     }
     regrowth_clear_top(job, &out->tree);
     out->node_count = job->top_count;
-    out->tree.free_path = PCZ_INDEX_HUGE;
     return true;
 }
 
